@@ -1,0 +1,3 @@
+//! What the code that crdc generates links against.
+
+pub mod document;
