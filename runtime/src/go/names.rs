@@ -1,0 +1,194 @@
+//! apimachinery's checks of names, labels and annotation keys. Each returns its messages, none for a valid name.
+
+use super::unicode::{Category, category};
+use std::borrow::Cow;
+
+const LABEL_LIMIT: usize = 63;
+const SUBDOMAIN_LIMIT: usize = 253;
+
+const LOWER_OR_DIGIT: u8 = 1;
+const UPPER: u8 = 2;
+const DASH: u8 = 4;
+const DOT: u8 = 8;
+const UNDERSCORE: u8 = 16;
+const OTHER: u8 = 32;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [OTHER; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'0'..=b'9' => LOWER_OR_DIGIT,
+            b'A'..=b'Z' => UPPER,
+            b'-' => DASH,
+            b'.' => DOT,
+            b'_' => UNDERSCORE,
+            _ => OTHER,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[inline]
+fn class(byte: u8) -> u8 {
+    CLASSES[usize::from(byte)]
+}
+
+/// Whether the text is non-empty, starts and ends in the `edge` classes, and has only those and `inner` between.
+#[inline]
+fn is_word(text: &str, edge: u8, inner: u8) -> bool {
+    let bytes = text.as_bytes();
+    let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) else { return false };
+    let seen = bytes.iter().fold(0, |seen, &byte| seen | class(byte));
+    (class(first) | class(last)) & !edge | seen & !(edge | inner) == 0
+}
+
+#[inline]
+fn is_label(text: &str) -> bool {
+    is_word(text, LOWER_OR_DIGIT, DASH)
+}
+
+#[inline]
+fn is_name_part(text: &str) -> bool {
+    is_word(text, LOWER_OR_DIGIT | UPPER, DASH | DOT | UNDERSCORE)
+}
+
+#[inline]
+fn is_subdomain(text: &str, edge: u8) -> bool {
+    // Both ends behave as if a dot stood outside them.
+    let (mut previous, mut seen, mut beside_dot) = (DOT, 0, 0);
+    for byte in text.bytes() {
+        let current = class(byte);
+        seen |= current;
+        beside_dot |= if previous == DOT { current } else { 0 } | if current == DOT { previous } else { 0 };
+        previous = current;
+    }
+    (beside_dot | previous) & !edge | seen & !(edge | DASH | DOT) == 0
+}
+
+#[inline]
+fn is_qualified(text: &str, prefix_edge: u8) -> bool {
+    let name = match text.bytes().position(|byte| byte == b'/') {
+        None => text,
+        Some(slash) if slash <= SUBDOMAIN_LIMIT && is_subdomain(&text[..slash], prefix_edge) => &text[slash + 1..],
+        Some(_) => return false,
+    };
+    name.len() <= LABEL_LIMIT && is_name_part(name)
+}
+
+const NOT_LABEL: &str = "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must \
+    start and end with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is \
+    '[a-z0-9]([-a-z0-9]*[a-z0-9])?')";
+const NOT_SUBDOMAIN: &str = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or \
+    '.', and must start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is \
+    '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*')";
+const NOT_1035_LABEL: &str = "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an \
+    alphabetic character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used for \
+    validation is '[a-z]([-a-z0-9]*[a-z0-9])?')";
+const NOT_NAME_PART: &str = "must consist of alphanumeric characters, '-', '_' or '.', and must start and end with an \
+    alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is \
+    '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
+const NOT_LABEL_VALUE: &str = "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or \
+    '.', and must start and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex \
+    used for validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')";
+
+#[inline]
+fn check(text: &str, limit: usize, well_formed: bool, complaint: &str) -> Vec<String> {
+    if well_formed && text.len() <= limit {
+        return Vec::new();
+    }
+    messages((text.len() > limit).then_some(limit), (!well_formed).then_some(complaint))
+}
+
+#[cold]
+fn messages(exceeded_limit: Option<usize>, complaint: Option<&str>) -> Vec<String> {
+    let too_long = exceeded_limit.map(|limit| format!("must be no more than {limit} characters"));
+    too_long.into_iter().chain(complaint.map(String::from)).collect()
+}
+
+#[inline]
+pub fn dns1123_label(text: &str) -> Vec<String> {
+    let well_formed = is_label(text);
+    let only_dots_offend = !well_formed && is_subdomain(text, LOWER_OR_DIGIT);
+    check(text, LABEL_LIMIT, well_formed, if only_dots_offend { "must not contain dots" } else { NOT_LABEL })
+}
+
+#[inline]
+pub fn dns1123_subdomain(text: &str) -> Vec<String> {
+    check(text, SUBDOMAIN_LIMIT, is_subdomain(text, LOWER_OR_DIGIT), NOT_SUBDOMAIN)
+}
+
+#[inline]
+pub fn dns1035_label(text: &str) -> Vec<String> {
+    check(text, LABEL_LIMIT, is_label(text) && !text.as_bytes()[0].is_ascii_digit(), NOT_1035_LABEL)
+}
+
+#[inline]
+pub fn label_value(text: &str) -> Vec<String> {
+    check(text, LABEL_LIMIT, text.is_empty() || is_name_part(text), NOT_LABEL_VALUE)
+}
+
+#[inline]
+pub fn qualified_name(text: &str) -> Vec<String> {
+    if is_qualified(text, LOWER_OR_DIGIT) { Vec::new() } else { qualified_name_messages(text) }
+}
+
+/// The qualified-name check of the lower-cased key.
+#[inline]
+pub fn annotation_key(text: &str) -> Vec<String> {
+    if is_qualified(text, LOWER_OR_DIGIT | UPPER) { Vec::new() } else { qualified_name_messages(&lower_case(text)) }
+}
+
+/// Go maps one character to one, so U+0130 and the Kelvin sign become valid ASCII.
+#[cold]
+fn lower_case(text: &str) -> String {
+    let lower = |c: char| if category(c) == Category::Unprintable { c } else { c.to_lowercase().next().unwrap_or(c) };
+    text.chars().map(lower).collect()
+}
+
+#[cold]
+fn qualified_name_messages(text: &str) -> Vec<String> {
+    let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
+    if name.contains('/') {
+        return vec![format!(
+            "a qualified name {NOT_NAME_PART} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"
+        )];
+    }
+    let empty = || "must be non-empty".to_owned();
+    let of_prefix = if prefix == Some("") { vec![empty()] } else { prefix.map(dns1123_subdomain).unwrap_or_default() };
+    let of_name =
+        name.is_empty().then(empty).into_iter().chain(check(name, LABEL_LIMIT, is_name_part(name), NOT_NAME_PART));
+    let of_prefix = of_prefix.into_iter().map(|message| format!("prefix part {message}"));
+    of_prefix.chain(of_name.map(|message| format!("name part {message}"))).collect()
+}
+
+#[inline]
+pub fn path_segment(text: &str) -> Vec<String> {
+    match text {
+        "." => messages(None, Some("may not be '.'")),
+        ".." => messages(None, Some("may not be '..'")),
+        _ => path_segment_prefix(text),
+    }
+}
+
+#[inline]
+pub fn path_segment_prefix(text: &str) -> Vec<String> {
+    if text.bytes().any(|byte| matches!(byte, b'/' | b'%')) { path_segment_messages(text) } else { Vec::new() }
+}
+
+#[cold]
+fn path_segment_messages(text: &str) -> Vec<String> {
+    ['/', '%'].into_iter().filter(|&c| text.contains(c)).map(|c| format!("may not contain '{c}'")).collect()
+}
+
+/// Prepares a `generateName` prefix for a name check. Go replaces the dash and the byte before it with one `a`.
+pub fn mask_trailing_dash(text: &str) -> Cow<'_, str> {
+    if text.len() < 2 || !text.ends_with('-') {
+        return text.into();
+    }
+    let cut = text.len() - 2;
+    let boundary = text.floor_char_boundary(cut);
+    // What remains of a split character becomes question marks: as long, and as invalid.
+    [&text[..boundary], &"???"[..cut - boundary], "a"].concat().into()
+}

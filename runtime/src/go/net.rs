@@ -1,0 +1,225 @@
+//! IP addresses and prefixes, as Go's `net/netip` and Kubernetes' CEL library read them.
+
+use super::text::{all_digits, quote, quote_bytes};
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+/// An address with a prefix length. The bits past the prefix are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cidr {
+    pub address: IpAddr,
+    pub bits: u8,
+}
+
+impl Cidr {
+    pub fn masked(self) -> Cidr {
+        let mask = !u128::MAX.checked_shr(self.bits.into()).unwrap_or(0);
+        let address = match self.address {
+            IpAddr::V4(v4) => Ipv4Addr::from_bits(v4.to_bits() & (mask >> 96) as u32).into(),
+            IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() & mask).into(),
+        };
+        Cidr { address, ..self }
+    }
+
+    pub fn contains(self, address: IpAddr) -> bool {
+        self.masked() == Cidr { address, ..self }.masked()
+    }
+
+    pub fn contains_cidr(self, other: Cidr) -> bool {
+        self.bits <= other.bits && self.contains(other.address)
+    }
+}
+
+impl fmt::Display for Cidr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.address, self.bits)
+    }
+}
+
+/// What CEL's `ip()` accepts: no zone and no IPv4-mapped address.
+pub fn parse_ip(text: &str) -> Result<IpAddr, String> {
+    match parse_address(text.as_bytes(), Zeros::Refused) {
+        Ok((_, Zone::Present)) => Err(format!("IP address {} with zone value is not allowed", quote(text))),
+        Ok((address, Zone::Absent)) => refuse_mapped(address, text),
+        Err(fault) => Err(format!(
+            "IP Address {} parse error during conversion from string: {}",
+            quote(text),
+            fault.message(text.as_bytes())
+        )),
+    }
+}
+
+/// What CEL's `cidr()` accepts. That function puts "network address parse error during conversion from string: "
+/// before this error, even when the error already starts so.
+pub fn parse_cidr(text: &str) -> Result<Cidr, String> {
+    let cidr = parse_prefix(text).map_err(|why| {
+        format!("network address parse error during conversion from string: netip.ParsePrefix({}): {why}", quote(text))
+    })?;
+    refuse_mapped(cidr.address, text).map(|_| cidr)
+}
+
+fn refuse_mapped(address: IpAddr, text: &str) -> Result<IpAddr, String> {
+    if address.to_canonical() != address {
+        return Err(format!("IPv4-mapped IPv6 address {} is not allowed", quote(text)));
+    }
+    Ok(address)
+}
+
+fn parse_prefix(text: &str) -> Result<Cidr, String> {
+    let (host, length) = text.rsplit_once('/').ok_or("no '/'")?;
+    let host = host.as_bytes();
+    let (address, Zone::Absent) = parse_address(host, Zeros::Refused).map_err(|fault| fault.message(host))? else {
+        return Err("IPv6 zones cannot be present in a prefix".into());
+    };
+    let is_plain = all_digits(length) && (length == "0" || !length.starts_with('0'));
+    match length.parse::<i64>() {
+        Ok(bits) if is_plain && bits <= width(address).into() => Ok(Cidr { address, bits: bits as u8 }),
+        Ok(_) if is_plain => Err("prefix length out of range".into()),
+        _ => Err(format!("bad bits after slash: {}", quote(length))),
+    }
+}
+
+pub(super) fn width(address: IpAddr) -> u8 {
+    if address.is_ipv4() { 32 } else { 128 }
+}
+
+pub fn is_link_local_multicast(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(v4) => matches!(v4.octets(), [224, 0, 0, _]),
+        IpAddr::V6(v6) => v6.segments()[0] & 0xff0f == 0xff02,
+    }
+}
+
+pub fn is_link_local_unicast(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(v4) => v4.is_link_local(),
+        IpAddr::V6(v6) => v6.is_unicast_link_local(),
+    }
+}
+
+/// True for private ranges too.
+pub fn is_global_unicast(address: IpAddr) -> bool {
+    let address = address.to_canonical();
+    !(address.is_unspecified()
+        || address == Ipv4Addr::BROADCAST
+        || address.is_loopback()
+        || address.is_multicast()
+        || is_link_local_unicast(address))
+}
+
+/// Whether fields may have surplus leading zeros, as they could before Go 1.17 and still can in two formats.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Zeros {
+    Refused,
+    Allowed,
+}
+
+pub(super) enum Zone {
+    Absent,
+    Present,
+}
+
+/// A reason, and the unread text if Go shows it.
+pub(super) struct Fault<'a>(&'static str, &'a [u8]);
+
+impl Fault<'_> {
+    #[cold]
+    pub(super) fn message(self, text: &[u8]) -> String {
+        let place = if self.1.is_empty() { String::new() } else { format!(" (at {})", quote_bytes(self.1)) };
+        format!("ParseAddr({}): {}{place}", quote_bytes(text), self.0)
+    }
+}
+
+/// `net.ParseIP`.
+pub(super) fn parse_unzoned(text: &str, zeros: Zeros) -> Option<IpAddr> {
+    match parse_address(text.as_bytes(), zeros) {
+        Ok((address, Zone::Absent)) => Some(address),
+        _ => None,
+    }
+}
+
+/// `netip.ParseAddr`.
+pub(super) fn parse_address(text: &[u8], zeros: Zeros) -> Result<(IpAddr, Zone), Fault<'_>> {
+    match text.iter().find(|byte| b".:%".contains(byte)) {
+        Some(b'.') => Ok((parse_v4(text, zeros)?.into(), Zone::Absent)),
+        Some(b':') => match text.iter().position(|&byte| byte == b'%') {
+            None => Ok((parse_v6(text, zeros)?.into(), Zone::Absent)),
+            Some(at) if at + 1 == text.len() => Err(Fault("zone must be a non-empty string", b"")),
+            Some(at) => Ok((parse_v6(&text[..at], zeros)?.into(), Zone::Present)),
+        },
+        Some(_) => Err(Fault("missing IPv6 address", b"")),
+        None => Err(Fault("unable to parse IP", b"")),
+    }
+}
+
+fn parse_v4(text: &[u8], zeros: Zeros) -> Result<[u8; 4], Fault<'_>> {
+    let mut octets = [0u8; 4];
+    let (mut field, mut field_start) = (0, 0);
+    for (at, &byte) in text.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' if zeros == Zeros::Refused && at > field_start && octets[field] == 0 => {
+                return Err(Fault("IPv4 field has octet with leading zero", b""));
+            }
+            b'0'..=b'9' => {
+                let value = u32::from(octets[field]) * 10 + u32::from(byte - b'0');
+                octets[field] = value.try_into().map_err(|_| Fault("IPv4 field has value >255", b""))?;
+            }
+            b'.' if at == field_start || at + 1 == text.len() => {
+                return Err(Fault("IPv4 field must have at least one digit", &text[at..]));
+            }
+            b'.' if field == 3 => return Err(Fault("IPv4 address too long", b"")),
+            b'.' => (field, field_start) = (field + 1, at + 1),
+            _ => return Err(Fault("unexpected character", &text[at..])),
+        }
+    }
+    if field == 3 { Ok(octets) } else { Err(Fault("IPv4 address too short", b"")) }
+}
+
+fn parse_v6(text: &[u8], zeros: Zeros) -> Result<[u16; 8], Fault<'_>> {
+    let mut groups = [0u16; 8];
+    let mut count = 0;
+    let (mut gap, mut rest) = text.strip_prefix(b"::").map_or((None, text), |rest| (Some(0), rest));
+    while count < 8 && !rest.is_empty() {
+        let (digits, after) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_hexdigit()).count());
+        let padding = if zeros == Zeros::Allowed { digits.iter().take_while(|&&b| b == b'0').count() } else { 0 };
+        if digits.is_empty() {
+            return Err(Fault("each colon-separated field must have at least one digit", rest));
+        } else if digits.len() - padding > 4 {
+            return Err(Fault("each group must have 4 or less digits", rest));
+        }
+        groups[count] = digits.iter().fold(0, |sum, &b| sum << 4 | char::from(b).to_digit(16).unwrap_or(0) as u16);
+        rest = match after {
+            [] => after,
+            [b'.', ..] if gap.is_none() && count != 6 => {
+                return Err(Fault("embedded IPv4 address must replace the final 2 fields of the address", rest));
+            }
+            [b'.', ..] if count > 6 => {
+                return Err(Fault("too many hex fields to fit an embedded IPv4 at the end of the address", rest));
+            }
+            [b'.', ..] => {
+                let [a, b, c, d] = parse_v4(rest, zeros)?;
+                groups[count] = u16::from_be_bytes([a, b]);
+                count += 1;
+                groups[count] = u16::from_be_bytes([c, d]);
+                b""
+            }
+            [b':'] => return Err(Fault("colon must be followed by more characters", after)),
+            [b':', b':', ..] if gap.is_some() => return Err(Fault("multiple :: in address", &after[1..])),
+            [b':', b':', next @ ..] => {
+                gap = Some(count + 1);
+                next
+            }
+            [b':', next @ ..] => next,
+            _ => return Err(Fault("unexpected character, want colon", after)),
+        };
+        count += 1;
+    }
+    match gap {
+        _ if !rest.is_empty() => return Err(Fault("trailing garbage after address", rest)),
+        None if count < 8 => return Err(Fault("address string too short", b"")),
+        Some(_) if count == 8 => return Err(Fault("the :: must expand to at least one field of zeros", b"")),
+        Some(gap) => groups[gap..].rotate_right(8 - count),
+        None => {}
+    }
+    Ok(groups)
+}

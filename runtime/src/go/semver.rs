@@ -1,0 +1,92 @@
+//! Semantic versions, as blang/semver v4 and Kubernetes' CEL library read them.
+
+use super::text::{all_digits, quote};
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Semver<'a> {
+    pub major: u64,
+    pub minor: u64,
+    pub patch: u64,
+    prerelease: Option<&'a str>,
+}
+
+impl<'a> Semver<'a> {
+    /// `normalize` allows a leading `v`, leading zeros, and a missing minor or patch number.
+    pub fn parse(text: &'a str, normalize: bool) -> Result<Semver<'a>, String> {
+        let text = if normalize { text.strip_prefix('v').unwrap_or(text) } else { text };
+        let mut parts = text.splitn(3, '.');
+        let (major, minor, tail) = (parts.next().unwrap_or(""), parts.next(), parts.next());
+        match tail {
+            None if normalize && minor.unwrap_or(major).contains(['+', '-']) => {
+                return Err("short version cannot contain PreRelease/Build meta data".into());
+            }
+            None if !normalize && text.is_empty() => return Err("Version string empty".into()),
+            None if !normalize => return Err("No Major.Minor.Patch elements found".into()),
+            _ => {}
+        }
+        let (minor, tail) = (minor.unwrap_or("0"), tail.unwrap_or("0"));
+        let (release, build) = split_off(tail, '+');
+        let (patch, prerelease) = split_off(release, '-');
+        let version = Semver {
+            major: component(major, normalize && major.len() > 1, ["major", "Major"])?,
+            minor: component(minor, normalize && minor.len() > 1, ["minor", "Minor"])?,
+            patch: component(patch, normalize && tail.len() > 1, ["patch", "Patch"])?,
+            prerelease,
+        };
+        for identifier in identifiers(prerelease) {
+            check_identifier(identifier, ["prerelease", "Prerelease"])?;
+            if all_digits(identifier) {
+                number(identifier, "Numeric PreRelease", "version")?;
+            }
+        }
+        identifiers(build)
+            .try_for_each(|identifier| check_identifier(identifier, ["build meta data", "Build meta data"]))?;
+        Ok(version)
+    }
+
+    /// Precedence, which ignores build metadata.
+    pub fn compare(self, other: Semver<'_>) -> Ordering {
+        // Numbers have no leading zeros, so the longer is the greater. Words follow all numbers.
+        let rank = |identifier| (if all_digits(identifier) { str::len(identifier) } else { usize::MAX }, identifier);
+        let release = |version: Semver| (version.major, version.minor, version.patch, version.prerelease.is_none());
+        let by_prerelease = || identifiers(self.prerelease).map(rank).cmp(identifiers(other.prerelease).map(rank));
+        release(self).cmp(&release(other)).then_with(by_prerelease)
+    }
+}
+
+fn split_off(text: &str, separator: char) -> (&str, Option<&str>) {
+    text.split_once(separator).map_or((text, None), |(head, tail)| (head, Some(tail)))
+}
+
+fn identifiers(list: Option<&str>) -> impl Iterator<Item = &str> {
+    list.into_iter().flat_map(|list| list.split('.'))
+}
+
+fn component(text: &str, normalize: bool, [name, title]: [&str; 2]) -> Result<u64, String> {
+    let text = if normalize { text.trim_start_matches('0') } else { text };
+    // Normalizing puts a zero before anything that is left without a leading digit, and messages show it.
+    let zero = if normalize && !text.starts_with(|c: char| c.is_ascii_digit()) { "0" } else { "" };
+    if !all_digits(text) {
+        return Err(format!("Invalid character(s) found in {name} number {}", quote(&format!("{zero}{text}"))));
+    }
+    number(if text.is_empty() { zero } else { text }, title, "number")
+}
+
+fn number(digits: &str, title: &str, noun: &str) -> Result<u64, String> {
+    if digits.len() > 1 && digits.starts_with('0') {
+        return Err(format!("{title} {noun} must not contain leading zeroes \"{digits}\""));
+    }
+    let why = if digits.is_empty() { "invalid syntax" } else { "value out of range" };
+    digits.parse().map_err(|_| format!("strconv.ParseUint: parsing \"{digits}\": {why}"))
+}
+
+fn check_identifier(identifier: &str, [name, title]: [&str; 2]) -> Result<(), String> {
+    if identifier.is_empty() {
+        Err(format!("{title} is empty"))
+    } else if identifier.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+        Ok(())
+    } else {
+        Err(format!("Invalid character(s) found in {name} {}", quote(identifier)))
+    }
+}

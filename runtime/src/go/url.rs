@@ -1,0 +1,270 @@
+//! URLs, as `net/url` of Go 1.25.5 reads them. Later patch releases refuse text before a bracketed host.
+
+use super::net::{self, Zeros};
+use super::text::{all_digits, quote, quote_bytes};
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+/// The parts of a URL, still escaped. Accessors replace decoded bytes that are not UTF-8 with U+FFFD.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Url<'a> {
+    scheme: &'a str,
+    opaque: &'a str,
+    has_authority: bool,
+    user: Option<&'a str>,
+    host: &'a str,
+    path: &'a str,
+    query: Option<&'a str>,
+    fragment: &'a str,
+}
+
+/// `url.ParseRequestURI`.
+pub fn check_request_uri(text: &str) -> Result<(), String> {
+    split(text, Form::Request).map(drop).map_err(|why| parse_error(text, &why))
+}
+
+#[cold]
+fn parse_error(text: &str, why: &str) -> String {
+    format!("parse {}: {why}", quote(text))
+}
+
+impl<'a> Url<'a> {
+    /// `url.ParseRequestURI`, then `url.Parse`. CEL's `url()` puts "URL parse error during conversion from string: "
+    /// before this error.
+    pub fn parse(text: &'a str) -> Result<Url<'a>, String> {
+        check_request_uri(text)?;
+        let (body, fragment) = text.split_once('#').unwrap_or((text, ""));
+        let url = split(body, Form::Reference).map_err(|why| parse_error(body, &why))?;
+        check_escapes(fragment, Part::Fragment).map_err(|why| parse_error(text, &why))?;
+        Ok(Url { fragment, ..url })
+    }
+
+    pub fn scheme(&self) -> Cow<'a, str> {
+        let has_capitals = self.scheme.bytes().any(|byte| byte.is_ascii_uppercase());
+        if has_capitals { self.scheme.to_ascii_lowercase().into() } else { self.scheme.into() }
+    }
+
+    pub fn host(&self) -> Cow<'a, str> {
+        decode_text(self.host)
+    }
+
+    pub fn hostname(&self) -> Cow<'a, str> {
+        let name = self.split_port().0;
+        decode_text(name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name))
+    }
+
+    pub fn port(&self) -> Cow<'a, str> {
+        self.split_port().1.into()
+    }
+
+    fn split_port(&self) -> (&'a str, &'a str) {
+        self.host.rsplit_once(':').filter(|(_, port)| all_digits(port)).unwrap_or((self.host, ""))
+    }
+
+    pub fn escaped_path(&self) -> Cow<'a, str> {
+        if is_well_escaped(self.path, Part::Path) {
+            return self.path.into();
+        }
+        escaped(self.path, Part::Path).map(char::from).collect()
+    }
+
+    /// Keys in order of first appearance. Pairs with a semicolon or a bad escape are dropped.
+    pub fn query(&self) -> Vec<(String, Vec<String>)> {
+        let mut entries: Vec<(String, Vec<String>)> = Vec::new();
+        let mut positions = HashMap::new();
+        for pair in self.query.unwrap_or("").split('&') {
+            if pair.is_empty() || pair.contains(';') || check_escapes(pair, Part::Query).is_err() {
+                continue;
+            }
+            let pair = pair.replace('+', " ");
+            let (key, value) = pair.split_once('=').unwrap_or((&pair, ""));
+            let position = *positions.entry(decode_text(key).into_owned()).or_insert_with_key(|key| {
+                entries.push((key.clone(), Vec::new()));
+                entries.len() - 1
+            });
+            entries[position].1.push(decode_text(value).into_owned());
+        }
+        entries
+    }
+
+    /// The bytes of Go's `URL.String`.
+    fn canonical(&self) -> impl Iterator<Item = u8> {
+        let mark = |present: bool, mark: &'static str| if present { mark } else { "" }.bytes();
+        let user = self.user.unwrap_or("");
+        let (name, password) = user.split_once(':').unwrap_or((user, ""));
+        let has_path = !self.scheme.is_empty() && !self.path.is_empty();
+        (self.scheme.bytes().map(|byte| byte.to_ascii_lowercase()))
+            .chain(mark(!self.scheme.is_empty(), ":"))
+            .chain(self.opaque.bytes())
+            .chain(mark(self.has_authority && (self.user.is_some() || !self.host.is_empty() || has_path), "//"))
+            .chain(escaped(name, Part::User))
+            .chain(mark(user.contains(':'), ":"))
+            .chain(escaped(password, Part::User))
+            .chain(mark(self.user.is_some(), "@"))
+            .chain(escaped(self.host, Part::Host))
+            .chain(escaped(self.path, Part::Path))
+            .chain(mark(self.query.is_some(), "?"))
+            .chain(self.query.unwrap_or("").bytes())
+            .chain(mark(!self.fragment.is_empty(), "#"))
+            .chain(escaped(self.fragment, Part::Fragment))
+    }
+}
+
+impl PartialEq for Url<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.canonical().eq(other.canonical())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Request,
+    /// Only ever applied to the start of a valid request URI.
+    Reference,
+}
+
+fn split(text: &str, form: Form) -> Result<Url<'_>, String> {
+    if text.bytes().any(|byte| byte.is_ascii_control()) {
+        return Err("net/url: invalid control character in URL".into());
+    }
+    let scheme_length = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+    let (scheme, rest) = match text.as_bytes() {
+        [] => return Err("empty url".into()),
+        b"*" => return Ok(Url { path: text, ..Url::default() }),
+        [b':', ..] => return Err("missing protocol scheme".into()),
+        [first, ..] if first.is_ascii_alphabetic() && text[scheme_length..].starts_with(':') => {
+            (&text[..scheme_length], &text[scheme_length + 1..])
+        }
+        [b'/', ..] => ("", text),
+        _ => return Err("invalid URI for request".into()),
+    };
+    let (path, query) = rest.split_once('?').map_or((rest, None), |(path, query)| (path, Some(query)));
+    let mut url = Url { scheme, query, ..Url::default() };
+    if !path.starts_with('/') {
+        return Ok(Url { opaque: path, ..url });
+    }
+    url.path = path;
+    if let Some(rest) = path.strip_prefix("//")
+        && (!scheme.is_empty() || form == Form::Reference && !rest.starts_with('/'))
+    {
+        let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let (user, host) = authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
+        url = Url { has_authority: true, user, host: check_host(host)?, path, ..url };
+        user.map_or(Ok(()), check_user)?;
+    }
+    check_escapes(url.path, Part::Path)?;
+    Ok(url)
+}
+
+fn check_user(user: &str) -> Result<(), String> {
+    if !user.bytes().all(|byte| Part::User.keeps(byte) || b":!'()*%@".contains(&byte)) {
+        return Err("net/url: invalid userinfo".into());
+    }
+    user.splitn(2, ':').try_for_each(|half| check_escapes(half, Part::User))
+}
+
+/// Returns the host without whatever precedes its last opening bracket, which Go drops unchecked.
+fn check_host(host: &str) -> Result<&str, String> {
+    let check_port = |port: &str| match port.is_empty() || port.strip_prefix(':').is_some_and(all_digits) {
+        true => Ok(()),
+        false => Err(format!("invalid port {} after host", quote(port))),
+    };
+    let Some(open) = host.rfind('[') else {
+        check_port(host.rfind(':').map_or("", |colon| &host[colon..]))?;
+        return check_escapes(host, Part::Host).map(|()| host);
+    };
+    let close = host.rfind(']').ok_or("missing ']' in host")?;
+    // This also refuses a closing bracket that comes before the opening one.
+    check_port(&host[close + 1..])?;
+    let literal = &host[open + 1..close];
+    let (address, zone) = literal.split_at(literal.find("%25").unwrap_or(literal.len()));
+    check_escapes(address, Part::Host)?;
+    check_escapes(zone, Part::Zone)?;
+    if zone == "%25" || !net::parse_unzoned(address, Zeros::Refused).is_some_and(|address| address.is_ipv6()) {
+        let literal: Vec<u8> = decoded(literal).collect();
+        return Err(match net::parse_address(&literal, Zeros::Refused) {
+            Ok(_) => "invalid IP-literal".into(),
+            Err(fault) => format!("invalid host: {}", fault.message(&literal)),
+        });
+    }
+    Ok(&host[open..])
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    User,
+    Host,
+    Zone,
+    Path,
+    Query,
+    Fragment,
+}
+
+impl Part {
+    /// Whether Go writes this byte unescaped here.
+    fn keeps(self, byte: u8) -> bool {
+        let punctuation: &[u8] = match self {
+            Part::User => b"-_.~$&+,;=",
+            Part::Host | Part::Zone => b"-_.~$&+,;=:!'()*[]<>\"",
+            Part::Path => b"-_.~$&+,;=:/@",
+            Part::Query => b"-_.~",
+            Part::Fragment => b"-_.~$&+,;=:/@?!()*",
+        };
+        byte.is_ascii_alphanumeric() || punctuation.contains(&byte)
+    }
+}
+
+fn check_escapes(text: &str, part: Part) -> Result<(), String> {
+    let bytes = text.as_bytes();
+    for (at, &byte) in bytes.iter().enumerate() {
+        if byte == b'%' {
+            let allowed = hex_pair(&bytes[at + 1..]).is_some_and(|value| match part {
+                Part::Host => value == b'%' || !value.is_ascii(),
+                Part::Zone => value == b'%' || value == b' ' || part.keeps(value),
+                _ => true,
+            });
+            if !allowed {
+                return Err(format!("invalid URL escape {}", quote_bytes(&bytes[at..bytes.len().min(at + 3)])));
+            }
+        } else if matches!(part, Part::Host | Part::Zone) && byte.is_ascii() && !part.keeps(byte) {
+            return Err(format!("invalid character {} in host name", quote_bytes(&[byte])));
+        }
+    }
+    Ok(())
+}
+
+fn hex_pair(bytes: &[u8]) -> Option<u8> {
+    let digit = |at: usize| char::from(*bytes.get(at)?).to_digit(16);
+    Some((digit(0)? << 4 | digit(1)?) as u8)
+}
+
+fn decoded(text: &str) -> impl Iterator<Item = u8> {
+    let mut rest = text.as_bytes();
+    std::iter::from_fn(move || {
+        let (&byte, after) = rest.split_first()?;
+        let escape = if byte == b'%' { hex_pair(after) } else { None };
+        rest = if escape.is_some() { &after[2..] } else { after };
+        escape.or(Some(byte))
+    })
+}
+
+fn decode_text(text: &str) -> Cow<'_, str> {
+    if !text.contains('%') {
+        return text.into();
+    }
+    String::from_utf8_lossy(&decoded(text).collect::<Vec<_>>()).into_owned().into()
+}
+
+/// Go keeps the author's spelling of a path or fragment unless something in it must be escaped.
+fn is_well_escaped(text: &str, part: Part) -> bool {
+    matches!(part, Part::Path | Part::Fragment) && text.bytes().all(|b| part.keeps(b) || b"!'()*[]%".contains(&b))
+}
+
+fn escaped(text: &str, part: Part) -> impl Iterator<Item = u8> {
+    let (verbatim, respelled) = if is_well_escaped(text, part) { (text, "") } else { ("", text) };
+    let hex = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble)];
+    verbatim.bytes().chain(decoded(respelled).flat_map(move |byte| match part.keeps(byte) {
+        true => [byte; 3].into_iter().take(1),
+        false => [b'%', hex(byte >> 4), hex(byte & 15)].into_iter().take(3),
+    }))
+}
