@@ -89,3 +89,41 @@ fn lenient_unit(word: &str) -> Option<u64> {
         (has_stem || symbols.iter().any(|symbol| symbol.eq_ignore_ascii_case(word))).then_some(nanos)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_go_syntax() {
+        let cases = [
+            ("-0", "0"),
+            ("1h.5m", "3630000000000"),
+            ("1.µs", "1000"),
+            ("-9223372036854775808ns", "-9223372036854775808"),
+            ("9223372036854775808ns", "none"),
+            ("1", "none"),
+            (".s", "none"),
+            ("1d", "none"),
+        ];
+        for (text, expected) in cases {
+            let answer = parse(text).map_or("none".into(), |nanos| nanos.to_string());
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn finds_units_in_prose() {
+        let cases = [
+            ("1.5s", "1500000000"),
+            ("1.5d", "432000000000000"),
+            ("-2 Weeks, 3 cats and 1hr", "1213200000000000"),
+            ("3 hrs", "unable to parse 3 hrs as duration"),
+            ("99999w", "5139162978871345152"),
+        ];
+        for (text, expected) in cases {
+            let answer = parse_lenient(text).map_or_else(|error| error, |nanos| nanos.to_string());
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+}

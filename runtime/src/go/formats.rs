@@ -225,3 +225,35 @@ fn is_date_time(text: &str) -> bool {
         && (&clock[..2] <= "23" && &clock[3..5] <= "59" && &clock[6..] <= "59")
         && fraction.is_some_and(is_fraction)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_the_quirks() {
+        let cases = [
+            ("bsonobjectid", "0a0a0a0a0a0a0a0a0a0a0a0a", "0a0a0a0a0a0a0a0a0a0a0a"),
+            ("uri", "a:b", "a/b"),
+            ("hostname", "a-bc", "abc-d"),
+            ("hostname", "€.éé", "ab.c1"),
+            ("ipv4", "::001.2.3.4", "1.2.3.256"),
+            ("ipv6", "::1.2.3.4", "::00001"),
+            ("cidr", "01.2.3.4/008", "1.2.3.4/33"),
+            ("mac", "0011.2233.4455", "00:11-22:33:44:55"),
+            ("uuid4", "0123456789ab4def-B123-456789abcdef", "01234567-89ab-4def-c123-456789abcdef"),
+            ("isbn", "0 8044-2957X", "9780306406158"),
+            ("credit-card", "no. 4000 0000 0000 0002", "4000000000000003"),
+            ("ssn", "123 45-6789", "123456789"),
+            ("hexcolor", "aBc", "#abcd"),
+            ("rgbcolor", "rgb( 0,9 ,255)", "rgb(0,09,255)"),
+            ("byte", "+/8=", ""),
+            ("date-time", "2001-02-03t04:05:06x7+99:99tail", "2001-02-03T04:05:60Z"),
+        ];
+        for (name, accepted, refused) in cases {
+            let format = Format::from_name(name).unwrap();
+            assert!(format.accepts(accepted) && !format.accepts(refused), "{name}");
+        }
+        assert_eq!(Format::from_name("int32"), None);
+    }
+}

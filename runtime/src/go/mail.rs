@@ -159,3 +159,28 @@ fn has_unknown_charset(word: &str) -> bool {
     let folded = || charset.chars().map(|c| if c == '\u{17f}' { 's' } else { c.to_ascii_lowercase() });
     decodes && !["", "utf-8", "iso-8859-1", "us-ascii"].iter().any(|known| known.chars().eq(folded()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn accepts_one_mailbox() {
+        let cases = [
+            ("é@b", true),
+            (r#"A (c) "B" <a@[::1]>"#, true),
+            ("g: a@b;", true),
+            ("=?utf-8?q?a?= <a@b>", true),
+            ("g:;", false),
+            ("g: a@b, c@d;", false),
+            ("a..b@c", false),
+            (r#"""@b"#, false),
+            ("a@[x]", false),
+            ("=?x?q?a?= <a@b>", false),
+            ("a@b (", false),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(is_address(text), expected, "{text:?}");
+        }
+    }
+}

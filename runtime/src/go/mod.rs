@@ -13,3 +13,6 @@ pub mod text;
 pub mod time;
 mod unicode;
 pub mod url;
+
+#[cfg(test)]
+mod mutation_tests;

@@ -192,3 +192,53 @@ pub fn mask_trailing_dash(text: &str) -> Cow<'_, str> {
     // What remains of a split character becomes question marks: as long, and as invalid.
     [&text[..boundary], &"???"[..cut - boundary], "a"].concat().into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_messages() {
+        let checks = [
+            dns1123_label,
+            dns1123_subdomain,
+            dns1035_label,
+            qualified_name,
+            label_value,
+            annotation_key,
+            path_segment,
+            path_segment_prefix,
+        ];
+        let cases = [
+            ("a-1", [0, 0, 0, 0, 0, 0, 0, 0]),
+            ("1a", [0, 0, 1, 0, 0, 0, 0, 0]),
+            ("a.b", [1, 0, 1, 0, 0, 0, 0, 0]),
+            ("a.-b", [1, 1, 1, 0, 0, 0, 0, 0]),
+            ("A.b/C_d", [1, 1, 1, 1, 1, 0, 1, 1]),
+            ("a.b/C", [1, 1, 1, 0, 1, 0, 1, 1]),
+            ("/", [1, 1, 1, 3, 1, 3, 1, 1]),
+            ("a/b/c", [1, 1, 1, 1, 1, 1, 1, 1]),
+            ("", [1, 1, 1, 2, 0, 2, 0, 0]),
+            ("..", [1, 1, 1, 1, 1, 1, 1, 0]),
+            ("%", [1, 1, 1, 1, 1, 1, 1, 1]),
+            ("\u{212a}", [1, 1, 1, 1, 1, 0, 0, 0]),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(checks.map(|check| check(text).len()), expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn words_messages() {
+        assert_eq!(dns1123_label("a.b"), ["must not contain dots"]);
+        assert_eq!(
+            qualified_name(&format!("/{}", "a".repeat(64))),
+            ["prefix part must be non-empty", "name part must be no more than 63 characters"]
+        );
+    }
+
+    #[test]
+    fn masks_two_bytes() {
+        assert_eq!(["ab-", "-", "ab", "é-"].map(mask_trailing_dash), ["aa", "-", "ab", "?a"]);
+    }
+}

@@ -223,3 +223,58 @@ fn parse_v6(text: &[u8], zeros: Zeros) -> Result<[u16; 8], Fault<'_>> {
     }
     Ok(groups)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn classifies_addresses() {
+        let cases = [
+            ("10.0.0.1", "10.0.0.1 false false true"),
+            ("224.0.0.9", "224.0.0.9 true false false"),
+            ("FE80:0::1", "fe80::1 false true false"),
+            ("1:0:0:4::1.2.3.4", "1::4:0:0:102:304 false false true"),
+            ("::ffff:1.2.3.4", r#"IPv4-mapped IPv6 address "::ffff:1.2.3.4" is not allowed"#),
+            ("fe80::1%a", r#"IP address "fe80::1%a" with zone value is not allowed"#),
+        ];
+        for (text, expected) in cases {
+            let describe = |ip| {
+                format!("{ip} {} {} {}", is_link_local_multicast(ip), is_link_local_unicast(ip), is_global_unicast(ip))
+            };
+            let answer = parse_ip(text).map_or_else(|error| error, describe);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn masks_and_contains() {
+        let cases = [
+            ("10.1.2.3/8", "10.9.0.0/16", "10.1.2.3/8 10.0.0.0/8 true true"),
+            ("10.1.0.0/16", "10.1.0.0/8", "10.1.0.0/16 10.1.0.0/16 true false"),
+            ("::1/0", "1.2.3.4/32", "::1/0 ::/0 false false"),
+        ];
+        for (text, other, expected) in cases {
+            let (cidr, other) = (parse_cidr(text).unwrap(), parse_cidr(other).unwrap());
+            let answer =
+                format!("{cidr} {} {} {}", cidr.masked(), cidr.contains(other.address), cidr.contains_cidr(other));
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn explains_bad_prefixes() {
+        let cases = [
+            ("::", r#"("::"): no '/'"#),
+            ("::/129", r#"("::/129"): prefix length out of range"#),
+            ("::/08", r#"("::/08"): bad bits after slash: "08""#),
+            ("1.02.3.4/8", r#"("1.02.3.4/8"): ParseAddr("1.02.3.4"): IPv4 field has octet with leading zero"#),
+            ("1::2::/8", r#"("1::2::/8"): ParseAddr("1::2::"): multiple :: in address (at ":")"#),
+        ];
+        for (text, expected) in cases {
+            let answer = parse_prefix(text).unwrap_err();
+            let answer = format!("({}): {answer}", quote(text));
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+}

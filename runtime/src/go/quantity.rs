@@ -231,3 +231,49 @@ fn nearest_float(mantissa: i128, exponent: i64) -> f64 {
     let _ = write!(&mut buffer[..], "{mantissa}e{exponent}");
     str::from_utf8(buffer.trim_ascii_end()).ok().and_then(|text| text.parse().ok()).unwrap_or(f64::NAN)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn describe(quantity: Quantity) -> String {
+        let (integer, approximate) = (quantity.as_integer(), crate::go::text::float(quantity.as_approximate_float()));
+        format!("{} {} {} {approximate}", quantity.sign(), integer.unwrap_or(0), integer.is_some())
+    }
+
+    #[test]
+    fn spelling_shows() {
+        let cases = [
+            ("2.5k", "1 2500 true 2500"),
+            ("2000m", "1 0 false 2"),
+            ("3Ki", "1 3072 true 3072"),
+            ("1.5Ki", "1 0 false 1536"),
+            ("9Ei", "1 0 false 9.223372036854776e+18"),
+            ("-1e-20", "-1 0 false -1e-09"),
+            ("1e40", "1 0 false 1e+40"),
+            ("k", "0 0 true 0"),
+            ("Ei", "unable to parse numeric part of quantity"),
+            ("1kk", "unable to parse quantity's suffix"),
+            ("1 k", "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'"),
+        ];
+        for (text, expected) in cases {
+            let answer = Quantity::parse(text).map_or_else(|error| error, describe);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn adds_subtracts_and_compares() {
+        let cases = [
+            ("1k", "1", "1 1000 true 1000 1 1001 true 1001 1 999 true 999 1"),
+            ("1Ki", "1024", "1 1024 true 1024 1 2048 true 2048 0 0 true 0 0"),
+            ("0.5", "-500m", "1 0 false 0.5 0 0 false 0 1 0 false 1 1"),
+            ("9e18", "9000000000000000001", "1 9000000000000000000 true 9e+18 1 0 false 1.8e+19 -1 0 false -1 -1"),
+        ];
+        for (text, other, expected) in cases {
+            let (a, b) = (Quantity::parse(text).unwrap(), Quantity::parse(other).unwrap());
+            let answer = format!("{} {}", [a, a.plus(b), a.minus(b)].map(describe).join(" "), a.compare(b) as i8);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+}

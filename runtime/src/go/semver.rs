@@ -90,3 +90,45 @@ fn check_identifier(identifier: &str, [name, title]: [&str; 2]) -> Result<(), St
         Err(format!("Invalid character(s) found in {name} {}", quote(identifier)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_and_orders() {
+        let cases = [
+            ("1.2.3+a", "1.2.3", "1 2 3 0"),
+            ("1.0.0-a.9", "1.0.0-a.10", "1 0 0 -1"),
+            ("1.0.0-a", "1.0.0-9", "1 0 0 1"),
+            ("1.0.0-a", "1.0.0", "1 0 0 -1"),
+            ("1.2", "1.0.0", "No Major.Minor.Patch elements found"),
+            ("1.02.3", "1.0.0", r#"Minor number must not contain leading zeroes "02""#),
+            ("1..3", "1.0.0", r#"strconv.ParseUint: parsing "": invalid syntax"#),
+            ("1.2.3-01", "1.0.0", r#"Numeric PreRelease version must not contain leading zeroes "01""#),
+            ("1.2.3+", "1.0.0", "Build meta data is empty"),
+        ];
+        for (text, other, expected) in cases {
+            let other = Semver::parse(other, false).unwrap();
+            let describe = |v: Semver| format!("{} {} {} {}", v.major, v.minor, v.patch, v.compare(other) as i8);
+            let answer = Semver::parse(text, false).map_or_else(|error| error, describe);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn normalizes() {
+        let cases = [
+            ("v01", "1.0.0", "1 0 0 0"),
+            ("1.2.-a", "1.0.0", "1 2 0 1"),
+            ("1.2-a", "1.0.0", "short version cannot contain PreRelease/Build meta data"),
+            ("1.xy", "1.0.0", r#"Invalid character(s) found in minor number "0xy""#),
+        ];
+        for (text, other, expected) in cases {
+            let other = Semver::parse(other, false).unwrap();
+            let describe = |v: Semver| format!("{} {} {} {}", v.major, v.minor, v.patch, v.compare(other) as i8);
+            let answer = Semver::parse(text, true).map_or_else(|error| error, describe);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+}

@@ -189,3 +189,62 @@ pub(super) fn all_digits(text: &str) -> bool {
 pub(super) fn is_pattern_space(c: char) -> bool {
     c.is_ascii_whitespace()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes() {
+        let cases = [
+            ("a\"\\\n\u{7}\u{7f}", r#""a\"\\\n\a\x7f""#),
+            ("é€\u{a0}", r#""é€\u00a0""#),
+            ("😀\u{1fae9}", r#""😀\U0001fae9""#),
+        ];
+        for (text, expected) in cases {
+            let answer = quote(text);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn floats_round_trip() {
+        let cases = [
+            ("1000000", "1e+06 1000000"),
+            ("123456", "123456 123456"),
+            ("1e21", "1e+21 1e+21"),
+            ("0.00001", "1e-05 0.00001"),
+            ("1e-7", "1e-07 1e-7"),
+            ("-0", "-0 -0"),
+            ("1_0.5", "10.5 10.5"),
+            ("1__0", "none"),
+            ("0x1.8p1", "3 3"),
+            ("0x1.8", "none"),
+            ("0x1p-1074", "5e-324 5e-324"),
+            ("1e309", "none"),
+            ("+nan", "none"),
+        ];
+        for (text, expected) in cases {
+            let answer = parse_float(text).map_or("none".into(), |x| format!("{} {}", float(x), float_json(x)));
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn decodes_base64() {
+        let cases = [
+            ("QUI=", "4142"),
+            ("-_\n-_", "fbffbf"),
+            ("+/+/", "illegal base64 data at input byte 0"),
+            ("QQ", "illegal base64 data at input byte 0"),
+            ("QQ=", "illegal base64 data at input byte 3"),
+            ("QQ==Q", "illegal base64 data at input byte 4"),
+        ];
+        for (text, expected) in cases {
+            let mut bytes = Vec::new();
+            let result = decode_base64_url(text, &mut bytes);
+            let answer = result.err().unwrap_or_else(|| bytes.iter().map(|byte| format!("{byte:02x}")).collect());
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+}

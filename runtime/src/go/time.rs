@@ -236,3 +236,55 @@ impl<'a> Reader<'a> {
         if (min..=max).contains(&value) { Ok(value) } else { Err(Fault::Range(field)) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn describe(time: Time) -> String {
+        format!("{} {time} {} {}", time.seconds, time.civil().weekday, time.civil().year_day)
+    }
+
+    #[test]
+    fn reads_rfc3339() {
+        let cases = [
+            ("2024-12-31T1:02:03,50-07:30", "1735633923 2024-12-31T01:02:03.5-07:30 2 366"),
+            ("0000-01-01T00:00:00+24:00", "-62167305600 0000-01-01T00:00:00+24:00 6 1"),
+            ("2023-02-29T00:00:00Z", "none"),
+            ("2024-01-01T00:00:00", "none"),
+        ];
+        for (text, expected) in cases {
+            let answer = parse_rfc3339(text).map_or("none".into(), describe);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn reads_dates() {
+        let cases = [
+            ("2000-02-29", "951782400 2000-02-29T00:00:00Z 2 60"),
+            ("1900-02-29", r#"parsing time "1900-02-29": day out of range"#),
+            ("2000-1-01", r#"parsing time "2000-1-01" as "2006-01-02": cannot parse "1-01" as "01""#),
+            ("2000-01-01é", r#"parsing time "2000-01-01\xc3\xa9": extra text: "\xc3\xa9""#),
+        ];
+        for (text, expected) in cases {
+            let answer = parse_date(text).map_or_else(|error| error, describe);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn reads_date_times() {
+        let cases = [
+            ("", "0 1970-01-01T00:00:00Z 4 1"),
+            ("1969-12-31T23:59:59.25", "-1 1969-12-31T23:59:59.25Z 3 365"),
+            ("2001-02-03T04:05:06.+12Z", "981173106 2001-02-03T04:05:06.012Z 6 34"),
+            ("2001-02-03T24:00:00Z", r#"parsing time "2001-02-03T24:00:00Z": hour out of range"#),
+            ("2001-02-03T04:05:06z", r#"parsing time "2001-02-03T04:05:06z": extra text: "z""#),
+        ];
+        for (text, expected) in cases {
+            let answer = parse_date_time(text).map_or_else(|error| error, describe);
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+}

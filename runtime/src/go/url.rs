@@ -268,3 +268,47 @@ fn escaped(text: &str, part: Part) -> impl Iterator<Item = u8> {
         false => [b'%', hex(byte >> 4), hex(byte & 15)].into_iter().take(3),
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splits_and_compares() {
+        let cases = [
+            (
+                "HTTP://%41@h:8/a b?k=1&k=%32+&x;y",
+                "http://A@h:8/a%20b?k=1&k=%32+&x;y#",
+                "http h:8 h 8 /a%20b k=1,2  true",
+            ),
+            ("a://x[::1%25e]/%2f", "a://[::1%25e]/%2F", "a [::1%e] ::1%e  /%2f  false"),
+            ("//h/p#f", "//h/p", " h h  /p  false"),
+            ("a:b?c", "a:b?c", "a     c= true"),
+        ];
+        for (text, other, expected) in cases {
+            let url = Url::parse(text).unwrap();
+            let query: Vec<_> = url.query().into_iter().map(|(key, values)| key + "=" + &values.join(",")).collect();
+            let parts = [url.scheme(), url.host(), url.hostname(), url.port(), url.escaped_path()].join(" ");
+            let answer = format!("{parts} {} {}", query.join("&"), Url::parse(other) == Ok(url));
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn explains_refusals() {
+        let cases = [
+            ("", r#"parse "": empty url"#),
+            ("h/p", r#"parse "h/p": invalid URI for request"#),
+            ("a://h:x", r#"parse "a://h:x": invalid port ":x" after host"#),
+            ("a://h h", r#"parse "a://h h": invalid character " " in host name"#),
+            ("a://[1.2.3.4]", r#"parse "a://[1.2.3.4]": invalid IP-literal"#),
+            ("a://[x]", r#"parse "a://[x]": invalid host: ParseAddr("x"): unable to parse IP"#),
+            ("/%é", r#"parse "/%é": invalid URL escape "%é""#),
+            ("/?#%", r#"parse "/?#%": invalid URL escape "%""#),
+        ];
+        for (text, expected) in cases {
+            let answer = Url::parse(text).unwrap_err();
+            assert_eq!(answer, expected, "{text:?}");
+        }
+    }
+}

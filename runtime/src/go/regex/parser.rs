@@ -18,7 +18,7 @@ const MAX_HEIGHT: u32 = 1000;
 const MAX_SIZE: u64 = (128 << 20) / 40;
 const MAX_RANGES: usize = (128 << 20) / 8;
 
-pub fn parse(pattern: &str) -> Result<'_, Hir> {
+pub fn parse(pattern: &str) -> Result<'_, Node> {
     let mut parser = Parser { pattern, rest: pattern, last_posix_end: pattern.rfind(":]"), ..Parser::default() };
     let mut previous_repeat = None;
     while !parser.rest.is_empty() {
@@ -29,7 +29,7 @@ pub fn parse(pattern: &str) -> Result<'_, Hir> {
         };
     }
     let whole = parser.finish_choice()?;
-    if parser.enclosing.is_empty() { Ok(whole.hir) } else { Err(("missing closing )", pattern)) }
+    if parser.enclosing.is_empty() { Ok(whole) } else { Err(("missing closing )", pattern)) }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,7 +106,12 @@ impl<'a> Parser<'a> {
     }
 
     fn push_literal(&mut self, code: u32) -> Result<'a, ()> {
-        self.push_class(self.folded(class::range(code, code)))
+        match char::from_u32(code) {
+            Some(c) if !self.flags.ignore_case => {
+                self.push(Node::leaf(Hir::literal(c.encode_utf8(&mut [0; 4]).as_bytes())))
+            }
+            _ => self.push_class(self.folded(class::range(code, code))),
+        }
     }
 
     fn folded(&self, class: ClassUnicode) -> ClassUnicode {
@@ -297,17 +302,16 @@ impl<'a> Parser<'a> {
     /// Reads what follows an opening bracket. Classes do not nest, and have no set operators.
     fn bracketed(&mut self, start: &'a str) -> Result<'a, ClassUnicode> {
         let negated = self.eat("^");
-        let (mut ranges, mut merge_at) = (Vec::new(), 4096);
+        let mut ranges = Vec::new();
         loop {
             ranges.extend_from_slice(self.member(start)?.ranges());
             if self.eat("]") {
                 let class = ClassUnicode::new(ranges);
                 return Ok(if negated { class::complement(&class) } else { class });
             }
-            // Merging now and then bounds the memory that repeated members take.
-            if ranges.len() > merge_at {
-                ranges = ClassUnicode::new(ranges).ranges().to_vec();
-                merge_at = merge_at.max(ranges.len() * 2);
+            // Go counts only the merged class, but then a pattern could take gigabytes on the way there.
+            if ranges.len() > MAX_RANGES {
+                return Err((TOO_LARGE, self.pattern));
             }
         }
     }
