@@ -2,6 +2,8 @@
 
 mod compare;
 mod json;
+#[cfg(feature = "yaml")]
+mod manifest;
 mod node;
 mod write;
 
