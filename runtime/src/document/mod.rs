@@ -5,6 +5,8 @@ mod json;
 #[cfg(feature = "yaml")]
 mod manifest;
 mod node;
+#[cfg(test)]
+pub(crate) mod tests;
 mod write;
 
 use std::cell::RefCell;

@@ -3,6 +3,8 @@
 mod decode;
 mod lines;
 mod split;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 pub use decode::decode;

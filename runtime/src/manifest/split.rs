@@ -98,17 +98,21 @@ fn split_json(text: &str, parts: &mut Vec<Part>) {
             Some(len) if skip_space(start + len) == text.len() => None,
             _ => checked_len(rest),
         };
-        match len {
-            Some(len) => end = start + len,
-            None if may_be_yaml => {
-                let blanks = text[end..].trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
-                let from = text.len() - blanks.strip_prefix('\n').unwrap_or(blanks).len();
-                return split_yaml(text, from, Format::JsonOrYaml, parts);
-            }
-            None => end = text.len(),
+        if len.is_none()
+            && may_be_yaml
+            && let Some(from) = yaml_start(text, end)
+        {
+            return split_yaml(text, from, Format::JsonOrYaml, parts);
         }
+        end = len.map_or(text.len(), |len| start + len);
         parts.push(Part { range: start..end, format: Format::Json });
     }
+}
+
+/// Where kubectl resumes as YAML after the JSON that ends at `end`. It needs four bytes to look at.
+fn yaml_start(text: &str, end: usize) -> Option<usize> {
+    let rest = text[end..].trim_start_matches(|character: char| character != '\n' && character.is_whitespace());
+    (rest.len() >= 4).then(|| text.len() - rest.strip_prefix('\n').unwrap_or(rest).len())
 }
 
 /// The length of the list or object that `bytes` starts with, supposing that it is valid JSON.

@@ -3,7 +3,7 @@
 use super::cursor::TAB_INDENT;
 use super::properties::Properties;
 use super::tree::{COLLECTION_KEY, Kind};
-use super::{Leaf, Parser, Result, fail};
+use super::{Form, Leaf, Parser, Result, fail};
 
 const COLON_IN_VALUE: &str = "unexpected `:`; quote a value that contains `: `, or check the indentation";
 
@@ -32,7 +32,9 @@ impl Parser<'_> {
                     self.tree.open(Kind::BlockMap, (at - self.cursor.line_start) as i32, at, properties)?;
                     self.tree.key(key, key_properties)?;
                     self.take_indicator(false);
-                    continue;
+                    if !self.simple_value()? {
+                        continue;
+                    }
                 }
             }
             if !self.next_entry()? {
@@ -63,6 +65,11 @@ impl Parser<'_> {
                 if !(is_level && matches!(self.cursor.peek(), b'|' | b'>')) {
                     return Ok(Start::Leaf(empty));
                 }
+            }
+            if self.cursor.block_may_start
+                && let Some(text) = self.cursor.simple_key()
+            {
+                return Ok(Start::Key(Leaf { form: Form::Plain, text, at }, Properties::default(), at));
             }
             // Properties on a key's line belong to the key; those on earlier lines to its mapping.
             let (may_start, mut inline) = (self.cursor.block_may_start, Properties::default());
@@ -146,15 +153,41 @@ impl Parser<'_> {
                 return Ok(true);
             } else if !self.cursor.at_indicator(b'?') {
                 self.implicit_key()?;
-                return Ok(true);
+                if !self.simple_value()? {
+                    return Ok(true);
+                }
             } else if self.explicit_key()? {
                 return Ok(true);
             }
         }
     }
 
+    /// A short cut for most values: a plain scalar one space after its key. False if something else follows.
+    #[inline(always)]
+    fn simple_value(&mut self) -> Result<bool> {
+        let at = self.cursor.at + 1;
+        if self.cursor.peek() != b' ' || !self.cursor.byte(at).is_ascii_alphanumeric() {
+            return Ok(false);
+        }
+        self.cursor.at = at;
+        let text = self.plain(false)?;
+        if self.cursor.peek() == b':' && !self.cursor.block_may_start {
+            return self.misplaced_colon(at);
+        }
+        self.tree.value(Leaf { form: Form::Plain, text, at }, Properties::default())?;
+        Ok(true)
+    }
+
     #[inline(always)]
     fn implicit_key(&mut self) -> Result<()> {
+        let at = self.cursor.at;
+        let Some(text) = self.cursor.simple_key() else { return self.unusual_key() };
+        self.take_indicator(false);
+        self.tree.key(Leaf { form: Form::Plain, text, at }, Properties::default())
+    }
+
+    #[inline(never)]
+    fn unusual_key(&mut self) -> Result<()> {
         let at = self.cursor.at;
         let properties = if self.cursor.at_property() { self.line_properties()? } else { Properties::default() };
         match self.cursor.peek() {
@@ -162,9 +195,7 @@ impl Parser<'_> {
             b'-' if self.cursor.is_separated(1) => {
                 return fail(self.cursor.at, "expected a key, found a list item; check the indentation");
             }
-            b'#' | b'\n' | b'\r' | 0xC2 | 0xE2 if self.cursor.peek() == b'#' || self.cursor.is_separated(0) => {
-                return self.cursor.unexpected("a key");
-            }
+            byte if byte == b'#' || self.cursor.is_separated(0) => return self.cursor.unexpected("a key"),
             _ => {}
         }
         let key = self.block_leaf(properties)?;

@@ -79,8 +79,8 @@ impl<'a> Cursor<'a> {
     /// Like [`Cursor::take_break`], but kubectl gives the last line a break if it has none.
     #[inline(always)]
     fn end_line(&mut self) -> Option<&'a str> {
-        if self.at == self.source.len() && self.at > self.line_start {
-            self.line_start = self.at;
+        if self.at == self.source.len() && !self.last_line_ended {
+            (self.line_start, self.last_line_ended) = (self.at, true);
             return Some("\n");
         }
         self.take_break()

@@ -3,7 +3,7 @@
 use super::{Result, fail};
 
 /// The most characters from the start of a key without `?` to its `:`.
-const MAX_KEY_CHARACTERS: usize = 1024;
+pub(super) const MAX_KEY_CHARACTERS: usize = 1024;
 
 pub(super) const TAB_INDENT: &str = "a tab cannot indent YAML; use spaces";
 
@@ -13,12 +13,14 @@ pub(super) struct Cursor<'a> {
     pub line_start: usize,
     /// Only indentation and indicators such as `- ` precede the cursor on its line.
     pub block_may_start: bool,
+    /// The source ends with a line break, or the one that kubectl adds has been read.
+    pub last_line_ended: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a str) -> Self {
         let at = if source.starts_with('\u{FEFF}') { 3 } else { 0 };
-        Self { source, at, line_start: at, block_may_start: true }
+        Self { source, at, line_start: at, block_may_start: true, last_line_ended: source.ends_with(['\n', '\r']) }
     }
 
     /// Zero at the end.
@@ -103,7 +105,11 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn at_document_end(&self) -> bool {
-        self.at >= self.source.len() || self.at_directive() || self.at_any_marker()
+        match self.peek() {
+            0 => true,
+            b'%' | b'-' | b'.' => self.at_directive() || self.at_any_marker(),
+            _ => false,
+        }
     }
 
     /// The column, or one left of every collection where the document ends.
@@ -174,6 +180,7 @@ impl<'a> Cursor<'a> {
     pub fn skip_to_token(&mut self) {
         loop {
             match self.peek() {
+                b'$'..0x80 => return,
                 b' ' => self.skip_spaces(),
                 b'\t' if !self.block_may_start => self.at += 1,
                 b'#' => self.at = self.line_end(),

@@ -1,6 +1,6 @@
 //! Plain and quoted scalars, and aliases.
 
-use super::cursor::{Cursor, TAB_INDENT};
+use super::cursor::{Cursor, MAX_KEY_CHARACTERS, TAB_INDENT};
 use super::{Form, Leaf, Parser, Result, fail, span};
 use crate::document::{Document, Span};
 
@@ -18,6 +18,15 @@ const fn stops(in_flow: bool) -> [bool; 256] {
 
 static BLOCK_STOPS: [bool; 256] = stops(false);
 static FLOW_STOPS: [bool; 256] = stops(true);
+
+#[inline(always)]
+fn unstopped_len(bytes: &[u8], stops: &[bool; 256]) -> usize {
+    let find = |bytes: &[u8]| bytes.iter().position(|&byte| stops[usize::from(byte)]);
+    // A chunk of fixed length is searched without a bounds check for each byte.
+    let (chunks, tail) = bytes.as_chunks::<8>();
+    let found = chunks.iter().enumerate().find_map(|(index, chunk)| Some(index * 8 + find(chunk)?));
+    found.unwrap_or_else(|| chunks.len() * 8 + find(tail).unwrap_or(tail.len()))
+}
 
 impl Parser<'_> {
     #[inline(always)]
@@ -50,7 +59,7 @@ impl Parser<'_> {
 
     /// Also steps over the white space after the scalar, which it has to search for a next line.
     #[inline(always)]
-    fn plain(&mut self, in_flow: bool) -> Result<Span> {
+    pub(super) fn plain(&mut self, in_flow: bool) -> Result<Span> {
         let start = self.cursor.at;
         let first_line = span(start, self.cursor.plain_line(in_flow));
         let line_end = self.cursor.at;
@@ -127,13 +136,28 @@ impl Parser<'_> {
 }
 
 impl Cursor<'_> {
+    /// A short cut for most keys: moves to the `:` if plain text that starts with a letter leads straight to it.
+    #[inline(always)]
+    pub fn simple_key(&mut self) -> Option<Span> {
+        let (start, rest) = (self.at, self.rest());
+        let len = unstopped_len(rest, &BLOCK_STOPS);
+        let (name, after) = rest.split_at(len);
+        if !matches!((name, after), ([b'a'..=b'z' | b'A'..=b'Z', .., b'!'..=u8::MAX], [b':', b' ' | b'\n' | b'\r', ..]))
+            || len > MAX_KEY_CHARACTERS
+        {
+            return None;
+        }
+        self.at += len;
+        Some(span(start, self.at))
+    }
+
     /// Moves to what ends a plain scalar on this line, and returns where its text ends.
     #[inline(always)]
     fn plain_line(&mut self, in_flow: bool) -> usize {
         let (start, stops) = (self.at, if in_flow { &FLOW_STOPS } else { &BLOCK_STOPS });
         let is_blank = |byte| matches!(byte, b' ' | b'\t');
         loop {
-            self.skip_while(|byte| !stops[usize::from(byte)]);
+            self.at += unstopped_len(self.rest(), stops);
             let ends = match self.peek() {
                 b':' => self.is_separated(1),
                 b'#' => self.at == start || is_blank(self.byte(self.at - 1)),
