@@ -1,4 +1,5 @@
 //! What the code that crdc generates links against.
 
 pub mod document;
-pub mod go;
+#[cfg(feature = "yaml")]
+pub mod manifest;

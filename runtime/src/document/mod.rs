@@ -2,7 +2,11 @@
 
 mod compare;
 mod json;
+#[cfg(feature = "yaml")]
+mod manifest;
 mod node;
+#[cfg(test)]
+pub(crate) mod tests;
 mod write;
 
 use std::cell::RefCell;
