@@ -1,5 +1,67 @@
-//! What the code that crdc generates links against.
+//! What the code that crdc generates links against, and the types that its users meet:
+//! [`Validator`], [`Invalid`] and [`Cause`].
+//!
+//! No schema and no interpreter is in here. Generated code holds the facts; this crate holds the logic and the words.
 
-pub mod document;
+#![forbid(unsafe_code)]
+
+mod cel;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod document;
+mod extensions;
+mod findings;
+mod go;
 #[cfg(feature = "yaml")]
-pub mod manifest;
+mod manifest;
+mod metadata;
+mod path;
+mod scale;
+mod schema;
+mod session;
+mod validator;
+mod verdict;
+
+pub use validator::{Request, Validator};
+pub use verdict::{Cause, Invalid, Reason, Verdict};
+
+/// For generated code and for the compiler, both of which are tied to this exact version. Not a public interface.
+#[doc(hidden)]
+pub mod support {
+    pub use crate::cel::{Cx, OldSelf, Res, Rule, Val};
+    pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, write_string};
+    pub use crate::extensions::{Candidate, Exclusive, Forbid, Immutable, Marks, Reference};
+    pub use crate::go::formats::Format;
+    pub use crate::path::steps;
+    pub use crate::scale::Scale;
+    pub use crate::schema::Presence::{Defaulted, Optional, Required};
+    pub use crate::schema::{
+        ANY, BOOLEAN, Bound, Check, INT_OR_STRING, INTEGER, ListType, Member, NUMBER, OPAQUE_OBJECT, Pattern, STRING, Shape,
+        Type, UNBOUNDED, UNDECLARED,
+    };
+    pub use crate::validator::Kind;
+    pub use crate::verdict::Reason;
+
+    pub mod cel {
+        pub use crate::cel::*;
+    }
+
+    pub mod go {
+        pub use crate::go::*;
+    }
+
+    #[cfg(feature = "yaml")]
+    pub mod manifest {
+        pub use crate::manifest::*;
+    }
+
+    pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    pub const fn is_version(version: &str) -> bool {
+        version.as_bytes().eq_ignore_ascii_case(VERSION.as_bytes())
+    }
+
+    /// This crate's files, by path.
+    #[cfg(feature = "source")]
+    pub const SOURCE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/source.rs"));
+}

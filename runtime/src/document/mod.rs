@@ -18,7 +18,7 @@ use bumpalo::Bump;
 
 pub(crate) use compare::{Index, Numbers};
 pub use node::{Children, Node, Tag};
-pub(crate) use write::write_string;
+pub use write::write_string;
 
 /// The most bytes that one document is read from; kube-apiserver takes 3 MiB.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -131,6 +131,11 @@ impl Document {
 
     pub(crate) fn held_bytes(&self) -> usize {
         self.slots.capacity() * size_of::<Slot>() + self.text.capacity() + self.scratch.allocated_bytes()
+    }
+
+    #[inline]
+    pub(crate) fn scratch(&self) -> &Bump {
+        &self.scratch
     }
 
     pub(crate) fn reset_scratch(&mut self) {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Node, Tag};
+use crate::go::text::float_json;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
@@ -18,7 +19,7 @@ impl Node<'_> {
     }
 
     /// The JSON that kube-apiserver puts in its messages.
-    pub(crate) fn to_go_json(self) -> String {
+    pub fn to_go_json(self) -> String {
         write(self, Style::Go)
     }
 }
@@ -69,12 +70,7 @@ fn scalar(out: &mut String, node: Node<'_>, style: Style) {
     } else if let Some(int) = node.as_i64() {
         write!(out, "{int}")
     } else if let Some(float) = node.as_f64() {
-        match (style, float.abs()) {
-            (Style::Faithful, _) => write!(out, "{float:?}"),
-            (_, 0.0 | 1e-6..1e21) => write!(out, "{float}"),
-            (_, ..1.0) => write!(out, "{float:e}"),
-            _ => out.write_str(&format!("{float:e}").replace('e', "e+")),
-        }
+        if style == Style::Go { out.write_str(&float_json(float)) } else { write!(out, "{float:?}") }
     } else if let Some(truth) = node.as_bool() {
         write!(out, "{truth}")
     } else {
@@ -83,7 +79,7 @@ fn scalar(out: &mut String, node: Node<'_>, style: Style) {
 }
 
 /// Appends `text` as a JSON string.
-pub(crate) fn write_string(out: &mut String, text: &str) {
+pub fn write_string(out: &mut String, text: &str) {
     escape(out, text, Style::Faithful);
 }
 

@@ -1,0 +1,129 @@
+//! The library's interface: what to compile, and where the result goes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::compiler::{self, Checked};
+use crate::customize::Customizations;
+use crate::emit::{self, Root, package};
+use crate::write::{self, Files};
+use crate::{Error, Runtime, load};
+
+/// Whether vendors' conventions are read as extensions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Config Connector's and ACK's, by each CRD's group.
+    #[default]
+    Auto,
+    None,
+}
+
+/// What to compile, and how.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Config {
+    inputs: Vec<PathBuf>,
+    dialect: Dialect,
+    types: bool,
+    customizations: Customizations,
+    folder: String,
+}
+
+impl Config {
+    /// `input` is a file, or a folder that is searched for `.yaml`, `.yml` and `.json` files.
+    pub fn new(input: impl Into<PathBuf>) -> Self {
+        let (inputs, folder) = (vec![input.into()], "crds".to_owned());
+        Self { inputs, dialect: Dialect::Auto, types: true, customizations: Customizations::default(), folder }
+    }
+
+    /// Adds another file or folder.
+    pub fn input(mut self, input: impl Into<PathBuf>) -> Self {
+        self.inputs.push(input.into());
+        self
+    }
+
+    pub fn dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
+    }
+
+    /// Leaves out the structs, so that the runtime's `types` feature is not needed.
+    pub fn validators_only(self) -> Self {
+        Self { types: false, ..self }
+    }
+
+    /// Derives a trait for the types at and below a place: `Bucket.spec.rules[*]`, `Bucket`, or `*` for all.
+    pub fn derive(mut self, place: impl Into<String>, name: impl Into<String>) -> Self {
+        self.customizations.derives.push((place.into(), name.into()));
+        self
+    }
+
+    /// Uses your own type, named by its full path, at a place such as `Bucket.spec.quota`.
+    ///
+    /// It must implement `Clone`, `Debug`, `Default`, `PartialEq`, `Serialize` and `Deserialize`.
+    pub fn substitute(mut self, place: impl Into<String>, ty: impl Into<String>) -> Self {
+        self.customizations.substitutes.push((place.into(), ty.into()));
+        self
+    }
+
+    /// The folder in `OUT_DIR` that [`Config::build`] writes, if not `crds`.
+    pub fn out_name(self, folder: impl Into<String>) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
+    /// For a build script: writes `$OUT_DIR/crds/mod.rs`, and has Cargo run it again when the inputs change.
+    pub fn build(&self) -> Result<(), Error> {
+        let out_dir = std::env::var_os("OUT_DIR").ok_or_else(|| Error::Usage("OUT_DIR is not set; call `build` from build.rs".to_owned()))?;
+        for input in &self.inputs {
+            println!("cargo::rerun-if-changed={}", input.display());
+        }
+        let checked = self.analyze()?;
+        let located = checked.warnings.iter().map(|warning| format!("{}: {}", warning.position(), warning.message));
+        for warning in located.chain(checked.gap_summary()) {
+            println!("cargo::warning={}", crate::diagnostics::printable(&warning));
+        }
+        write::write(&Path::new(&out_dir).join(&self.folder), &self.sources(&checked, Root::Included))
+    }
+
+    /// A whole library crate called `name`, in memory.
+    pub fn generate(&self, name: &str, runtime: &Runtime) -> Result<Generated, Error> {
+        let is_word = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
+        if !name.starts_with(|first: char| first.is_ascii_alphabetic()) || !name.chars().all(is_word) {
+            return Err(Error::Usage(format!("{name:?} is not a crate name: use letters, digits, `-` and `_`, and start with a letter")));
+        }
+        let checked = self.analyze()?;
+        let files = package::library(name, runtime, &checked.crds, self.types, self.sources(&checked, Root::Library));
+        Ok(Generated { files, warnings: checked.warning_texts() })
+    }
+
+    fn analyze(&self) -> Result<Checked, Error> {
+        let checked = compiler::analyze(load::read(load::files(&self.inputs)?)?, self.dialect)?;
+        self.customizations.check(&checked.crds).map(|()| checked)
+    }
+
+    fn sources(&self, checked: &Checked, root: Root) -> Files {
+        emit::sources(&checked.crds, root, self.types.then_some(&self.customizations))
+    }
+}
+
+/// A generated crate. The same input always gives the same files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Generated {
+    /// Text by relative path.
+    pub files: BTreeMap<String, String>,
+    /// Ready to print.
+    pub warnings: Vec<String>,
+}
+
+impl Generated {
+    /// Writes the files that differ, and removes those that an earlier run wrote and this one does not.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        write::write(folder.as_ref(), &self.files)
+    }
+
+    /// Fails with [`Error::Stale`] if [`Generated::write`] would change anything.
+    pub fn check(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        write::check(folder.as_ref(), &self.files)
+    }
+}

@@ -1,0 +1,87 @@
+//! What stands around the sources in a crate: its manifest, and the runtime.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use crdc_runtime::support::{SOURCE, write_string};
+
+use super::print::NOTICE;
+use crate::model::Crd;
+use crate::name;
+use crate::write::Files;
+
+/// Where a generated crate gets `crdc-runtime` from. A program can hold only one copy.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Runtime {
+    /// A copy inside the crate, in `runtime/`.
+    #[default]
+    Copy,
+    /// Absolute, or relative to the generated crate.
+    Path(PathBuf),
+    Git(String),
+    Version(String),
+}
+
+fn quoted(text: &str) -> String {
+    let mut out = String::new();
+    write_string(&mut out, text);
+    out
+}
+
+/// The runtime's crate, under `runtime/`, without its tests.
+pub(crate) fn runtime_files() -> impl Iterator<Item = (String, String)> {
+    SOURCE.iter().map(|&(path, text)| {
+        let text = if path == "Cargo.toml" { text.split("[dev-dependencies]").next().unwrap_or(text).replace("[features]", "[lib]\ntest = false\n\n[features]") } else { text.to_owned() };
+        (format!("runtime/{path}"), text)
+    })
+}
+
+pub(crate) fn library(name: &str, runtime: &Runtime, crds: &[Crd], with_types: bool, sources: Files) -> Files {
+    // Only what the rules need is compiled into the user's program.
+    let uses = |needles: &[&str]| {
+        let validators = sources.iter().filter(|(path, _)| path.ends_with("/validators.rs"));
+        validators.into_iter().any(|(_, text)| needles.iter().any(|needle| text.contains(needle)))
+    };
+    let needs = [
+        ("types", with_types),
+        ("regex", uses(&["Pattern::lazy(", "cel::matches(", "cel::find(", "cel::find_all("])),
+        ("time-zones", uses(&["cel::needs_the_time_zones_feature("])),
+    ];
+    let list = |names: &mut dyn Iterator<Item = &str>| names.map(quoted).collect::<Vec<_>>().join(", ");
+    let features = list(&mut needs.iter().filter(|(_, needed)| *needed).map(|(feature, _)| *feature));
+    let source = match runtime {
+        Runtime::Copy => "path = \"runtime\"".to_owned(),
+        Runtime::Path(path) => format!("path = {}", quoted(&path.to_string_lossy())),
+        Runtime::Git(url) => format!("git = {}", quoted(url)),
+        Runtime::Version(version) => format!("version = {}", quoted(version)),
+    };
+    let groups = name::groups(crds);
+    let mut manifest = format!(
+        "# {NOTICE}\n\n[package]\nname = {}\nversion = \"0.1.0\"\nedition = \"2024\"\n\n\
+         [dependencies]\ncrdc-runtime = {{ {source}, default-features = false, features = [{features}] }}\n\n\
+         [features]\ndefault = [{}]\nall-groups = [\n",
+        quoted(name),
+        if with_types { "\"all-groups\", \"kube\", \"schemars\"" } else { "\"all-groups\"" },
+    );
+    groups.iter().for_each(|group| drop(writeln!(manifest, "    {},", quoted(&group.module))));
+    manifest.push_str("]\n");
+    for feature in ["kube", "schemars", "client", "cli", "webhook"] {
+        let _ = writeln!(manifest, "{feature} = [\"crdc-runtime/{feature}\"]");
+    }
+    groups.iter().for_each(|group| drop(writeln!(manifest, "{} = []", group.module)));
+
+    let mut files: Files = sources.into_iter().map(|(path, text)| (format!("src/{path}"), text)).collect();
+    let alone = "# Only for building this crate alone. A program that uses it chooses the version itself.";
+    files.insert("Cargo.toml".to_owned(), manifest);
+    files.insert(".cargo/config.toml".to_owned(), format!("{alone}\n[env]\nK8S_OPENAPI_ENABLED_VERSION = \"1.34\"\n"));
+    files.insert("rustfmt.toml".to_owned(), "disable_all_formatting = true\n".to_owned());
+    files.extend(runtime_files().filter(|_| *runtime == Runtime::Copy));
+    files
+}
+
+/// The manifest of the program that `crdc build` compiles, beside a copy of the runtime.
+#[cfg(feature = "cli")]
+pub(crate) fn program_manifest() -> String {
+    include_str!("program.toml").replace("{version}", crdc_runtime::support::VERSION)
+}

@@ -1,0 +1,41 @@
+//! Compiles Kubernetes CustomResourceDefinitions into Rust types and validators that answer as kube-apiserver does.
+//!
+//! In `build.rs`:
+//!
+//! ```no_run
+//! fn main() -> Result<(), crdc::Error> {
+//!     crdc::Config::new("crds").build()
+//! }
+//! ```
+//!
+//! And in the crate, which depends on `crdc-runtime`:
+//!
+//! ```text
+//! pub mod crds {
+//!     include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));
+//! }
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod cel;
+mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod command;
+mod compiler;
+mod config;
+mod customize;
+mod diagnostics;
+mod emit;
+mod load;
+mod lower;
+mod model;
+mod name;
+mod parallel;
+mod tree;
+mod write;
+
+pub use config::{Config, Dialect, Generated};
+pub use diagnostics::{Diagnostic, Error};
+pub use emit::package::Runtime;

@@ -1,0 +1,229 @@
+//! The checked form of the input. Nothing after this can fail, and no vendor is named in it.
+
+use crdc_runtime::Reason;
+use crdc_runtime::support::{Forbid, Format, Type};
+
+use crate::cel::Program;
+use crate::diagnostics::Place;
+use crate::tree::Tree;
+
+pub(crate) struct Crd {
+    /// `plural.group`.
+    pub name: String,
+    pub at: Place,
+    pub group: String,
+    pub kind: String,
+    pub plural: String,
+    pub short_names: Vec<String>,
+    pub namespaced: bool,
+    /// The served ones.
+    pub versions: Vec<Version>,
+    /// With overlays applied and extensions removed: what a cluster accepts.
+    pub plain: Tree,
+}
+
+pub(crate) struct Version {
+    pub name: String,
+    pub storage: bool,
+    /// Has the status subresource.
+    pub status: bool,
+    pub scale: Option<Scale>,
+    pub deprecation: Option<String>,
+    /// Go patterns for a whole user name.
+    pub exempt_users: Vec<String>,
+    pub schema: Schema,
+}
+
+pub(crate) struct Scale {
+    pub spec_replicas: String,
+    pub status_replicas: String,
+    pub label_selector: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) enum Additional {
+    #[default]
+    Unset,
+    Allowed,
+    Denied,
+    Values(Box<Schema>),
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) enum ListKind {
+    #[default]
+    Atomic,
+    Set,
+    Map(Vec<String>),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Range {
+    pub min: Option<usize>,
+    pub max: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Bound {
+    pub limit: f64,
+    pub exclusive: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Schema {
+    pub at: Place,
+    pub description: String,
+    pub ty: Type,
+    /// As written, known to the server or not.
+    pub format: String,
+    pub nullable: bool,
+    pub preserve: bool,
+    /// The root, or an embedded resource.
+    pub resource: bool,
+    /// A label or an annotation, or the map of them: described only to carry extensions.
+    pub marks_only: bool,
+    pub default: Option<Tree>,
+    /// In the order written.
+    pub properties: Vec<(String, Schema)>,
+    pub required: Vec<String>,
+    pub additional: Additional,
+    pub items: Option<Box<Schema>>,
+    pub list: ListKind,
+
+    pub enumeration: Vec<Tree>,
+    pub length: Range,
+    pub item_count: Range,
+    pub property_count: Range,
+    pub pattern: Option<String>,
+    pub minimum: Option<Bound>,
+    pub maximum: Option<Bound>,
+    pub multiple_of: Option<f64>,
+    pub all_of: Vec<Schema>,
+    pub any_of: Vec<Schema>,
+    pub one_of: Vec<Schema>,
+    pub not: Option<Box<Schema>>,
+    pub rules: Vec<Rule>,
+
+    pub immutable: Option<Immutable>,
+    pub exclusive: Vec<Exclusive>,
+    pub reference: Option<Box<Reference>>,
+}
+
+/// One step from a schema to a schema below it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Step<'a> {
+    Property(&'a str),
+    Items,
+    Values,
+}
+
+impl Schema {
+    pub fn property(&self, name: &str) -> Option<&Schema> {
+        self.properties.iter().find(|(known, _)| known == name).map(|(_, schema)| schema)
+    }
+
+    pub fn values(&self) -> Option<&Schema> {
+        if let Additional::Values(values) = &self.additional { Some(values) } else { None }
+    }
+
+    pub fn requires(&self, name: &str) -> bool {
+        self.required.iter().any(|required| required == name)
+    }
+
+    pub fn known_format(&self) -> Option<Format> {
+        Format::from_name(&self.format)
+    }
+
+    /// The schemas of properties, items and map values; not junctor branches.
+    pub fn children(&self) -> impl Iterator<Item = (Step<'_>, &Schema)> {
+        let properties = self.properties.iter().map(|(name, schema)| (Step::Property(name), schema));
+        properties.chain(self.items.as_deref().map(|items| (Step::Items, items))).chain(self.values().map(|values| (Step::Values, values)))
+    }
+
+    /// Calls `visit` on this schema and all below it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&[Step<'a>], &'a Schema)) {
+        fn descend<'a>(schema: &'a Schema, path: &mut Vec<Step<'a>>, visit: &mut impl FnMut(&[Step<'a>], &'a Schema)) {
+            visit(path, schema);
+            for (step, child) in schema.children() {
+                path.push(step);
+                descend(child, path, visit);
+                path.pop();
+            }
+        }
+        descend(self, &mut Vec::new(), visit);
+    }
+
+    pub fn any(&self, test: &impl Fn(&Schema) -> bool) -> bool {
+        test(self) || self.children().any(|(_, child)| child.any(test))
+    }
+}
+
+/// A path as overlays write it: `spec.rules[*].key`, `metadata.labels[app]`, or `.` for the root.
+pub(crate) fn spell(path: &[Step<'_>]) -> String {
+    let mut text = String::new();
+    for (depth, step) in path.iter().enumerate() {
+        let in_metadata = depth == 2 && path[0] == Step::Property("metadata");
+        match step {
+            Step::Property(name) if in_metadata || name.contains(['.', '[']) => text.extend(["[", name, "]"]),
+            Step::Property(name) => text.extend([if depth == 0 { "" } else { "." }, name]),
+            Step::Items | Step::Values => text.push_str("[*]"),
+        }
+    }
+    if path.is_empty() { ".".to_owned() } else { text }
+}
+
+pub(crate) struct Rule {
+    pub at: Place,
+    pub test: Program,
+    pub message: String,
+    pub message_expression: Option<Program>,
+    pub reason: Reason,
+    /// As the server prints it, and the names along it.
+    pub field_path: Option<(String, Vec<String>)>,
+    pub optional_old_self: bool,
+}
+
+pub(crate) struct Immutable {
+    pub at: Place,
+    /// Sorted, and not empty.
+    pub forbid: Vec<Forbid>,
+    pub message: Option<String>,
+    pub warn: bool,
+}
+
+pub(crate) struct Exclusive {
+    pub at: Place,
+    pub fields: Vec<String>,
+    pub required: bool,
+    pub fixed: bool,
+}
+
+pub(crate) struct Reference {
+    pub at: Place,
+    pub to: Vec<Candidate>,
+    /// Paths within the reference, if it is an object.
+    pub name: String,
+    pub namespace: String,
+    pub external: String,
+    pub kind: String,
+    pub literal: Option<String>,
+    pub aliases: Vec<String>,
+    pub required: bool,
+    pub allow_empty: bool,
+    pub cross_namespace: bool,
+}
+
+/// One entry of a reference's `to`.
+pub(crate) struct Candidate {
+    pub at: Place,
+    pub group: String,
+    pub version: Option<String>,
+    pub kind: String,
+    pub fields: Vec<String>,
+    pub template: Option<String>,
+    pub variables: Vec<(String, Vec<String>)>,
+    pub ready: Vec<(String, bool)>,
+    /// As written, and then as checked against the referring resource.
+    pub when_source: Option<Tree>,
+    pub when: Option<Program>,
+}

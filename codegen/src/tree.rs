@@ -1,0 +1,192 @@
+//! Input documents as owned trees that remember where each part was written.
+
+use std::fmt::Write;
+
+use crdc_runtime::support::{Document, Member, Node, Tag, write_string};
+
+use crate::diagnostics::Place;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    pub value: Value,
+    pub at: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    String(String),
+    List(Vec<Tree>),
+    Map(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub key: String,
+    /// Of the key.
+    pub at: Place,
+    pub value: Tree,
+}
+
+impl Tree {
+    /// `start` is the place of the document's first byte. `None` if it is nested deeper than `depth`.
+    pub fn from_node(node: Node<'_>, start: Place, depth: usize) -> Option<Self> {
+        let place = |offset: usize| Place { offset: start.offset + offset as u32, ..start };
+        let below = |child| Self::from_node(child, start, depth.checked_sub(1)?);
+        let entry = |member: Node<'_>| {
+            let value = Self::from_node(member, start, depth.checked_sub(1)?)?;
+            Some(Entry { key: member.key().to_owned(), at: place(member.key_offset()), value })
+        };
+        let value = match node.tag() {
+            Tag::Null => Value::Null,
+            Tag::Bool => Value::Bool(node.as_bool()?),
+            Tag::Int => Value::Int(node.as_i64()?),
+            Tag::Float => Value::Float(node.as_f64()?),
+            Tag::String => Value::String(node.as_str()?.to_owned()),
+            Tag::List => Value::List(node.children().map(below).collect::<Option<_>>()?),
+            Tag::Object => Value::Map(node.children().map(entry).collect::<Option<_>>()?),
+        };
+        Some(Self { value, at: place(node.offset()) })
+    }
+
+    pub fn string(text: impl Into<String>, at: Place) -> Self {
+        Self { value: Value::String(text.into()), at }
+    }
+
+    pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Tree)>, at: Place) -> Self {
+        Self { value: Value::Map(entries.into_iter().map(|(key, value)| Entry { key: key.to_owned(), at, value }).collect()), at }
+    }
+
+    /// Empty unless this is a map.
+    pub fn entries(&self) -> &[Entry] {
+        if let Value::Map(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// Empty unless this is a list.
+    pub fn items(&self) -> &[Tree] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
+        if let Value::Map(entries) = &mut self.value { entries } else { &mut [] }
+    }
+
+    pub fn items_mut(&mut self) -> &mut [Tree] {
+        if let Value::List(items) = &mut self.value { items } else { &mut [] }
+    }
+
+    /// A null value counts as absent, as it does when Go decodes a struct.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| entry.key == key && !entry.value.is_null())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Tree> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Tree> {
+        self.entries_mut().iter_mut().find(|entry| entry.key == key && !entry.value.is_null()).map(|entry| &mut entry.value)
+    }
+
+    /// Follows keys separated by dots.
+    pub fn path(&self, path: &str) -> Option<&Tree> {
+        path.split('.').try_fold(self, Tree::get)
+    }
+
+    pub fn path_mut(&mut self, path: &str) -> Option<&mut Tree> {
+        path.split('.').try_fold(self, Tree::get_mut)
+    }
+
+    /// The string at `path`, or an empty one.
+    pub fn text(&self, path: &str) -> &str {
+        self.path(path).and_then(Tree::as_str).unwrap_or_default()
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.value, Value::Map(_))
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self.value, Value::Bool(true))
+    }
+
+    /// The value under `key`, which `make` supplies if there is none. `None` unless this is a map.
+    pub fn get_or_insert(&mut self, key: &str, make: impl FnOnce() -> Tree) -> Option<&mut Tree> {
+        if self.get(key).is_none() {
+            self.retain(|entry| entry.key != key);
+            let Value::Map(entries) = &mut self.value else { return None };
+            let value = make();
+            entries.push(Entry { key: key.to_owned(), at: value.at, value });
+        }
+        self.get_mut(key)
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&Entry) -> bool) {
+        if let Value::Map(entries) = &mut self.value {
+            entries.retain(keep);
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        let mut out = String::new();
+        self.write_json(&mut out);
+        out
+    }
+
+    /// With sorted keys, as the server compares and prints the members of an `enum`.
+    pub fn to_go_json(&self) -> String {
+        let mut doc = Document::new();
+        doc.parse_json_str(&self.to_json()).map(|root| doc.node(root).to_go_json()).unwrap_or_default()
+    }
+
+    /// `go_json` is what [`Tree::to_go_json`] gave.
+    pub fn as_member<'a>(&'a self, go_json: &'a str) -> Member<'a> {
+        match &self.value {
+            Value::Null => Member::Null,
+            Value::Bool(truth) => Member::Bool(*truth),
+            Value::Int(int) => Member::Int(*int),
+            Value::Float(float) => Member::Float(*float),
+            Value::String(text) => Member::String(text),
+            Value::List(_) | Value::Map(_) => Member::Json(go_json),
+        }
+    }
+
+    fn write_json(&self, out: &mut String) {
+        let _ = match &self.value {
+            Value::Null => out.write_str("null"),
+            Value::Bool(truth) => write!(out, "{truth}"),
+            Value::Int(int) => write!(out, "{int}"),
+            Value::Float(float) => write!(out, "{float:?}"),
+            Value::String(text) => return write_string(out, text),
+            Value::List(items) => {
+                out.push('[');
+                for (position, item) in items.iter().enumerate() {
+                    out.extend((position > 0).then_some(','));
+                    item.write_json(out);
+                }
+                out.write_char(']')
+            }
+            Value::Map(entries) => {
+                out.push('{');
+                for (position, entry) in entries.iter().enumerate() {
+                    out.extend((position > 0).then_some(','));
+                    write_string(out, &entry.key);
+                    out.push(':');
+                    entry.value.write_json(out);
+                }
+                out.write_char('}')
+            }
+        };
+    }
+}

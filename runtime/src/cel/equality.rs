@@ -1,0 +1,217 @@
+//! `==`, and `+` on lists, both of which follow the left operand's list type.
+
+use std::cmp::Ordering;
+
+use bumpalo::collections::Vec as ArenaVec;
+
+use super::collections::{escape, member_shape};
+use super::value::{List, Map};
+use super::{Cx, Error, NO_OVERLOAD, Res, Val, tenth};
+use crate::document::{Node, Numbers, Tag};
+use crate::schema::ListType;
+
+pub fn equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {
+    cx.charge(tenth(a.size().unwrap_or(1).min(b.size().unwrap_or(1))));
+    values_equal(cx, a, b)
+}
+
+/// A comparison that fails counts as a difference.
+pub fn not_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> bool {
+    !equal(cx, a, b).unwrap_or(false)
+}
+
+pub(super) fn values_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {
+    use Val::*;
+    Ok(match (a, b) {
+        (Null, _) | (_, Null) => matches!((a, b), (Null, Null)),
+        (String(a), String(b)) | (Type(a), Type(b)) => a == b,
+        (List(a), List(b)) => a.len() == b.len() && lists_equal(cx, a, b)?,
+        (Map(a), Map(b)) => a.len() == b.len() && maps_equal(cx, a, b)?,
+        (Optional(Some(&a)), Optional(Some(&b))) => values_equal(cx, a, b)?,
+        (Optional(a), Optional(b)) => a.is_none() && b.is_none(),
+        (Url(a), Url(b)) => a == b,
+        (Ip(a), Ip(b)) => a == b,
+        (Cidr(a), Cidr(b)) => a == b,
+        (Quantity(a), Quantity(b)) => a.compare(*b).is_eq(),
+        (Semver(a), Semver(b)) => a.compare(*b).is_eq(),
+        (Format(a), Format(b)) => std::ptr::eq(a, b),
+        (Untyped(a), Untyped(b)) => a.equals(b, Numbers::ByType),
+        (List(self::List::Stored(..)) | Map(self::Map::Stored(..)), _) => return Err(NO_OVERLOAD),
+        (Url(_) | Ip(_) | Cidr(_) | Quantity(_) | Semver(_) | Format(_), _) => return Err(NO_OVERLOAD),
+        _ => order(a, b).is_ok_and(Ordering::is_eq),
+    })
+}
+
+/// For `<` and its like. Numbers of different types compare by value.
+pub(super) fn order<'a>(a: Val<'a>, b: Val<'a>) -> Res<'a, Ordering> {
+    use Val::*;
+    let floats = |a: f64, b: f64| a.partial_cmp(&b).ok_or(Error(&"NaN values cannot be ordered"));
+    Ok(match (a, b) {
+        (Bool(a), Bool(b)) => a.cmp(&b),
+        (Int(a), Int(b)) | (Duration(a), Duration(b)) => a.cmp(&b),
+        (Uint(a), Uint(b)) => a.cmp(&b),
+        (Int(a), Uint(b)) => i128::from(a).cmp(&b.into()),
+        (Uint(a), Int(b)) => i128::from(a).cmp(&b.into()),
+        (Double(a), Double(b)) => floats(a, b)?,
+        (Double(a), Int(b)) => floats(a, b as f64)?,
+        (Double(a), Uint(b)) => floats(a, b as f64)?,
+        (Int(a), Double(b)) => floats(a as f64, b)?,
+        (Uint(a), Double(b)) => floats(a as f64, b)?,
+        (String(a), String(b)) => a.cmp(b),
+        (Bytes(a), Bytes(b)) => a.cmp(b),
+        (Timestamp(a), Timestamp(b)) => (a.seconds, a.nanos).cmp(&(b.seconds, b.nanos)),
+        _ => return Err(NO_OVERLOAD),
+    })
+}
+
+/// A total order, for sorting and for map keys.
+pub(super) fn key_order(a: Val<'_>, b: Val<'_>) -> Ordering {
+    let rank = |value: Val<'_>| match value {
+        Val::Double(double) if double.is_nan() => "NaN",
+        Val::Int(_) | Val::Uint(_) | Val::Double(_) => "number",
+        other => other.type_name(),
+    };
+    order(a, b).unwrap_or_else(|_| rank(a).cmp(rank(b)))
+}
+
+fn lists_equal<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a, bool> {
+    if let ListType::Atomic = a.list_type() {
+        for (left, right) in a.iter().zip(b.iter()) {
+            match left.and_then(|left| values_equal(cx, left, right.unwrap_or(Val::Null))) {
+                Err(_) if matches!(a, List::Built(..)) => {}
+                Ok(true) => {}
+                other => return other,
+            }
+        }
+        return Ok(true);
+    }
+    let identities = Identities::of(cx, a)?;
+    for item in b.iter() {
+        let Ok(item) = item else { return Ok(false) };
+        let Some(position) = identities.position(cx, item)? else { return Ok(false) };
+        if let (ListType::Map(_), Some(twin)) = (a.list_type(), a.get(position))
+            && !values_equal(cx, twin?, item)?
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn maps_equal<'a>(cx: &Cx<'a>, a: Map<'a>, b: Map<'a>) -> Res<'a, bool> {
+    let (Map::Stored(left, shape), Map::Stored(right, right_shape)) = (a, b) else {
+        for (key, value) in a.iter() {
+            if !b.get(key)?.map_or(Ok(false), |other| values_equal(cx, value?, other))? {
+                return Ok(false);
+            }
+        }
+        return Ok(true);
+    };
+    let visible = |member: &Node<'a>| shape.values.is_some() || !member.is_null();
+    for member in left.children() {
+        let other = right.find(member.key());
+        let same = match (member_shape(shape, member.key()), Some(member).filter(visible), other.filter(visible)) {
+            (None, ..) => other.is_none_or(|other| member.equals(other, Numbers::ByType)),
+            (Some(own), Some(member), Some(other)) => {
+                let other = other.value(member_shape(right_shape, member.key()).unwrap_or(own));
+                values_equal(cx, member.value(own)?, other.unwrap_or(Val::Null))?
+            }
+            (_, member, other) => member.is_none() && other.is_none(),
+        };
+        if !same {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+pub(super) fn concatenate<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a> {
+    cx.reserve((a.len() + b.len()) * size_of::<Val<'_>>())?;
+    let mut items = ArenaVec::with_capacity_in(a.len() + b.len(), cx.arena);
+    for item in a.iter() {
+        items.push(item?);
+    }
+    let list_type = a.list_type();
+    let known = if let ListType::Atomic = list_type { None } else { Some((Identities::of(cx, a)?, Identities::of_items(cx, b, list_type)?)) };
+    for (position, item) in b.iter().enumerate() {
+        let item = item?;
+        match (&known, list_type) {
+            (Some((left, _)), _) if let Some(twin) = left.position(cx, item)? => items[twin] = item,
+            (Some((_, right)), ListType::Set) if right.first_position(cx, item)? != Some(position) => {}
+            _ => items.push(item),
+        }
+    }
+    Ok(Val::List(List::Built(items.into_bump_slice(), list_type)))
+}
+
+/// The items of a set or map list, sorted by what identifies them: Go's value, so `1` is not `1.0`.
+struct Identities<'a> {
+    sorted: &'a [(&'a [Val<'a>], usize)],
+    list_type: &'static ListType,
+}
+
+impl<'a> Identities<'a> {
+    /// The server indexes a stored set by its undecoded values.
+    fn of(cx: &Cx<'a>, list: List<'a>) -> Res<'a, Self> {
+        match (list, list.list_type()) {
+            (List::Stored(node, _), list_type @ ListType::Set) => Self::new(cx, node.children().map(|item| Ok(undecoded(item))), list_type),
+            (_, list_type) => Self::of_items(cx, list, list_type),
+        }
+    }
+
+    fn of_items(cx: &Cx<'a>, list: List<'a>, list_type: &'static ListType) -> Res<'a, Self> {
+        Self::new(cx, list.iter(), list_type)
+    }
+
+    fn new(cx: &Cx<'a>, items: impl Iterator<Item = Res<'a>>, list_type: &'static ListType) -> Res<'a, Self> {
+        let mut sorted = ArenaVec::new_in(cx.arena);
+        for (position, item) in items.enumerate() {
+            sorted.push((identity(cx, item?, list_type)?, position));
+        }
+        cx.reserve(0)?;
+        sorted.sort_unstable_by(|a, b| identity_order(a.0, b.0).then(a.1.cmp(&b.1)));
+        Ok(Self { sorted: sorted.into_bump_slice(), list_type })
+    }
+
+    fn twins(&self, cx: &Cx<'a>, item: Val<'a>) -> Res<'a, &'a [(&'a [Val<'a>], usize)]> {
+        let wanted = identity(cx, item, self.list_type)?;
+        let start = self.sorted.partition_point(|entry| identity_order(entry.0, wanted).is_lt());
+        let end = self.sorted.partition_point(|entry| identity_order(entry.0, wanted).is_le());
+        Ok(&self.sorted[start..end])
+    }
+
+    fn position(&self, cx: &Cx<'a>, item: Val<'a>) -> Res<'a, Option<usize>> {
+        Ok(self.twins(cx, item)?.last().map(|entry| entry.1))
+    }
+
+    fn first_position(&self, cx: &Cx<'a>, item: Val<'a>) -> Res<'a, Option<usize>> {
+        Ok(self.twins(cx, item)?.first().map(|entry| entry.1))
+    }
+}
+
+fn identity<'a>(cx: &Cx<'a>, item: Val<'a>, list_type: &ListType) -> Res<'a, &'a [Val<'a>]> {
+    let tag = match item {
+        Val::Untyped(node) | Val::Map(Map::Stored(node, _)) | Val::List(List::Stored(node, _)) => node.tag(),
+        _ => Tag::Null,
+    };
+    match (list_type, item, tag) {
+        (ListType::Map(keys), Val::Map(Map::Stored(object, _)), _) => {
+            // The server looks keys up by their escaped names, and so misses any that needs escaping.
+            let key = |name: &&str| object.get(escape(name).as_deref().unwrap_or(name)).map_or(Val::Null, undecoded);
+            Ok(cx.arena.alloc_slice_fill_iter(keys.iter().map(key)))
+        }
+        (_, _, Tag::Object) => Err(Error(&"internal error: runtime error: hash of unhashable type map[string]interface {}")),
+        (_, _, Tag::List) => Err(Error(&"internal error: runtime error: hash of unhashable type []interface {}")),
+        _ => Ok(std::slice::from_ref(cx.arena.alloc(item))),
+    }
+}
+
+fn identity_order(a: &[Val<'_>], b: &[Val<'_>]) -> Ordering {
+    let mut orders = a.iter().zip(b).map(|(&a, &b)| a.type_name().cmp(b.type_name()).then_with(|| key_order(a, b)));
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+fn undecoded(node: Node<'_>) -> Val<'_> {
+    let scalar = node.as_str().map(Val::String).or(node.as_i64().map(Val::Int)).or(node.as_f64().map(Val::Double));
+    scalar.or(node.as_bool().map(Val::Bool)).unwrap_or(if node.is_null() { Val::Null } else { Val::Untyped(node) })
+}

@@ -1,0 +1,104 @@
+//! The URL, IP and CIDR libraries.
+
+use std::net::IpAddr;
+
+use super::functions;
+use crate::cel::Val::{Bool, Cidr, Int, Ip, String, Url};
+use crate::cel::{Cx, NO_OVERLOAD, Res, new_map};
+use crate::go::{net, url};
+
+functions! {
+    is_url as "isURL"(cx) {
+        [String(text)] => Bool(url::check_request_uri(text).is_ok()),
+    }
+    url as "url"(cx) {
+        [String(text)] => {
+            cx.spend_on(text)?;
+            let failed = |why| cx.fail(format_args!("URL parse error during conversion from string: {why}"));
+            Url(cx.arena.alloc(url::Url::parse(text).or_else(failed)?))
+        },
+    }
+    get_scheme as "getScheme"(cx) {
+        [Url(url)] => cx.text(url.scheme()),
+    }
+    get_host as "getHost"(cx) {
+        [Url(url)] => cx.text(url.host()),
+    }
+    get_hostname as "getHostname"(cx) {
+        [Url(url)] => cx.text(url.hostname()),
+    }
+    get_port as "getPort"(cx) {
+        [Url(url)] => cx.text(url.port()),
+    }
+    get_escaped_path as "getEscapedPath"(cx) {
+        [Url(url)] => cx.text(url.escaped_path()),
+    }
+    get_query as "getQuery"(cx) {
+        [Url(url)] => {
+            let mut query = url.query();
+            query.sort();
+            let entries = query.iter().map(|(name, values)| Ok((cx.text(name), Some(cx.strings(values)?))));
+            new_map(cx, &entries.collect::<Res<'_, Vec<_>>>()?)?
+        },
+    }
+
+    is_ip as "isIP"(cx) {
+        [String(text)] => cx.spend_on(text).map(|()| Bool(net::parse_ip(text).is_ok()))?,
+    }
+    ip as "ip"(cx) {
+        [String(text)] => Ip(address(cx, text)?),
+        [Cidr(network)] => Ip(network.address),
+    }
+    is_canonical as "ip.isCanonical"(cx) {
+        [String(text)] => Bool(cx.text(address(cx, text)?).string()? == text),
+    }
+    family as "family"(cx) {
+        [Ip(address)] => Int(if address.is_ipv4() { 4 } else { 6 }),
+    }
+    is_unspecified as "isUnspecified"(cx) {
+        [Ip(address)] => Bool(address.is_unspecified()),
+    }
+    is_loopback as "isLoopback"(cx) {
+        [Ip(address)] => Bool(address.is_loopback()),
+    }
+    is_link_local_multicast as "isLinkLocalMulticast"(cx) {
+        [Ip(address)] => Bool(net::is_link_local_multicast(address)),
+    }
+    is_link_local_unicast as "isLinkLocalUnicast"(cx) {
+        [Ip(address)] => Bool(net::is_link_local_unicast(address)),
+    }
+    is_global_unicast as "isGlobalUnicast"(cx) {
+        [Ip(address)] => Bool(net::is_global_unicast(address)),
+    }
+
+    is_cidr as "isCIDR"(cx) {
+        [String(text)] => cx.spend_on(text).map(|()| Bool(net::parse_cidr(text).is_ok()))?,
+    }
+    cidr as "cidr"(cx) {
+        [String(text)] => Cidr(network(cx, text)?),
+    }
+    contains_ip as "containsIP"(cx) {
+        [Cidr(network), Ip(address)] => Bool(network.contains(address)),
+        [Cidr(network), String(text)] => Bool(network.contains(address(cx, text).map_err(|_| NO_OVERLOAD)?)),
+    }
+    contains_cidr as "containsCIDR"(cx) {
+        [Cidr(outer), Cidr(inner)] => Bool(outer.contains_cidr(inner)),
+        [Cidr(outer), String(text)] => Bool(outer.contains_cidr(network(cx, text)?)),
+    }
+    masked as "masked"(cx) {
+        [Cidr(network)] => Cidr(network.masked()),
+    }
+    prefix_length as "prefixLength"(cx) {
+        [Cidr(network)] => Int(network.bits.into()),
+    }
+}
+
+fn address<'a>(cx: &Cx<'a>, text: &str) -> Res<'a, IpAddr> {
+    cx.spend_on(text)?;
+    net::parse_ip(text).or_else(|why| cx.fail(why))
+}
+
+fn network<'a>(cx: &Cx<'a>, text: &str) -> Res<'a, net::Cidr> {
+    cx.spend_on(text)?;
+    net::parse_cidr(text).or_else(|why| cx.fail(format_args!("network address parse error during conversion from string: {why}")))
+}

@@ -1,0 +1,64 @@
+//! Regular expressions: `matches`, `find` and `findAll`.
+
+use crate::cel::{Cx, Res, tenth};
+use crate::schema::Pattern;
+
+fn spend<'a>(cx: &Cx<'a>, text: &str, pattern: &str) -> Res<'a, ()> {
+    cx.spend(tenth(text.chars().count() + 1) * pattern.chars().count().div_ceil(4) as u64)
+}
+
+/// `text.matches('constant')`.
+pub fn matches_pattern<'a>(cx: &Cx<'a>, text: &str, pattern: &Pattern) -> Res<'a, bool> {
+    spend(cx, text, pattern.source()).map(|()| pattern.is_match(text))
+}
+
+#[cfg(feature = "regex")]
+pub use compiled_at_run_time::*;
+
+#[cfg(feature = "regex")]
+mod compiled_at_run_time {
+    use super::super::functions;
+    use super::super::strings::at_most;
+    use super::{Cx, Pattern, Res, spend};
+    use crate::cel::Val::{Bool, Int, String};
+    use crate::cel::{NO_OVERLOAD, Val};
+    use crate::go::regex::Regex;
+
+    /// `text.find('constant')`.
+    pub fn find_pattern<'a>(cx: &Cx<'a>, text: &'a str, pattern: &Pattern) -> Res<'a, &'a str> {
+        spend(cx, text, pattern.source())?;
+        Ok(pattern.regex().and_then(|regex| regex.find_all(text).next()).unwrap_or_default())
+    }
+
+    /// `text.findAll('constant', limit)`.
+    pub fn find_all_pattern<'a>(cx: &Cx<'a>, text: &'a str, pattern: &Pattern, limit: i64) -> Res<'a> {
+        spend(cx, text, pattern.source())?;
+        all_matches(cx, text, pattern.regex().ok_or(NO_OVERLOAD)?, limit)
+    }
+
+    pub fn matches<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
+        let [String(text), String(pattern)] = *args else { return Err(NO_OVERLOAD) };
+        Ok(Bool(compile(cx, text, pattern, "")?.is_match(text)))
+    }
+
+    functions! {
+        find as "find"(cx) {
+            [String(text), String(pattern)] => String(compile(cx, text, pattern, ILLEGAL)?.find_all(text).next().unwrap_or_default()),
+        }
+        find_all as "findAll"(cx) {
+            [String(text), String(pattern)] => all_matches(cx, text, &compile(cx, text, pattern, ILLEGAL)?, -1)?,
+            [String(text), String(pattern), Int(limit)] => all_matches(cx, text, &compile(cx, text, pattern, ILLEGAL)?, limit)?,
+        }
+    }
+
+    const ILLEGAL: &str = "Illegal regex: ";
+
+    fn compile<'a>(cx: &Cx<'a>, text: &str, pattern: &str, prefix: &str) -> Res<'a, Regex> {
+        spend(cx, text, pattern)?;
+        Regex::new(pattern).or_else(|why| cx.fail(format_args!("{prefix}{why}")))
+    }
+
+    fn all_matches<'a>(cx: &Cx<'a>, text: &'a str, regex: &Regex, limit: i64) -> Res<'a> {
+        cx.list(regex.find_all(text).take(at_most(limit)).map(|found| Ok(String(found))))
+    }
+}

@@ -1,0 +1,150 @@
+//! Running the rules of an object: transition rules, budgets, messages and ratcheting.
+
+use super::{Cx, EXPRESSION_BUDGET, OVER_BUDGET, Res};
+use crate::document::{Document, Node};
+use crate::findings::{Findings, Step};
+use crate::go::text::quote;
+use crate::path;
+use crate::schema::{Pairs, Shape};
+use crate::verdict::{Cause, Reason};
+
+/// The server's limit on the cost of all rules of one object.
+const OBJECT_BUDGET: u64 = 10_000_000;
+const LONGEST_MESSAGE: usize = 5 << 10;
+/// Scratch memory is released between rules once it holds this much.
+const SCRATCH_BYTES: usize = 1 << 20;
+const OUT_OF_BUDGET: &str = "failed due to running out of cost budget, no further validation rules will be run";
+const TOO_COSTLY: &str = "no further validation rules will be run due to call cost exceeds limit for";
+
+pub type Test = for<'a> fn(&Cx<'a>, Node<'a>) -> Res<'a, bool>;
+type Message = for<'a> fn(&Cx<'a>, Node<'a>) -> Res<'a, &'a str>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum OldSelf {
+    Unused,
+    Required,
+    Optional,
+}
+
+/// One entry of `x-kubernetes-validations`.
+pub struct Rule {
+    pub test: Test,
+    /// The rule's text. Empty if it has a message, which then stands for it.
+    pub source: &'static str,
+    pub message: &'static str,
+    /// With its text.
+    pub message_expression: Option<(Message, &'static str)>,
+    pub reason: Reason,
+    /// As the server prints it, and as the names along it.
+    pub field_path: Option<(&'static str, &'static [&'static str])>,
+    pub old_self: OldSelf,
+}
+
+impl Rule {
+    pub const PLAIN: Self = Self {
+        test: |_, _| Ok(true),
+        source: "",
+        message: "",
+        message_expression: None,
+        reason: Reason::Invalid,
+        field_path: None,
+        old_self: OldSelf::Unused,
+    };
+
+    fn name(&self) -> &'static str {
+        if self.message.is_empty() { self.source } else { self.message }
+    }
+}
+
+struct Run<'r> {
+    pairs: &'r mut Pairs,
+    findings: &'r mut Findings,
+    root: &'static Shape,
+    remaining: u64,
+}
+
+/// No further rule runs.
+struct Stop;
+
+pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, findings: &mut Findings, root: &'static Shape) {
+    let mut run = Run { pairs, findings, root, remaining: OBJECT_BUDGET };
+    for position in 0..run.findings.ruled.len() {
+        let (id, shape) = run.findings.ruled[position];
+        if doc.scratch().allocated_bytes() > SCRATCH_BYTES {
+            doc.reset_scratch();
+        }
+        if run.rules_of(doc.node(id), shape).is_err() {
+            return;
+        }
+    }
+}
+
+impl Run<'_> {
+    #[inline]
+    fn rules_of(&mut self, this: Node<'_>, shape: &'static Shape) -> Result<(), Stop> {
+        let transitions = self.pairs.is_update() && shape.rules.iter().any(|rule| rule.old_self != OldSelf::Unused);
+        let old = if transitions { self.pairs.old(this).filter(|old| !old.is_null()) } else { None };
+        let cx = Cx::new(this, old, shape);
+        for rule in shape.rules.iter().filter(|rule| rule.old_self != OldSelf::Required || old.is_some()) {
+            let outcome = (rule.test)(&cx, this);
+            let spent = cx.spent.replace(0);
+            if matches!(outcome, Ok(true)) && spent <= self.remaining.min(EXPRESSION_BUDGET) {
+                self.remaining -= spent;
+            } else {
+                self.explain(&cx, this, rule, outcome, spent)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn explain<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule, outcome: Res<'a, bool>, spent: u64) -> Result<(), Stop> {
+        let name = rule.name();
+        let (detail, then) = match (self.pay(spent), outcome) {
+            (Err(Stop), _) => (format!("validation {OUT_OF_BUDGET}"), Err(Stop)),
+            _ if spent > EXPRESSION_BUDGET => (format!("'{}': {TOO_COSTLY} rule: {name}", OVER_BUDGET.message()), Err(Stop)),
+            (_, Err(error)) if error.message().starts_with("no such overload") => {
+                let mismatch = "call arguments did not match a supported operator, function or macro signature";
+                (format!("'{}': {mismatch} for rule: {name}", error.message()), Ok(()))
+            }
+            (_, Err(error)) => (format!("{} evaluating rule: {name}", error.message()), Ok(())),
+            (_, Ok(_)) => return self.broken(cx, this, rule),
+        };
+        let cause = Cause::invalid(path::keyed(this, self.root), quote(cx.shape.ty.name()), &detail);
+        self.findings.refuse(Step::Other, this, cause);
+        then
+    }
+
+    fn pay(&mut self, spent: u64) -> Result<(), Stop> {
+        self.remaining = self.remaining.checked_sub(spent.min(EXPRESSION_BUDGET + 1)).ok_or(Stop)?;
+        Ok(())
+    }
+
+    /// Reports a rule that gave false, unless the update is forgiven it.
+    fn broken<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule) -> Result<(), Stop> {
+        let written = || if rule.message.is_empty() { format!("failed rule: {}", rule.source) } else { rule.message.to_owned() };
+        let (mut reason, mut detail, mut then) = (rule.reason, None, Ok(()));
+        if let Some((expression, source)) = rule.message_expression {
+            let usable = |text: &&str| !text.is_empty() && text.len() <= LONGEST_MESSAGE && !text.contains('\n');
+            detail = expression(cx, this).ok().map(str::trim).filter(usable).map(str::to_owned);
+            let spent = cx.spent.replace(0);
+            let overrun = match self.pay(spent) {
+                Err(Stop) => Some(format!("messageExpression evaluation {OUT_OF_BUDGET}")),
+                Ok(()) => (spent > EXPRESSION_BUDGET).then(|| format!("{TOO_COSTLY} messageExpression: {}", quote(source))),
+            };
+            if overrun.is_some() {
+                (reason, detail, then) = (Reason::Invalid, overrun, Err(Stop));
+            }
+        }
+        if rule.old_self != OldSelf::Unused || !self.pairs.forgives(this) {
+            let (mut field, mut place) = (path::keyed(this, self.root), this);
+            if let Some((spelling, names)) = rule.field_path {
+                field = path::join(&field, spelling);
+                place = names.iter().try_fold(this, |node, name| node.get(name).ok_or(node)).unwrap_or_else(|nearest| nearest);
+            }
+            let detail = if reason == Reason::Duplicate { String::new() } else { detail.unwrap_or_else(written) };
+            self.findings.refuse(Step::Other, place, Cause::new(field, reason, quote(cx.shape.ty.name()), &detail));
+        }
+        then
+    }
+}

@@ -1,0 +1,77 @@
+//! `review`: one JSON answer for each JSON request line.
+
+use std::io::{self, BufRead, Read, Write};
+
+use crate::document::{MAX_BYTES, Node, Tag, write_string};
+use crate::session::{Session, Subject};
+use crate::validator::parse;
+use crate::{Cause, Invalid, Validator};
+
+pub(super) fn run(validator: &'static Validator, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+    let mut line = Vec::new();
+    loop {
+        line.clear();
+        if input.by_ref().take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        if line.len() > MAX_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        let request = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        let answered = Session::with(|session| answer(validator, session, request));
+        let members = answered.unwrap_or_else(|invalid| verdict(&invalid.causes, &[]));
+        output.write_all(format!("{{{members}}}\n").as_bytes())?;
+        output.flush()?;
+    }
+}
+
+/// The members of the answer.
+fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> Result<String, Invalid> {
+    let bad = |field: &str, problem: &str| Invalid::of(Cause::malformed(field, format!("bad request: {problem}")));
+    let request = parse(&mut session.doc, line, "the request")?;
+    let request = session.doc.node(request);
+    let member = |name: &str, tag: Tag, what: &str| match request.get(name).filter(|member| !member.is_null()) {
+        Some(member) if member.tag() != tag => Err(bad(name, &format!("{name} must be {what}"))),
+        member => Ok(member),
+    };
+    let object = member("object", Tag::Object, "an object")?.ok_or_else(|| bad("object", "object is missing"))?;
+    let old = member("oldObject", Tag::Object, "an object")?;
+    let user = member("userInfo", Tag::Object, "an object")?.and_then(|info| info.get_str("username")).map(str::to_owned);
+    let kind = validator.kind_of(object)?;
+    let status_only = match member("subResource", Tag::String, "a string")?.and_then(Node::as_str) {
+        None | Some("") => false,
+        Some("status") if !kind.status => return Err(bad("subResource", "this kind has no status subresource")),
+        Some("status") if old.is_none() => return Err(bad("oldObject", "a status update needs oldObject")),
+        Some("status") => true,
+        Some(_) => return Err(bad("subResource", "the only subResource is status")),
+    };
+    let subject = Subject { object: object.id(), old: old.map(Node::id), status_only, user: user.as_deref() };
+    session.doc.make_root(subject.object);
+    let root = session.review(kind, subject);
+    let warnings = session.warnings(kind);
+    let members = match session.result(kind, root) {
+        Ok(()) => format!("{},\"object\":{}", verdict(&[], &warnings), session.stored_json(kind, root)),
+        Err(invalid) => verdict(&invalid.causes, &warnings),
+    };
+    Ok(members)
+}
+
+fn verdict(causes: &[Cause], warnings: &[String]) -> String {
+    let cause = |cause: &Cause| object(&[("field", &cause.field), ("reason", cause.reason.as_str()), ("message", &cause.message)]);
+    let (allowed, causes) = (causes.is_empty(), list(causes.iter().map(cause)));
+    format!("\"allowed\":{allowed},\"causes\":{causes},\"warnings\":{}", list(warnings.iter().map(|warning| string(warning))))
+}
+
+fn string(text: &str) -> String {
+    let mut out = String::new();
+    write_string(&mut out, text);
+    out
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(","))
+}
+
+fn object(members: &[(&str, &str)]) -> String {
+    format!("{{{}}}", members.iter().map(|(name, value)| format!("\"{name}\":{}", string(value))).collect::<Vec<_>>().join(","))
+}

@@ -1,0 +1,116 @@
+//! `x-crdc-immutable`.
+
+use super::{Change, Enforcer, Path};
+use crate::document::{Index, Node, Numbers, Tag};
+use crate::findings::{Fault, Step};
+use crate::schema::{ANY, ListType, Shape};
+use crate::verdict::{Cause, Reason};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Forbid {
+    Set,
+    Unset,
+    Change,
+    AddItem,
+    RemoveItem,
+}
+
+impl Forbid {
+    pub const WHOLE: &'static [Self] = &[Self::Set, Self::Unset, Self::Change];
+    /// Ends every denial of a change.
+    pub const ADVICE: &'static str = "revert the change, or delete and recreate the object";
+
+    /// As written in `forbid`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Set => "set",
+            Self::Unset => "unset",
+            Self::Change => "change",
+            Self::AddItem => "add-item",
+            Self::RemoveItem => "remove-item",
+        }
+    }
+
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Set => "field is immutable and may not be set after creation",
+            Self::Unset => "field is immutable and may not be removed",
+            Self::Change => "field is immutable",
+            Self::AddItem => "items may not be added",
+            Self::RemoveItem => "items may not be removed",
+        }
+    }
+
+    fn happened(self, change: Change<'_>) -> bool {
+        match (self, change.new, change.old) {
+            (Self::Set, Some(_), None) | (Self::Unset, None, Some(_)) => true,
+            (Self::Change, Some(new), Some(old)) => !same(new, old, change.shape),
+            (Self::AddItem, Some(has), lacks) | (Self::RemoveItem, lacks, Some(has)) => has_extra(has, lacks, change.shape),
+            _ => false,
+        }
+    }
+}
+
+pub struct Immutable {
+    pub forbid: &'static [Forbid],
+    pub message: Option<&'static str>,
+    /// `action: warn`.
+    pub warn: bool,
+}
+
+impl Immutable {
+    pub const WHOLE: Self = Self { forbid: Forbid::WHOLE, message: None, warn: false };
+}
+
+impl<'a> Enforcer<'a> {
+    pub(super) fn immutable(&mut self, rule: &Immutable, change: Change<'a>, path: &Path<'_>) {
+        let Some(forbidden) = rule.forbid.iter().find(|forbid| forbid.happened(change)) else { return };
+        let explanation = rule.message.unwrap_or(forbidden.explanation());
+        if rule.warn {
+            let cause = Cause { field: path.to_string(), reason: Reason::Forbidden, message: explanation.to_owned() };
+            self.findings.warnings.push(Fault::new(Step::Other, change.place, cause));
+        } else {
+            self.deny(Reason::Forbidden, change, path, &format!("{explanation}; {}", Forbid::ADVICE));
+        }
+    }
+}
+
+/// Equality with numbers by value, null members as absent, and no order in set and map lists.
+pub(super) fn same<'a>(a: Node<'a>, b: Node<'a>, shape: &'static Shape) -> bool {
+    match (a.tag(), b.tag(), shape.items) {
+        (Tag::Object, Tag::Object, _) => {
+            let present = |object: Node<'a>| object.children().filter(|member| !member.is_null());
+            present(a).count() == present(b).count()
+                && present(a).all(|member| match (b.find(member.key()), shape.member(member.key())) {
+                    (Some(other), Some(shape)) => same(member, other, shape),
+                    (other, _) => other.is_some_and(|other| member.equals(other, Numbers::ByValue)),
+                })
+        }
+        (Tag::List, Tag::List, Some(items)) if a.len() == b.len() => {
+            a.children().zip(b.children()).all(|(a, b)| same(a, b, items))
+                || !matches!(shape.list, ListType::Atomic) && all_in(a, b, shape) && all_in(b, a, shape)
+        }
+        _ => a.equals(b, Numbers::ByValue),
+    }
+}
+
+fn all_in<'a>(items: Node<'a>, list: Node<'a>, shape: &'static Shape) -> bool {
+    let (index, item_shape) = (Index::new(list, shape.map_keys()), shape.items.unwrap_or(&ANY));
+    items.children().all(|item| index.find_by(item, |other| same(item, other, item_shape)).is_some())
+}
+
+/// Whether `has` holds a key or an item that `lacks` does not.
+fn has_extra<'a>(has: Node<'a>, lacks: Option<Node<'a>>, shape: &'static Shape) -> bool {
+    if has.tag() == Tag::Object {
+        let is_missing = |key| lacks.and_then(|other| other.find(key)).is_none_or(Node::is_null);
+        return has.children().any(|member| !member.is_null() && is_missing(member.key()));
+    }
+    match (lacks, shape.list) {
+        (None, _) => !has.is_empty(),
+        (Some(other), ListType::Map(keys)) => {
+            let index = Index::new(other, keys);
+            has.children().any(|item| index.find(item, Numbers::ByValue).is_none())
+        }
+        (Some(other), _) => !all_in(has, other, shape),
+    }
+}

@@ -1,0 +1,188 @@
+//! What decoding into Go's `ObjectMeta` does: refuse wrong types, prune unknown fields, drop empty ones.
+
+use crate::document::{Document, Id, Node, Tag};
+use crate::findings::{Findings, Unknown};
+use crate::go::text::quote;
+use crate::go::time;
+use crate::schema::{ANY, Presence, Shape};
+
+/// The offending node and Go's message.
+pub(crate) type Malformed = (Id, String);
+
+#[derive(Clone, Copy)]
+enum GoType {
+    String,
+    /// A named string type, such as `types.UID`.
+    Text(&'static str),
+    Int64,
+    Bool,
+    Time,
+    Raw,
+    StringMap,
+    Strings,
+    Structs(&'static Struct),
+}
+
+struct Struct {
+    name: &'static str,
+    field: fn(&[u8]) -> Option<GoType>,
+    /// Strings that are written even when empty.
+    always: &'static [&'static str],
+}
+
+static OBJECT_META: Struct = Struct { name: "ObjectMeta", field: object_meta_field, always: &[] };
+
+static OWNER_REFERENCE: Struct = Struct {
+    name: "OwnerReference",
+    field: |name| match name {
+        b"apiVersion" | b"kind" | b"name" => Some(GoType::String),
+        b"uid" => Some(GoType::Text("types.UID")),
+        b"controller" | b"blockOwnerDeletion" => Some(GoType::Bool),
+        _ => None,
+    },
+    always: &["apiVersion", "kind", "name", "uid"],
+};
+
+static MANAGED_FIELDS_ENTRY: Struct = Struct {
+    name: "ManagedFieldsEntry",
+    field: |name| match name {
+        b"manager" | b"apiVersion" | b"fieldsType" | b"subresource" => Some(GoType::String),
+        b"operation" => Some(GoType::Text("v1.ManagedFieldsOperationType")),
+        b"time" => Some(GoType::Time),
+        b"fieldsV1" => Some(GoType::Raw),
+        _ => None,
+    },
+    always: &[],
+};
+
+/// The fields that people write, offered in place of a misspelt one.
+static SUGGESTIONS: Shape = Shape {
+    fields: &[
+        ("name", &ANY, Presence::Optional),
+        ("labels", &ANY, Presence::Optional),
+        ("namespace", &ANY, Presence::Optional),
+        ("finalizers", &ANY, Presence::Optional),
+        ("annotations", &ANY, Presence::Optional),
+        ("generateName", &ANY, Presence::Optional),
+        ("ownerReferences", &ANY, Presence::Optional),
+    ],
+    ..Shape::OBJECT
+};
+
+fn object_meta_field(name: &[u8]) -> Option<GoType> {
+    Some(match name {
+        b"name" | b"generateName" | b"namespace" | b"selfLink" | b"resourceVersion" => GoType::String,
+        b"uid" => GoType::Text("types.UID"),
+        b"generation" | b"deletionGracePeriodSeconds" => GoType::Int64,
+        b"creationTimestamp" | b"deletionTimestamp" => GoType::Time,
+        b"labels" | b"annotations" => GoType::StringMap,
+        b"finalizers" => GoType::Strings,
+        b"ownerReferences" => GoType::Structs(&OWNER_REFERENCE),
+        b"managedFields" => GoType::Structs(&MANAGED_FIELDS_ENTRY),
+        _ => return None,
+    })
+}
+
+pub(crate) fn decode(doc: &mut Document, findings: &mut Findings, meta: Id) -> Result<(), Malformed> {
+    let node = doc.node(meta);
+    if !matches!(node.tag(), Tag::Object | Tag::Null) {
+        return Err((meta, format!("json: cannot unmarshal {} into Go value of type v1.ObjectMeta", json_type(node))));
+    }
+    decode_struct(doc, findings, meta, &OBJECT_META)
+}
+
+fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'static Struct) -> Result<(), Malformed> {
+    if doc.node(id).is_null() {
+        let empty = doc.push(Tag::Object, 0, 0);
+        doc.replace(id, empty);
+    }
+    let (mut previous, mut cursor) = (None, doc.first_child(id));
+    while let Some(member) = cursor {
+        cursor = doc.next_sibling(member);
+        let node = doc.node(member);
+        let kept = match (of.field)(node.key_bytes()) {
+            None => {
+                findings.unknown.push(Unknown { node: member, owner: &SUGGESTIONS });
+                false
+            }
+            Some(_) if node.is_null() => false,
+            Some(ty) => decode_field(doc, findings, member, ty, of)?,
+        };
+        if kept {
+            previous = Some(member);
+        } else {
+            doc.unlink(previous, member);
+        }
+    }
+    for name in of.always {
+        if doc.node(id).get(name).is_none() {
+            doc.set_string(id, name, "");
+        }
+    }
+    Ok(())
+}
+
+/// Returns whether the field is written back.
+#[inline]
+fn decode_field(doc: &mut Document, findings: &mut Findings, id: Id, ty: GoType, of: &Struct) -> Result<bool, Malformed> {
+    let node = doc.node(id);
+    let expected = match (ty, node.tag()) {
+        (GoType::String | GoType::Text(_), Tag::String) => return Ok(node.as_str() != Some("")),
+        (GoType::Bool, Tag::Bool) | (GoType::Raw, _) => return Ok(true),
+        (GoType::Int64, Tag::Int | Tag::Float) if node.as_f64().is_some_and(|number| number.fract() == 0.0) => {
+            return Ok(node.as_i64() != Some(0) || !node.is_named("generation"));
+        }
+        (GoType::Time, Tag::String) => {
+            let text = node.as_str().unwrap_or_default();
+            let problem = || format!("parsing time {} as \"2006-01-02T15:04:05Z07:00\": not a valid time", quote(text));
+            return time::parse_rfc3339(text).map(|_| true).ok_or_else(|| (id, problem()));
+        }
+        (GoType::StringMap, Tag::Object) | (GoType::Strings | GoType::Structs(_), Tag::List) => {
+            return decode_elements(doc, findings, id, ty, of).map(|()| !doc.node(id).is_empty());
+        }
+        (GoType::String | GoType::Time, _) => "string".to_owned(),
+        (GoType::Text(name), _) => name.to_owned(),
+        (GoType::Int64, _) => "int64".to_owned(),
+        (GoType::Bool, _) => "bool".to_owned(),
+        (GoType::StringMap, _) => "map[string]string".to_owned(),
+        (GoType::Strings, _) => "[]string".to_owned(),
+        (GoType::Structs(item), _) => format!("[]v1.{}", item.name),
+    };
+    Err(mistyped(node, node, of, &expected))
+}
+
+fn decode_elements(doc: &mut Document, findings: &mut Findings, id: Id, ty: GoType, of: &Struct) -> Result<(), Malformed> {
+    let mut cursor = doc.first_child(id);
+    while let Some(element) = cursor {
+        cursor = doc.next_sibling(element);
+        let node = doc.node(element);
+        match (ty, node.tag()) {
+            (GoType::Structs(item), Tag::Object | Tag::Null) => decode_struct(doc, findings, element, item)?,
+            (GoType::Structs(item), _) => return Err(mistyped(node, doc.node(id), of, &format!("v1.{}", item.name))),
+            (_, Tag::String) => {}
+            (_, Tag::Null) => {
+                let empty = doc.push(Tag::String, 0, 0);
+                doc.replace(element, empty);
+            }
+            _ => return Err(mistyped(node, doc.node(id), of, "string")),
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn mistyped(node: Node<'_>, field: Node<'_>, of: &Struct, expected: &str) -> Malformed {
+    let (found, name, key) = (json_type(node), of.name, field.key());
+    (node.id(), format!("json: cannot unmarshal {found} into Go struct field {name}.{key} of type {expected}"))
+}
+
+fn json_type(node: Node<'_>) -> &'static str {
+    match node.tag() {
+        Tag::Null => "null",
+        Tag::Bool => "bool",
+        Tag::Int | Tag::Float => "number",
+        Tag::String => "string",
+        Tag::List => "array",
+        Tag::Object => "object",
+    }
+}

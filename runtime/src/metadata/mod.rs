@@ -1,0 +1,76 @@
+//! `metadata`, at the root and in embedded resources.
+
+mod decode;
+mod rules;
+
+pub(crate) use decode::decode;
+pub(crate) use rules::{Meta, Names};
+
+use crate::document::{Document, Id};
+use crate::findings::{Findings, Step};
+use crate::go::names;
+use crate::go::text::quote;
+use crate::path;
+use crate::schema::{Shape, shown};
+use crate::verdict::{Cause, Reason};
+
+/// Decodes, and if `judging` checks, the type and metadata of an `x-kubernetes-embedded-resource`.
+#[inline(never)]
+pub(crate) fn embedded(doc: &mut Document, findings: &mut Findings, id: Id, root: &'static Shape, judging: bool) {
+    let decoded = doc.node(id).get("metadata").map(|meta| meta.id()).map(|meta| decode(doc, findings, meta));
+    let object = doc.node(id);
+    let field = |name: &str| path::join(&path::keyed(object, root), name);
+    if let Some((meta, Err(problem))) = object.get("metadata").zip(decoded) {
+        return findings.refuse(Step::Decode, doc.node(problem.0), Cause::invalid(field("metadata"), shown(meta), &problem.1));
+    }
+    for name in ["apiVersion", "kind"] {
+        let Some(node) = object.get(name) else {
+            if judging {
+                findings.refuse(Step::Embedded, object, Cause::new(field(name), Reason::Required, "", ""));
+            }
+            continue;
+        };
+        let (step, problem) = match node.as_str() {
+            None => (Step::Decode, Some("must be a string".to_owned())),
+            Some(text) => (Step::Embedded, type_field_problem(name, text).filter(|_| judging)),
+        };
+        if let Some(problem) = problem {
+            findings.refuse(step, node, Cause::invalid(field(name), shown(node), &problem));
+        }
+    }
+    if judging && let Some(node) = object.get("metadata") {
+        Meta { node, findings, step: Step::Embedded, root }.check(Names::PathSegment);
+    }
+}
+
+fn type_field_problem(name: &str, text: &str) -> Option<String> {
+    if text.is_empty() {
+        return Some("must not be empty".to_owned());
+    }
+    if name == "apiVersion" {
+        return (text.matches('/').count() > 1).then(|| format!("unexpected GroupVersion string: {text}"));
+    }
+    let plain = text.len() < 64
+        && text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let problems = if plain { Vec::new() } else { names::dns1035_label(&text.to_lowercase()) };
+    (!problems.is_empty()).then(|| format!("may have mixed case, but should otherwise match: {}", problems.join(",")))
+}
+
+/// Names an object that has only `generateName`. A fixed suffix stands for the server's random one.
+pub(crate) fn generate_name(doc: &mut Document, meta: Id) {
+    const LONGEST_PREFIX: usize = 58;
+    let node = doc.node(meta);
+    if let (None, Some(prefix)) = (node.get("name"), node.get_str("generateName")) {
+        let suffix = "xxxxx";
+        let mut name = [0; LONGEST_PREFIX + 5];
+        let kept = prefix.floor_char_boundary(LONGEST_PREFIX);
+        name[..kept].copy_from_slice(&prefix.as_bytes()[..kept]);
+        name[kept..kept + suffix.len()].copy_from_slice(suffix.as_bytes());
+        doc.set_string(meta, "name", str::from_utf8(&name[..kept + suffix.len()]).unwrap_or_default());
+    }
+}
+
+fn quoted_list<'a>(items: impl Iterator<Item = &'a str>, separator: &str) -> String {
+    items.map(quote).collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,231 @@
+//! The keywords that constrain a value. Each passes over values of another type, as the server does.
+
+use super::{NamedFormat, Pattern, Type, numbers, shown};
+use crate::document::{Id, Node, Tag};
+use crate::findings::{Fault, Step};
+use crate::go::text::quote;
+use crate::path;
+use crate::verdict::{Cause, Reason};
+
+/// In place of a maximum that the schema does not set.
+pub const UNBOUNDED: usize = usize::MAX;
+
+/// A member of an `enum` that is not all strings.
+pub enum Member<'a> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    String(&'a str),
+    /// A list or an object, as Go writes it.
+    Json(&'a str),
+}
+
+/// What generated check functions call.
+pub struct Check<'a> {
+    /// Absent while a junctor only tries a branch.
+    pub(super) faults: Option<&'a mut Vec<Fault>>,
+    pub(super) base: Option<Id>,
+    /// The outermost junctor's value.
+    pub(super) anchor: Option<Id>,
+    pub(super) failed: bool,
+    /// The server's score for a branch, by which a failed junctor picks the one to explain.
+    pub(super) score: u32,
+}
+
+impl<'a> Check<'a> {
+    #[inline]
+    pub(crate) fn new(faults: &'a mut Vec<Fault>, base: Option<Id>) -> Self {
+        Self { faults: Some(faults), base, anchor: None, failed: false, score: 0 }
+    }
+
+    /// What `checks` finds wrong with a value; the compiler tries defaults with this.
+    pub fn causes(checks: impl FnOnce(&mut Check<'_>)) -> Vec<Cause> {
+        let mut faults = Vec::new();
+        checks(&mut Check::new(&mut faults, None));
+        faults.into_iter().map(|fault| fault.cause).collect()
+    }
+
+    /// Fails; `describe` gets the field and the path that messages use, and runs only if they are wanted.
+    #[inline]
+    pub(super) fn fail(&mut self, node: Node<'_>, describe: impl Fn(String, &str) -> Cause) {
+        self.failed = true;
+        if self.faults.is_some() {
+            self.record(node, &describe);
+        }
+    }
+
+    #[cold]
+    fn record(&mut self, node: Node<'_>, describe: &dyn Fn(String, &str) -> Cause) {
+        let cause = describe(path::dotted(node, None), &path::dotted(node, self.base));
+        let anchor = self.anchor.unwrap_or(node.id());
+        if let Some(faults) = &mut self.faults {
+            faults.push(Fault { anchor, ..Fault::new(Step::Schema, node, cause) });
+        }
+    }
+
+    /// Fails with the server's usual sentence about the value.
+    #[cold]
+    pub(super) fn should(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
+        self.fail(node, |field, path| Cause::invalid(field, shown(node), &format!("{path} in body should {expectation}")));
+    }
+
+    #[cold]
+    fn wrong_type(&mut self, node: Node<'_>, expected: &str, found: &str) {
+        self.fail(node, |field, path| {
+            let detail = format!("{path} in body must be of type {expected}: {}", quote(found));
+            Cause::new(field, Reason::TypeInvalid, quote(found), &detail)
+        });
+    }
+
+    /// `type`, which a known `format` bends: lists then pass for strings, and the message names the format.
+    pub fn of_type(&mut self, node: Node<'_>, ty: Type, format: Option<NamedFormat<'_>>) {
+        let tag = node.tag();
+        let numeric = matches!(ty, Type::Integer | Type::Number | Type::IntOrString);
+        let whole = || numeric && node.as_f64().is_some_and(numbers::is_json_integer);
+        let fits = match (format, tag) {
+            (_, Tag::Null) => ty == Type::Any,
+            (Some(_), Tag::String | Tag::List) if !numeric => true,
+            (Some(_), _) if ty == Type::Any => false,
+            _ => ty.includes(tag) || whole(),
+        };
+        self.score += u32::from(fits) + 1;
+        if fits {
+            return;
+        }
+        let expected = if ty == Type::IntOrString { "integer,string" } else { ty.name() };
+        match (format, tag) {
+            (_, Tag::Null) => self.wrong_type(node, expected, "null"),
+            (_, Tag::String) => self.wrong_type(node, expected, "string"),
+            (_, Tag::List) => self.wrong_type(node, expected, "array"),
+            (Some((_, name)), Tag::Int) => self.wrong_type(node, name, "int64"),
+            (Some((_, name)), Tag::Float) => self.wrong_type(node, name, "float64"),
+            (Some((_, name)), _) => self.wrong_type(node, name, ""),
+            (None, Tag::Bool) => self.wrong_type(node, expected, "boolean"),
+            (None, Tag::Int) => self.wrong_type(node, expected, "integer"),
+            (None, Tag::Float) => self.wrong_type(node, expected, "number"),
+            (None, Tag::Object) => self.wrong_type(node, expected, "object"),
+        }
+    }
+
+    pub fn format(&mut self, node: Node<'_>, (format, name): NamedFormat<'_>) {
+        if let Some(text) = node.as_str() {
+            self.score += 1;
+            if !format.accepts(text) {
+                self.wrong_type(node, name, text);
+            }
+        }
+    }
+
+    /// `minLength`, `maxLength` and `pattern`, of which the server reports only one.
+    pub fn string(&mut self, node: Node<'_>, min: usize, max: usize, pattern: Option<&Pattern>) {
+        let Some(text) = node.as_str() else { return };
+        // A character takes one to four bytes, so most strings need no counting.
+        if text.len() > max && text.chars().count() > max {
+            let unit = if max == 1 { "byte" } else { "bytes" };
+            self.fail(node, |field, _| Cause::new(field, Reason::TooLong, "", &format!("may not be more than {max} {unit}")));
+        } else if text.len().div_ceil(4) < min && text.chars().count() < min {
+            self.should(node, format_args!("be at least {min} chars long"));
+        } else if let Some(pattern) = pattern.filter(|pattern| !pattern.is_match(text)) {
+            self.should(node, format_args!("match '{}'", pattern.source()));
+        }
+    }
+
+    #[inline]
+    pub fn item_count(&mut self, node: Node<'_>, min: usize, max: usize) {
+        if node.tag() == Tag::List && !(min..=max).contains(&node.len()) {
+            self.wrong_count(node, min, max, "items");
+        }
+    }
+
+    #[inline]
+    pub fn property_count(&mut self, node: Node<'_>, min: usize, max: usize) {
+        if node.tag() == Tag::Object && !(min..=max).contains(&node.len()) {
+            self.wrong_count(node, min, max, "properties");
+        }
+    }
+
+    #[cold]
+    fn wrong_count(&mut self, node: Node<'_>, min: usize, max: usize, noun: &str) {
+        let count = node.len();
+        if count < min {
+            let detail = |path: &str| format!("{path} in body should have at least {min} {noun}");
+            self.fail(node, |field, path| Cause::invalid(field, count, &detail(path)));
+        }
+        if count > max {
+            let unit = if max == 1 { "item" } else { "items" };
+            self.fail(node, |field, _| Cause::new(field, Reason::TooMany, count, &format!("must have at most {max} {unit}")));
+        }
+    }
+
+    pub fn required(&mut self, node: Node<'_>, name: &str) {
+        if node.tag() == Tag::Object && node.get(name).is_none() {
+            self.fail(node, |field, _| Cause::new(path::join(&field, name), Reason::Required, "", ""));
+        }
+    }
+
+    /// `additionalProperties: false`, which cannot stand beside `properties`.
+    pub fn no_fields(&mut self, node: Node<'_>) {
+        for member in node.children().filter(|_| node.tag() == Tag::Object) {
+            let key = member.key();
+            self.fail(node, |field, path| {
+                Cause::invalid(field, quote(key), &format!("{path}.{key} in body is a forbidden property"))
+            });
+        }
+    }
+
+    #[inline]
+    pub fn string_enum(&mut self, node: Node<'_>, members: &'static [&'static str]) {
+        if !node.as_str().is_some_and(|text| members.contains(&text)) {
+            self.outside_string_enum(node, members);
+        }
+    }
+
+    #[cold]
+    fn outside_string_enum(&mut self, node: Node<'_>, members: &'static [&'static str]) {
+        let before = self.faults.as_ref().map_or(0, |faults| faults.len());
+        self.enumeration(node, &members.iter().map(|text| Member::String(text)).collect::<Vec<_>>());
+        if let Some(fault) = self.faults.as_mut().and_then(|faults| faults.get_mut(before)) {
+            fault.choices = members;
+        }
+    }
+
+    pub fn enumeration(&mut self, node: Node<'_>, members: &[Member<'_>]) {
+        if !members.iter().any(|member| member.matches(node)) {
+            self.fail(node, |field, _| {
+                let listed: Vec<_> = members.iter().map(|member| quote(&member.text())).collect();
+                Cause::new(field, Reason::NotSupported, shown(node), &format!("supported values: {}", listed.join(", ")))
+            });
+        }
+    }
+}
+
+impl Member<'_> {
+    /// The server converts the value to the member's Go type first: 1.5 matches 1, and 65 matches "A".
+    fn matches(&self, node: Node<'_>) -> bool {
+        match *self {
+            Self::Null => false,
+            Self::Bool(truth) => node.as_bool() == Some(truth),
+            Self::Int(int) => node.as_i64().or(node.as_f64().map(numbers::truncate)) == Some(int),
+            Self::Float(float) => node.as_f64() == Some(float),
+            Self::String(text) => match node.as_i64() {
+                Some(code) => {
+                    let character = u32::try_from(code).ok().and_then(char::from_u32);
+                    text.chars().eq([character.unwrap_or(char::REPLACEMENT_CHARACTER)])
+                }
+                None => node.as_str() == Some(text),
+            },
+            Self::Json(json) => matches!(node.tag(), Tag::List | Tag::Object) && node.to_go_json() == json,
+        }
+    }
+
+    fn text(&self) -> String {
+        match *self {
+            Self::Null => "null".to_owned(),
+            Self::Bool(truth) => truth.to_string(),
+            Self::Int(int) => int.to_string(),
+            Self::Float(float) => crate::go::text::float_json(float),
+            Self::String(text) | Self::Json(text) => text.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! `allOf`, `anyOf`, `oneOf` and `not`. Branches are tried in silence, and run again only to explain a failure.
+
+use super::Check;
+use crate::document::{Node, Tag};
+use crate::go::text::quote;
+use crate::verdict::Cause;
+
+type Branch = fn(&mut Check<'_>, Node<'_>);
+
+#[derive(Clone, Copy)]
+struct Trial {
+    passed: bool,
+    score: u32,
+}
+
+impl Check<'_> {
+    /// A branch's `properties`.
+    pub fn field(&mut self, node: Node<'_>, name: &str, branch: Branch) {
+        if let Some(member) = node.get(name) {
+            self.apply(member, branch);
+        }
+    }
+
+    /// A branch's `items`.
+    pub fn items(&mut self, node: Node<'_>, branch: Branch) {
+        if node.tag() == Tag::List {
+            node.children().for_each(|item| self.apply(item, branch));
+        }
+    }
+
+    pub fn all_of(&mut self, node: Node<'_>, branches: &[Branch]) {
+        if node.is_null() {
+            return;
+        }
+        let passed = branches.iter().filter(|&&branch| self.adopt(node, branch, trial(node, branch))).count();
+        if passed < branches.len() {
+            let none = if passed == 0 { ". None validated" } else { "" };
+            self.junctor_failed(node, format_args!("validate all the schemas (allOf){none}"));
+        }
+    }
+
+    pub fn any_of(&mut self, node: Node<'_>, branches: &[Branch]) {
+        if !node.is_null() && self.choose(node, branches, 1) == 0 {
+            self.junctor_failed(node, format_args!("validate at least one schema (anyOf)"));
+        }
+    }
+
+    pub fn one_of(&mut self, node: Node<'_>, branches: &[Branch]) {
+        const ONE: &str = "validate one and only one schema (oneOf)";
+        if node.is_null() {
+            return;
+        }
+        match self.choose(node, branches, usize::MAX) {
+            1 => {}
+            0 => self.junctor_failed(node, format_args!("{ONE}. Found none valid")),
+            many => self.junctor_failed(node, format_args!("{ONE}. Found {many} valid alternatives")),
+        }
+    }
+
+    pub fn not(&mut self, node: Node<'_>, branch: Branch) {
+        if !node.is_null() && trial(node, branch).passed {
+            self.junctor_failed(node, format_args!("not validate the schema (not)"));
+        }
+    }
+
+    /// Counts the branches that pass, up to `enough`, and adopts the only one, or else the best failure.
+    #[inline]
+    fn choose(&mut self, node: Node<'_>, branches: &[Branch], enough: usize) -> usize {
+        let mut passed = 0;
+        let mut best: Option<(Branch, Trial)> = None;
+        for &branch in branches {
+            let outcome = trial(node, branch);
+            if outcome.passed || passed == 0 && best.is_none_or(|(_, best)| outcome.score > best.score) {
+                best = Some((branch, outcome));
+            }
+            passed += usize::from(outcome.passed);
+            if passed == enough {
+                break;
+            }
+        }
+        if let Some((branch, outcome)) = best.filter(|_| passed <= 1) {
+            self.adopt(node, branch, outcome);
+        }
+        passed
+    }
+
+    /// Makes a branch's score and faults our own.
+    #[inline]
+    fn adopt(&mut self, node: Node<'_>, branch: Branch, outcome: Trial) -> bool {
+        self.score += outcome.score;
+        if !outcome.passed && let Some(faults) = &mut self.faults {
+            Check { anchor: self.anchor.or(Some(node.id())), ..Check::new(faults, self.base) }.apply(node, branch);
+        }
+        outcome.passed
+    }
+
+    #[inline]
+    fn apply(&mut self, node: Node<'_>, branch: Branch) {
+        // What the server scores for any schema at all, by the type of the value.
+        self.score += match node.tag() {
+            Tag::Null => 1,
+            Tag::Bool => 4,
+            Tag::String | Tag::Object => 5,
+            Tag::Int | Tag::Float | Tag::List => 6,
+        };
+        branch(self, node);
+    }
+
+    #[inline]
+    fn junctor_failed(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
+        let field = if self.base.is_some() { "status" } else { "" };
+        self.fail(node, |_, path| Cause::invalid(field, "\"\"", &format!("{} must {expectation}", quote(path))));
+    }
+}
+
+#[inline]
+fn trial(node: Node<'_>, branch: Branch) -> Trial {
+    let mut check = Check { faults: None, base: None, anchor: None, failed: false, score: 0 };
+    check.apply(node, branch);
+    Trial { passed: !check.failed, score: check.score }
+}

@@ -1,0 +1,78 @@
+//! Bounds and factors, with the server's arithmetic: for an integer value they are truncated first.
+
+use std::cmp::Ordering;
+
+use super::Check;
+use crate::document::Node;
+use crate::go::text;
+use crate::verdict::Cause;
+
+#[derive(Clone, Copy)]
+pub enum Bound {
+    Inclusive(f64),
+    Exclusive(f64),
+}
+
+impl Check<'_> {
+    #[inline]
+    pub fn minimum(&mut self, node: Node<'_>, bound: Bound) {
+        self.bound(node, bound, Ordering::Greater);
+    }
+
+    #[inline]
+    pub fn maximum(&mut self, node: Node<'_>, bound: Bound) {
+        self.bound(node, bound, Ordering::Less);
+    }
+
+    fn bound(&mut self, node: Node<'_>, bound: Bound, wanted: Ordering) {
+        let (Bound::Inclusive(limit) | Bound::Exclusive(limit)) = bound;
+        let order = match node.as_i64() {
+            Some(int) => int.cmp(&truncate(limit)),
+            None => node.as_f64().and_then(|float| float.partial_cmp(&limit)).unwrap_or(wanted),
+        };
+        let inclusive = matches!(bound, Bound::Inclusive(_));
+        if order != wanted && !(inclusive && order.is_eq()) {
+            let side = if wanted.is_lt() { "less" } else { "greater" };
+            let or_equal = if inclusive { " or equal to" } else { "" };
+            self.should(node, format_args!("be {side} than{or_equal} {}", Operand(node, limit)));
+        }
+    }
+
+    pub fn multiple_of(&mut self, node: Node<'_>, factor: f64) {
+        let divides = match (node.as_i64(), node.as_f64()) {
+            (Some(int), _) => (truncate(factor) > 0).then(|| int % truncate(factor) == 0),
+            (_, Some(float)) if factor < 1.0 => (factor > 0.0).then(|| is_json_integer(1.0 / factor * float)),
+            (_, Some(float)) => Some(is_json_integer(float / factor)),
+            _ => return,
+        };
+        let factor = Operand(node, factor);
+        match divides {
+            Some(true) => {}
+            Some(false) => self.should(node, format_args!("be a multiple of {factor}")),
+            None => self.fail(node, |field, path| {
+                Cause::invalid(field, &factor, &format!("factor MultipleOf declared for {path} must be positive: {factor}"))
+            }),
+        }
+    }
+}
+
+/// A schema's number, printed in the type of the value that it met.
+struct Operand<'a>(Node<'a>, f64);
+
+impl std::fmt::Display for Operand<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.0.as_i64().is_some() { truncate(self.1).fmt(f) } else { f.write_str(&text::float(self.1)) }
+    }
+}
+
+/// Go's conversion on amd64, where a float out of range becomes the least integer.
+#[inline]
+pub(super) fn truncate(float: f64) -> i64 {
+    if float >= i64::MAX as f64 { i64::MIN } else { float as i64 }
+}
+
+/// Whole, or positive and above a whole number by a relative error under 1e-9.
+pub(super) fn is_json_integer(float: f64) -> bool {
+    const LARGEST_EXACT: f64 = ((1u64 << 53) - 1) as f64;
+    float.abs() <= LARGEST_EXACT && (float.fract() == 0.0 || float > 1.0 && float.fract() / (float + float.trunc()) < 1e-9)
+}

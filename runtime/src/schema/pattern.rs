@@ -1,0 +1,68 @@
+//! A regular expression that the compiler has checked and, if it is small enough, made a table of.
+
+#[cfg(feature = "regex")]
+use crate::go::regex::Regex;
+
+pub struct Pattern {
+    source: &'static str,
+    /// For each byte, its column in `moves`.
+    classes: &'static [u8; 256],
+    /// A state is the offset of its row, which holds the next state for each column.
+    /// States 0 (no match) and 1 (match) are final and have no row. Empty for a lazy pattern.
+    moves: &'static [u16],
+    start: u16,
+    /// The column for the end of the text.
+    end_class: u16,
+    #[cfg(feature = "regex")]
+    regex: std::sync::OnceLock<Option<Regex>>,
+}
+
+impl Pattern {
+    pub const fn automaton(
+        source: &'static str,
+        classes: &'static [u8; 256],
+        end_class: u16,
+        start: u16,
+        moves: &'static [u16],
+    ) -> Self {
+        Self {
+            source,
+            classes,
+            moves,
+            start,
+            end_class,
+            #[cfg(feature = "regex")]
+            regex: std::sync::OnceLock::new(),
+        }
+    }
+
+    /// A pattern that is compiled on first use.
+    #[cfg(feature = "regex")]
+    pub const fn lazy(source: &'static str) -> Self {
+        Self::automaton(source, &[0; 256], 0, 0, &[])
+    }
+
+    pub fn source(&self) -> &'static str {
+        self.source
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        #[cfg(feature = "regex")]
+        if self.moves.is_empty() {
+            return self.regex().is_some_and(|regex| regex.is_match(text));
+        }
+        let mut state = self.start;
+        for &byte in text.as_bytes() {
+            if state <= 1 {
+                return state == 1;
+            }
+            state = self.moves[usize::from(state) + usize::from(self.classes[usize::from(byte)])];
+        }
+        state == 1 || state > 1 && self.moves[usize::from(state + self.end_class)] == 1
+    }
+
+    #[cfg(feature = "regex")]
+    pub(crate) fn regex(&self) -> Option<&Regex> {
+        self.regex.get_or_init(|| Regex::new(self.source).ok()).as_ref()
+    }
+}

@@ -1,0 +1,166 @@
+//! The one pass over an object: prune, default and check each value, children first.
+
+use super::{Check, ListType, Presence, Shape, UNDECLARED, uniqueness};
+use crate::document::{Document, Id, Tag};
+use crate::findings::{Findings, Unknown};
+use crate::metadata;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// Only prune and default.
+    Normalize,
+    Judge,
+    /// Judge, with `status` left out at the root: a create, when there is a status subresource.
+    JudgeWithoutStatus,
+}
+
+pub(crate) struct Walk<'a> {
+    pub doc: &'a mut Document,
+    pub findings: &'a mut Findings,
+    pub mode: Mode,
+    pub root: (Id, &'static Shape),
+    /// Paths in messages start here, in a status update.
+    pub base: Option<Id>,
+}
+
+impl Walk<'_> {
+    pub fn run(&mut self) {
+        self.value(self.root.0, self.root.1);
+    }
+
+    #[inline(always)]
+    pub fn value(&mut self, id: Id, shape: &'static Shape) {
+        let tag = self.doc.node(id).tag();
+        let is_container = matches!(tag, Tag::List | Tag::Object);
+        if is_container || !shape.ty.includes(tag) || shape.check.is_some() || !shape.rules.is_empty() {
+            self.inspect(id, tag, shape);
+        }
+    }
+
+    fn inspect(&mut self, id: Id, tag: Tag, shape: &'static Shape) {
+        let judging = self.mode != Mode::Normalize;
+        if judging && !shape.rules.is_empty() && tag != Tag::Null {
+            self.findings.ruled.push((id, shape));
+        }
+        match tag {
+            Tag::Object => self.object(id, shape),
+            Tag::List => self.list(id, shape),
+            _ => {}
+        }
+        if judging {
+            let node = self.doc.node(id);
+            if !shape.ty.includes(tag) && !(tag == Tag::Null && shape.nullable) {
+                Check::new(&mut self.findings.faults, self.base).of_type(node, shape.ty, shape.format);
+            }
+            if let Some(check) = shape.check {
+                check(&mut Check::new(&mut self.findings.faults, self.base), node);
+            }
+        }
+    }
+
+    #[inline]
+    fn object(&mut self, id: Id, shape: &'static Shape) {
+        if shape.resource && id != self.root.0 {
+            metadata::embedded(self.doc, self.findings, id, self.root.1, self.mode != Mode::Normalize);
+        }
+        if shape.preserve && shape.fields.is_empty() && shape.values.is_none() {
+            return;
+        }
+        let (mut previous, mut cursor) = (None, self.doc.first_child(id));
+        let mut expected = 0;
+        while let Some(member) = cursor {
+            cursor = self.doc.next_sibling(member);
+            let node = self.doc.node(member);
+            let (child, presence) = match shape.position(node.key_bytes()) {
+                Some(found) => (Some(shape.fields[found].1), shape.fields[found].2),
+                None => (shape.values, Presence::Optional),
+            };
+            let is_null = node.is_null();
+            let kept = match child {
+                Some(child) if is_null && !child.nullable && !self.replace_null(member, child) => false,
+                Some(child) => {
+                    self.value(member, child);
+                    expected += u32::from(presence != Presence::Optional);
+                    true
+                }
+                None if shape.preserve => true,
+                None if shape.resource && matches!(self.doc.node(member).key_bytes(), b"apiVersion" | b"kind" | b"metadata") => true,
+                None => {
+                    self.findings.unknown.push(Unknown { node: member, owner: shape });
+                    false
+                }
+            };
+            if kept {
+                previous = Some(member);
+            } else {
+                self.doc.unlink(previous, member);
+            }
+        }
+        if expected < shape.expected {
+            self.complete(id, shape, previous);
+        }
+    }
+
+    /// Defaults, or reports, the fields that `object` lacks. `last` is its last member.
+    fn complete(&mut self, object: Id, shape: &'static Shape, mut last: Option<Id>) {
+        for &(name, child, presence) in shape.fields {
+            if presence == Presence::Optional || self.doc.node(object).get(name).is_some() {
+                continue;
+            }
+            if presence == Presence::Required {
+                if self.mode != Mode::Normalize {
+                    Check::new(&mut self.findings.faults, self.base).required(self.doc.node(object), name);
+                }
+            } else if !(self.mode == Mode::JudgeWithoutStatus && object == self.root.0 && name == "status")
+                && let Some(value) = self.default_of(child)
+            {
+                let key = self.doc.store(name);
+                self.doc.append(object, last, key, value);
+                last = Some(value);
+                self.value(value, child);
+            }
+        }
+    }
+
+    fn list(&mut self, id: Id, shape: &'static Shape) {
+        let Some(items) = shape.items else {
+            if !shape.preserve {
+                self.empty_objects_in(id);
+            }
+            return;
+        };
+        let mut cursor = self.doc.first_child(id);
+        while let Some(item) = cursor {
+            cursor = self.doc.next_sibling(item);
+            if self.doc.node(item).is_null() && !items.nullable {
+                self.replace_null(item, items);
+            }
+            self.value(item, items);
+        }
+        if self.mode != Mode::Normalize && !matches!(shape.list, ListType::Atomic) {
+            uniqueness::check(self.doc.node(id), shape, self.root.1, self.findings);
+        }
+    }
+
+    /// Prunes a list that has no schema for its items.
+    #[cold]
+    fn empty_objects_in(&mut self, list: Id) {
+        let mut open = vec![list];
+        while let Some(id) = open.pop() {
+            match self.doc.node(id).tag() {
+                Tag::List => open.extend(self.doc.node(id).children().map(|item| item.id())),
+                Tag::Object => self.object(id, &UNDECLARED),
+                _ => {}
+            }
+        }
+    }
+
+    #[cold]
+    fn replace_null(&mut self, id: Id, shape: &'static Shape) -> bool {
+        self.default_of(shape).map(|value| self.doc.replace(id, value)).is_some()
+    }
+
+    fn default_of(&mut self, shape: &'static Shape) -> Option<Id> {
+        self.doc.parse_json_str(shape.default?).ok()
+    }
+}
