@@ -32,7 +32,11 @@ pub(crate) fn analyze(files: Vec<(PathBuf, Vec<u8>)>, dialect: Dialect) -> Resul
 
 impl Checked {
     pub fn warning_texts(&self) -> Vec<String> {
-        self.warnings.iter().map(Diagnostic::to_string).chain(self.gap_summary().map(|summary| format!("warning: {summary}"))).collect()
+        self.warnings
+            .iter()
+            .map(Diagnostic::to_string)
+            .chain(self.gap_summary().map(|summary| format!("warning: {summary}")))
+            .collect()
     }
 
     /// The one line that a build says about the dialects' gaps.

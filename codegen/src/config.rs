@@ -73,7 +73,8 @@ impl Config {
 
     /// For a build script: writes `$OUT_DIR/crds/mod.rs`, and has Cargo run it again when the inputs change.
     pub fn build(&self) -> Result<(), Error> {
-        let out_dir = std::env::var_os("OUT_DIR").ok_or_else(|| Error::Usage("OUT_DIR is not set; call `build` from build.rs".to_owned()))?;
+        let out_dir = std::env::var_os("OUT_DIR")
+            .ok_or_else(|| Error::Usage("OUT_DIR is not set; call `build` from build.rs".to_owned()))?;
         for input in &self.inputs {
             println!("cargo::rerun-if-changed={}", input.display());
         }
@@ -89,7 +90,9 @@ impl Config {
     pub fn generate(&self, name: &str, runtime: &Runtime) -> Result<Generated, Error> {
         let is_word = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
         if !name.starts_with(|first: char| first.is_ascii_alphabetic()) || !name.chars().all(is_word) {
-            return Err(Error::Usage(format!("{name:?} is not a crate name: use letters, digits, `-` and `_`, and start with a letter")));
+            return Err(Error::Usage(format!(
+                "{name:?} is not a crate name: use letters, digits, `-` and `_`, and start with a letter"
+            )));
         }
         let checked = self.analyze()?;
         let files = package::library(name, runtime, &checked.crds, self.types, self.sources(&checked, Root::Library));

@@ -27,16 +27,20 @@ impl Customizations {
 
     /// A derive holds at its place and below it.
     pub fn derives<'a>(&'a self, kind: &str, path: &[Step<'_>]) -> Vec<&'a str> {
-        let covers = |wanted: &str| wanted == "*" || (0..=path.len()).any(|depth| wanted == place(kind, &path[..depth]));
+        let covers =
+            |wanted: &str| wanted == "*" || (0..=path.len()).any(|depth| wanted == place(kind, &path[..depth]));
         self.derives.iter().filter(|(wanted, _)| covers(wanted)).map(|(_, name)| name.as_str()).collect()
     }
 
     pub fn check(&self, crds: &[Crd]) -> Result<(), Error> {
         let not_rust = |what: &str, source: &str| Err(Error::Usage(format!("`{source}` is not {what}")));
-        if let Some((_, source)) = self.derives.iter().find(|(_, source)| syn::parse_str::<syn::Path>(source).is_err()) {
+        if let Some((_, source)) = self.derives.iter().find(|(_, source)| syn::parse_str::<syn::Path>(source).is_err())
+        {
             return not_rust("the name of a trait", source);
         }
-        if let Some((_, source)) = self.substitutes.iter().find(|(_, source)| syn::parse_str::<syn::Type>(source).is_err()) {
+        if let Some((_, source)) =
+            self.substitutes.iter().find(|(_, source)| syn::parse_str::<syn::Type>(source).is_err())
+        {
             return not_rust("a Rust type", source);
         }
         let derives = self.derives.iter().filter(|(wanted, _)| wanted != "*").map(|(wanted, _)| (wanted, 0));
@@ -52,7 +56,9 @@ impl Customizations {
             }
             if !places.contains(wanted) {
                 let hint = suggestion(wanted, places.iter().map(String::as_str));
-                return Err(Error::Usage(format!("no field is at `{wanted}`, a place written like `Bucket.spec.rules[*]`{hint}")));
+                return Err(Error::Usage(format!(
+                    "no field is at `{wanted}`, a place written like `Bucket.spec.rules[*]`{hint}"
+                )));
             }
         }
         Ok(())

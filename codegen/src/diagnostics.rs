@@ -206,7 +206,9 @@ impl fmt::Display for Error {
                 errors.iter().try_for_each(|error| writeln!(f, "{error}\n"))?;
                 write!(f, "error: the input has {} mistake{}", errors.len(), if errors.len() == 1 { "" } else { "s" })
             }
-            Self::NoCrds => f.write_str("error: no CustomResourceDefinition in the inputs (folders are searched for .yaml, .yml and .json)"),
+            Self::NoCrds => f.write_str(
+                "error: no CustomResourceDefinition in the inputs (folders are searched for .yaml, .yml and .json)",
+            ),
             Self::Stale(paths) => {
                 f.write_str("error: the generated code is stale:")?;
                 paths.iter().try_for_each(|path| write!(f, "\n  {}", path.display()))

@@ -90,7 +90,10 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
             }
         };
         if let Some(offset) = parsed.dropped {
-            report.warning(place(offset), "kubectl never reads what follows `...`, and neither does crdc; put `---` before it");
+            report.warning(
+                place(offset),
+                "kubectl never reads what follows `...`, and neither does crdc; put `---` before it",
+            );
         }
         for duplicate in doc.duplicates() {
             let message = format!("`{}` is written again further on, and only the last one counts", duplicate.key());
@@ -101,7 +104,9 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
         let start = Place { origin, ..place(part.range.start) };
         match Tree::from_node(root, start, MAX_NESTING) {
             Some(tree) => trees.push(tree),
-            None => report.error(start, format!("the document is nested deeper than the limit of {MAX_NESTING} levels")),
+            None => {
+                report.error(start, format!("the document is nested deeper than the limit of {MAX_NESTING} levels"))
+            }
         }
     }
     trees

@@ -137,7 +137,9 @@ impl Schema {
     /// The schemas of properties, items and map values; not junctor branches.
     pub fn children(&self) -> impl Iterator<Item = (Step<'_>, &Schema)> {
         let properties = self.properties.iter().map(|(name, schema)| (Step::Property(name), schema));
-        properties.chain(self.items.as_deref().map(|items| (Step::Items, items))).chain(self.values().map(|values| (Step::Values, values)))
+        properties
+            .chain(self.items.as_deref().map(|items| (Step::Items, items)))
+            .chain(self.values().map(|values| (Step::Values, values)))
     }
 
     /// Calls `visit` on this schema and all below it, parents first.

@@ -18,9 +18,22 @@ const KEYWORDS: [&str; 48] = [
 /// Keywords that have no raw form.
 const PATH_KEYWORDS: [&str; 4] = ["crate", "self", "super", "Self"];
 const SYMBOLS: [(char, &str); 16] = [
-    ('=', "equal"), ('!', "not"), ('~', "tilde"), ('<', "less"), ('>', "greater"), ('*', "star"), ('+', "plus"),
-    ('-', "dash"), ('_', "underscore"), (' ', "space"), ('.', "dot"), ('/', "slash"), ('?', "question"), ('&', "and"),
-    ('|', "or"), ('%', "percent"),
+    ('=', "equal"),
+    ('!', "not"),
+    ('~', "tilde"),
+    ('<', "less"),
+    ('>', "greater"),
+    ('*', "star"),
+    ('+', "plus"),
+    ('-', "dash"),
+    ('_', "underscore"),
+    (' ', "space"),
+    ('.', "dot"),
+    ('/', "slash"),
+    ('?', "question"),
+    ('&', "and"),
+    ('|', "or"),
+    ('%', "percent"),
 ];
 
 /// Any text as lower-case ASCII words joined by `_`.
@@ -31,7 +44,10 @@ pub(crate) fn words(text: &str) -> String {
     for (at, &character) in characters.iter().enumerate() {
         let is = |at: usize, test: fn(&char) -> bool| characters.get(at).is_some_and(test);
         // The plural of an acronym is one word: `podIPs` is `pod_ips`.
-        let plural = character == 's' && at >= 2 && is(at - 1, char::is_ascii_uppercase) && is(at - 2, char::is_ascii_uppercase)
+        let plural = character == 's'
+            && at >= 2
+            && is(at - 1, char::is_ascii_uppercase)
+            && is(at - 2, char::is_ascii_uppercase)
             && !is(at + 1, char::is_ascii_lowercase);
         match SYMBOLS.iter().find(|(symbol, _)| *symbol == character) {
             _ if plural => spelt.push_str("S "),
@@ -86,7 +102,10 @@ pub(crate) fn settle(texts: &[&str], reserved: &[&str], natural: fn(&str) -> Str
     for at in order {
         let stem = names[at].trim_end_matches('_').to_owned();
         let separator = if stem.contains(|letter: char| letter.is_ascii_uppercase()) { "" } else { "_" };
-        names[at] = (2..).map(|count| format!("{stem}{separator}{count}")).find(|name| taken.insert(name.clone())).unwrap_or_default();
+        names[at] = (2..)
+            .map(|count| format!("{stem}{separator}{count}"))
+            .find(|name| taken.insert(name.clone()))
+            .unwrap_or_default();
     }
     names
 }

@@ -57,7 +57,12 @@ impl Tree {
     }
 
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Tree)>, at: Place) -> Self {
-        Self { value: Value::Map(entries.into_iter().map(|(key, value)| Entry { key: key.to_owned(), at, value }).collect()), at }
+        Self {
+            value: Value::Map(
+                entries.into_iter().map(|(key, value)| Entry { key: key.to_owned(), at, value }).collect(),
+            ),
+            at,
+        }
     }
 
     /// Empty unless this is a map.
@@ -88,7 +93,10 @@ impl Tree {
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Tree> {
-        self.entries_mut().iter_mut().find(|entry| entry.key == key && !entry.value.is_null()).map(|entry| &mut entry.value)
+        self.entries_mut()
+            .iter_mut()
+            .find(|entry| entry.key == key && !entry.value.is_null())
+            .map(|entry| &mut entry.value)
     }
 
     /// Follows keys separated by dots.

@@ -36,12 +36,20 @@ fn plan<'a>(folder: &Path, files: &'a Files, index: &'a str) -> Result<Plan<'a>,
     let inside = |path: &&str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
     let earlier: std::collections::BTreeSet<_> = earlier.lines().filter(inside).collect();
     let stale = earlier.iter().filter(|path| !files.contains_key(**path)).map(|path| folder.join(path));
-    let mut plan = Plan { changed: Vec::new(), stale: stale.filter(|path| path.is_file()).collect(), foreign: Vec::new() };
-    for (name, text) in [(INDEX, index)].into_iter().chain(files.iter().map(|(name, text)| (name.as_str(), text.as_str()))) {
+    let mut plan =
+        Plan { changed: Vec::new(), stale: stale.filter(|path| path.is_file()).collect(), foreign: Vec::new() };
+    for (name, text) in
+        [(INDEX, index)].into_iter().chain(files.iter().map(|(name, text)| (name.as_str(), text.as_str())))
+    {
         let path = folder.join(name);
         match read(&path)? {
             // Git may have checked the file out with other line endings.
-            Some(existing) if existing == text.as_bytes() || existing.iter().filter(|&&byte| byte != b'\r').copied().eq(text.bytes()) => continue,
+            Some(existing)
+                if existing == text.as_bytes()
+                    || existing.iter().filter(|&&byte| byte != b'\r').copied().eq(text.bytes()) =>
+            {
+                continue;
+            }
             Some(_) if name != INDEX && !earlier.contains(name) => plan.foreign.push(path.clone()),
             _ => {}
         }
@@ -61,11 +69,17 @@ pub(crate) fn write(folder: &Path, files: &Files) -> Result<(), Error> {
     let index = index(files);
     let Plan { changed, stale, foreign } = plan(folder, files, &index)?;
     if let Some(path) = foreign.first() {
-        return Err(Error::Usage(format!("{} was not written by crdc; remove it, or generate into another folder", path.display())));
+        return Err(Error::Usage(format!(
+            "{} was not written by crdc; remove it, or generate into another folder",
+            path.display()
+        )));
     }
     let staged = |path: &Path| path.with_added_extension(format!("{}.tmp", std::process::id()));
     let stage = |(path, text): &(PathBuf, &str)| {
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(staged(path), text)).map_err(Error::io(path))
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(staged(path), text))
+            .map_err(Error::io(path))
     };
     let replace = |(path, _): &(PathBuf, &str)| fs::rename(staged(path), path).map_err(Error::io(path));
     let written = changed.iter().try_for_each(stage).and_then(|()| changed.iter().try_for_each(replace));

@@ -36,8 +36,8 @@ pub mod support {
     pub use crate::scale::Scale;
     pub use crate::schema::Presence::{Defaulted, Optional, Required};
     pub use crate::schema::{
-        ANY, BOOLEAN, Bound, Check, INT_OR_STRING, INTEGER, ListType, Member, NUMBER, OPAQUE_OBJECT, Pattern, STRING, Shape,
-        Type, UNBOUNDED, UNDECLARED,
+        ANY, BOOLEAN, Bound, Check, INT_OR_STRING, INTEGER, ListType, Member, NUMBER, OPAQUE_OBJECT, Pattern, STRING,
+        Shape, Type, UNBOUNDED, UNDECLARED,
     };
     pub use crate::validator::Kind;
     pub use crate::verdict::Reason;

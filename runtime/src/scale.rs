@@ -43,7 +43,9 @@ fn problem<'a>(root: Node<'a>, path: &str, tag: Tag) -> Option<(Node<'a>, Cause)
     match node.as_i64() {
         _ if node.tag() != tag => mistyped(node, path, wanted),
         Some(count @ ..0) => Some((node, Cause::invalid(path, count, "should be a non-negative integer"))),
-        Some(count @ 0x8000_0000..) => Some((node, Cause::invalid(path, count, "should be less than or equal to 2147483647"))),
+        Some(count @ 0x8000_0000..) => {
+            Some((node, Cause::invalid(path, count, "should be less than or equal to 2147483647")))
+        }
         _ => None,
     }
 }
@@ -57,7 +59,8 @@ fn go_value(node: Node<'_>, depth: u32) -> String {
         Tag::String => node.as_str().unwrap_or_default().to_owned(),
         Tag::List => format!("[{}]", node.children().map(below).collect::<Vec<_>>().join(" ")),
         Tag::Object => {
-            let mut members: Vec<_> = node.children().map(|member| format!("{}:{}", member.key(), below(member))).collect();
+            let mut members: Vec<_> =
+                node.children().map(|member| format!("{}:{}", member.key(), below(member))).collect();
             members.sort();
             format!("map[{}]", members.join(" "))
         }

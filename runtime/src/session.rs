@@ -86,7 +86,13 @@ impl Session {
             self.findings.refuse(Step::Other, self.doc.node(root), Cause::invalid("", "null", RULES_NOT_CHECKED));
         }
         if kind.marks.is_some() {
-            extensions::check(kind, self.doc.node(root), old.map(|old| self.doc.node(old)), subject.user, &mut self.findings);
+            extensions::check(
+                kind,
+                self.doc.node(root),
+                old.map(|old| self.doc.node(old)),
+                subject.user,
+                &mut self.findings,
+            );
         }
         root
     }
@@ -135,7 +141,9 @@ impl Session {
         if subject.old.is_none() && self.findings.faults.is_empty() {
             metadata::generate_name(&mut self.doc, meta);
         }
-        if kind.status && let Some(status) = self.member(object, "status") {
+        if kind.status
+            && let Some(status) = self.member(object, "status")
+        {
             // The server warns of unknown fields before it discards the status.
             match kind.shape.field("status") {
                 Some(shape) => self.walk(kind, object, Mode::Normalize, None).value(status, shape),
@@ -211,7 +219,9 @@ impl Session {
 
     /// The object that the last review allowed, as the server would store it.
     pub fn stored_json(&mut self, kind: &Kind, root: Id) -> String {
-        if let Some(meta) = self.member(root, "metadata").filter(|&meta| kind.namespaced && self.member(meta, "namespace").is_none()) {
+        if let Some(meta) =
+            self.member(root, "metadata").filter(|&meta| kind.namespaced && self.member(meta, "namespace").is_none())
+        {
             self.doc.set_string(meta, "namespace", DEFAULT_NAMESPACE);
         }
         self.doc.node(root).to_json()
@@ -219,7 +229,8 @@ impl Session {
 
     /// The last review's warnings, in the server's words where it has them.
     pub fn warnings(&self, kind: &Kind) -> Vec<String> {
-        let about = |what: &str, node: Node<'_>| format!("{what} field {}", crate::go::text::quote(&path::dotted(node, None)));
+        let about =
+            |what: &str, node: Node<'_>| format!("{what} field {}", crate::go::text::quote(&path::dotted(node, None)));
         let unknown = self.findings.unknown.iter().map(|unknown| about("unknown", self.doc.node(unknown.node)));
         let duplicates = self.doc.duplicates().map(|node| about("duplicate", node));
         let changes = self.findings.warnings.iter().map(|fault| fault.cause.to_string());

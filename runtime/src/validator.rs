@@ -165,5 +165,6 @@ fn bucket(kind: &str) -> usize {
 
 #[inline]
 pub(crate) fn parse(doc: &mut Document, json: &[u8], what: &str) -> Result<Id, Invalid> {
-    doc.parse_json(json).map_err(|error| Invalid::of(Cause::malformed("", format!("{what} is not valid JSON: {error}"))))
+    doc.parse_json(json)
+        .map_err(|error| Invalid::of(Cause::malformed("", format!("{what} is not valid JSON: {error}"))))
 }

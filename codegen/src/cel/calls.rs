@@ -20,10 +20,14 @@ impl<'s> Checker<'s> {
             return checked;
         }
         let (name, receiver) = match target.map(|target| &target.syntax) {
-            Some(Syntax::Name("format")) if let (Some(found), []) = (NAMED_FORMATS.iter().position(|known| known.name == function), args) => {
+            Some(Syntax::Name("format"))
+                if let (Some(found), []) = (NAMED_FORMATS.iter().position(|known| known.name == function), args) =>
+            {
                 return (Typed::Constant(Constant::Format(found)), Ty::Opaque("Format"));
             }
-            Some(Syntax::Name(space)) if overloads(&format!("{space}.{function}")).next().is_some() => (format!("{space}.{function}"), None),
+            Some(Syntax::Name(space)) if overloads(&format!("{space}.{function}")).next().is_some() => {
+                (format!("{space}.{function}"), None)
+            }
             Some(_) => (format!(".{function}"), target),
             None => (function.to_owned(), None),
         };
@@ -41,9 +45,19 @@ impl<'s> Checker<'s> {
         self.apply(at, args.first().map_or(at, |first| first.at), &name, typed, &types)
     }
 
-    fn apply(&mut self, at: usize, argument_at: usize, name: &str, mut args: Vec<Typed>, types: &[Ty<'s>]) -> Checked<'s> {
-        let matching: Vec<_> = overloads(name).filter_map(|overload| Some((overload, overload.apply(types)?))).collect();
-        let Some((overload, result)) = matching.first().cloned() else { return self.fail(at, no_overload(name, types)) };
+    fn apply(
+        &mut self,
+        at: usize,
+        argument_at: usize,
+        name: &str,
+        mut args: Vec<Typed>,
+        types: &[Ty<'s>],
+    ) -> Checked<'s> {
+        let matching: Vec<_> =
+            overloads(name).filter_map(|overload| Some((overload, overload.apply(types)?))).collect();
+        let Some((overload, result)) = matching.first().cloned() else {
+            return self.fail(at, no_overload(name, types));
+        };
         if overload.newer {
             self.warn_newer(at, name.trim_start_matches('.'));
         }

@@ -8,8 +8,21 @@ use super::{Constant, Environment, OldSelf, Outcome, Problem, Typed};
 use crate::diagnostics::suggestion;
 
 const TYPE_NAMES: [&str; 15] = [
-    "bool", "int", "uint", "double", "string", "bytes", "list", "map", "null_type", "type", "optional_type",
-    "google.protobuf.Duration", "google.protobuf.Timestamp", "net.IP", "net.CIDR",
+    "bool",
+    "int",
+    "uint",
+    "double",
+    "string",
+    "bytes",
+    "list",
+    "map",
+    "null_type",
+    "type",
+    "optional_type",
+    "google.protobuf.Duration",
+    "google.protobuf.Timestamp",
+    "net.IP",
+    "net.CIDR",
 ];
 
 pub(super) type Checked<'s> = (Typed, Ty<'s>);
@@ -30,7 +43,16 @@ pub(super) struct Checker<'s> {
 
 impl<'s> Checker<'s> {
     pub fn new(environment: Environment<'s>, outcome: Outcome) -> Self {
-        Self { environment, outcome, scope: Vec::new(), mixing: false, listed: Vec::new(), old_self_at: None, problems: Vec::new(), warnings: Vec::new() }
+        Self {
+            environment,
+            outcome,
+            scope: Vec::new(),
+            mixing: false,
+            listed: Vec::new(),
+            old_self_at: None,
+            problems: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Reports a mistake, and gives something that causes no further ones.
@@ -65,11 +87,15 @@ impl<'s> Checker<'s> {
         fn spells(expr: &Expr<'_>, name: &str) -> bool {
             match (&expr.syntax, name.rsplit_once('.')) {
                 (Syntax::Name(written), None) => *written == name,
-                (Syntax::Select { operand, field, .. }, Some((before, last))) => *field == last && spells(operand, before),
+                (Syntax::Select { operand, field, .. }, Some((before, last))) => {
+                    *field == last && spells(operand, before)
+                }
                 _ => false,
             }
         }
-        TYPE_NAMES.into_iter().find(|name| spells(expr, name) && self.scope.iter().all(|(variable, _)| variable != name))
+        TYPE_NAMES
+            .into_iter()
+            .find(|name| spells(expr, name) && self.scope.iter().all(|(variable, _)| variable != name))
     }
 
     fn variable(&mut self, at: usize, name: &str) -> Checked<'s> {
@@ -83,13 +109,16 @@ impl<'s> Checker<'s> {
                 self.old_self_at.get_or_insert(at);
                 let optional = self.environment.old_self == OldSelf::Optional;
                 // In a messageExpression the server declares it optional, but binds the plain value.
-                (Typed::OldSelf { optional: optional && self.outcome == Outcome::Bool }, if optional { own.optional() } else { own })
+                (
+                    Typed::OldSelf { optional: optional && self.outcome == Outcome::Bool },
+                    if optional { own.optional() } else { own },
+                )
             }
             ("oldSelf", OldSelf::Absent) => self.fail(at, "there is no `oldSelf` here"),
             _ => {
-                let known = self.scope.iter().map(|(variable, _)| variable.as_str()).chain(["self", "oldSelf"]);
+                let known = || self.scope.iter().map(|(variable, _)| variable.as_str()).chain(["self", "oldSelf"]);
                 let is_field = field_schema(self.environment.schema, name).is_some();
-                let hint = if is_field { format!("; did you mean `self.{name}`?") } else { suggestion(name, known) };
+                let hint = if is_field { format!("; did you mean `self.{name}`?") } else { suggestion(name, known()) };
                 self.fail(at, format!("unknown name `{name}`{hint}"))
             }
         }
@@ -110,9 +139,21 @@ impl<'s> Checker<'s> {
         };
         let (operand, spelling) = (Box::new(operand), field.to_owned());
         if optional && !test {
-            return (Typed::Index { operand, key: Box::new(Typed::Constant(Constant::String(spelling))), optional }, ty.optional());
+            return (
+                Typed::Index { operand, key: Box::new(Typed::Constant(Constant::String(spelling))), optional },
+                ty.optional(),
+            );
         }
-        (Typed::Select { operand, name, spelling, test }, if test { Ty::Bool } else if wrapped { ty.optional() } else { ty })
+        (
+            Typed::Select { operand, name, spelling, test },
+            if test {
+                Ty::Bool
+            } else if wrapped {
+                ty.optional()
+            } else {
+                ty
+            },
+        )
     }
 
     /// Checks one more entry of a literal, and widens the type that the entries have in common.
@@ -136,10 +177,13 @@ impl<'s> Checker<'s> {
 
     fn list(&mut self, items: &[(Expr<'_>, bool)]) -> Checked<'s> {
         let mut common = Ty::Free;
-        let (typed, types): (Vec<_>, _) = items.iter().map(|(item, optional)| self.widen(&mut common, item, *optional)).unzip();
+        let (typed, types): (Vec<_>, _) =
+            items.iter().map(|(item, optional)| self.widen(&mut common, item, *optional)).unzip();
         self.listed = types;
         let items: Vec<_> = typed.into_iter().zip(items.iter().map(|(_, optional)| *optional)).collect();
-        let constant = |item: &(Typed, bool)| if let (Typed::Constant(constant), false) = item { Some(constant.clone()) } else { None };
+        let constant = |item: &(Typed, bool)| {
+            if let (Typed::Constant(constant), false) = item { Some(constant.clone()) } else { None }
+        };
         let folded = items.iter().map(constant).collect::<Option<_>>().map(Constant::List);
         (folded.map_or(Typed::List(items), Typed::Constant), common.list())
     }
@@ -169,7 +213,8 @@ impl<'s> Checker<'s> {
             ("in", Ty::List(member) | Ty::Map(member, _)) => a.join(member).map(|_| Ty::Bool),
             ("in", _) => b.is_open().then_some(Ty::Bool),
             ("==" | "!=", _) => a.join(&b).map(|_| Ty::Bool),
-            _ => (a.is_comparable() && b.is_comparable() && (a.join(&b).is_some() || is_number(&a) && is_number(&b))).then_some(Ty::Bool),
+            _ => (a.is_comparable() && b.is_comparable() && (a.join(&b).is_some() || is_number(&a) && is_number(&b)))
+                .then_some(Ty::Bool),
         };
         let Some(result) = result else {
             let hint = match (&a, &b) {
@@ -186,7 +231,10 @@ impl<'s> Checker<'s> {
             return Some(self.fail(at, format!("type mismatch: {action} {a} and {b}{hint}")));
         };
         if symbol.starts_with('[') {
-            return Some((Typed::Index { operand: Box::new(left), key: Box::new(right), optional: symbol == "[?" }, result));
+            return Some((
+                Typed::Index { operand: Box::new(left), key: Box::new(right), optional: symbol == "[?" },
+                result,
+            ));
         }
         operands.extend([left, right]);
         Some((Typed::Operator(symbol, operands), result))
@@ -211,11 +259,14 @@ fn index_type<'s>(container: Ty<'s>, key: &Ty<'s>, optional: bool) -> Option<Ty<
 fn property<'s>(Object(object): Object<'s>, field: &str) -> Result<(String, Ty<'s>), String> {
     let implied = ["apiVersion", "kind", "metadata"].into_iter().filter(|_| object.resource);
     let names = || object.properties.iter().map(|(name, _)| name.as_str()).chain(implied.clone());
-    let spelt = |name: &&str| *name == field && !field.contains("__") || field.contains("__") && escape(name).is_some_and(|spelling| spelling == field);
+    let spelt = |name: &&str| {
+        *name == field && !field.contains("__")
+            || field.contains("__") && escape(name).is_some_and(|spelling| spelling == field)
+    };
     match names().find(spelt).and_then(|name| Some((name, field_schema(object, name)?))) {
-        Some((name, schema)) => {
-            Ty::of(schema).map(|ty| (name.to_owned(), ty)).ok_or_else(|| format!("rules cannot read `{field}`, which has no `type`"))
-        }
+        Some((name, schema)) => Ty::of(schema)
+            .map(|ty| (name.to_owned(), ty))
+            .ok_or_else(|| format!("rules cannot read `{field}`, which has no `type`")),
         None => {
             let spellings: Vec<_> = names().filter_map(escape).collect();
             Err(format!("unknown field `{field}`{}", suggestion(field, spellings.iter().map(AsRef::as_ref))))

@@ -8,8 +8,11 @@ use super::{Constant, Typed};
 
 /// The value of a call that needs no object, or why the call can never work.
 pub(super) fn fold(function: &str, args: &[Typed]) -> Result<Option<Constant>, String> {
-    if let ("matches" | "find" | "find_all", Some(Typed::Constant(Constant::String(pattern)))) = (function, args.get(1)) {
-        return regex::parse(pattern).map(|_| None).map_err(|why| format!("the pattern is not a Go regular expression: {why}"));
+    if let ("matches" | "find" | "find_all", Some(Typed::Constant(Constant::String(pattern)))) = (function, args.get(1))
+    {
+        return regex::parse(pattern)
+            .map(|_| None)
+            .map_err(|why| format!("the pattern is not a Go regular expression: {why}"));
     }
     let [Typed::Constant(constant)] = args else { return Ok(None) };
     let convert = match function {
@@ -72,7 +75,8 @@ pub(super) fn check_format(template: &str, types: &[Ty<'_>]) -> Result<(), Strin
             Ty::Optional(_) | Ty::Opaque(_) | Ty::Object(_) => return Err(format!("`format` cannot print {ty}")),
             _ => &[Val::Null],
         };
-        let attempt = |sample| cel::format(&Cx::detached(&doc), &[Val::String(clause), Val::list(std::slice::from_ref(sample))]);
+        let attempt =
+            |sample| cel::format(&Cx::detached(&doc), &[Val::String(clause), Val::list(std::slice::from_ref(sample))]);
         if let Some(errors) = samples.iter().map(|sample| attempt(sample).err()).collect::<Option<Vec<_>>>() {
             return Err(errors[0].message().replace("null_type", &ty.to_string()));
         }

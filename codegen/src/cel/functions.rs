@@ -26,7 +26,18 @@ fn parse_type(text: &'static str) -> Ty<'static> {
             _ => parse_type(inside).optional(),
         };
     }
-    let simple = [Ty::Dyn, Ty::Bool, Ty::Int, Ty::Uint, Ty::Double, Ty::String, Ty::Bytes, Ty::Duration, Ty::Timestamp, Ty::Type];
+    let simple = [
+        Ty::Dyn,
+        Ty::Bool,
+        Ty::Int,
+        Ty::Uint,
+        Ty::Double,
+        Ty::String,
+        Ty::Bytes,
+        Ty::Duration,
+        Ty::Timestamp,
+        Ty::Type,
+    ];
     let parameters = ['T', 'K', 'C', 'N'].map(Ty::Parameter);
     simple.into_iter().chain(parameters).find(|ty| ty.to_string() == text).unwrap_or(Ty::Opaque(text))
 }
@@ -52,8 +63,11 @@ impl Overload {
     /// The type of the result, if the overload takes these arguments.
     pub fn apply<'s>(&self, args: &[Ty<'s>]) -> Option<Ty<'s>> {
         let mut bindings = Bindings::new();
-        let takes = |(alternatives, arg): (&Vec<Ty<'static>>, _)| alternatives.iter().any(|parameter| bind(parameter, arg, &mut bindings));
-        (args.len() == self.parameters.len() && self.parameters.iter().zip(args).all(takes)).then(|| substitute(&self.result, &bindings))
+        let takes = |(alternatives, arg): (&Vec<Ty<'static>>, _)| {
+            alternatives.iter().any(|parameter| bind(parameter, arg, &mut bindings))
+        };
+        (args.len() == self.parameters.len() && self.parameters.iter().zip(args).all(takes))
+            .then(|| substitute(&self.result, &bindings))
     }
 
     pub fn signature(&self) -> String {
@@ -65,7 +79,9 @@ impl Overload {
 fn bind<'s>(parameter: &Ty<'s>, arg: &Ty<'s>, bindings: &mut Bindings<'s>) -> bool {
     match (parameter, arg) {
         (Ty::Parameter('C'), _) if !arg.is_comparable() => false,
-        (Ty::Parameter('N'), _) if !arg.is_open() && !matches!(arg, Ty::Int | Ty::Uint | Ty::Double | Ty::Duration) => false,
+        (Ty::Parameter('N'), _) if !arg.is_open() && !matches!(arg, Ty::Int | Ty::Uint | Ty::Double | Ty::Duration) => {
+            false
+        }
         (Ty::Parameter(letter), _) => match bindings.iter_mut().find(|(bound, _)| bound == letter) {
             // `N` stands for separate overloads, of which one known argument picks one.
             Some((_, bound)) if *letter == 'N' && (bound.is_open() || arg.is_open()) => {
@@ -79,7 +95,9 @@ fn bind<'s>(parameter: &Ty<'s>, arg: &Ty<'s>, bindings: &mut Bindings<'s>) -> bo
             }
         },
         (Ty::List(inner), Ty::List(arg)) | (Ty::Optional(inner), Ty::Optional(arg)) => bind(inner, arg, bindings),
-        (Ty::Map(key, value), Ty::Map(arg_key, arg_value)) => bind(key, arg_key, bindings) && bind(value, arg_value, bindings),
+        (Ty::Map(key, value), Ty::Map(arg_key, arg_value)) => {
+            bind(key, arg_key, bindings) && bind(value, arg_value, bindings)
+        }
         (Ty::List(inner) | Ty::Optional(inner), Ty::Dyn | Ty::Free) => bind(inner, arg, bindings),
         _ => parameter.join(arg).is_some(),
     }
@@ -87,7 +105,9 @@ fn bind<'s>(parameter: &Ty<'s>, arg: &Ty<'s>, bindings: &mut Bindings<'s>) -> bo
 
 fn substitute<'s>(ty: &Ty<'s>, bindings: &Bindings<'s>) -> Ty<'s> {
     match ty {
-        Ty::Parameter(letter) => bindings.iter().find(|(bound, _)| bound == letter).map_or(Ty::Free, |(_, ty)| ty.clone()),
+        Ty::Parameter(letter) => {
+            bindings.iter().find(|(bound, _)| bound == letter).map_or(Ty::Free, |(_, ty)| ty.clone())
+        }
         Ty::List(items) => substitute(items, bindings).list(),
         Ty::Optional(value) => substitute(value, bindings).optional(),
         other => other.clone(),

@@ -15,8 +15,10 @@ pub(super) enum Token<'a> {
     End,
 }
 
-const SYMBOLS: [&str; 24] =
-    ["==", "!=", "<=", ">=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "!", "?", ":", ".", ",", "(", ")", "[", "]", "{", "}"];
+const SYMBOLS: [&str; 24] = [
+    "==", "!=", "<=", ">=", "&&", "||", "<", ">", "+", "-", "*", "/", "%", "!", "?", ":", ".", ",", "(", ")", "[", "]",
+    "{", "}",
+];
 
 /// Each token with its offset; the last is [`Token::End`].
 pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, Problem> {
@@ -50,7 +52,11 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
     let prefix = word.to_ascii_lowercase();
     if text[word.len()..].starts_with(['"', '\'']) && matches!(prefix.as_str(), "" | "r" | "b" | "br") {
         let (bytes, length) = quoted(&text[word.len()..], prefix.contains('r'), prefix.contains('b'))?;
-        let token = if prefix.contains('b') { Token::Bytes(bytes) } else { Token::String(String::from_utf8_lossy(&bytes).into()) };
+        let token = if prefix.contains('b') {
+            Token::Bytes(bytes)
+        } else {
+            Token::String(String::from_utf8_lossy(&bytes).into())
+        };
         return Ok((token, word.len() + length));
     }
     if !word.is_empty() {
@@ -66,7 +72,8 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
 fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     let digits = |from| span(text, from, u8::is_ascii_digit);
     let hex_end = span(text, 2, u8::is_ascii_hexdigit);
-    let (start, radix, whole) = if text.starts_with("0x") && hex_end > 2 { (2, 16, hex_end) } else { (0, 10, digits(0)) };
+    let (start, radix, whole) =
+        if text.starts_with("0x") && hex_end > 2 { (2, 16, hex_end) } else { (0, 10, digits(0)) };
     let mut end = whole;
     if radix == 10 && text[end..].starts_with('.') && digits(end + 1) > end + 1 {
         end = digits(end + 1);
@@ -92,7 +99,9 @@ fn quoted(text: &str, raw: bool, bytes: bool) -> Result<(Vec<u8>, usize), String
         let length = match rest.chars().next() {
             None => return Err("the string is never closed".to_owned()),
             Some('\n' | '\r') if fence.len() == 1 => return Err("the string is not closed on its line".to_owned()),
-            Some('\\') if !raw => 1 + escape(&rest[1..], bytes, &mut out).ok_or("invalid escape; write `\\\\` for a backslash")?,
+            Some('\\') if !raw => {
+                1 + escape(&rest[1..], bytes, &mut out).ok_or("invalid escape; write `\\\\` for a backslash")?
+            }
             Some('\r') => {
                 out.push(b'\n');
                 1 + usize::from(rest.starts_with("\r\n"))
@@ -119,7 +128,8 @@ fn escape(text: &str, bytes: bool, out: &mut Vec<u8>) -> Option<usize> {
             return Some(1);
         }
     };
-    let code = text.get(digits.clone())?.chars().try_fold(0u32, |sum, digit| Some(sum * radix + digit.to_digit(radix)?))?;
+    let code =
+        text.get(digits.clone())?.chars().try_fold(0u32, |sum, digit| Some(sum * radix + digit.to_digit(radix)?))?;
     if bytes {
         out.push(code as u8);
     } else {

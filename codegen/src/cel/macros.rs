@@ -6,8 +6,19 @@ use super::types::Ty;
 use super::{Kind, Loop, Typed};
 
 pub(super) const NAMES: [&str; 13] = [
-    "has", "all", "exists", "exists_one", "existsOne", "map", "filter", "transformList", "transformMap",
-    "transformMapEntry", "sortBy", "optMap", "optFlatMap",
+    "has",
+    "all",
+    "exists",
+    "exists_one",
+    "existsOne",
+    "map",
+    "filter",
+    "transformList",
+    "transformMap",
+    "transformMapEntry",
+    "sortBy",
+    "optMap",
+    "optFlatMap",
 ];
 
 impl<'s> Checker<'s> {
@@ -24,7 +35,9 @@ impl<'s> Checker<'s> {
             ("transformList", 3 | 4) => (Kind::List, 2),
             ("transformMap", 3 | 4) => (Kind::Map, 2),
             ("transformMapEntry", 3 | 4) => (Kind::MapEntry, 2),
-            _ if NAMES[1..].contains(&name) => return Some(self.fail(at, format!("`{name}` cannot take {} arguments", args.len()))),
+            _ if NAMES[1..].contains(&name) => {
+                return Some(self.fail(at, format!("`{name}` cannot take {} arguments", args.len())));
+            }
             _ => return None,
         };
         let (range_typed, range_type) = self.check(range);
@@ -81,7 +94,10 @@ impl<'s> Checker<'s> {
         let (mut body, mut ty) = self.check(&args[1]);
         self.scope.pop();
         if !flat {
-            (body, ty) = (Typed::Call { function: "optional_of", args: vec![body], result: None, metered: false }, ty.optional());
+            (body, ty) = (
+                Typed::Call { function: "optional_of", args: vec![body], result: None, metered: false },
+                ty.optional(),
+            );
         } else if !ty.is_open() && !matches!(ty, Ty::Optional(_)) {
             return self.fail(args[1].at, format!("type mismatch: `optFlatMap` must give an optional, not {ty}"));
         }

@@ -96,10 +96,13 @@ impl checker::Checker<'_> {
     fn check_source(&mut self, source: &str) -> Option<Typed> {
         let parsed = match Ty::of(self.environment.schema) {
             None => Err(Problem::new(0, "a value without a `type` cannot have rules")),
-            Some(_) if source.chars().count() > MAX_LENGTH => Err(Problem::new(0, "a rule may have at most 100,000 characters")),
+            Some(_) if source.chars().count() > MAX_LENGTH => {
+                Err(Problem::new(0, "a rule may have at most 100,000 characters"))
+            }
             Some(_) => parser::parse(source),
         };
-        let (typed, ty) = self.check(&parsed.map_err(|problem| self.problems.push(problem)).ok()?);
+        let expr = parsed.map_err(|problem| self.problems.push(problem)).ok()?;
+        let (typed, ty) = self.check(&expr);
         let wanted = if self.outcome == Outcome::Bool { Ty::Bool } else { Ty::String };
         if ty != wanted && self.problems.is_empty() {
             self.problems.push(Problem::new(0, format!("the result must be a {wanted}, not {ty}")));

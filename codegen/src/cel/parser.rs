@@ -6,8 +6,24 @@ use super::{Constant, Problem};
 /// The server's limit on nesting. A chain of `&&` or `||` is balanced, so its length is free.
 const MAX_DEPTH: usize = 250;
 const RESERVED: [&str; 18] = [
-    "as", "break", "const", "continue", "else", "for", "function", "if", "import", "in", "let", "loop", "namespace",
-    "package", "return", "var", "void", "while",
+    "as",
+    "break",
+    "const",
+    "continue",
+    "else",
+    "for",
+    "function",
+    "if",
+    "import",
+    "in",
+    "let",
+    "loop",
+    "namespace",
+    "package",
+    "return",
+    "var",
+    "void",
+    "while",
 ];
 /// From the loosest to the tightest.
 const BINARY: [&[&str]; 3] = [&["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
@@ -23,9 +39,17 @@ pub(super) struct Expr<'a> {
 pub(super) enum Syntax<'a> {
     Literal(Constant),
     Name(&'a str),
-    Select { operand: Box<Expr<'a>>, field: &'a str, optional: bool },
+    Select {
+        operand: Box<Expr<'a>>,
+        field: &'a str,
+        optional: bool,
+    },
     /// A function, or an operator called by its symbol: `+`, `!`, `?`, `[` or `[?`.
-    Call { target: Option<Box<Expr<'a>>>, function: &'a str, args: Vec<Expr<'a>> },
+    Call {
+        target: Option<Box<Expr<'a>>>,
+        function: &'a str,
+        args: Vec<Expr<'a>>,
+    },
     /// Each item, and whether it is optional.
     List(Vec<(Expr<'a>, bool)>),
     Map(Vec<(Expr<'a>, Expr<'a>, bool)>),
@@ -86,7 +110,9 @@ impl<'a> Parser<'a> {
     }
 
     fn take(&mut self, symbol: &str) -> bool {
-        self.tokens.pop_if(|(_, token)| matches!(token, Token::Symbol(next) | Token::Name(next) if *next == symbol)).is_some()
+        self.tokens
+            .pop_if(|(_, token)| matches!(token, Token::Symbol(next) | Token::Name(next) if *next == symbol))
+            .is_some()
     }
 
     fn expect(&mut self, symbol: &str) -> Result<(), Problem> {
@@ -162,7 +188,10 @@ impl<'a> Parser<'a> {
                 let (optional, at) = (self.take("?"), self.at());
                 let field = self.name(&["in", "true", "false", "null"])?;
                 match !optional && self.take("(") {
-                    true => node(at, Syntax::Call { target: Some(Box::new(expr)), function: field, args: self.arguments()? })?,
+                    true => node(
+                        at,
+                        Syntax::Call { target: Some(Box::new(expr)), function: field, args: self.arguments()? },
+                    )?,
                     false => node(at, Syntax::Select { operand: Box::new(expr), field, optional })?,
                 }
             } else if self.take("[") {
@@ -178,10 +207,14 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self, reserved: &[&str]) -> Result<&'a str, Problem> {
         match *self.peek() {
-            Token::Name(name) if reserved.contains(&name) => {
-                Err(Problem::new(self.at(), format!("syntax error: `{name}` is reserved; a field of that name is `__{name}__`")))
+            Token::Name(name) if reserved.contains(&name) => Err(Problem::new(
+                self.at(),
+                format!("syntax error: `{name}` is reserved; a field of that name is `__{name}__`"),
+            )),
+            Token::Name(name) => {
+                self.tokens.pop();
+                Ok(name)
             }
-            Token::Name(name) if self.take(name) => Ok(name),
             _ => Err(self.unexpected("a name")),
         }
     }
@@ -198,7 +231,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Entries up to `close`, with commas between them and perhaps after the last.
-    fn entries<T>(&mut self, close: &str, entry: impl Fn(&mut Self, bool) -> Result<T, Problem>) -> Result<Vec<T>, Problem> {
+    fn entries<T>(
+        &mut self,
+        close: &str,
+        entry: impl Fn(&mut Self, bool) -> Result<T, Problem>,
+    ) -> Result<Vec<T>, Problem> {
         let mut entries = Vec::new();
         while !self.take(close) {
             let optional = self.take("?");

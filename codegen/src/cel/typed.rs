@@ -51,11 +51,22 @@ pub(crate) struct Loop {
 pub(crate) enum Typed {
     Constant(Constant),
     This,
-    OldSelf { optional: bool },
+    OldSelf {
+        optional: bool,
+    },
     Variable(String),
     /// `operand.spelling`, or `has` of it. `name` is the property or key that it stands for.
-    Select { operand: Box<Typed>, name: String, spelling: String, test: bool },
-    Index { operand: Box<Typed>, key: Box<Typed>, optional: bool },
+    Select {
+        operand: Box<Typed>,
+        name: String,
+        spelling: String,
+        test: bool,
+    },
+    Index {
+        operand: Box<Typed>,
+        key: Box<Typed>,
+        optional: bool,
+    },
     /// `!`, `&&`, `||`, `?`, `in` or a comparison.
     Operator(&'static str, Vec<Typed>),
     Call {
@@ -72,5 +83,9 @@ pub(crate) enum Typed {
     Map(Vec<(Typed, Typed, bool)>),
     Loop(Box<Loop>),
     /// `optFlatMap`.
-    IfPresent { optional: Box<Typed>, variable: String, body: Box<Typed> },
+    IfPresent {
+        optional: Box<Typed>,
+        variable: String,
+        body: Box<Typed>,
+    },
 }

@@ -56,7 +56,8 @@ static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema {
 pub(crate) fn field_schema<'s>(object: &'s Schema, name: &str) -> Option<&'s Schema> {
     let declares_all = || {
         let names = |metadata: &Schema| ["name", "generateName"].iter().all(|name| metadata.property(name).is_some());
-        ["apiVersion", "kind"].iter().all(|name| object.property(name).is_some()) && object.property("metadata").is_some_and(names)
+        ["apiVersion", "kind"].iter().all(|name| object.property(name).is_some())
+            && object.property("metadata").is_some_and(names)
     };
     match name {
         "apiVersion" | "kind" if object.resource && !declares_all() => Some(&STRING),

@@ -9,8 +9,17 @@ use crate::model::{Crd, Scale, Version};
 use crate::tree::Tree;
 
 /// What may stand at the root beside a status subresource, whose schema must be separable from the rest.
-const NOT_BESIDE_STATUS: [&str; 9] =
-    ["allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties", "x-kubernetes-map-type", "x-kubernetes-embedded-resource"];
+const NOT_BESIDE_STATUS: [&str; 9] = [
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "enum",
+    "minProperties",
+    "maxProperties",
+    "x-kubernetes-map-type",
+    "x-kubernetes-embedded-resource",
+];
 
 pub(super) fn check(tree: Tree, sources: &Sources, report: &mut Report) -> Option<Crd> {
     let mut top = Fields::new(&tree, "a CRD", report);
@@ -29,7 +38,8 @@ pub(super) fn check(tree: Tree, sources: &Sources, report: &mut Report) -> Optio
     }
     ["names", "scope", "versions"].into_iter().for_each(|key| spec.require(key));
     let namespaced = spec.choice("scope", &["Namespaced", "Cluster"]) == Some(0);
-    let (kind, plural, short_names) = spec.map("names").map(|names| check_names(names, spec.report)).unwrap_or_default();
+    let (kind, plural, short_names) =
+        spec.map("names").map(|names| check_names(names, spec.report)).unwrap_or_default();
 
     let name = tree.text("metadata.name").to_owned();
     let at = tree.path("metadata.name").unwrap_or(&tree).at;
@@ -38,7 +48,9 @@ pub(super) fn check(tree: Tree, sources: &Sources, report: &mut Report) -> Optio
     }
 
     let written = spec.list("versions");
-    if spec.tree.get("versions").is_some() && written.iter().filter(|version| version.get("storage").is_some_and(Tree::is_true)).count() != 1 {
+    if spec.tree.get("versions").is_some()
+        && written.iter().filter(|version| version.get("storage").is_some_and(Tree::is_true)).count() != 1
+    {
         spec.error("versions", "exactly one version must have `storage: true`");
     }
     let mut versions = Vec::new();
@@ -62,7 +74,9 @@ fn check_names(names: &Tree, report: &mut Report) -> (String, String, Vec<String
             _ => continue,
         };
         let required = matches!(entry.key.as_str(), "kind" | "plural");
-        for name in entry.value.items().iter().chain([&entry.value]).filter(|name| required || name.as_str() != Some("")) {
+        for name in
+            entry.value.items().iter().chain([&entry.value]).filter(|name| required || name.as_str() != Some(""))
+        {
             check_label(name, any_case, report);
         }
     }
@@ -87,7 +101,8 @@ fn check_version(tree: &Tree, group: &str, kind: &str, sources: &Sources, report
     let name = fields.required_string("name");
     let (served, storage) = (fields.flag("served"), fields.flag("storage"));
     let warning = fields.string("deprecationWarning");
-    let deprecation = fields.flag("deprecated").then(|| warning.unwrap_or_else(|| format!("{group}/{name} {kind} is deprecated")));
+    let deprecation =
+        fields.flag("deprecated").then(|| warning.unwrap_or_else(|| format!("{group}/{name} {kind} is deprecated")));
     tree.get("name").into_iter().for_each(|name| check_label(name, false, report));
     let status = tree.path("subresources.status").is_some();
     let scale = tree.path("subresources.scale").map(|scale| check_scale(scale, report));
@@ -96,7 +111,10 @@ fn check_version(tree: &Tree, group: &str, kind: &str, sources: &Sources, report
         return None;
     };
     for entry in NOT_BESIDE_STATUS.iter().filter_map(|key| root.entry(key)).filter(|_| status) {
-        report.error(entry.at, format!("`{}` may not stand at the root of a version that has the status subresource", entry.key));
+        report.error(
+            entry.at,
+            format!("`{}` may not stand at the root of a version that has the status subresource", entry.key),
+        );
     }
     let exempt_users = extensions::exempt_users(root, report);
     let mut schema = schema::root(root, &mut Context { group, sources, report });

@@ -14,7 +14,8 @@ pub(super) fn check(schema: &Schema, report: &mut Report) {
     unknown_fields(schema, doc.node(root), false, &mut found);
     problems(schema, doc.node(root), &mut found);
     for problem in found {
-        report.error(default.at, format!("the default does not fit its schema: {}", problem.replace(":  in body", ":")));
+        report
+            .error(default.at, format!("the default does not fit its schema: {}", problem.replace(":  in body", ":")));
     }
 }
 
@@ -59,7 +60,11 @@ fn problems(schema: &Schema, value: Node<'_>, found: &mut Vec<String>) {
     ];
     found.extend(junctors.iter().filter(|(_, holds)| !holds).map(|(name, _)| format!("it fails `{name}`")));
     for child in value.children() {
-        let below = if value.tag() == Tag::List { schema.items.as_deref() } else { schema.property(child.key()).or(schema.values()) };
+        let below = if value.tag() == Tag::List {
+            schema.items.as_deref()
+        } else {
+            schema.property(child.key()).or(schema.values())
+        };
         below.into_iter().for_each(|below| problems(below, child, found));
     }
 }
@@ -67,7 +72,9 @@ fn problems(schema: &Schema, value: Node<'_>, found: &mut Vec<String>) {
 fn keywords(schema: &Schema, value: Node<'_>, check: &mut Check<'_>) {
     let format = schema.known_format().map(|format| (format, schema.format.as_str()));
     let limits = |range: Range| (range.min.unwrap_or(0), range.max.unwrap_or(UNBOUNDED));
-    let bound = |bound: Bound| if bound.exclusive { rt::Bound::Exclusive(bound.limit) } else { rt::Bound::Inclusive(bound.limit) };
+    let bound = |bound: Bound| {
+        if bound.exclusive { rt::Bound::Exclusive(bound.limit) } else { rt::Bound::Inclusive(bound.limit) }
+    };
     if !(value.is_null() && schema.nullable) {
         check.of_type(value, schema.ty, format);
     }
@@ -81,6 +88,14 @@ fn keywords(schema: &Schema, value: Node<'_>, check: &mut Check<'_>) {
     schema.required.iter().for_each(|name| check.required(value, name));
     if !schema.enumeration.is_empty() {
         let texts: Vec<_> = schema.enumeration.iter().map(crate::tree::Tree::to_go_json).collect();
-        check.enumeration(value, &schema.enumeration.iter().zip(&texts).map(|(member, json)| member.as_member(json)).collect::<Vec<Member<'_>>>());
+        check.enumeration(
+            value,
+            &schema
+                .enumeration
+                .iter()
+                .zip(&texts)
+                .map(|(member, json)| member.as_member(json))
+                .collect::<Vec<Member<'_>>>(),
+        );
     }
 }

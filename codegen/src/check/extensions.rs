@@ -87,7 +87,12 @@ fn forbidden(mode: &Tree, schema: &Schema, report: &mut Report) -> Option<Forbid
 fn exclusive(written: &Tree, schema: &Schema, report: &mut Report) -> Option<Exclusive> {
     let mut fields = Fields::new(written, "a group of `x-crdc-exclusive`", report);
     fields.only(&["fields", "required", "fixed"]);
-    let group = Exclusive { at: written.at, fields: fields.strings("fields"), required: fields.flag("required"), fixed: fields.flag("fixed") };
+    let group = Exclusive {
+        at: written.at,
+        fields: fields.strings("fields"),
+        required: fields.flag("required"),
+        fixed: fields.flag("fixed"),
+    };
     if group.fields.len() < 2 {
         fields.error("fields", "an exclusive group needs two or more `fields`");
     }
@@ -96,7 +101,10 @@ fn exclusive(written: &Tree, schema: &Schema, report: &mut Report) -> Option<Exc
         let problem = match schema.property(name) {
             Some(_) if group.fields[..position].contains(name) => "is listed twice".to_owned(),
             Some(_) => continue,
-            None => format!("is not a property of this object{}", suggestion(name, schema.properties.iter().map(|p| p.0.as_str()))),
+            None => format!(
+                "is not a property of this object{}",
+                suggestion(name, schema.properties.iter().map(|p| p.0.as_str()))
+            ),
         };
         fields.error("fields", format!("`{name}` {problem}"));
         sound = false;
@@ -112,7 +120,9 @@ pub(super) fn exempt_users(root: &Tree, report: &mut Report) -> Vec<String> {
     let mut patterns = fields.strings(EXEMPT_USERS);
     patterns.retain(|pattern| {
         let parsed = regex::parse(pattern).and_then(|_| regex::parse(&format!("^(?:{pattern})$")));
-        parsed.map_err(|why| fields.error(EXEMPT_USERS, format!("`{pattern}` is not a Go regular expression: {why}"))).is_ok()
+        parsed
+            .map_err(|why| fields.error(EXEMPT_USERS, format!("`{pattern}` is not a Go regular expression: {why}")))
+            .is_ok()
     });
     patterns
 }

@@ -86,7 +86,9 @@ impl<'t, 'r> Fields<'t, 'r> {
 
     pub fn count(&mut self, key: &str) -> Option<usize> {
         // No object can reach a count past 32 bits, and generated code must also build for such targets.
-        let count = |value: &Tree| if let Value::Int(int @ 0..) = value.value { Some(int.min(u32::MAX.into()) as usize) } else { None };
+        let count = |value: &Tree| {
+            if let Value::Int(int @ 0..) = value.value { Some(int.min(u32::MAX.into()) as usize) } else { None }
+        };
         self.typed(key, "a whole number, zero or more", count)
     }
 
@@ -95,7 +97,8 @@ impl<'t, 'r> Fields<'t, 'r> {
     }
 
     pub fn list(&mut self, key: &str) -> &'t [Tree] {
-        self.typed(key, "a list", |value| matches!(value.value, Value::List(_)).then(|| value.items())).unwrap_or_default()
+        self.typed(key, "a list", |value| matches!(value.value, Value::List(_)).then(|| value.items()))
+            .unwrap_or_default()
     }
 
     pub fn strings(&mut self, key: &str) -> Vec<String> {

@@ -39,7 +39,10 @@ fn report_repeats(crds: &[Crd], sources: &Sources, report: &mut Report) {
     let (mut names, mut kinds) = (HashMap::new(), HashMap::new());
     for crd in crds.iter().filter(|crd| !crd.name.is_empty()) {
         if let Some(first) = names.insert(&crd.name, crd.at) {
-            report.error(crd.at, format!("a CRD called `{}` is already defined at {}", crd.name, sources.describe(first)));
+            report.error(
+                crd.at,
+                format!("a CRD called `{}` is already defined at {}", crd.name, sources.describe(first)),
+            );
         } else if let Some(first) = kinds.insert((&crd.group, &crd.kind), crd.at) {
             let earlier = sources.describe(first);
             report.error(crd.at, format!("the kind `{}` in `{}` is already defined at {earlier}", crd.kind, crd.group));

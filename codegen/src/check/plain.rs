@@ -9,7 +9,8 @@ pub(super) fn strip(mut crd: Tree) -> Tree {
     crd.get_or_insert("apiVersion", || Tree::string("apiextensions.k8s.io/v1", at));
     crd.get_or_insert("kind", || Tree::string("CustomResourceDefinition", at));
     if let Some(metadata) = crd.get_mut("metadata") {
-        metadata.retain(|entry| matches!(entry.key.as_str(), "name" | "labels" | "annotations") && !entry.value.is_null());
+        metadata
+            .retain(|entry| matches!(entry.key.as_str(), "name" | "labels" | "annotations") && !entry.value.is_null());
     }
     for version in crd.path_mut("spec.versions").map(Tree::items_mut).unwrap_or_default() {
         let Some(root) = version.path_mut("schema.openAPIV3Schema") else { continue };

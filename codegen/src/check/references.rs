@@ -11,15 +11,33 @@ use crate::tree::{Tree, Value};
 
 pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Context<'_>) -> Option<Reference> {
     let mut fields = Fields::new(written, "`x-crdc-reference`", context.report);
-    fields.only(&["to", "name", "namespace", "external", "kind", "literal", "aliases", "required", "allowEmpty", "crossNamespace"]);
+    fields.only(&[
+        "to",
+        "name",
+        "namespace",
+        "external",
+        "kind",
+        "literal",
+        "aliases",
+        "required",
+        "allowEmpty",
+        "crossNamespace",
+    ]);
     if !matches!(schema.ty, Type::Object | Type::String) && !schema.marks_only {
         let hint = if schema.ty == Type::Array { "; put it on the list's `items`" } else { "" };
         fields.report.error(written.at, format!("a reference must be an object or a string{hint}"));
         return None;
     }
-    let [name, namespace, external, kind] = ["name", "namespace", "external", "kind"].map(|part| part_path(part, schema, &mut fields));
-    if schema.ty == Type::Object && written.get("name").is_none() && ![&name, &external].iter().any(|part| supplies(schema, part)) {
-        fields.report.error(written.at, "this reference has no `name` or `external` property; say where its name is with `name:`");
+    let [name, namespace, external, kind] =
+        ["name", "namespace", "external", "kind"].map(|part| part_path(part, schema, &mut fields));
+    if schema.ty == Type::Object
+        && written.get("name").is_none()
+        && ![&name, &external].iter().any(|part| supplies(schema, part))
+    {
+        fields.report.error(
+            written.at,
+            "this reference has no `name` or `external` property; say where its name is with `name:`",
+        );
         return None;
     }
     if role == Role::Values && (written.get("literal").is_some() || written.get("required").is_some()) {
@@ -62,7 +80,12 @@ pub(super) fn descend<'a>(mut schema: &'a Schema, path: &str) -> Result<Option<&
         schema = match schema.property(step).or(schema.values()).or(item) {
             Some(below) => below,
             None if schema.preserve || matches!(schema.additional, Additional::Allowed) => return Ok(None),
-            None => return Err(format!("there is no field `{step}`{}", suggestion(step, schema.properties.iter().map(|p| p.0.as_str())))),
+            None => {
+                return Err(format!(
+                    "there is no field `{step}`{}",
+                    suggestion(step, schema.properties.iter().map(|p| p.0.as_str()))
+                ));
+            }
         };
     }
     Ok(Some(schema))
@@ -116,12 +139,18 @@ pub(super) fn placeholders(template: &str) -> Result<Vec<&str>, String> {
 
 /// The literals and aliases of the references among an object's properties must be their siblings.
 pub(super) fn check_siblings(object: &mut Schema, report: &mut Report) {
-    if !object.properties.iter().any(|(_, field)| field.reference.is_some() || field.items.as_ref().is_some_and(|items| items.reference.is_some())) {
+    if !object.properties.iter().any(|(_, field)| {
+        field.reference.is_some() || field.items.as_ref().is_some_and(|items| items.reference.is_some())
+    }) {
         return;
     }
     let names: Vec<_> = object.properties.iter().map(|(name, _)| name.clone()).collect();
     for (own, field) in &mut object.properties {
-        let Some(reference) = field.reference.as_mut().or(field.items.as_mut().and_then(|items| items.reference.as_mut())) else { continue };
+        let Some(reference) =
+            field.reference.as_mut().or(field.items.as_mut().and_then(|items| items.reference.as_mut()))
+        else {
+            continue;
+        };
         let at = reference.at;
         let mut is_sibling = |name: &String| {
             let found = name != own && names.contains(name);
@@ -141,7 +170,9 @@ pub(super) fn check_conditions(root: &mut Schema, sources: &Sources, report: &mu
     let mut programs = Vec::new();
     let environment = Environment { schema: root, old_self: OldSelf::Absent };
     root.walk(&mut |_, schema| {
-        for written in schema.reference.iter().flat_map(|reference| &reference.to).filter_map(|to| to.when_source.as_ref()) {
+        for written in
+            schema.reference.iter().flat_map(|reference| &reference.to).filter_map(|to| to.when_source.as_ref())
+        {
             programs.push(cel::compile(written, environment, Outcome::Bool, sources, report));
         }
     });

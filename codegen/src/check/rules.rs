@@ -45,11 +45,21 @@ fn read_rule(tree: &Tree, schema: &Schema, position: Position, context: &mut Con
             let why = "a list above it has no `x-kubernetes-list-type: map`, so old and new items cannot be paired";
             fields.report.error(at, format!("`oldSelf` cannot be used here: {why}"));
         }
-        None if optional.is_some() => fields.error("optionalOldSelf", "`optionalOldSelf` needs a rule that uses `oldSelf`"),
+        None if optional.is_some() => {
+            fields.error("optionalOldSelf", "`optionalOldSelf` needs a rule that uses `oldSelf`")
+        }
         _ => {}
     }
     let message = message.trim().to_owned();
-    Some(Rule { at: fields.place("rule"), test, message, message_expression, reason, field_path, optional_old_self: optional == Some(true) })
+    Some(Rule {
+        at: fields.place("rule"),
+        test,
+        message,
+        message_expression,
+        reason,
+        field_path,
+        optional_old_self: optional == Some(true),
+    })
 }
 
 /// The server's spelling of a `fieldPath` such as `.a['b.c']`, and the names along it.
@@ -72,7 +82,12 @@ fn follow(mut path: &str, mut schema: &Schema) -> Result<(String, Vec<String>), 
                 spelling.extend(["[", &name, "]"]);
                 values
             }
-            _ => return Err(format!("there is no field `{name}`{}", suggestion(&name, schema.properties.iter().map(|p| p.0.as_str())))),
+            _ => {
+                return Err(format!(
+                    "there is no field `{name}`{}",
+                    suggestion(&name, schema.properties.iter().map(|p| p.0.as_str()))
+                ));
+            }
         };
         names.push(name);
     }

@@ -10,14 +10,46 @@ use crate::tree::{Tree, Value};
 
 /// What the server keeps.
 pub(super) const KEYWORDS: [&str; 37] = [
-    "type", "description", "properties", "items", "required", "format", "default", "enum", "additionalProperties",
-    "nullable", "pattern", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minimum",
-    "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "allOf", "anyOf", "oneOf", "not",
-    "title", "example", "externalDocs", "x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource",
-    "x-kubernetes-int-or-string", "x-kubernetes-list-type", "x-kubernetes-list-map-keys", "x-kubernetes-map-type",
+    "type",
+    "description",
+    "properties",
+    "items",
+    "required",
+    "format",
+    "default",
+    "enum",
+    "additionalProperties",
+    "nullable",
+    "pattern",
+    "minLength",
+    "maxLength",
+    "minItems",
+    "maxItems",
+    "minProperties",
+    "maxProperties",
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+    "uniqueItems",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "title",
+    "example",
+    "externalDocs",
+    "x-kubernetes-preserve-unknown-fields",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-int-or-string",
+    "x-kubernetes-list-type",
+    "x-kubernetes-list-map-keys",
+    "x-kubernetes-map-type",
     "x-kubernetes-validations",
 ];
-const UNSUPPORTED: [&str; 7] = ["$ref", "$schema", "id", "definitions", "dependencies", "patternProperties", "additionalItems"];
+const UNSUPPORTED: [&str; 7] =
+    ["$ref", "$schema", "id", "definitions", "dependencies", "patternProperties", "additionalItems"];
 const TYPES: [(&str, Type); 6] = [
     ("object", Type::Object),
     ("array", Type::Array),
@@ -120,7 +152,9 @@ fn own_keywords(fields: &mut Fields<'_, '_>) -> Schema {
 }
 
 fn is_valid_pattern(pattern: &str, fields: &mut Fields<'_, '_>) -> bool {
-    regex::parse(pattern).map_err(|why| fields.error("pattern", format!("`pattern` is not a Go regular expression: {why}"))).is_ok()
+    regex::parse(pattern)
+        .map_err(|why| fields.error("pattern", format!("`pattern` is not a Go regular expression: {why}")))
+        .is_ok()
 }
 
 fn read_children(tree: &Tree, schema: &mut Schema, position: Position, context: &mut Context<'_>) {
@@ -146,9 +180,11 @@ fn read_children(tree: &Tree, schema: &mut Schema, position: Position, context: 
         Some(values) => Additional::Values(Box::new(read(values, below(Role::Values), context))),
     };
     let correlatable = position.correlatable && matches!(schema.list, ListKind::Map(_));
-    schema.items = tree.get("items").map(|items| Box::new(read(items, Position { correlatable, ..below(Role::Items) }, context)));
+    schema.items =
+        tree.get("items").map(|items| Box::new(read(items, Position { correlatable, ..below(Role::Items) }, context)));
     let mut branch = |tree: &Tree| read(tree, below(Role::Branch), context);
-    [schema.all_of, schema.any_of, schema.one_of] = [all_of, any_of, one_of].map(|branches| branches.iter().map(&mut branch).collect());
+    [schema.all_of, schema.any_of, schema.one_of] =
+        [all_of, any_of, one_of].map(|branches| branches.iter().map(&mut branch).collect());
     schema.not = tree.get("not").map(|not| Box::new(branch(not)));
 }
 
@@ -156,7 +192,8 @@ fn report_unknown_keys(fields: &mut Fields<'_, '_>) {
     let known = || KEYWORDS.into_iter().chain(extensions::KEYS);
     for entry in fields.tree.entries().iter().filter(|entry| !known().any(|known| known == entry.key)) {
         let (key, hint) = (entry.key.as_str(), suggestion(&entry.key, known()));
-        let misspelt_extension = key.contains("crdc") || closest(key, known()).is_some_and(|known| known.starts_with("x-"));
+        let misspelt_extension =
+            key.contains("crdc") || closest(key, known()).is_some_and(|known| known.starts_with("x-"));
         if UNSUPPORTED.contains(&key) {
             fields.report.error(entry.at, format!("CRDs do not support `{key}`"));
         } else if misspelt_extension {

@@ -34,7 +34,8 @@ fn check_type(fields: &mut Fields<'_, '_>, schema: &Schema, role: Role) {
     let untyped = fields.tree.get("type").is_none() && schema.ty == Type::Any;
     if untyped && !schema.preserve {
         fields.error("type", format!("this schema needs a `type`, or `{PRESERVE}: true`"));
-    } else if schema.resource && schema.ty != Type::Object && (schema.ty != Type::Any || untyped && role != Role::Root) {
+    } else if schema.resource && schema.ty != Type::Object && (schema.ty != Type::Any || untyped && role != Role::Root)
+    {
         fields.error("type", "the root of a schema, and an embedded resource, must have `type: object`");
     }
     if schema.ty == Type::Array && schema.items.is_none() {
@@ -79,12 +80,22 @@ fn check_metadata(fields: &mut Fields<'_, '_>, schema: &Schema, role: Role) {
         _ => role != Role::Metadata && extensions::KEYS.contains(&key),
     };
     for entry in fields.tree.entries().iter().filter(|entry| !allowed(&entry.key)) {
-        let only = if role == Role::Metadata { "`name` and `generateName` can be constrained" } else { "extensions may stand" };
-        fields.report.error(entry.at, format!("`{}` is not allowed here: in the root's metadata only {only}", entry.key));
+        let only = if role == Role::Metadata {
+            "`name` and `generateName` can be constrained"
+        } else {
+            "extensions may stand"
+        };
+        fields
+            .report
+            .error(entry.at, format!("`{}` is not allowed here: in the root's metadata only {only}", entry.key));
     }
     let known = ["name", "generateName", "labels", "annotations"];
-    for (name, property) in schema.properties.iter().filter(|(name, _)| role == Role::Metadata && !known.contains(&name.as_str())) {
-        fields.report.error(property.at, format!("the root's metadata may describe only {}, not `{name}`", known.join(", ")));
+    for (name, property) in
+        schema.properties.iter().filter(|(name, _)| role == Role::Metadata && !known.contains(&name.as_str()))
+    {
+        fields
+            .report
+            .error(property.at, format!("the root's metadata may describe only {}, not `{name}`", known.join(", ")));
     }
 }
 
@@ -103,17 +114,26 @@ fn check_list(fields: &mut Fields<'_, '_>, schema: &Schema) {
         ListKind::Set if items.ty == Type::Object && written.text(MAP_TYPE) != "atomic" => {
             fields.report.error(items.at, format!("the objects in a set need `{MAP_TYPE}: atomic`"));
         }
-        ListKind::Set if items.list != ListKind::Atomic => fields.report.error(items.at, "the lists in a set must be atomic"),
+        ListKind::Set if items.list != ListKind::Atomic => {
+            fields.report.error(items.at, "the lists in a set must be atomic")
+        }
         ListKind::Map(keys) if keys.is_empty() => fields.error(LIST_TYPE, format!("a map list needs `{MAP_KEYS}`")),
-        ListKind::Map(_) if items.ty != Type::Object => fields.report.error(items.at, "the items of a map list must be objects"),
+        ListKind::Map(_) if items.ty != Type::Object => {
+            fields.report.error(items.at, "the items of a map list must be objects")
+        }
         ListKind::Map(keys) => {
             for (position, key) in keys.iter().enumerate() {
                 let problem = match items.property(key) {
                     _ if keys[..position].contains(key) => "is listed twice".to_owned(),
-                    None => format!("is not a property of the items{}", suggestion(key, items.properties.iter().map(|p| p.0.as_str()))),
+                    None => format!(
+                        "is not a property of the items{}",
+                        suggestion(key, items.properties.iter().map(|p| p.0.as_str()))
+                    ),
                     Some(schema) if matches!(schema.ty, Type::Array | Type::Object) => "must be a scalar".to_owned(),
                     Some(schema) if schema.nullable => "may not be nullable".to_owned(),
-                    Some(schema) if schema.default.is_none() && !items.requires(key) => "must be required or have a default".to_owned(),
+                    Some(schema) if schema.default.is_none() && !items.requires(key) => {
+                        "must be required or have a default".to_owned()
+                    }
                     Some(_) => continue,
                 };
                 fields.error(MAP_KEYS, format!("the map key `{key}` {problem}"));
@@ -142,16 +162,25 @@ fn check_branch(branch: &Tree, outside: Option<&Schema>, may_spell_int_or_string
         let forbidden = match entry.key.as_str() {
             "type" | "default" | "title" | "description" | "additionalProperties" => true,
             "nullable" => entry.value.is_true(),
-            key => (key.starts_with("x-kubernetes-") || key.starts_with("x-crdc-")) && !matches!(entry.value.value, Value::Bool(false)),
+            key => {
+                (key.starts_with("x-kubernetes-") || key.starts_with("x-crdc-"))
+                    && !matches!(entry.value.value, Value::Bool(false))
+            }
         };
         if forbidden {
-            report.error(entry.at, format!("`{}` may not stand inside allOf, anyOf, oneOf or not; move it outside", entry.key));
+            report.error(
+                entry.at,
+                format!("`{}` may not stand inside allOf, anyOf, oneOf or not; move it outside", entry.key),
+            );
         }
     }
     for entry in branch.get("properties").map_or(&[][..], Tree::entries) {
         let declared = outside.map(|outside| outside.property(&entry.key).or(outside.values()));
         if let Some(None) = declared {
-            report.error(entry.at, format!("`{}` must also be declared outside the allOf, anyOf, oneOf or not", entry.key));
+            report.error(
+                entry.at,
+                format!("`{}` must also be declared outside the allOf, anyOf, oneOf or not", entry.key),
+            );
         }
         check_branch(&entry.value, declared.flatten(), false, report);
     }

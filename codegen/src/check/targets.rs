@@ -21,19 +21,27 @@ pub(super) fn check(crds: &[Crd], report: &mut Report) {
 
 fn problems(to: &Candidate, crds: &[Crd]) -> Vec<String> {
     let kind = &to.kind;
-    let group = &crds[crds.partition_point(|crd| crd.group < to.group)..crds.partition_point(|crd| crd.group <= to.group)];
+    let group =
+        &crds[crds.partition_point(|crd| crd.group < to.group)..crds.partition_point(|crd| crd.group <= to.group)];
     let Some(target) = group.iter().find(|crd| crd.kind == *kind) else {
         // A group's other kinds may be left out of the inputs, so only a near miss is a mistake.
-        let near = closest(kind, group.iter().map(|crd| crd.kind.as_str()))
-            .filter(|near| near.eq_ignore_ascii_case(kind) || strsim::osa_distance(near, kind) == 1 && !near.contains(char::is_numeric));
-        return near.map(|near| format!("`{}` has no kind `{kind}`; did you mean `{near}`?", to.group)).into_iter().collect();
+        let near = closest(kind, group.iter().map(|crd| crd.kind.as_str())).filter(|near| {
+            near.eq_ignore_ascii_case(kind) || strsim::osa_distance(near, kind) == 1 && !near.contains(char::is_numeric)
+        });
+        return near
+            .map(|near| format!("`{}` has no kind `{kind}`; did you mean `{near}`?", to.group))
+            .into_iter()
+            .collect();
     };
     let version = match &to.version {
         Some(name) => target.versions.iter().find(|version| version.name == *name),
         None => target.versions.iter().find(|version| version.storage).or(target.versions.first()),
     };
     let Some(schema) = version.map(|version| &version.schema) else {
-        return vec![format!("`{kind}` does not serve {}", to.version.as_ref().map_or("any version".to_owned(), |name| format!("`{name}`")))];
+        return vec![format!(
+            "`{kind}` does not serve {}",
+            to.version.as_ref().map_or("any version".to_owned(), |name| format!("`{name}`"))
+        )];
     };
     let names = to.template.as_deref().map_or(vec!["value"], |template| placeholders(template).unwrap_or_default());
     let mut found = Vec::new();
@@ -47,7 +55,10 @@ fn problems(to: &Candidate, crds: &[Crd]) -> Vec<String> {
             found.push(format!("a `{kind}` can never supply {what} ({})", reasons.join("; ")));
         }
     }
-    if !to.ready.is_empty() && descend(schema, "status.conditions").is_err() && to.ready.iter().any(|(_, wanted)| *wanted) {
+    if !to.ready.is_empty()
+        && descend(schema, "status.conditions").is_err()
+        && to.ready.iter().any(|(_, wanted)| *wanted)
+    {
         found.push(format!("a `{kind}` can never be ready: it has no `status.conditions`"));
     }
     found

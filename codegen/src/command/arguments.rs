@@ -24,12 +24,22 @@ fn compiling(name: &'static str, about: &'static str, examples: &'static str) ->
 
 fn dialect() -> Arg {
     let help = "Whether to read Config Connector's and ACK's conventions";
-    Arg::new("dialect").long("dialect").value_name("DIALECT").value_parser(["auto", "none"]).default_value("auto").help(help)
+    Arg::new("dialect")
+        .long("dialect")
+        .value_name("DIALECT")
+        .value_parser(["auto", "none"])
+        .default_value("auto")
+        .help(help)
 }
 
 fn profile(default: &'static str) -> Arg {
     let help = "dev compiles sooner; release runs faster";
-    Arg::new("profile").long("profile").value_name("PROFILE").value_parser(["dev", "release"]).default_value(default).help(help)
+    Arg::new("profile")
+        .long("profile")
+        .value_name("PROFILE")
+        .value_parser(["dev", "release"])
+        .default_value(default)
+        .help(help)
 }
 
 fn required_path(name: &'static str, value: &'static str, help: &'static str) -> Arg {
@@ -48,7 +58,10 @@ fn generate() -> Command {
     compiling("generate", "Write a crate of types and validators", examples).args([
         required_path("out", "DIR", "The crate's folder"),
         Arg::new("name").long("name").value_name("NAME").required(true).help("The crate's name"),
-        Arg::new("check").long("check").action(ArgAction::SetTrue).help("Write nothing, and exit 1 if the crate is stale"),
+        Arg::new("check")
+            .long("check")
+            .action(ArgAction::SetTrue)
+            .help("Write nothing, and exit 1 if the crate is stale"),
         Arg::new("runtime")
             .long("runtime")
             .value_name("SOURCE")

@@ -79,7 +79,11 @@ impl Build {
             Profile::Dev => ("dev", "debug"),
             Profile::Release => ("release", "release"),
         };
-        let first = if target.join(folder).exists() { "" } else { "; the first build also compiles its dependencies, which takes a few minutes" };
+        let first = if target.join(folder).exists() {
+            ""
+        } else {
+            "; the first build also compiles its dependencies, which takes a few minutes"
+        };
         say(format_args!("crdc: compiling a validator for {kinds} CRD{}{first}", if kinds == 1 { "" } else { "s" }));
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         cargo.args(["build", "--profile", profile, "--target-dir"]).arg(&target).current_dir(&project);
@@ -87,7 +91,9 @@ impl Build {
         // On a terminal Cargo shows its own progress; elsewhere it speaks only if it fails.
         let output = cargo.stderr(if io::stderr().is_terminal() { Stdio::inherit() } else { Stdio::piped() }).output();
         match output {
-            Ok(output) if output.status.success() => Ok(target.join(folder).join("validator").with_extension(env::consts::EXE_EXTENSION)),
+            Ok(output) if output.status.success() => {
+                Ok(target.join(folder).join("validator").with_extension(env::consts::EXE_EXTENSION))
+            }
             Ok(output) => Err(Error::Usage(format!(
                 "cargo could not compile the validator in {}; it needs Rust {} or later, and a C compiler\n{}",
                 project.display(),
@@ -110,9 +116,14 @@ fn digest(value: impl Hash) -> String {
 
 fn cache_folder() -> Result<PathBuf, Error> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let usual = || variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")).or_else(|| Some(env::home_dir()?.join(".cache")));
+    let usual = || {
+        variable("XDG_CACHE_HOME")
+            .or_else(|| variable("LOCALAPPDATA"))
+            .or_else(|| Some(env::home_dir()?.join(".cache")))
+    };
     let folder = variable("CRDC_CACHE").or_else(|| Some(usual()?.join("crdc")));
-    let folder = folder.ok_or_else(|| Error::Usage("there is no home folder for the cache; set CRDC_CACHE".to_owned()))?;
+    let folder =
+        folder.ok_or_else(|| Error::Usage("there is no home folder for the cache; set CRDC_CACHE".to_owned()))?;
     std::path::absolute(folder.join(env!("CARGO_PKG_VERSION"))).map_err(Error::io(folder))
 }
 
@@ -129,7 +140,11 @@ fn lock(path: &Path) -> Result<File, Error> {
 /// Copies a program so that it appears whole, or not at all.
 pub(super) fn install(from: &Path, to: &Path) -> Result<(), Error> {
     let staged = to.with_added_extension(format!("{}.tmp", process::id()));
-    let copied = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::copy(from, &staged)).and_then(|_| fs::rename(&staged, to));
+    let copied = to
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::copy(from, &staged))
+        .and_then(|_| fs::rename(&staged, to));
     copied.inspect_err(|_| drop(fs::remove_file(&staged))).map_err(Error::io(to))
 }
 
@@ -137,7 +152,8 @@ pub(super) fn install(from: &Path, to: &Path) -> Result<(), Error> {
 fn evict(programs: &Path) {
     let entries = fs::read_dir(programs).into_iter().flatten().flatten();
     let notes = entries.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "warnings"));
-    let mut used: Vec<_> = notes.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+    let mut used: Vec<_> =
+        notes.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
     used.sort();
     for (_, notes) in used.iter().rev().skip(KEPT_PROGRAMS) {
         let _ = fs::remove_file(notes).and_then(|()| fs::remove_file(notes.with_extension(env::consts::EXE_EXTENSION)));

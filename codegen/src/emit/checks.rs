@@ -56,7 +56,8 @@ pub(super) fn format(schema: &Schema) -> Option<TokenStream> {
 fn value_keywords(validators: &mut Validators, schema: &Schema, hint: &str) -> Vec<TokenStream> {
     let mut calls = Vec::new();
     if schema.length != Range::default() || schema.pattern.is_some() {
-        let (length, pattern) = (range(schema.length), schema.pattern.as_ref().map(|source| validators.pattern(source, true, hint)));
+        let (length, pattern) =
+            (range(schema.length), schema.pattern.as_ref().map(|source| validators.pattern(source, true, hint)));
         let pattern = optional(pattern);
         calls.push(quote!(check.string(node, #length, #pattern);));
     }
@@ -65,14 +66,19 @@ fn value_keywords(validators: &mut Validators, schema: &Schema, hint: &str) -> V
     calls.extend(schema.maximum.map(bound).map(|bound| quote!(check.maximum(node, #bound);)));
     calls.extend(schema.multiple_of.map(float).map(|factor| quote!(check.multiple_of(node, #factor);)));
     for (method, limits) in [(quote!(item_count), schema.item_count), (quote!(property_count), schema.property_count)] {
-        calls.extend((limits != Range::default()).then(|| range(limits)).map(|limits| quote!(check.#method(node, #limits);)));
+        calls.extend(
+            (limits != Range::default()).then(|| range(limits)).map(|limits| quote!(check.#method(node, #limits);)),
+        );
     }
     calls.extend((!schema.enumeration.is_empty()).then(|| enumeration(&schema.enumeration)));
-    for (method, branches) in [(quote!(all_of), &schema.all_of), (quote!(any_of), &schema.any_of), (quote!(one_of), &schema.one_of)] {
+    for (method, branches) in
+        [(quote!(all_of), &schema.all_of), (quote!(any_of), &schema.any_of), (quote!(one_of), &schema.one_of)]
+    {
         let branches: Vec<_> = branches.iter().map(|schema| branch(validators, schema, hint)).collect();
         calls.extend((!branches.is_empty()).then(|| quote!(check.#method(node, &[#(#branches),*]);)));
     }
-    calls.extend(schema.not.as_ref().map(|not| branch(validators, not, hint)).map(|not| quote!(check.not(node, #not);)));
+    calls
+        .extend(schema.not.as_ref().map(|not| branch(validators, not, hint)).map(|not| quote!(check.not(node, #not);)));
     calls
 }
 

@@ -15,7 +15,9 @@ fn markdown(description: &str) -> Vec<String> {
     let (mut lines, mut fenced) = (Vec::new(), false);
     for line in description.trim().lines() {
         let line = printable(&line.trim_end().replace('\t', "    "));
-        let is_fence = ["```", "~~~"].iter().any(|fence| line.trim_start().strip_prefix(fence).is_some_and(|rest| !rest.contains(fence)));
+        let is_fence = ["```", "~~~"]
+            .iter()
+            .any(|fence| line.trim_start().strip_prefix(fence).is_some_and(|rest| !rest.contains(fence)));
         fenced ^= is_fence;
         lines.push(match (is_fence, fenced) {
             (true, true) => format!("{FENCE}text"),
@@ -47,7 +49,11 @@ fn escape(mut text: &str, out: &mut String) {
     while let Some(character) = text.chars().next() {
         let mut length = character.len_utf8();
         if text.starts_with("http://") || text.starts_with("https://") {
-            let url = text.split([' ', '<', '>', '`', '"', '\\']).next().unwrap_or(text).trim_end_matches(['.', ',', ')', ']', ';']);
+            let url = text
+                .split([' ', '<', '>', '`', '"', '\\'])
+                .next()
+                .unwrap_or(text)
+                .trim_end_matches(['.', ',', ')', ']', ';']);
             out.extend(["<", url, ">"]);
             length = url.len();
         } else {
@@ -72,7 +78,10 @@ mod tests {
 
     #[test]
     fn markup_stays_text() {
-        assert_eq!(markdown("<b> [a] `x[0]` https://example.com/a."), ["\\<b> \\[a\\] `x[0]` <https://example.com/a>."]);
+        assert_eq!(
+            markdown("<b> [a] `x[0]` https://example.com/a."),
+            ["\\<b> \\[a\\] `x[0]` <https://example.com/a>."]
+        );
         assert_eq!(markdown("a\u{202e}b\rc"), ["a\\\\u{202e}b\\\\rc"]);
     }
 }

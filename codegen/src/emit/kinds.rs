@@ -33,10 +33,16 @@ fn kind_file(kind: &Kind<'_>, version: &Version, customizations: &Customizations
     let (Fields { declarations, wire }, items) = types.fields(schema, &members, (&scope, &scope), &quote!());
 
     let name = format_ident!("{}", kind.type_name);
-    let described = if schema.description.is_empty() { format!("A `{}` of `{}/{}`.", crd.kind, crd.group, version.name) } else { schema.description.clone() };
+    let described = if schema.description.is_empty() {
+        format!("A `{}` of `{}/{}`.", crd.kind, crd.group, version.name)
+    } else {
+        schema.description.clone()
+    };
     let (docs, derives) = (docs(&described), types.derives(&["Clone", "Debug", "Default", "PartialEq"]));
-    let [meta, unfit, definition, resource] = ["ObjectMeta", "Unfit", "support::Definition", "resource"].map(|name| scope.runtime(name));
-    let (group, version_name, kind_name, plural, crd_name, short_names) = (&crd.group, &version.name, &crd.kind, &crd.plural, &crd.name, &crd.short_names);
+    let [meta, unfit, definition, resource] =
+        ["ObjectMeta", "Unfit", "support::Definition", "resource"].map(|name| scope.runtime(name));
+    let (group, version_name, kind_name, plural, crd_name, short_names) =
+        (&crd.group, &version.name, &crd.kind, &crd.plural, &crd.name, &crd.short_names);
     let (api_version, json) = (format!("{group}/{version_name}"), format!("../{plural}.json"));
     let resource_scope = if crd.namespaced { quote!(NamespaceResourceScope) } else { quote!(ClusterResourceScope) };
     let view = view(schema, &name, &scope);
@@ -65,7 +71,9 @@ fn view(root: &Schema, kind: &proc_macro2::Ident, scope: &Scope) -> Option<Token
     root.walk(&mut |path, schema| places.extend(schema.reference.as_ref().map(|_| path.to_vec())));
     let words = |path: &Vec<Step<'_>>| {
         let below_spec = path.iter().skip(usize::from(path.len() > 1 && path[0] == Step::Property("spec")));
-        let names: Vec<_> = below_spec.filter_map(|step| if let Step::Property(name) = step { Some(name::words(name)) } else { None }).collect();
+        let names: Vec<_> = below_spec
+            .filter_map(|step| if let Step::Property(name) = step { Some(name::words(name)) } else { None })
+            .collect();
         if names.is_empty() { "spec".to_owned() } else { names.join("_") }
     };
     let texts: Vec<_> = places.iter().map(words).collect();
@@ -81,7 +89,8 @@ fn view(root: &Schema, kind: &proc_macro2::Ident, scope: &Scope) -> Option<Token
     };
     let (declarations, wire): (Vec<_>, Vec<_>) = places.iter().zip(&names).map(field).unzip();
     let (view, references) = (format_ident!("{VIEW}"), scope.runtime("resolved_references"));
-    let doc = format!(" What the references of a `{kind}` resolve to. It cannot be serialized, so it is never written back.");
+    let doc =
+        format!(" What the references of a `{kind}` resolve to. It cannot be serialized, so it is never written back.");
     (!places.is_empty()).then(|| {
         quote! {
             #[doc = #doc]
@@ -95,8 +104,12 @@ fn view(root: &Schema, kind: &proc_macro2::Ident, scope: &Scope) -> Option<Token
 
 pub(super) fn resource_enum(groups: &[Group<'_>], gate: impl Fn(&Group<'_>) -> Option<TokenStream>) -> TokenStream {
     let kinds = groups.iter().flat_map(|group| group.kinds.iter().map(move |kind| (group, kind)));
-    let all: Vec<_> = kinds.flat_map(|(group, kind)| kind.crd.versions.iter().map(move |version| (group, kind, &version.name))).collect();
-    let short = |kind: &Kind<'_>, version: &str| format!("{}{}", kind.type_name.trim_end_matches('_'), version.to_upper_camel_case());
+    let all: Vec<_> = kinds
+        .flat_map(|(group, kind)| kind.crd.versions.iter().map(move |version| (group, kind, &version.name)))
+        .collect();
+    let short = |kind: &Kind<'_>, version: &str| {
+        format!("{}{}", kind.type_name.trim_end_matches('_'), version.to_upper_camel_case())
+    };
     let mut uses = HashMap::<String, usize>::new();
     all.iter().for_each(|(_, kind, version)| *uses.entry(short(kind, version)).or_default() += 1);
     let wanted = all.iter().map(|(group, kind, version)| match short(kind, version) {
@@ -106,7 +119,8 @@ pub(super) fn resource_enum(groups: &[Group<'_>], gate: impl Fn(&Group<'_>) -> O
     let wanted: Vec<_> = wanted.collect();
     let names = name::settle(&wanted.iter().map(String::as_str).collect::<Vec<_>>(), &[], str::to_owned);
     let variant = |(&(group, kind, version), name): (&(&Group<'_>, &Kind<'_>, &String), &String)| {
-        let [name, module, version, ty] = [name, &group.module, &name::version(version), &kind.type_name].map(|name| format_ident!("{name}"));
+        let [name, module, version, ty] =
+            [name, &group.module, &name::version(version), &kind.type_name].map(|name| format_ident!("{name}"));
         let gate = gate(group);
         (quote!(#gate #name(::std::boxed::Box<#module::#version::#ty>)), quote!(#gate #name(#module::#version::#ty)))
     };

@@ -11,13 +11,16 @@ use crate::model::{Candidate, Exclusive, Immutable, Reference, Schema, Step};
 use crate::name;
 
 /// The marks at and below `schema`, and whether any applies to a create; `None` if there are none.
-pub(super) fn marks(validators: &mut Validators, root: &Schema, schema: &Schema, hint: &str) -> Option<(TokenStream, bool)> {
+pub(super) fn marks(
+    validators: &mut Validators,
+    root: &Schema,
+    schema: &Schema,
+    hint: &str,
+) -> Option<(TokenStream, bool)> {
     let mut facts = Vec::new();
     facts.extend(schema.immutable.as_ref().map(immutable));
     if !schema.exclusive.is_empty() {
-        let group = |Exclusive { fields, required, fixed, .. }: &Exclusive| {
-            quote!(Exclusive { fields: &[#(#fields),*], required: #required, fixed: #fixed })
-        };
+        let group = |Exclusive { fields, required, fixed, .. }: &Exclusive| quote!(Exclusive { fields: &[#(#fields),*], required: #required, fixed: #fixed });
         let groups = schema.exclusive.iter().map(group);
         facts.push(quote!(exclusive: &[#(#groups),*]));
     }
@@ -27,7 +30,11 @@ pub(super) fn marks(validators: &mut Validators, root: &Schema, schema: &Schema,
     }
     let (mut fields, mut on_create) = (Vec::new(), !schema.exclusive.is_empty() || schema.reference.is_some());
     for (step, child) in schema.children().filter(|(_, child)| child.any(&has_marks)) {
-        let hint = if let Step::Property(name) = step { format!("{hint}_{}", name::words(name)) } else { format!("{hint}_item") };
+        let hint = if let Step::Property(name) = step {
+            format!("{hint}_{}", name::words(name))
+        } else {
+            format!("{hint}_item")
+        };
         let (below, creates) = marks(validators, root, child, &hint)?;
         on_create |= creates;
         match step {
@@ -38,7 +45,8 @@ pub(super) fn marks(validators: &mut Validators, root: &Schema, schema: &Schema,
     }
     facts.extend((!fields.is_empty()).then(|| quote!(fields: &[#(#fields),*])));
     facts.extend(on_create.then(|| quote!(on_create: true)));
-    (!facts.is_empty()).then(|| (validators.fact(hint, "Marks", quote!(Marks { #(#facts,)* ..Marks::NONE })), on_create))
+    (!facts.is_empty())
+        .then(|| (validators.fact(hint, "Marks", quote!(Marks { #(#facts,)* ..Marks::NONE })), on_create))
 }
 
 fn has_marks(schema: &Schema) -> bool {
@@ -49,7 +57,8 @@ fn immutable(Immutable { forbid, message, warn, .. }: &Immutable) -> TokenStream
     if forbid == Forbid::WHOLE && message.is_none() && !warn {
         return quote!(immutable: Some(Immutable::WHOLE));
     }
-    let (forbid, message) = (forbid.iter().map(|mode| format_ident!("{}", format!("{mode:?}"))), optional(message.as_ref()));
+    let (forbid, message) =
+        (forbid.iter().map(|mode| format_ident!("{}", format!("{mode:?}"))), optional(message.as_ref()));
     quote!(immutable: Some(Immutable { forbid: &[#(Forbid::#forbid),*], message: #message, warn: #warn }))
 }
 

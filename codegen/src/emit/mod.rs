@@ -40,7 +40,10 @@ pub(crate) enum Root {
 pub(crate) fn sources(crds: &[Crd], root: Root, types: Option<&Customizations>) -> Files {
     let groups = name::groups(crds);
     let validators = groups.iter().map(|group| (group, None));
-    let kinds = groups.iter().filter(|_| types.is_some()).flat_map(|group| group.kinds.iter().map(move |kind| (group, Some(kind))));
+    let kinds = groups
+        .iter()
+        .filter(|_| types.is_some())
+        .flat_map(|group| group.kinds.iter().map(move |kind| (group, Some(kind))));
     let written = parallel::map(validators.chain(kinds).collect(), |(group, kind)| match kind.zip(types) {
         Some((kind, types)) => kinds::files(group, kind, types),
         None => group_files(group, types.is_some()),
@@ -60,7 +63,8 @@ fn group_files(group: &Group<'_>, with_types: bool) -> Vec<(String, String)> {
     let crds: Vec<_> = group.kinds.iter().map(|kind| kind.crd).collect();
     let versions = crds.iter().flat_map(|crd| &crd.versions).map(|version| &version.name).filter(|_| with_types);
     let versions = versions.collect::<BTreeSet<_>>().into_iter().map(|version| {
-        let (module, doc) = (format_ident!("{}", name::version(version)), format!(" The kinds of `{}/{version}`.", group.name));
+        let (module, doc) =
+            (format_ident!("{}", name::version(version)), format!(" The kinds of `{}/{version}`.", group.name));
         let served = group.kinds.iter().filter(|kind| kind.crd.versions.iter().any(|served| served.name == *version));
         let kinds = served.map(|kind| {
             let (module, type_name) = (format_ident!("{}", kind.module), format_ident!("{}", kind.type_name));
@@ -76,7 +80,9 @@ fn group_files(group: &Group<'_>, with_types: bool) -> Vec<(String, String)> {
 }
 
 fn root_file(groups: &[Group<'_>], root: Root, with_types: bool) -> TokenStream {
-    let gate = |group: &Group<'_>| (root == Root::Library).then_some(&group.module).map(|feature| quote!(#[cfg(feature = #feature)]));
+    let gate = |group: &Group<'_>| {
+        (root == Root::Library).then_some(&group.module).map(|feature| quote!(#[cfg(feature = #feature)]))
+    };
     let modules = groups.iter().map(|group| {
         let (gate, module, doc) = (gate(group), format_ident!("{}", group.module), format!(" The API group `{}`.", group.name));
         let underscores = group.module.contains("__").then(|| quote!(#[allow(non_snake_case)]));
@@ -100,7 +106,11 @@ fn root_file(groups: &[Group<'_>], root: Root, with_types: bool) -> TokenStream 
     let mismatch = format!("this code needs crdc-runtime {VERSION}: generate it again, or depend on that version");
     let rest = match root {
         #[cfg(feature = "cli")]
-        Root::Program => quote!(fn main() -> std::process::ExitCode { crdc_runtime::cli::main(&VALIDATOR) }),
+        Root::Program => quote!(
+            fn main() -> std::process::ExitCode {
+                crdc_runtime::cli::main(&VALIDATOR)
+            }
+        ),
         _ => quote! {
             /// Gives kube-apiserver's verdict on creating the object that `json` holds, which may be of any kind here.
             ///

@@ -32,7 +32,14 @@ fn quoted(text: &str) -> String {
 /// The runtime's crate, under `runtime/`, without its tests.
 pub(crate) fn runtime_files() -> impl Iterator<Item = (String, String)> {
     SOURCE.iter().map(|&(path, text)| {
-        let text = if path == "Cargo.toml" { text.split("[dev-dependencies]").next().unwrap_or(text).replace("[features]", "[lib]\ntest = false\n\n[features]") } else { text.to_owned() };
+        let text = if path == "Cargo.toml" {
+            text.split("[dev-dependencies]")
+                .next()
+                .unwrap_or(text)
+                .replace("[features]", "[lib]\ntest = false\n\n[features]")
+        } else {
+            text.to_owned()
+        };
         (format!("runtime/{path}"), text)
     })
 }

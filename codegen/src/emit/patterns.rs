@@ -19,7 +19,8 @@ const MATCH: usize = 1;
 pub(super) fn pattern(source: &str, as_table: bool) -> TokenStream {
     let Some(table) = as_table.then(|| Table::new(source)).flatten() else { return quote!(Pattern::lazy(#source)) };
     let (classes, end) = (Literal::byte_string(&table.classes), Literal::usize_unsuffixed(table.end_class));
-    let (start, moves) = (Literal::u16_unsuffixed(table.start), table.moves.iter().map(|&next| Literal::u16_unsuffixed(next)));
+    let (start, moves) =
+        (Literal::u16_unsuffixed(table.start), table.moves.iter().map(|&next| Literal::u16_unsuffixed(next)));
     quote!(Pattern::automaton(#source, #classes, #end, #start, &[#(#moves),*]))
 }
 
@@ -45,7 +46,12 @@ impl Table {
         columns.iter_mut().for_each(|column| drop(column.drain(..2)));
         let cells = (0..rows.len() - 2).flat_map(|row| columns.iter().map(move |column| offset(column[row])));
         let classes = byte_classes.map(|class| merged[usize::from(class)] as u8);
-        Some(Self { classes, end_class: merged[end], start: offset(start), moves: [0, 1].into_iter().chain(cells).collect() })
+        Some(Self {
+            classes,
+            end_class: merged[end],
+            start: offset(start),
+            moves: [0, 1].into_iter().chain(cells).collect(),
+        })
     }
 }
 
@@ -54,10 +60,15 @@ fn explore(source: &str) -> Option<(Vec<Vec<usize>>, usize, [u8; 256])> {
     let limit = Some(MAX_WORKING_BYTES);
     let config = thompson::Config::new().which_captures(thompson::WhichCaptures::None).nfa_size_limit(limit);
     let nfa = thompson::Compiler::new().configure(config).build_from_hir(&regex::parse(source).ok()?).ok()?;
-    let config = dense::Config::new().start_kind(StartKind::Unanchored).accelerate(false).dfa_size_limit(limit).determinize_size_limit(limit);
+    let config = dense::Config::new()
+        .start_kind(StartKind::Unanchored)
+        .accelerate(false)
+        .dfa_size_limit(limit)
+        .determinize_size_limit(limit);
     let dfa = dense::Builder::new().configure(config).build_from_nfa(&nfa).ok()?;
     let classes: [u8; 256] = std::array::from_fn(|byte| dfa.byte_classes().get(byte as u8));
-    let samples: Vec<u8> = (0..=255).filter(|&byte| byte == 0 || classes[usize::from(byte)] != classes[usize::from(byte) - 1]).collect();
+    let samples: Vec<u8> =
+        (0..=255).filter(|&byte| byte == 0 || classes[usize::from(byte)] != classes[usize::from(byte) - 1]).collect();
 
     let (mut states, mut numbers) = (Vec::new(), HashMap::new());
     let mut number = |state, states: &mut Vec<_>| match dfa.is_match_state(state) {
@@ -81,7 +92,9 @@ fn explore(source: &str) -> Option<(Vec<Vec<usize>>, usize, [u8; 256])> {
 fn minimize(rows: &[Vec<usize>], start: usize) -> (Vec<Vec<usize>>, usize) {
     let mut groups: Vec<_> = (0..rows.len()).map(|state| usize::from(state == MATCH)).collect();
     loop {
-        let signature = |(state, row): (usize, &Vec<usize>)| (groups[state], row.iter().map(|&next| groups[next]).collect::<Vec<_>>());
+        let signature = |(state, row): (usize, &Vec<usize>)| {
+            (groups[state], row.iter().map(|&next| groups[next]).collect::<Vec<_>>())
+        };
         let (distinct, refined) = number(rows.iter().enumerate().map(signature));
         if refined == groups {
             return (distinct.into_iter().map(|(_, row)| row).collect(), groups[start]);

@@ -30,8 +30,10 @@ fn layout(tokens: TokenStream, plain_comments: bool) -> String {
     let mut previous = "";
     for line in text.lines() {
         let code = line.trim_start();
-        let opens_item = ["///", "#[", "pub ", "static ", "fn ", "impl ", "const ", "use ", "crdc_runtime::", "::crdc_runtime::"];
-        let ended_item = previous.starts_with("#![") && previous.ends_with(']') || previous == ")]"
+        let opens_item =
+            ["///", "#[", "pub ", "static ", "fn ", "impl ", "const ", "use ", "crdc_runtime::", "::crdc_runtime::"];
+        let ended_item = previous.starts_with("#![") && previous.ends_with(']')
+            || previous == ")]"
             || !previous.starts_with("//") && previous.ends_with(['}', ';']);
         if ended_item && opens_item.iter().any(|start| code.starts_with(start)) {
             out.push('\n');

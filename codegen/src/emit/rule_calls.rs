@@ -28,7 +28,8 @@ impl<'s> Body<'_, 's> {
         let right = self.paid(right, 0);
         if left.can_fail() {
             // The left side's cost counts as paid only if it cannot have failed.
-            let (function, left, right) = (if is_and { quote!(and) } else { quote!(or) }, self.paid(left, 0).result(), right.result());
+            let (function, left, right) =
+                (if is_and { quote!(and) } else { quote!(or) }, self.paid(left, 0).result(), right.result());
             return Code::new(quote!(cel::#function(|| #left, || #right)?), BOOL, 0);
         }
         let (symbol, a, b) = (if is_and { quote!(&&) } else { quote!(||) }, left.operand(), right.operand());
@@ -43,7 +44,11 @@ impl<'s> Body<'_, 's> {
             let branch = if let Some(native) = shared { self.convert(branch, native) } else { self.value(branch) };
             self.paid(Code { cost: branch.cost.saturating_sub(1), ..branch }, 0).tokens
         });
-        Code::compound(quote!(if #condition { #then } else { #otherwise }), shared.map_or(Held::Value, Held::Native), cost)
+        Code::compound(
+            quote!(if #condition { #then } else { #otherwise }),
+            shared.map_or(Held::Value, Held::Native),
+            cost,
+        )
     }
 
     fn membership(&mut self, wanted: &Typed, container: &Typed) -> Code<'s> {
@@ -52,15 +57,19 @@ impl<'s> Body<'_, 's> {
             Typed::Constant(Constant::List(items)) if items.is_empty() => return literal(&Constant::Bool(false)),
             Typed::Constant(Constant::List(items)) => items,
             _ => {
-                let [Code { tokens: wanted, cost, .. }, container] = [wanted, container].map(|operand| self.emit_value(operand));
+                let [Code { tokens: wanted, cost, .. }, container] =
+                    [wanted, container].map(|operand| self.emit_value(operand));
                 let tokens = &container.tokens;
                 return Code::new(quote!(cel::is_in(cx, #wanted, #tokens)?), BOOL, cost + container.cost);
             }
         };
         let wanted = self.emit(wanted);
         let cost = wanted.cost;
-        if let Some(native) = wanted.native().filter(|&native| constants.iter().all(|item| literal(item).native() == Some(native))) {
-            let (wanted, items) = (self.convert(wanted, native).operand(), constants.iter().map(|item| literal(item).tokens));
+        if let Some(native) =
+            wanted.native().filter(|&native| constants.iter().all(|item| literal(item).native() == Some(native)))
+        {
+            let (wanted, items) =
+                (self.convert(wanted, native).operand(), constants.iter().map(|item| literal(item).tokens));
             return Code::new(quote!([#(#items),*].contains(&#wanted)), BOOL, cost);
         }
         let (wanted, items) = (self.value(wanted).tokens, constants.iter().map(constant_value));
@@ -110,7 +119,9 @@ impl<'s> Body<'_, 's> {
         }
         args = args.into_iter().map(|arg| self.value(arg)).collect();
         let needs_no_database = matches!(typed.get(1), Some(Typed::Constant(Constant::String(zone))) if zone == "UTC" || zone.contains(':'));
-        if let (true, [_, Code { tokens: zone, .. }]) = (function.starts_with("get_") && !needs_no_database, &mut args[..]) {
+        if let (true, [_, Code { tokens: zone, .. }]) =
+            (function.starts_with("get_") && !needs_no_database, &mut args[..])
+        {
             *zone = quote!(cel::needs_the_time_zones_feature(#zone));
         }
         let args = args.iter().map(|arg| &arg.tokens);
@@ -135,7 +146,14 @@ impl<'s> Body<'_, 's> {
             }
             ("size", _) => {
                 let (receiver, schema) = (args[0].operand(), args[0].schema()?);
-                (if schema.ty == Type::Array { quote!(#receiver.item_count()?) } else { quote!(#receiver.entry_count()?) }, INT)
+                (
+                    if schema.ty == Type::Array {
+                        quote!(#receiver.item_count()?)
+                    } else {
+                        quote!(#receiver.entry_count()?)
+                    },
+                    INT,
+                )
             }
             ("add" | "subtract" | "multiply" | "divide" | "modulo", _) if all_are(Native::Int) => {
                 let (name, a, b) = (format_ident!("{function}_ints"), arg(0, Native::Int), arg(1, Native::Int));

@@ -53,7 +53,8 @@ impl<'s> Body<'_, 's> {
                 }
             }
         };
-        let names: Vec<_> = variables.iter().zip(bound).map(|(name, (held, deferred))| self.bind(name, held, deferred)).collect();
+        let names: Vec<_> =
+            variables.iter().zip(bound).map(|(name, (held, deferred))| self.bind(name, held, deferred)).collect();
         (iterator, if let [only] = &names[..] { quote!(#only) } else { quote!((#(#names),*)) })
     }
 

@@ -16,7 +16,10 @@ use crate::name;
 pub(super) enum Held<'s> {
     Native(Native),
     /// Not yet checked against its schema. An item or a map's value can be null.
-    Node { schema: &'s Schema, may_be_null: bool },
+    Node {
+        schema: &'s Schema,
+        may_be_null: bool,
+    },
     Value,
 }
 
@@ -59,7 +62,9 @@ impl<'s> Code<'s> {
 
     pub fn can_fail(&self) -> bool {
         fn search(tokens: TokenStream) -> bool {
-            tokens.into_iter().any(|token| if let TokenTree::Group(group) = token { search(group.stream()) } else { is_question_mark(&token) })
+            tokens.into_iter().any(|token| {
+                if let TokenTree::Group(group) = token { search(group.stream()) } else { is_question_mark(&token) }
+            })
         }
         search(self.tokens.clone())
     }
@@ -82,7 +87,9 @@ impl<'s> Code<'s> {
     /// The schema of a node that is sure to be a list, a map or an object.
     pub fn schema(&self) -> Option<&'s Schema> {
         match self.held {
-            Held::Node { schema, may_be_null: false } if matches!(schema.ty, Type::Array | Type::Object) => Some(schema),
+            Held::Node { schema, may_be_null: false } if matches!(schema.ty, Type::Array | Type::Object) => {
+                Some(schema)
+            }
             _ => None,
         }
     }
@@ -108,7 +115,13 @@ pub(super) struct Body<'v, 's> {
 }
 
 /// The body of a function of `cx` and `this` that gives a `Res` of `outcome`.
-pub(super) fn body(validators: &mut Validators, this: &Schema, hint: &str, program: &Program, outcome: Native) -> TokenStream {
+pub(super) fn body(
+    validators: &mut Validators,
+    this: &Schema,
+    hint: &str,
+    program: &Program,
+    outcome: Native,
+) -> TokenStream {
     let mut body = Body { validators, this, hint, scope: Vec::new(), loops: 0 };
     body.emit_as(&program.typed, outcome).result()
 }
@@ -121,20 +134,25 @@ impl<'s> Body<'_, 's> {
             Typed::This => Code::new(quote!(this), own, 1),
             Typed::OldSelf { optional: false } => Code::new(quote!(cx.old()?), own, 1),
             Typed::OldSelf { optional: true } => Code::new(quote!(cx.optional_old()?), Held::Value, 1),
-            Typed::Variable(name) => {
-                self.scope.iter().rfind(|bound| bound.0 == *name).map(|bound| bound.2.clone()).expect("the checker resolved it")
-            }
+            Typed::Variable(name) => self
+                .scope
+                .iter()
+                .rfind(|bound| bound.0 == *name)
+                .map(|bound| bound.2.clone())
+                .expect("the checker resolved it"),
             Typed::Select { operand, name, spelling, test } => self.select(operand, name, spelling, *test),
             Typed::Index { operand, key, optional } => self.index(operand, key, *optional),
             Typed::Operator(symbol, operands) => self.operator(symbol, operands),
             Typed::Call { function, args, result, metered } => self.call(function, args, *result, *metered),
             Typed::List(items) => {
-                let (items, costs): (Vec<_>, Vec<_>) = items.iter().map(|(item, optional)| self.entry(item, *optional)).unzip();
+                let (items, costs): (Vec<_>, Vec<_>) =
+                    items.iter().map(|(item, optional)| self.entry(item, *optional)).unzip();
                 Code::new(quote!(cel::new_list(cx, &[#(#items),*])?), Held::Value, 10 + costs.iter().sum::<u64>())
             }
             Typed::Map(entries) => {
                 let entry = |(key, value, optional): &(Typed, Typed, bool)| {
-                    let (Code { tokens: key, cost, .. }, (value, more)) = (self.emit_value(key), self.entry(value, *optional));
+                    let (Code { tokens: key, cost, .. }, (value, more)) =
+                        (self.emit_value(key), self.entry(value, *optional));
                     (quote!((#key, #value)), cost + more)
                 };
                 let (entries, costs): (Vec<_>, Vec<_>) = entries.iter().map(entry).unzip();
@@ -195,7 +213,11 @@ impl<'s> Body<'_, 's> {
     /// Charges for a part that is evaluated only sometimes, or once for each item.
     pub fn paid(&self, code: Code<'s>, extra: u64) -> Code<'s> {
         let (tokens, cost) = (&code.tokens, Literal::u64_unsuffixed(code.cost + extra));
-        if self.loops == 0 || code.cost + extra == 0 { code } else { Code::new(quote!(cx.paid(#cost, #tokens)), code.held, 0) }
+        if self.loops == 0 || code.cost + extra == 0 {
+            code
+        } else {
+            Code::new(quote!(cx.paid(#cost, #tokens)), code.held, 0)
+        }
     }
 
     /// Brings a variable into scope; the caller takes it out. If `deferred`, it holds a `Res`.
@@ -245,7 +267,8 @@ impl<'s> Body<'_, 's> {
 
     fn index(&mut self, operand: &Typed, key: &Typed, optional: bool) -> Code<'s> {
         let (container, key) = (self.emit(operand), self.emit(key));
-        let (receiver, cost) = (container.operand(), container.cost + u64::from(!optional) + key.cost.saturating_sub(1));
+        let (receiver, cost) =
+            (container.operand(), container.cost + u64::from(!optional) + key.cost.saturating_sub(1));
         let schema = container.schema().filter(|_| !optional);
         match (schema.and_then(|schema| schema.items.as_deref()), schema.and_then(Schema::values), key.native()) {
             (Some(items), _, Some(Native::Int)) => {
@@ -271,7 +294,8 @@ pub(super) fn literal(constant: &Constant) -> Code<'static> {
         Constant::String(text) => Code::new(quote!(#text), STRING, 0),
         Constant::Int(int) => {
             // Rust would take a bare literal for an i32 where it meets only other literals.
-            let digits = if i32::try_from(*int).is_ok() { Literal::i64_unsuffixed(*int) } else { Literal::i64_suffixed(*int) };
+            let digits =
+                if i32::try_from(*int).is_ok() { Literal::i64_unsuffixed(*int) } else { Literal::i64_suffixed(*int) };
             Code { atomic: *int >= 0, ..Code::new(quote!(#digits), INT, 0) }
         }
         other => Code::new(constant_value(other), Held::Value, 0),

@@ -74,12 +74,19 @@ pub(super) fn members<'a>(schema: &'a Schema, reserved: (&[&str], &[&str])) -> V
     let own = schema.properties.iter().filter(|(key, _)| !(schema.resource && TYPE_FIELDS.contains(&key.as_str())));
     let (keys, schemas): (Vec<_>, Vec<_>) = own.map(|(key, schema)| (key.as_str(), schema)).unzip();
     let implied = ["api_version", "kind", "metadata"].into_iter().filter(|_| schema.resource);
-    let taken: Vec<_> = implied.chain(keeps_other_fields(schema).then_some(REST)).chain(reserved.0.iter().copied()).collect();
+    let taken: Vec<_> =
+        implied.chain(keeps_other_fields(schema).then_some(REST)).chain(reserved.0.iter().copied()).collect();
     let fields = name::settle(&keys, &taken, name::field);
     let settled: Vec<_> = fields.iter().map(String::as_str).collect();
-    let names = name::settle(&settled, reserved.1, name::type_name).into_iter().zip(name::settle(&settled, &[], name::module));
-    let member = |((key, property), (field, (type_name, module))): ((&'a str, &'a Schema), _)| {
-        Member { key, schema: property, required: schema.requires(key) && property.default.is_none(), field, type_name, module }
+    let names =
+        name::settle(&settled, reserved.1, name::type_name).into_iter().zip(name::settle(&settled, &[], name::module));
+    let member = |((key, property), (field, (type_name, module))): ((&'a str, &'a Schema), _)| Member {
+        key,
+        schema: property,
+        required: schema.requires(key) && property.default.is_none(),
+        field,
+        type_name,
+        module,
     };
     keys.into_iter().zip(schemas).zip(fields.into_iter().zip(names)).map(member).collect()
 }
@@ -89,7 +96,8 @@ fn keeps_other_fields(schema: &Schema) -> bool {
 }
 
 fn is_struct(schema: &Schema) -> bool {
-    let is_map = schema.values().is_some() || schema.properties.is_empty() && keeps_other_fields(schema) && !schema.resource;
+    let is_map =
+        schema.values().is_some() || schema.properties.is_empty() && keeps_other_fields(schema) && !schema.resource;
     schema.ty == Type::Object && !is_map
 }
 
@@ -102,15 +110,22 @@ fn enum_values(schema: &Schema) -> Vec<&str> {
 /// Whether the schema is exactly that of Kubernetes' `Condition`.
 fn is_condition(schema: &Schema) -> bool {
     const STRINGS: [&str; 5] = ["lastTransitionTime", "message", "reason", "status", "type"];
-    let plain = |name: &str, ty| schema.property(name).is_some_and(|field| field.ty == ty && !field.nullable && field.default.is_none());
-    let statuses = |status: &Schema| enum_values(status).into_iter().collect::<HashSet<_>>() == ["True", "False", "Unknown"].into();
+    let plain = |name: &str, ty| {
+        schema.property(name).is_some_and(|field| field.ty == ty && !field.nullable && field.default.is_none())
+    };
+    let statuses = |status: &Schema| {
+        enum_values(status).into_iter().collect::<HashSet<_>>() == ["True", "False", "Unknown"].into()
+    };
     schema.properties.len() == 6
         && !keeps_other_fields(schema)
         && !schema.resource
         && STRINGS.iter().all(|name| plain(name, Type::String) && schema.requires(name))
         && plain("observedGeneration", Type::Integer)
         && !schema.requires("observedGeneration")
-        && schema.properties.iter().all(|(name, field)| if name == "status" { statuses(field) } else { field.enumeration.is_empty() })
+        && schema
+            .properties
+            .iter()
+            .all(|(name, field)| if name == "status" { statuses(field) } else { field.enumeration.is_empty() })
 }
 
 /// The schema inside any lists and maps.
@@ -148,14 +163,20 @@ impl<'a> Types<'a> {
             if !member.required {
                 ty = outer.generic("Option", "option", ty);
             }
-            let mode = format_ident!("{}{}", if custom { "custom_" } else { "" }, if member.required { "required" } else { "optional" });
+            let mode = format_ident!(
+                "{}{}",
+                if custom { "custom_" } else { "" },
+                if member.required { "required" } else { "optional" }
+            );
             let (docs, field, key) = (docs(&member.schema.description), name::ident(&member.field), member.key);
             fields.declarations.push(quote!(#docs pub #field: #ty));
             fields.wire.push(quote!(#mode #field = #key));
         }
         if keeps_other_fields(schema) {
             let (field, ty) = (format_ident!("{REST}"), outer.runtime("JsonObject"));
-            fields.declarations.push(quote!(#[doc = " The fields that the schema keeps without naming them."] pub #field: #ty));
+            fields
+                .declarations
+                .push(quote!(#[doc = " The fields that the schema keeps without naming them."] pub #field: #ty));
             fields.wire.push(quote!(rest #field = "*"));
         }
         (fields, items)
@@ -235,8 +256,10 @@ impl<'a> Types<'a> {
         }
         let (Fields { declarations, wire }, pointer) = (fields, self.pointer());
         let (docs, derives) = (type_docs(schema, member), self.derives(&["Clone", "Debug", "Default", "PartialEq"]));
-        let (object, doc) = (scope.runtime("object"), format!(" The types of the fields of [`{name}`](struct@{name})."));
-        let module = (!items.is_empty()).then(|| quote!(#[doc = #doc] pub mod #module { use super::DEFINITION; #(#items)* }));
+        let (object, doc) =
+            (scope.runtime("object"), format!(" The types of the fields of [`{name}`](struct@{name})."));
+        let module =
+            (!items.is_empty()).then(|| quote!(#[doc = #doc] pub mod #module { use super::DEFINITION; #(#items)* }));
         quote! {
             #docs #derives
             pub struct #name { #(#declarations),* }
@@ -247,12 +270,17 @@ impl<'a> Types<'a> {
 
     fn enumeration(&self, schema: &Schema, member: &Member<'_>, scope: &Scope) -> TokenStream {
         let values = enum_values(schema);
-        let variants: Vec<_> = name::settle(&values, &[UNRECOGNIZED], name::type_name).iter().map(|name| format_ident!("{name}")).collect();
-        let default = schema.default.as_ref().and_then(|default| values.iter().position(|value| default.as_str() == Some(value)));
+        let variants: Vec<_> = name::settle(&values, &[UNRECOGNIZED], name::type_name)
+            .iter()
+            .map(|name| format_ident!("{name}"))
+            .collect();
+        let default =
+            schema.default.as_ref().and_then(|default| values.iter().position(|value| default.as_str() == Some(value)));
         let marks = (0..values.len()).map(|position| (position == default.unwrap_or(0)).then(|| quote!(#[default])));
         let notes = values.iter().map(|value| docs(&format!("`{value:?}`")));
         let (name, string, pointer) = (format_ident!("{}", member.type_name), scope.string(), self.pointer());
-        let (docs, derives) = (type_docs(schema, member), self.derives(&["Clone", "Debug", "Default", "PartialEq", "Eq", "Hash"]));
+        let (docs, derives) =
+            (type_docs(schema, member), self.derives(&["Clone", "Debug", "Default", "PartialEq", "Eq", "Hash"]));
         let string_enum = scope.runtime("string_enum");
         quote! {
             #docs #derives

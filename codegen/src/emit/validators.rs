@@ -51,7 +51,8 @@ impl Validators {
     fn fresh(&mut self, wanted: String) -> Ident {
         // A place's name says enough by its ends, and a long one only bloats every use.
         let words: Vec<_> = wanted.split('_').collect();
-        let short = if words.len() > 8 { [&words[..2], &words[words.len() - 6..]].concat().join("_") } else { wanted.clone() };
+        let short =
+            if words.len() > 8 { [&words[..2], &words[words.len() - 6..]].concat().join("_") } else { wanted.clone() };
         let mut names = (1..).map(|count| if count == 1 { short.clone() } else { format!("{short}_{count}") });
         format_ident!("{}", names.find(|name| self.taken.insert(name.clone())).unwrap_or_default())
     }
@@ -89,9 +90,15 @@ impl Validators {
     }
 
     pub fn expression(&mut self, hint: &str, this: &Schema, program: &Program, outcome: Native) -> Ident {
-        let (result, role) = if outcome == Native::Bool { (quote!(bool), "rule") } else { (quote!(&'a str), "message") };
+        let (result, role) =
+            if outcome == Native::Bool { (quote!(bool), "rule") } else { (quote!(&'a str), "message") };
         let body = rules::body(self, this, hint, program, outcome);
-        self.function(format!("{hint}_{role}"), &program.source, quote!(<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, #result>), body)
+        self.function(
+            format!("{hint}_{role}"),
+            &program.source,
+            quote!(<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, #result>),
+            body,
+        )
     }
 
     /// Of a schema below the one whose rules are being written, or of a resource's undeclared field.
@@ -107,13 +114,16 @@ impl Validators {
         self.shapes.clear();
         let shape = self.shape(schema, &hint, Pruning::Normal);
         let marks = optional(marks::marks(self, schema, schema, &hint).map(|(marks, _)| marks));
-        let exempt = version.exempt_users.iter().map(|user| self.pattern(&format!("^(?:{user})$"), true, "exempt_user"));
+        let exempt =
+            version.exempt_users.iter().map(|user| self.pattern(&format!("^(?:{user})$"), true, "exempt_user"));
         let exempt: Vec<_> = exempt.collect();
         let scale = optional(version.scale.as_ref().map(|scale| {
-            let (spec, status, selector) = (&scale.spec_replicas, &scale.status_replicas, optional(scale.label_selector.as_ref()));
+            let (spec, status, selector) =
+                (&scale.spec_replicas, &scale.status_replicas, optional(scale.label_selector.as_ref()));
             quote!(Scale { spec_replicas: #spec, status_replicas: #status, label_selector: #selector })
         }));
-        let (api_version, deprecation) = (format!("{}/{}", crd.group, version.name), optional(version.deprecation.as_ref()));
+        let (api_version, deprecation) =
+            (format!("{}/{}", crd.group, version.name), optional(version.deprecation.as_ref()));
         let has_rules = schema.any(&|schema| !schema.rules.is_empty());
         let name = self.fresh(format!("{hint}_{}_kind", name::words(&version.name)).to_shouty_snake_case());
         self.items.push(quote! {
@@ -144,7 +154,11 @@ impl Validators {
         let shape = match (schema.ty, preserve) {
             (Type::Any, true) if facts.is_empty() => quote!(&ANY),
             (Type::Object, true) if facts.is_empty() => quote!(&OPAQUE_OBJECT),
-            (Type::Boolean | Type::Integer | Type::Number | Type::String | Type::IntOrString, false) if facts.is_empty() => quote!(&#base),
+            (Type::Boolean | Type::Integer | Type::Number | Type::String | Type::IntOrString, false)
+                if facts.is_empty() =>
+            {
+                quote!(&#base)
+            }
             _ => {
                 facts.extend(preserve.then(|| quote!(preserve: true)));
                 self.fact(hint, "Shape", quote!(Shape { #(#facts,)* ..Shape::#base }))
@@ -204,9 +218,15 @@ impl Validators {
             let reason = format_ident!("{}", format!("{:?}", rule.reason));
             facts.push(quote!(reason: Reason::#reason));
         }
-        facts.extend(rule.field_path.as_ref().map(|(spelling, names)| quote!(field_path: Some((#spelling, &[#(#names),*])))));
+        facts.extend(
+            rule.field_path.as_ref().map(|(spelling, names)| quote!(field_path: Some((#spelling, &[#(#names),*])))),
+        );
         if rule.test.old_self_at.is_some() {
-            facts.push(if rule.optional_old_self { quote!(old_self: OldSelf::Optional) } else { quote!(old_self: OldSelf::Required) });
+            facts.push(if rule.optional_old_self {
+                quote!(old_self: OldSelf::Optional)
+            } else {
+                quote!(old_self: OldSelf::Required)
+            });
         }
         self.fact(hint, "Rule", quote!(Rule { test: #test, #(#facts,)* ..Rule::PLAIN }))
     }

@@ -18,7 +18,9 @@ pub(crate) fn lower(documents: Documents, _dialect: Dialect, _sources: &Sources,
 /// The name and the schema of each version that has one.
 fn schemas(crd: &mut Tree) -> impl Iterator<Item = (String, &mut Tree)> {
     let versions = crd.path_mut("spec.versions").map(Tree::items_mut).unwrap_or_default();
-    versions.iter_mut().filter_map(|version| Some((version.text("name").to_owned(), version.path_mut("schema.openAPIV3Schema")?)))
+    versions
+        .iter_mut()
+        .filter_map(|version| Some((version.text("name").to_owned(), version.path_mut("schema.openAPIV3Schema")?)))
 }
 
 /// The schema at `steps` below `metadata` (`labels`, then a label's name), described on demand.

@@ -33,7 +33,10 @@ pub(super) fn apply(overlay: &Tree, crds: &mut [Tree], report: &mut Report) {
             report.error(addition.value.at, format!("what `{}` adds must be a map of schema keywords", addition.key));
             continue;
         }
-        let results: Vec<_> = schemas.iter_mut().map(|(_, root)| find(root, addition).map(|found| merge(found, &addition.value))).collect();
+        let results: Vec<_> = schemas
+            .iter_mut()
+            .map(|(_, root)| find(root, addition).map(|found| merge(found, &addition.value)))
+            .collect();
         if let (false, Some(Err(problem))) = (results.iter().any(Result::is_ok), results.first()) {
             report.error(addition.at, format!("`{}` matches nothing in `{name}`: {problem}", addition.key));
         }
@@ -42,17 +45,29 @@ pub(super) fn apply(overlay: &Tree, crds: &mut [Tree], report: &mut Report) {
 
 fn find<'a>(root: &'a mut Tree, addition: &Entry) -> Result<&'a mut Tree, String> {
     let path: Vec<_> = steps(&addition.key).collect();
-    if let ["metadata", "labels" | "annotations", _] | ["metadata", "labels" | "annotations" | "name" | "generateName"] = path[..] {
+    if let ["metadata", "labels" | "annotations", _]
+    | ["metadata", "labels" | "annotations" | "name" | "generateName"] = path[..]
+    {
         return metadata_field(root, &path[1..], addition.at).ok_or_else(|| "its metadata is not a schema".to_owned());
     }
     path.into_iter().try_fold(root, |schema, step| {
         if step == "*" {
             let key = if schema.get("items").is_some() { "items" } else { "additionalProperties" };
-            return schema.get_mut(key).filter(|found| found.is_map()).ok_or_else(|| "`[*]` needs a list or a map".to_owned());
+            return schema
+                .get_mut(key)
+                .filter(|found| found.is_map())
+                .ok_or_else(|| "`[*]` needs a list or a map".to_owned());
         }
         let known = schema.get("properties").map_or(&[][..], Tree::entries).iter().map(|entry| entry.key.as_str());
-        let hint = if schema.get("items").is_some() { "; write `[*]` for a list's items".to_owned() } else { suggestion(step, known) };
-        schema.get_mut("properties").and_then(|properties| properties.get_mut(step)).ok_or_else(|| format!("there is no field `{step}`{hint}"))
+        let hint = if schema.get("items").is_some() {
+            "; write `[*]` for a list's items".to_owned()
+        } else {
+            suggestion(step, known)
+        };
+        schema
+            .get_mut("properties")
+            .and_then(|properties| properties.get_mut(step))
+            .ok_or_else(|| format!("there is no field `{step}`{hint}"))
     })
 }
 
@@ -64,7 +79,9 @@ fn merge(target: &mut Tree, addition: &Tree) {
                 existing.at = entry.value.at;
                 merge(existing, &entry.value);
             }
-            (Some(Tree { value: Value::List(rules), .. }), Value::List(more)) if entry.key == "x-kubernetes-validations" => {
+            (Some(Tree { value: Value::List(rules), .. }), Value::List(more))
+                if entry.key == "x-kubernetes-validations" =>
+            {
                 rules.extend(more.iter().cloned());
             }
             _ => {

@@ -112,7 +112,10 @@ impl<'a> Node<'a> {
             "date-time" => ("date-time formatted string", time::parse_date_time(text).map(Val::Timestamp)),
             "byte" => {
                 let mut bytes = bumpalo::collections::Vec::new_in(self.scratch());
-                ("byte formatted string", text::decode_base64_url(text, &mut bytes).map(|()| Val::Bytes(bytes.into_bump_slice())))
+                (
+                    "byte formatted string",
+                    text::decode_base64_url(text, &mut bytes).map(|()| Val::Bytes(bytes.into_bump_slice())),
+                )
             }
             _ => return Ok(Val::String(text)),
         };
@@ -134,7 +137,9 @@ impl<'a> Node<'a> {
 
     #[cold]
     fn invalid_data(self, ty: Type) -> Error<'a> {
-        let got = |expected: &str| Error::new(self.scratch(), format_args!("invalid data, expected {expected}, got {}", go_type(self)));
+        let got = |expected: &str| {
+            Error::new(self.scratch(), format_args!("invalid data, expected {expected}, got {}", go_type(self)))
+        };
         match ty {
             _ if self.is_null() => Error(&"invalid data, got null for schema with nullable=false"),
             Type::IntOrString => Error(&"invalid data, expected XIntOrString value to be either a string or integer"),

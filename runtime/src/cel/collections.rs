@@ -14,8 +14,27 @@ pub static METADATA: Shape = Shape {
 };
 
 const RESERVED: [&str; 21] = [
-    "as", "break", "const", "continue", "else", "false", "for", "function", "if", "import", "in", "let", "loop",
-    "namespace", "null", "package", "return", "true", "var", "void", "while",
+    "as",
+    "break",
+    "const",
+    "continue",
+    "else",
+    "false",
+    "for",
+    "function",
+    "if",
+    "import",
+    "in",
+    "let",
+    "loop",
+    "namespace",
+    "null",
+    "package",
+    "return",
+    "true",
+    "var",
+    "void",
+    "while",
 ];
 const ESCAPES: [(&str, &str); 4] = [("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__")];
 
@@ -88,7 +107,10 @@ impl<'a> Map<'a> {
         let (node, shape) = match self {
             Self::Stored(node, shape) => (node, shape),
             Self::Built(entries) => {
-                return Ok(entries.binary_search_by(|entry| key_order(entry.0, key)).ok().map(|found| entries[found].1));
+                return Ok(entries
+                    .binary_search_by(|entry| key_order(entry.0, key))
+                    .ok()
+                    .map(|found| entries[found].1));
             }
         };
         let mut name = key.string()?;
@@ -194,7 +216,10 @@ pub fn is_among<'a>(cx: &Cx<'a>, wanted: Val<'a>, constants: &[Val<'a>]) -> bool
 }
 
 pub fn size<'a>(_: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
-    args.first().and_then(|value| value.size()).map(|size| Val::Int(size as i64)).ok_or(Error(&"no such overload: size"))
+    args.first()
+        .and_then(|value| value.size())
+        .map(|size| Val::Int(size as i64))
+        .ok_or(Error(&"no such overload: size"))
 }
 
 #[inline]

@@ -132,7 +132,11 @@ pub(super) fn concatenate<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a> 
         items.push(item?);
     }
     let list_type = a.list_type();
-    let known = if let ListType::Atomic = list_type { None } else { Some((Identities::of(cx, a)?, Identities::of_items(cx, b, list_type)?)) };
+    let known = if let ListType::Atomic = list_type {
+        None
+    } else {
+        Some((Identities::of(cx, a)?, Identities::of_items(cx, b, list_type)?))
+    };
     for (position, item) in b.iter().enumerate() {
         let item = item?;
         match (&known, list_type) {
@@ -154,7 +158,9 @@ impl<'a> Identities<'a> {
     /// The server indexes a stored set by its undecoded values.
     fn of(cx: &Cx<'a>, list: List<'a>) -> Res<'a, Self> {
         match (list, list.list_type()) {
-            (List::Stored(node, _), list_type @ ListType::Set) => Self::new(cx, node.children().map(|item| Ok(undecoded(item))), list_type),
+            (List::Stored(node, _), list_type @ ListType::Set) => {
+                Self::new(cx, node.children().map(|item| Ok(undecoded(item))), list_type)
+            }
             (_, list_type) => Self::of_items(cx, list, list_type),
         }
     }
@@ -200,7 +206,9 @@ fn identity<'a>(cx: &Cx<'a>, item: Val<'a>, list_type: &ListType) -> Res<'a, &'a
             let key = |name: &&str| object.get(escape(name).as_deref().unwrap_or(name)).map_or(Val::Null, undecoded);
             Ok(cx.arena.alloc_slice_fill_iter(keys.iter().map(key)))
         }
-        (_, _, Tag::Object) => Err(Error(&"internal error: runtime error: hash of unhashable type map[string]interface {}")),
+        (_, _, Tag::Object) => {
+            Err(Error(&"internal error: runtime error: hash of unhashable type map[string]interface {}"))
+        }
         (_, _, Tag::List) => Err(Error(&"internal error: runtime error: hash of unhashable type []interface {}")),
         _ => Ok(std::slice::from_ref(cx.arena.alloc(item))),
     }

@@ -33,12 +33,22 @@ impl<'a> Val<'a> {
 }
 
 #[inline]
-pub fn all<'a, T>(cx: &Cx<'a>, step: u64, items: impl Iterator<Item = T>, test: impl FnMut(T) -> Res<'a, bool>) -> Res<'a, bool> {
+pub fn all<'a, T>(
+    cx: &Cx<'a>,
+    step: u64,
+    items: impl Iterator<Item = T>,
+    test: impl FnMut(T) -> Res<'a, bool>,
+) -> Res<'a, bool> {
     search(cx, step, items, false, test)
 }
 
 #[inline]
-pub fn exists<'a, T>(cx: &Cx<'a>, step: u64, items: impl Iterator<Item = T>, test: impl FnMut(T) -> Res<'a, bool>) -> Res<'a, bool> {
+pub fn exists<'a, T>(
+    cx: &Cx<'a>,
+    step: u64,
+    items: impl Iterator<Item = T>,
+    test: impl FnMut(T) -> Res<'a, bool>,
+) -> Res<'a, bool> {
     search(cx, step, items, true, test)
 }
 

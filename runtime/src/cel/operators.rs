@@ -85,7 +85,11 @@ pub fn add<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
         }
         [Bytes(a), Bytes(b)] => {
             cx.spend(tenth(a.len() + b.len()))?;
-            Ok(Bytes(cx.arena.alloc_slice_fill_with(a.len() + b.len(), |at| a.get(at).copied().unwrap_or_else(|| b[at - a.len()]))))
+            Ok(Bytes(
+                cx.arena.alloc_slice_fill_with(a.len() + b.len(), |at| {
+                    a.get(at).copied().unwrap_or_else(|| b[at - a.len()])
+                }),
+            ))
         }
         [List(a), List(b)] => concatenate(cx, a, b),
         [Duration(a), Duration(b)] => add_ints(a, b).map(Duration),

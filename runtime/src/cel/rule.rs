@@ -98,11 +98,20 @@ impl Run<'_> {
     }
 
     #[cold]
-    fn explain<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule, outcome: Res<'a, bool>, spent: u64) -> Result<(), Stop> {
+    fn explain<'a>(
+        &mut self,
+        cx: &Cx<'a>,
+        this: Node<'a>,
+        rule: &Rule,
+        outcome: Res<'a, bool>,
+        spent: u64,
+    ) -> Result<(), Stop> {
         let name = rule.name();
         let (detail, then) = match (self.pay(spent), outcome) {
             (Err(Stop), _) => (format!("validation {OUT_OF_BUDGET}"), Err(Stop)),
-            _ if spent > EXPRESSION_BUDGET => (format!("'{}': {TOO_COSTLY} rule: {name}", OVER_BUDGET.message()), Err(Stop)),
+            _ if spent > EXPRESSION_BUDGET => {
+                (format!("'{}': {TOO_COSTLY} rule: {name}", OVER_BUDGET.message()), Err(Stop))
+            }
             (_, Err(error)) if error.message().starts_with("no such overload") => {
                 let mismatch = "call arguments did not match a supported operator, function or macro signature";
                 (format!("'{}': {mismatch} for rule: {name}", error.message()), Ok(()))
@@ -122,7 +131,8 @@ impl Run<'_> {
 
     /// Reports a rule that gave false, unless the update is forgiven it.
     fn broken<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule) -> Result<(), Stop> {
-        let written = || if rule.message.is_empty() { format!("failed rule: {}", rule.source) } else { rule.message.to_owned() };
+        let written =
+            || if rule.message.is_empty() { format!("failed rule: {}", rule.source) } else { rule.message.to_owned() };
         let (mut reason, mut detail, mut then) = (rule.reason, None, Ok(()));
         if let Some((expression, source)) = rule.message_expression {
             let usable = |text: &&str| !text.is_empty() && text.len() <= LONGEST_MESSAGE && !text.contains('\n');
@@ -130,7 +140,9 @@ impl Run<'_> {
             let spent = cx.spent.replace(0);
             let overrun = match self.pay(spent) {
                 Err(Stop) => Some(format!("messageExpression evaluation {OUT_OF_BUDGET}")),
-                Ok(()) => (spent > EXPRESSION_BUDGET).then(|| format!("{TOO_COSTLY} messageExpression: {}", quote(source))),
+                Ok(()) => {
+                    (spent > EXPRESSION_BUDGET).then(|| format!("{TOO_COSTLY} messageExpression: {}", quote(source)))
+                }
             };
             if overrun.is_some() {
                 (reason, detail, then) = (Reason::Invalid, overrun, Err(Stop));
@@ -140,7 +152,10 @@ impl Run<'_> {
             let (mut field, mut place) = (path::keyed(this, self.root), this);
             if let Some((spelling, names)) = rule.field_path {
                 field = path::join(&field, spelling);
-                place = names.iter().try_fold(this, |node, name| node.get(name).ok_or(node)).unwrap_or_else(|nearest| nearest);
+                place = names
+                    .iter()
+                    .try_fold(this, |node, name| node.get(name).ok_or(node))
+                    .unwrap_or_else(|nearest| nearest);
             }
             let detail = if reason == Reason::Duplicate { String::new() } else { detail.unwrap_or_else(written) };
             self.findings.refuse(Step::Other, place, Cause::new(field, reason, quote(cx.shape.ty.name()), &detail));

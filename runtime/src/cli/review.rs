@@ -36,7 +36,8 @@ fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> 
     };
     let object = member("object", Tag::Object, "an object")?.ok_or_else(|| bad("object", "object is missing"))?;
     let old = member("oldObject", Tag::Object, "an object")?;
-    let user = member("userInfo", Tag::Object, "an object")?.and_then(|info| info.get_str("username")).map(str::to_owned);
+    let user =
+        member("userInfo", Tag::Object, "an object")?.and_then(|info| info.get_str("username")).map(str::to_owned);
     let kind = validator.kind_of(object)?;
     let status_only = match member("subResource", Tag::String, "a string")?.and_then(Node::as_str) {
         None | Some("") => false,
@@ -57,9 +58,14 @@ fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> 
 }
 
 fn verdict(causes: &[Cause], warnings: &[String]) -> String {
-    let cause = |cause: &Cause| object(&[("field", &cause.field), ("reason", cause.reason.as_str()), ("message", &cause.message)]);
+    let cause = |cause: &Cause| {
+        object(&[("field", &cause.field), ("reason", cause.reason.as_str()), ("message", &cause.message)])
+    };
     let (allowed, causes) = (causes.is_empty(), list(causes.iter().map(cause)));
-    format!("\"allowed\":{allowed},\"causes\":{causes},\"warnings\":{}", list(warnings.iter().map(|warning| string(warning))))
+    format!(
+        "\"allowed\":{allowed},\"causes\":{causes},\"warnings\":{}",
+        list(warnings.iter().map(|warning| string(warning)))
+    )
 }
 
 fn string(text: &str) -> String {
@@ -73,5 +79,8 @@ fn list(items: impl Iterator<Item = String>) -> String {
 }
 
 fn object(members: &[(&str, &str)]) -> String {
-    format!("{{{}}}", members.iter().map(|(name, value)| format!("\"{name}\":{}", string(value))).collect::<Vec<_>>().join(","))
+    format!(
+        "{{{}}}",
+        members.iter().map(|(name, value)| format!("\"{name}\":{}", string(value))).collect::<Vec<_>>().join(",")
+    )
 }

@@ -25,7 +25,12 @@ impl<'a> Enforcer<'a> {
             }
             (_, Some(_)) if !stored() => {
                 let found = now().collect::<Vec<_>>().join(" and ");
-                self.deny(Reason::Forbidden, object, path, &format!("only one of {} may be set, but {found} are", all()));
+                self.deny(
+                    Reason::Forbidden,
+                    object,
+                    path,
+                    &format!("only one of {} may be set, but {found} are", all()),
+                );
             }
             (Some(chosen), None) if group.fixed && !self.exempt && before().all(|name| name != chosen) => {
                 if let Some(earlier) = before().next() {

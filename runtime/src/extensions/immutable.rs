@@ -45,7 +45,9 @@ impl Forbid {
         match (self, change.new, change.old) {
             (Self::Set, Some(_), None) | (Self::Unset, None, Some(_)) => true,
             (Self::Change, Some(new), Some(old)) => !same(new, old, change.shape),
-            (Self::AddItem, Some(has), lacks) | (Self::RemoveItem, lacks, Some(has)) => has_extra(has, lacks, change.shape),
+            (Self::AddItem, Some(has), lacks) | (Self::RemoveItem, lacks, Some(has)) => {
+                has_extra(has, lacks, change.shape)
+            }
             _ => false,
         }
     }

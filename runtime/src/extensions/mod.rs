@@ -31,8 +31,15 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub const NONE: Self =
-        Self { immutable: None, exclusive: &[], reference: None, fields: &[], items: None, values: None, on_create: false };
+    pub const NONE: Self = Self {
+        immutable: None,
+        exclusive: &[],
+        reference: None,
+        fields: &[],
+        items: None,
+        values: None,
+        on_create: false,
+    };
 
     /// The reference that this field is, or is a list of.
     pub(crate) fn field_reference(&self) -> Option<&'static Reference> {
@@ -125,11 +132,21 @@ struct Enforcer<'a> {
     faulted: Option<HashSet<Id>>,
 }
 
-pub(crate) fn check<'a>(kind: &Kind, new: Node<'a>, old: Option<Node<'a>>, user: Option<&str>, findings: &'a mut Findings) {
+pub(crate) fn check<'a>(
+    kind: &Kind,
+    new: Node<'a>,
+    old: Option<Node<'a>>,
+    user: Option<&str>,
+    findings: &'a mut Findings,
+) {
     let exempt = user.is_some_and(|user| kind.exempt_users.iter().any(|pattern| pattern.is_match(user)));
     let change = Change { new: Some(new), old, is_update: old.is_some(), shape: kind.shape, place: new };
     if let Some(marks) = kind.marks {
-        Enforcer { findings, exempt, root: new, namespaced: kind.namespaced, faulted: None }.visit(marks, change, &Path::Root);
+        Enforcer { findings, exempt, root: new, namespaced: kind.namespaced, faulted: None }.visit(
+            marks,
+            change,
+            &Path::Root,
+        );
     }
 }
 
@@ -139,7 +156,8 @@ impl<'a> Enforcer<'a> {
             (change.old, change.is_update) = (None, false);
         }
         let guarded = change.is_update && !self.exempt;
-        let applies = if guarded { change.new.or(change.old).is_some() } else { marks.on_create && change.new.is_some() };
+        let applies =
+            if guarded { change.new.or(change.old).is_some() } else { marks.on_create && change.new.is_some() };
         if !applies || !fits(change.new, change.shape) {
             return;
         }
@@ -166,7 +184,10 @@ impl<'a> Enforcer<'a> {
 
     /// Items and map values. One that is added or removed whole sets and unsets nothing.
     fn elements(&mut self, marks: &'static Marks, new: Node<'a>, change: Change<'a>, path: &Path<'_>) {
-        let element = |shape, new, old: Option<Node<'a>>| Change { is_update: old.is_some(), ..change.below(shape, Some(new), old) };
+        let element = |shape, new, old: Option<Node<'a>>| Change {
+            is_update: old.is_some(),
+            ..change.below(shape, Some(new), old)
+        };
         if let Some(values) = marks.values {
             for value in new.children() {
                 let old = change.old.and_then(|old| old.find(value.key()));

@@ -105,14 +105,19 @@ impl<'a> Enforcer<'a> {
         if count == 1 || count == 0 && !reference.required || parent.new.is_none() {
             return;
         }
-        if parent.old.is_some() && reads().all(Change::is_unchanged) || !reads().all(|read| fits(read.new, read.shape)) {
+        if parent.old.is_some() && reads().all(Change::is_unchanged) || !reads().all(|read| fits(read.new, read.shape))
+        {
             return;
         }
         let schema_requires = parent.shape.position(name.as_bytes()).map(|found| parent.shape.fields[found].2);
         match (count, reference.literal) {
             (0, _) if field.new.is_none() && schema_requires == Some(crate::schema::Presence::Required) => {}
-            (0, Some(literal)) => self.deny(Reason::Required, field, path, &format!("either {name} or {literal} must be set")),
-            (_, Some(literal)) => self.deny(Reason::Forbidden, field, path, &format!("only one of {name} and {literal} may be set")),
+            (0, Some(literal)) => {
+                self.deny(Reason::Required, field, path, &format!("either {name} or {literal} must be set"))
+            }
+            (_, Some(literal)) => {
+                self.deny(Reason::Forbidden, field, path, &format!("only one of {name} and {literal} may be set"))
+            }
             (_, None) => self.deny(Reason::Required, field, path, "the reference must be set"),
         }
     }
@@ -122,7 +127,10 @@ impl<'a> Enforcer<'a> {
         let mut problems = Vec::new();
         match (parts.name, parts.external) {
             (Some(_), Some(_)) => {
-                problems.push((Reason::Forbidden, format!("only one of {} and {} may be set", reference.name, reference.external)));
+                problems.push((
+                    Reason::Forbidden,
+                    format!("only one of {} and {} may be set", reference.name, reference.external),
+                ));
             }
             (None, None) if !reference.allow_empty => {
                 let detail = match change.shape.field(reference.external) {
@@ -135,15 +143,20 @@ impl<'a> Enforcer<'a> {
         }
         if let Some(namespace) = parts.namespace {
             if parts.external.is_some() {
-                problems.push((Reason::Forbidden, format!("{} may not be set beside {}", reference.namespace, reference.external)));
+                problems.push((
+                    Reason::Forbidden,
+                    format!("{} may not be set beside {}", reference.namespace, reference.external),
+                ));
             } else if !reference.cross_namespace && self.own_namespace() != Some(namespace) {
-                problems.push((Reason::Forbidden, format!("may not refer to another namespace ({})", quote(namespace))));
+                problems
+                    .push((Reason::Forbidden, format!("may not refer to another namespace ({})", quote(namespace))));
             }
         }
         if !problems.is_empty() && self.schema_faulted(value) {
             problems.clear();
         }
-        if let Some(kind) = parts.kind.filter(|&kind| !reference.to.is_empty() && reference.to.iter().all(|to| to.kind != kind))
+        if let Some(kind) =
+            parts.kind.filter(|&kind| !reference.to.is_empty() && reference.to.iter().all(|to| to.kind != kind))
             && !path::follow(value, reference.kind).is_some_and(|kind| self.schema_faulted(kind))
         {
             let mut offered: Vec<_> = reference.to.iter().map(|to| to.kind).collect();

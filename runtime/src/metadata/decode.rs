@@ -124,7 +124,13 @@ fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'stat
 
 /// Returns whether the field is written back.
 #[inline]
-fn decode_field(doc: &mut Document, findings: &mut Findings, id: Id, ty: GoType, of: &Struct) -> Result<bool, Malformed> {
+fn decode_field(
+    doc: &mut Document,
+    findings: &mut Findings,
+    id: Id,
+    ty: GoType,
+    of: &Struct,
+) -> Result<bool, Malformed> {
     let node = doc.node(id);
     let expected = match (ty, node.tag()) {
         (GoType::String | GoType::Text(_), Tag::String) => return Ok(node.as_str() != Some("")),
@@ -151,7 +157,13 @@ fn decode_field(doc: &mut Document, findings: &mut Findings, id: Id, ty: GoType,
     Err(mistyped(node, node, of, &expected))
 }
 
-fn decode_elements(doc: &mut Document, findings: &mut Findings, id: Id, ty: GoType, of: &Struct) -> Result<(), Malformed> {
+fn decode_elements(
+    doc: &mut Document,
+    findings: &mut Findings,
+    id: Id,
+    ty: GoType,
+    of: &Struct,
+) -> Result<(), Malformed> {
     let mut cursor = doc.first_child(id);
     while let Some(element) = cursor {
         cursor = doc.next_sibling(element);

@@ -21,7 +21,11 @@ pub(crate) fn embedded(doc: &mut Document, findings: &mut Findings, id: Id, root
     let object = doc.node(id);
     let field = |name: &str| path::join(&path::keyed(object, root), name);
     if let Some((meta, Err(problem))) = object.get("metadata").zip(decoded) {
-        return findings.refuse(Step::Decode, doc.node(problem.0), Cause::invalid(field("metadata"), shown(meta), &problem.1));
+        return findings.refuse(
+            Step::Decode,
+            doc.node(problem.0),
+            Cause::invalid(field("metadata"), shown(meta), &problem.1),
+        );
     }
     for name in ["apiVersion", "kind"] {
         let Some(node) = object.get(name) else {

@@ -68,7 +68,11 @@ impl<'a> Meta<'a> {
                 let detail = format!(
                     "no new finalizers can be added if the object is being deleted, found new finalizers []string{{{added}}}"
                 );
-                self.findings.refuse(self.step, finalizers, Cause::new("metadata.finalizers", Reason::Forbidden, "", &detail));
+                self.findings.refuse(
+                    self.step,
+                    finalizers,
+                    Cause::new("metadata.finalizers", Reason::Forbidden, "", &detail),
+                );
             }
         }
     }
@@ -101,7 +105,12 @@ impl<'a> Meta<'a> {
         }
         let has = |name| finalizers.children().any(|finalizer| finalizer.as_str() == Some(name));
         if has("orphan") && has("foregroundDeletion") {
-            self.invalid(finalizers, "", &shown(finalizers), "finalizer orphan and foregroundDeletion cannot be both set");
+            self.invalid(
+                finalizers,
+                "",
+                &shown(finalizers),
+                "finalizer orphan and foregroundDeletion cannot be both set",
+            );
         }
     }
 
@@ -120,11 +129,13 @@ impl<'a> Meta<'a> {
                 self.invalid(owners, "", &owner_json(owner), "/v1, Kind=Event is disallowed from being an owner");
             }
         }
-        let mut controllers = owners.children().filter(|owner| owner.get("controller").and_then(Node::as_bool) == Some(true));
+        let mut controllers =
+            owners.children().filter(|owner| owner.get("controller").and_then(Node::as_bool) == Some(true));
         // Each message repeats the whole list, so a few stand for any more.
         if let Some(first) = controllers.next() {
             for other in controllers.take(16) {
-                let [first, other] = [first, other].map(|owner| format!("{}/{}", text(owner, "kind"), text(owner, "name")));
+                let [first, other] =
+                    [first, other].map(|owner| format!("{}/{}", text(owner, "kind"), text(owner, "name")));
                 let all = owners.children().map(owner_json).collect::<Vec<_>>().join(",");
                 let detail = format!(
                     "Only one reference can have Controller set to true. Found \"true\" in references for {first} and {other}"
@@ -138,7 +149,11 @@ impl<'a> Meta<'a> {
     #[inline]
     fn report(&mut self, field: Node<'a>, place: Node<'a>, value: &str, problems: Vec<String>) {
         for problem in problems {
-            self.findings.refuse(self.step, place, Cause::invalid(path::keyed(field, self.root), quote(value), &problem));
+            self.findings.refuse(
+                self.step,
+                place,
+                Cause::invalid(path::keyed(field, self.root), quote(value), &problem),
+            );
         }
     }
 

@@ -1,7 +1,7 @@
 //! The keywords that constrain a value. Each passes over values of another type, as the server does.
 
 use super::{NamedFormat, Pattern, Type, numbers, shown};
-use crate::document::{Id, Node, Tag};
+use crate::document::{Document, Id, Node, Numbers, Tag};
 use crate::findings::{Fault, Step};
 use crate::go::text::quote;
 use crate::path;
@@ -67,7 +67,9 @@ impl<'a> Check<'a> {
     /// Fails with the server's usual sentence about the value.
     #[cold]
     pub(super) fn should(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
-        self.fail(node, |field, path| Cause::invalid(field, shown(node), &format!("{path} in body should {expectation}")));
+        self.fail(node, |field, path| {
+            Cause::invalid(field, shown(node), &format!("{path} in body should {expectation}"))
+        });
     }
 
     #[cold]
@@ -123,7 +125,9 @@ impl<'a> Check<'a> {
         // A character takes one to four bytes, so most strings need no counting.
         if text.len() > max && text.chars().count() > max {
             let unit = if max == 1 { "byte" } else { "bytes" };
-            self.fail(node, |field, _| Cause::new(field, Reason::TooLong, "", &format!("may not be more than {max} {unit}")));
+            self.fail(node, |field, _| {
+                Cause::new(field, Reason::TooLong, "", &format!("may not be more than {max} {unit}"))
+            });
         } else if text.len().div_ceil(4) < min && text.chars().count() < min {
             self.should(node, format_args!("be at least {min} chars long"));
         } else if let Some(pattern) = pattern.filter(|pattern| !pattern.is_match(text)) {
@@ -154,7 +158,9 @@ impl<'a> Check<'a> {
         }
         if count > max {
             let unit = if max == 1 { "item" } else { "items" };
-            self.fail(node, |field, _| Cause::new(field, Reason::TooMany, count, &format!("must have at most {max} {unit}")));
+            self.fail(node, |field, _| {
+                Cause::new(field, Reason::TooMany, count, &format!("must have at most {max} {unit}"))
+            });
         }
     }
 
@@ -194,10 +200,21 @@ impl<'a> Check<'a> {
         if !members.iter().any(|member| member.matches(node)) {
             self.fail(node, |field, _| {
                 let listed: Vec<_> = members.iter().map(|member| quote(&member.text())).collect();
-                Cause::new(field, Reason::NotSupported, shown(node), &format!("supported values: {}", listed.join(", ")))
+                Cause::new(
+                    field,
+                    Reason::NotSupported,
+                    shown(node),
+                    &format!("supported values: {}", listed.join(", ")),
+                )
             });
         }
     }
+}
+
+/// Inside a list or an object `1.0` is not `1`, though the two are written alike.
+fn equals_json(node: Node<'_>, json: &str) -> bool {
+    let mut doc = Document::new();
+    doc.parse_json_str(json).is_ok_and(|member| doc.node(member).equals(node, Numbers::ByType))
 }
 
 impl Member<'_> {
@@ -215,7 +232,7 @@ impl Member<'_> {
                 }
                 None => node.as_str() == Some(text),
             },
-            Self::Json(json) => matches!(node.tag(), Tag::List | Tag::Object) && node.to_go_json() == json,
+            Self::Json(json) => matches!(node.tag(), Tag::List | Tag::Object) && equals_json(node, json),
         }
     }
 

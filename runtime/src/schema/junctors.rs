@@ -88,7 +88,9 @@ impl Check<'_> {
     #[inline]
     fn adopt(&mut self, node: Node<'_>, branch: Branch, outcome: Trial) -> bool {
         self.score += outcome.score;
-        if !outcome.passed && let Some(faults) = &mut self.faults {
+        if !outcome.passed
+            && let Some(faults) = &mut self.faults
+        {
             Check { anchor: self.anchor.or(Some(node.id())), ..Check::new(faults, self.base) }.apply(node, branch);
         }
         outcome.passed

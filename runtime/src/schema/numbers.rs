@@ -50,7 +50,11 @@ impl Check<'_> {
             Some(true) => {}
             Some(false) => self.should(node, format_args!("be a multiple of {factor}")),
             None => self.fail(node, |field, path| {
-                Cause::invalid(field, &factor, &format!("factor MultipleOf declared for {path} must be positive: {factor}"))
+                Cause::invalid(
+                    field,
+                    &factor,
+                    &format!("factor MultipleOf declared for {path} must be positive: {factor}"),
+                )
             }),
         }
     }
@@ -74,5 +78,6 @@ pub(super) fn truncate(float: f64) -> i64 {
 /// Whole, or positive and above a whole number by a relative error under 1e-9.
 pub(super) fn is_json_integer(float: f64) -> bool {
     const LARGEST_EXACT: f64 = ((1u64 << 53) - 1) as f64;
-    float.abs() <= LARGEST_EXACT && (float.fract() == 0.0 || float > 1.0 && float.fract() / (float + float.trunc()) < 1e-9)
+    float.abs() <= LARGEST_EXACT
+        && (float.fract() == 0.0 || float > 1.0 && float.fract() / (float + float.trunc()) < 1e-9)
 }

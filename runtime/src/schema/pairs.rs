@@ -71,7 +71,8 @@ impl Pairs {
             let index = Index::new(old, keys);
             let is_key = |value: Node<'_>| !matches!(value.tag(), Tag::Null | Tag::List | Tag::Object);
             for item in new.children().filter(|item| keys.iter().all(|key| item.get(key).is_some_and(is_key))) {
-                self.entries[item.id() as usize].pair = index.find(item, Numbers::ByType).map(Node::id).zip(shape.items);
+                self.entries[item.id() as usize].pair =
+                    index.find(item, Numbers::ByType).map(Node::id).zip(shape.items);
             }
         }
     }

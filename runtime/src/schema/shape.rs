@@ -108,7 +108,8 @@ impl Shape {
     /// The position in `fields` of the one called `name`.
     #[inline]
     pub(crate) fn position(&self, name: &[u8]) -> Option<usize> {
-        let skipped = if self.fields.len() > 12 { self.fields.partition_point(|field| field.0.len() < name.len()) } else { 0 };
+        let skipped =
+            if self.fields.len() > 12 { self.fields.partition_point(|field| field.0.len() < name.len()) } else { 0 };
         let matches = |known: &[u8]| known.len() == name.len() && known.last() == name.last() && known == name;
         self.fields[skipped..].iter().position(|field| matches(field.0.as_bytes())).map(|found| skipped + found)
     }

@@ -12,7 +12,8 @@ pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape,
     let keys = shape.map_keys();
     let misfit = |item: &Node<'_>| !keys.is_empty() && !matches!(item.tag(), Tag::Object | Tag::Null);
     if let Some(item) = list.children().find(misfit) {
-        let cause = Cause::invalid(path::keyed(item, root), shown(item), "must be an object for an array of list-type map");
+        let cause =
+            Cause::invalid(path::keyed(item, root), shown(item), "must be an object for an array of list-type map");
         return findings.refuse(Step::Uniqueness, item, cause);
     }
     if list.len() < 2 {
@@ -22,7 +23,8 @@ pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape,
     let mut reported = None;
     for item in list.children().skip(1) {
         // The server compares lone scalars as Go values, and all else as JSON text.
-        let numbers = if keys.len() == 1 || keys.is_empty() && item.is_empty() { Numbers::ByType } else { Numbers::ByValue };
+        let numbers =
+            if keys.len() == 1 || keys.is_empty() && item.is_empty() { Numbers::ByType } else { Numbers::ByValue };
         if let Some(first) = index.find(item, numbers).filter(|first| first.id() != item.id())
             && reported.get_or_insert_with(HashSet::new).insert(first.id())
         {

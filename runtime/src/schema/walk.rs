@@ -84,7 +84,11 @@ impl Walk<'_> {
                     true
                 }
                 None if shape.preserve => true,
-                None if shape.resource && matches!(self.doc.node(member).key_bytes(), b"apiVersion" | b"kind" | b"metadata") => true,
+                None if shape.resource
+                    && matches!(self.doc.node(member).key_bytes(), b"apiVersion" | b"kind" | b"metadata") =>
+                {
+                    true
+                }
                 None => {
                     self.findings.unknown.push(Unknown { node: member, owner: shape });
                     false

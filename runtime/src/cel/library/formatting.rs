@@ -33,7 +33,8 @@ fn fill<'a>(cx: &Cx<'a>, mut template: &str, values: Items<'a>) -> Res<'a> {
         }
         let unparsable = |why| cx.fail(format_args!("could not parse formatting clause: {why}"));
         let (precision, verb, rest) = parse_clause(clause).or_else(unparsable)?;
-        let text = show(cx, value?, precision, verb).or_else(|why| cx.fail(format_args!("error during formatting: {why}")))?;
+        let text =
+            show(cx, value?, precision, verb).or_else(|why| cx.fail(format_args!("error during formatting: {why}")))?;
         cx.reserve(text.len())?;
         out.push_str(&text);
         (template, used) = (rest, used + 1);
@@ -50,7 +51,12 @@ fn parse_clause(clause: &str) -> Result<(usize, char, &str), String> {
         let end = after.find(|digit: char| !digit.is_ascii_digit());
         let digits;
         (digits, rest) = after.split_at(end.ok_or(format!("{PRECISION}: could not find end of precision specifier"))?);
-        let not_a_number = |_| format!("{PRECISION}: error while converting precision to integer: strconv.Atoi: parsing {}: invalid syntax", quote(digits));
+        let not_a_number = |_| {
+            format!(
+                "{PRECISION}: error while converting precision to integer: strconv.Atoi: parsing {}: invalid syntax",
+                quote(digits)
+            )
+        };
         precision = digits.parse::<usize>().map_err(not_a_number)?.min(MAX_PRECISION);
     }
     match rest.chars().next() {
@@ -65,12 +71,16 @@ fn show<'a>(cx: &Cx<'a>, value: Val<'a>, precision: usize, verb: char) -> Result
         Uint(uint) => ("", Some(uint)),
         _ => ("", None),
     };
-    let hex = |bytes: &[u8]| bytes.iter().fold(String::new(), |mut out, byte| write!(out, "{byte:02x}").map(|()| out).unwrap_or_default());
+    let hex = |bytes: &[u8]| {
+        bytes.iter().fold(String::new(), |mut out, byte| write!(out, "{byte:02x}").map(|()| out).unwrap_or_default())
+    };
     let only = match (verb, value, magnitude) {
         ('s', List(_) | Map(_), _) => return literal(cx, value),
         ('s', ..) => match plain(cx, value) {
             Some(text) => return Ok(text),
-            None => "string clause can only be used on strings, bools, bytes, ints, doubles, maps, lists, types, durations, and timestamps",
+            None => {
+                "string clause can only be used on strings, bools, bytes, ints, doubles, maps, lists, types, durations, and timestamps"
+            }
         },
         ('X', ..) => return show(cx, value, precision, 'x').map(|text| text.to_ascii_uppercase()),
         ('d', _, Some(number)) => return Ok(format!("{sign}{number}")),
@@ -80,7 +90,9 @@ fn show<'a>(cx: &Cx<'a>, value: Val<'a>, precision: usize, verb: char) -> Result
         ('b', Bool(truth), _) => return Ok(u8::from(truth).to_string()),
         ('x', Val::String(text), _) => return Ok(hex(text.as_bytes())),
         ('x', Bytes(bytes), _) => return Ok(hex(bytes)),
-        ('f' | 'e', Val::String(text @ ("NaN" | "Infinity" | "-Infinity")), _) => return Ok(text.replace("Infinity", "∞")),
+        ('f' | 'e', Val::String(text @ ("NaN" | "Infinity" | "-Infinity")), _) => {
+            return Ok(text.replace("Infinity", "∞"));
+        }
         ('f' | 'e', Double(double), _) if !double.is_finite() => return Ok(double.to_string().replace("inf", "∞")),
         ('f', Double(double), _) => return Ok(fixed(double, precision)),
         ('e', Double(double), _) => return Ok(format!("{:>precision$}", scientific(double))),
@@ -113,7 +125,10 @@ fn literal<'a>(cx: &Cx<'a>, value: Val<'a>) -> Result<String, String> {
             let entries = map.iter().map(|(key, value)| Ok((literal(cx, key)?, element(value)?)));
             let mut entries = entries.collect::<Result<Vec<_>, String>>()?;
             entries.sort();
-            format!("{{{}}}", entries.iter().map(|(key, value)| format!("{key}:{value}")).collect::<Vec<_>>().join(", "))
+            format!(
+                "{{{}}}",
+                entries.iter().map(|(key, value)| format!("{key}:{value}")).collect::<Vec<_>>().join(", ")
+            )
         }
         Val::String(text) => quote(text),
         Bytes(bytes) => format!("b{}", quote_bytes(bytes)),
@@ -140,5 +155,5 @@ fn scientific(double: f64) -> String {
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (sign, digits) = exponent.strip_prefix('-').map_or(("", exponent), |digits| ("⁻", digits));
     let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
-    format!("{mantissa}\u{202f}×\u{202f}10{sign}{}", format!("{digits:0>2}").chars().filter_map(raised).collect::<String>())
+    format!("{mantissa}×10{sign}{}", format!("{digits:0>2}").chars().filter_map(raised).collect::<String>())
 }

@@ -100,5 +100,6 @@ fn address<'a>(cx: &Cx<'a>, text: &str) -> Res<'a, IpAddr> {
 
 fn network<'a>(cx: &Cx<'a>, text: &str) -> Res<'a, net::Cidr> {
     cx.spend_on(text)?;
-    net::parse_cidr(text).or_else(|why| cx.fail(format_args!("network address parse error during conversion from string: {why}")))
+    net::parse_cidr(text)
+        .or_else(|why| cx.fail(format_args!("network address parse error during conversion from string: {why}")))
 }

@@ -50,7 +50,9 @@ fn is_zero(value: Val<'_>) -> bool {
     match value {
         Val::Timestamp(time) => (time.seconds, time.nanos) == (-62_135_596_800, 0),
         Val::Double(double) => double == 0.0,
-        Val::Null | Bool(false) | Val::Int(0) | Val::Uint(0) | Val::Duration(0) | Val::String("") | Val::Bytes([]) => true,
+        Val::Null | Bool(false) | Val::Int(0) | Val::Uint(0) | Val::Duration(0) | Val::String("") | Val::Bytes([]) => {
+            true
+        }
         List(Items::Built([], _)) | Val::Map(Map::Built([])) => true,
         _ => false,
     }

@@ -1,0 +1,3 @@
+fn main() -> Result<(), crdc::Error> {
+    crdc::Config::new("crds").validators_only().build()
+}

@@ -1,0 +1,192 @@
+//! A throwaway etcd and kube-apiserver on loopback, from `$KUBEBUILDER_ASSETS` or else the `PATH`.
+
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use ureq::tls::{PemItem, RootCerts, TlsConfig};
+
+/// A child that is killed when this is dropped.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr()).expect("a free port").port()
+}
+
+/// Polls for up to two minutes, and panics with `what` if the answer never comes.
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        if let Some(answer) = attempt() {
+            return answer;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+fn program(name: &str) -> Command {
+    Command::new(PathBuf::from(std::env::var_os("KUBEBUILDER_ASSETS").unwrap_or_default()).join(name))
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub code: u16,
+    /// Null unless it is JSON.
+    pub body: Value,
+    pub warnings: Vec<String>,
+}
+
+pub struct Cluster {
+    // Fields drop in this order: the server, its store, their files.
+    _processes: [Process; 2],
+    home: TempDir,
+    url: String,
+    token: String,
+    agent: ureq::Agent,
+}
+
+impl Cluster {
+    pub fn start() -> Self {
+        let home = tempfile::tempdir().expect("a temporary folder");
+        let file = |name: &str, text: &str| {
+            fs::write(home.path().join(name), text).expect("a writable folder");
+            home.path().join(name).display().to_string()
+        };
+        let spawn =
+            |name: &str, flags: &[String]| {
+                let log = File::create(home.path().join(name).with_extension("log")).expect("a log file");
+                let child = program(name).args(flags).stdout(log.try_clone().expect("a log file")).stderr(log).spawn();
+                Process(child.unwrap_or_else(|error| {
+                    panic!("cannot start {name} ({error}); set KUBEBUILDER_ASSETS to its folder")
+                }))
+            };
+        let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).expect("a certificate");
+        let secret = rcgen::KeyPair::generate().expect("a key").serialize_der();
+        let token: String = secret.iter().map(|byte| format!("{byte:02x}")).collect();
+        let (certificate, key) =
+            (file("server.crt", &identity.cert.pem()), file("server.key", &identity.signing_key.serialize_pem()));
+        let (store, port) = (format!("http://127.0.0.1:{}", free_port()), free_port());
+        let etcd = spawn(
+            "etcd",
+            &[
+                format!("--data-dir={}/etcd", home.path().display()),
+                format!("--listen-client-urls={store}"),
+                format!("--advertise-client-urls={store}"),
+                format!("--listen-peer-urls=http://127.0.0.1:{}", free_port()),
+                "--unsafe-no-fsync".to_owned(),
+            ],
+        );
+        let mut server = spawn(
+            "kube-apiserver",
+            &[
+                format!("--etcd-servers={store}"),
+                format!("--secure-port={port}"),
+                format!("--tls-cert-file={certificate}"),
+                format!("--tls-private-key-file={key}"),
+                format!("--token-auth-file={}", file("tokens.csv", &format!("{token},admin,1,system:masters\n"))),
+                format!("--service-account-key-file={certificate}"),
+                format!("--service-account-signing-key-file={key}"),
+                "--service-account-issuer=https://localhost".to_owned(),
+                "--bind-address=127.0.0.1".to_owned(),
+                "--advertise-address=127.0.0.1".to_owned(),
+                "--endpoint-reconciler-type=none".to_owned(),
+                "--authorization-mode=RBAC".to_owned(),
+                "--disable-admission-plugins=ServiceAccount,NamespaceLifecycle".to_owned(),
+            ],
+        );
+        let url = format!("https://127.0.0.1:{port}");
+        let kubeconfig = json!({
+            "apiVersion": "v1", "kind": "Config", "current-context": "test",
+            "clusters": [{"name": "test", "cluster": {"server": url, "certificate-authority": certificate}}],
+            "users": [{"name": "admin", "user": {"token": token}}],
+            "contexts": [{"name": "test", "context": {"cluster": "test", "user": "admin"}}],
+        });
+        file("kubeconfig", &kubeconfig.to_string());
+        let agent = agent_trusting(&identity.cert.pem());
+        eventually("the API server is ready", || {
+            let log = || fs::read_to_string(home.path().join("kube-apiserver.log")).unwrap_or_default();
+            assert!(matches!(server.0.try_wait(), Ok(None)), "kube-apiserver stopped:\n{}", log());
+            let reply = agent.get(format!("{url}/readyz")).header("Authorization", format!("Bearer {token}")).call();
+            reply.ok().filter(|reply| reply.status().is_success())
+        });
+        Self { _processes: [server, etcd], home, url, token, agent }
+    }
+
+    pub fn kubeconfig(&self) -> PathBuf {
+        self.home.path().join("kubeconfig")
+    }
+
+    /// Removed with the cluster.
+    pub fn folder(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub fn kubectl(&self, args: &[&str], input: &str) -> Output {
+        let mut stdin = tempfile::tempfile().expect("a temporary file");
+        stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).expect("a writable file");
+        let mut kubectl = program("kubectl");
+        kubectl.env("KUBECONFIG", self.kubeconfig()).env("KUBECACHEDIR", self.folder().join("cache"));
+        kubectl.args(args).stdin(stdin).output().expect("kubectl starts")
+    }
+
+    /// Applies YAML or JSON, and waits until any CRDs in it are served.
+    pub fn apply(&self, manifests: &str) {
+        let applied = self.kubectl(&["apply", "--server-side", "--force-conflicts", "-f", "-"], manifests);
+        assert!(applied.status.success(), "kubectl apply failed: {}", String::from_utf8_lossy(&applied.stderr));
+        eventually("the CRDs are established", || {
+            let crds = self.request("GET", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", "").body;
+            let is_established =
+                |condition: &Value| condition["type"] == "Established" && condition["status"] == "True";
+            let served =
+                |crd: &Value| crd["status"]["conditions"].as_array().is_some_and(|all| all.iter().any(is_established));
+            crds["items"].as_array()?.iter().all(served).then_some(())
+        });
+    }
+
+    /// `body` is JSON; for `PATCH`, a merge patch.
+    pub fn request(&self, method: &str, path: &str, body: &str) -> Reply {
+        self.request_as("admin", method, path, body)
+    }
+
+    /// As another user, who may do anything too.
+    pub fn request_as(&self, user: &str, method: &str, path: &str, body: &str) -> Reply {
+        let request = ureq::http::Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url))
+            .header("Authorization", format!("Bearer {}", self.token))
+            .header("Impersonate-User", user)
+            .header("Impersonate-Group", "system:masters")
+            .header(
+                "Content-Type",
+                if method == "PATCH" { "application/merge-patch+json" } else { "application/json" },
+            );
+        let mut response =
+            self.agent.run(request.body(body).expect("a valid request")).expect("the API server answers");
+        let warning =
+            |header: &ureq::http::HeaderValue| serde_json::from_slice(header.as_bytes().strip_prefix(b"299 - ")?).ok();
+        let warnings = response.headers().get_all("Warning").iter().filter_map(warning).collect();
+        let text = response.body_mut().with_config().limit(u64::MAX).read_to_vec().expect("a whole body");
+        Reply { code: response.status().as_u16(), body: serde_json::from_slice(&text).unwrap_or_default(), warnings }
+    }
+}
+
+fn agent_trusting(pem: &str) -> ureq::Agent {
+    let certificate = |item| if let Ok(PemItem::Certificate(certificate)) = item { Some(certificate) } else { None };
+    let roots: Vec<_> = ureq::tls::parse_pem(pem.as_bytes()).filter_map(certificate).collect();
+    let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build();
+    let config = ureq::Agent::config_builder().tls_config(tls).proxy(None).http_status_as_error(false);
+    config.timeout_global(Some(Duration::from_secs(120))).build().into()
+}

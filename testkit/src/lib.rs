@@ -1,0 +1,7 @@
+//! What the tests and the xtask share. Anything that goes wrong here panics, since only tests call it.
+
+mod cluster;
+mod random;
+
+pub use cluster::{Cluster, Process, Reply, eventually, free_port};
+pub use random::Random;
