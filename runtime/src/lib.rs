@@ -16,12 +16,19 @@ mod go;
 mod manifest;
 mod metadata;
 mod path;
+pub mod references;
 mod scale;
 mod schema;
 mod session;
+#[cfg(feature = "types")]
+mod types;
 mod validator;
 mod verdict;
 
+#[cfg(feature = "types")]
+pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+#[cfg(feature = "types")]
+pub use types::{Condition, ConditionStatus, IntOrString, Json, JsonObject, Unfit};
 pub use validator::{Request, Validator};
 pub use verdict::{Cause, Invalid, Reason, Verdict};
 
@@ -41,6 +48,18 @@ pub mod support {
     };
     pub use crate::validator::Kind;
     pub use crate::verdict::Reason;
+
+    #[cfg(feature = "kube")]
+    pub use kube_core;
+    #[cfg(feature = "schemars")]
+    pub use schemars;
+    #[cfg(feature = "types")]
+    pub use {
+        crate::types::resource::*,
+        crate::types::{Fit, Reader, Wire, Writer},
+        k8s_openapi::{self, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition},
+        serde,
+    };
 
     pub mod cel {
         pub use crate::cel::*;

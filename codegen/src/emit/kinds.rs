@@ -130,6 +130,6 @@ pub(super) fn resource_enum(groups: &[Group<'_>], gate: impl Fn(&Group<'_>) -> O
         #[derive(Clone, Debug, PartialEq)]
         #[allow(dead_code, clippy::enum_variant_names)]
         pub enum Resource { #(#variants),* }
-        crdc_runtime::any_resource!(Resource, VALIDATOR #(, #wire)*);
+        crdc_runtime::any_resource!(Resource #(, #wire)*);
     }
 }

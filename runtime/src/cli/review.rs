@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use crate::document::{MAX_BYTES, Node, Tag, write_string};
+use crate::references::{Manifests, Resolved, Unresolved};
 use crate::session::{Session, Subject};
 use crate::validator::parse;
 use crate::{Cause, Invalid, Validator};
@@ -38,6 +39,7 @@ fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> 
     let old = member("oldObject", Tag::Object, "an object")?;
     let user =
         member("userInfo", Tag::Object, "an object")?.and_then(|info| info.get_str("username")).map(str::to_owned);
+    let related = member("related", Tag::List, "a list")?.map(manifests).transpose()?;
     let kind = validator.kind_of(object)?;
     let status_only = match member("subResource", Tag::String, "a string")?.and_then(Node::as_str) {
         None | Some("") => false,
@@ -50,11 +52,38 @@ fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> 
     session.doc.make_root(subject.object);
     let root = session.review(kind, subject);
     let warnings = session.warnings(kind);
-    let members = match session.result(kind, root) {
+    let mut members = match session.result(kind, root) {
         Ok(()) => format!("{},\"object\":{}", verdict(&[], &warnings), session.stored_json(kind, root)),
         Err(invalid) => verdict(&invalid.causes, &warnings),
     };
+    if let Some(related) = related {
+        let outcomes = related.resolve(validator, &session.doc.node(root).to_json());
+        members += &format!(",\"references\":{}", list(outcomes.iter().map(reference)));
+    }
     Ok(members)
+}
+
+fn manifests(related: Node<'_>) -> Result<Manifests, Invalid> {
+    let mut manifests = Manifests::new();
+    for object in related.children() {
+        manifests.insert_node(object).map_err(|mut invalid| {
+            invalid
+                .causes
+                .iter_mut()
+                .for_each(|cause| cause.field = format!("related[{}].{}", object.index(), cause.field));
+            invalid
+        })?;
+    }
+    Ok(manifests)
+}
+
+fn reference(outcome: &Result<Resolved, Unresolved>) -> String {
+    match outcome {
+        Ok(Resolved { field, value, .. }) => object(&[("field", field), ("state", "resolved"), ("value", value)]),
+        Err(Unresolved { field, state, cause, .. }) => {
+            object(&[("field", field), ("state", state.as_str()), ("message", cause)])
+        }
+    }
 }
 
 fn verdict(causes: &[Cause], warnings: &[String]) -> String {

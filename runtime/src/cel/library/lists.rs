@@ -78,7 +78,7 @@ functions! {
                     return cx.list((start..end).filter_map(|at| list.get(at as usize)));
                 }
             };
-            return cx.fail(format_args!("cannot slice({start}, {end}), {problem}"));
+            cx.fail(format_args!("cannot slice({start}, {end}), {problem}"))?
         },
     }
     reverse as "reverse"(cx) {
@@ -89,7 +89,7 @@ functions! {
     }
     flatten as "flatten"(cx) {
         [List(list)] => flattened(cx, list, 1)?,
-        [List(_), Int(..0)] => return cx.fail("level must be non-negative"),
+        [List(_), Int(..0)] => cx.fail("level must be non-negative")?,
         [List(list), Int(depth)] => flattened(cx, list, depth)?,
     }
     distinct as "distinct"(cx) {

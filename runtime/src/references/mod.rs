@@ -1,0 +1,95 @@
+//! Listing and resolving the references that `x-crdc-reference` declares.
+//!
+//! A kind that has any gets `references`, `resolve` and `clear_resolved` methods; [`Validator`] has the same for JSON.
+
+#[cfg(feature = "client")]
+mod cluster;
+mod manifests;
+mod outcome;
+mod resolver;
+mod sites;
+
+use std::fmt;
+
+#[cfg(feature = "client")]
+pub use cluster::Cluster;
+pub use manifests::Manifests;
+pub use outcome::{ResolveError, Resolved, State, Unresolved};
+use resolver::Resolver;
+
+use crate::session::Session;
+use crate::validator::parse;
+use crate::{Invalid, Validator};
+
+/// An object that a reference names.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Target {
+    /// Empty for the core group.
+    pub group: String,
+    pub kind: String,
+    /// `None` for a cluster-scoped kind. Ignore it for such a kind whose CRD was not compiled.
+    pub namespace: Option<String>,
+    pub name: String,
+    /// `None` asks for the version that the cluster prefers.
+    pub version: Option<String>,
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dot = if self.group.is_empty() { "" } else { "." };
+        let path =
+            self.namespace.as_ref().map_or_else(|| self.name.clone(), |namespace| format!("{namespace}/{}", self.name));
+        write!(f, "{}{dot}{} {path:?}", self.kind, self.group)
+    }
+}
+
+/// A reference that is set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reference {
+    /// Such as `spec.routes[0].backendRef`.
+    pub field: String,
+    /// `None` if it is `external`, or if no entry of `to` applies.
+    pub target: Option<Target>,
+}
+
+/// Why a look-up has no answer.
+pub type LookupError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Where targets are found. One `resolve` asks for each target once.
+pub trait Lookup: Sync {
+    /// The target as JSON, or `None` only if it is known not to exist.
+    fn get(&self, target: &Target) -> impl Future<Output = Result<Option<String>, LookupError>> + Send;
+}
+
+impl Validator {
+    /// The references that an object sets, for a controller's watches and indexes.
+    pub fn references(&self, object: &[u8]) -> Result<Vec<Reference>, Invalid> {
+        Ok(Resolver::new(self, object)?.references())
+    }
+
+    /// The outcome of each reference that an object sets.
+    pub async fn resolve(
+        &self,
+        object: &[u8],
+        lookup: &impl Lookup,
+    ) -> Result<Vec<Result<Resolved, Unresolved>>, ResolveError> {
+        Resolver::new(self, object).map_err(ResolveError::Unreadable)?.resolve(lookup).await
+    }
+
+    /// The object's JSON without the literal and its aliases, wherever a reference is set.
+    pub fn clear_resolved(&self, object: &[u8]) -> Result<String, Invalid> {
+        Session::with(|Session { doc, .. }| {
+            let root = parse(doc, object, "the object")?;
+            for site in sites::find(self.kind_of(doc.node(root))?, doc.node(root)) {
+                site.reference
+                    .literal
+                    .iter()
+                    .chain(site.reference.aliases)
+                    .for_each(|name| doc.remove(site.holder, name));
+            }
+            Ok(doc.node(root).to_json())
+        })
+    }
+}

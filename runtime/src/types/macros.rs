@@ -1,0 +1,314 @@
+//! The trait implementations of generated types. The optional ones follow this crate's features,
+//! so generated code needs no `cfg` and no other dependency.
+
+/// A struct below a kind: its name, its definition, its place in the schema, and its fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! object {
+    ($name:ident, $definition:ident, $place:literal $(, $mode:ident $field:ident = $key:literal)*) => {
+        $crate::wire_object!($name $(, $mode $field = $key)*);
+        $crate::serde_by_wire!($name);
+        $crate::json_schema!($name, $definition, $place);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! string_enum {
+    ($name:ident, $definition:ident, $place:literal $(, $variant:ident = $text:literal)*) => {
+        $crate::wire_enum!($name $(, $variant = $text)*);
+        $crate::json_schema!($name, $definition, $place);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! wire_object {
+    ($name:ident $(, $mode:ident $field:ident = $key:literal)*) => {
+        impl $crate::support::Wire for $name {
+            fn read(&mut self, json: &$crate::Json, fit: &mut $crate::support::Fit) {
+                $crate::support::Reader::run(json, fit, &mut |_fields| { $(_fields.$mode($key, &mut self.$field);)* });
+            }
+
+            fn write(&self) -> $crate::Json {
+                $crate::support::Writer::run(&|_fields| { $(_fields.$mode($key, &self.$field);)* })
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! wire_enum {
+    ($name:ident $(, $variant:ident = $text:literal)*) => {
+        impl $name {
+            /// As written in JSON.
+            pub fn as_str(&self) -> &str {
+                match self {
+                    $(Self::$variant => $text,)*
+                    Self::Unrecognized(text) => text,
+                }
+            }
+        }
+
+        impl ::std::convert::From<&str> for $name {
+            fn from(text: &str) -> Self {
+                match text {
+                    $($text => Self::$variant,)*
+                    other => Self::Unrecognized(::std::borrow::ToOwned::to_owned(other)),
+                }
+            }
+        }
+
+        impl ::std::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl $crate::support::Wire for $name {
+            fn read(&mut self, json: &$crate::Json, fit: &mut $crate::support::Fit) {
+                match json.as_str() {
+                    ::std::option::Option::Some(text) => *self = ::std::convert::From::from(text),
+                    ::std::option::Option::None => fit.worsen($crate::support::Fit::Wrong),
+                }
+            }
+
+            fn write(&self) -> $crate::Json {
+                ::std::convert::From::from(self.as_str())
+            }
+        }
+
+        $crate::serde_by_wire!($name);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! serde_by_wire {
+    ($name:ident) => {
+        $crate::serde_by_wire!($name, $crate::support::Wire::write, $crate::support::decode_part);
+    };
+    ($name:ident, $encode:expr, $decode:expr) => {
+        impl $crate::support::serde::Serialize for $name {
+            fn serialize<__S: $crate::support::serde::Serializer>(
+                &self,
+                to: __S,
+            ) -> ::std::result::Result<__S::Ok, __S::Error> {
+                $crate::support::serde::Serialize::serialize(&$encode(self), to)
+            }
+        }
+
+        impl<'de> $crate::support::serde::Deserialize<'de> for $name {
+            fn deserialize<__D: $crate::support::serde::Deserializer<'de>>(
+                from: __D,
+            ) -> ::std::result::Result<Self, __D::Error> {
+                $crate::support::deserialize(from, $decode)
+            }
+        }
+    };
+}
+
+/// A kind: its name, its definition, its validator, its scope, and its fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! resource {
+    ($name:ident, $definition:ident, $validator:path, $scope:ident $(, $mode:ident $field:ident = $key:literal)*) => {
+        $crate::wire_object!($name, custom_required metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::serde_by_wire!($name, $crate::support::encode_resource, $crate::support::decode_kind);
+        $crate::json_schema!($name, $definition, "");
+        $crate::custom_resource_ext!($name, $definition);
+
+        impl $name {
+            /// Gives kube-apiserver's verdict on creating this object.
+            pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
+                $validator.validate($crate::Request::create(&$crate::support::json(self)))
+            }
+
+            /// Gives the verdict on replacing `old` with this object: immutability, transition rules and ratcheting.
+            pub fn validate_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
+                $validator.validate($crate::Request::update(&$crate::support::json(self), &$crate::support::json(old)))
+            }
+
+            /// Gives the verdict on writing this object's status, through the subresource, over that of `old`.
+            pub fn validate_status_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
+                $validator.validate($crate::Request::update_status(&$crate::support::json(self), &$crate::support::json(old)))
+            }
+
+            /// The CRD with all its versions, and without extensions, so that a cluster accepts it.
+            pub fn crd() -> $crate::support::CustomResourceDefinition {
+                $definition.crd()
+            }
+        }
+
+        impl $crate::support::Kinded for $name {
+            fn definition(&self) -> &'static $crate::support::Definition {
+                &$definition
+            }
+
+            fn validator(&self) -> &'static $crate::Validator {
+                &$validator
+            }
+
+            fn unfit(&self) -> &$crate::Unfit {
+                &self.unfit
+            }
+
+            fn unfit_mut(&mut self) -> &mut $crate::Unfit {
+                &mut self.unfit
+            }
+        }
+
+        // These two give it `kube::Resource`.
+        impl $crate::support::k8s_openapi::Resource for $name {
+            const API_VERSION: &'static str = $definition.api_version;
+            const GROUP: &'static str = $definition.group;
+            const KIND: &'static str = $definition.kind;
+            const VERSION: &'static str = $definition.version;
+            const URL_PATH_SEGMENT: &'static str = $definition.plural;
+            type Scope = $crate::support::k8s_openapi::$scope;
+        }
+
+        impl $crate::support::k8s_openapi::Metadata for $name {
+            type Ty = $crate::ObjectMeta;
+
+            fn metadata(&self) -> &$crate::ObjectMeta {
+                &self.metadata
+            }
+
+            fn metadata_mut(&mut self) -> &mut $crate::ObjectMeta {
+                &mut self.metadata
+            }
+        }
+    };
+}
+
+/// A kind that has references, and the place of each field of its view.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! resolved_references {
+    (@one $values:expr) => { $values.pop().map(|resolved| resolved.value) };
+    (@many $values:expr) => { $values };
+    ($kind:ident, $view:ident $(, $count:ident $field:ident = $place:expr)*) => {
+        impl $kind {
+            /// The references that this object sets, for a controller's watches and indexes.
+            pub fn references(&self) -> ::std::vec::Vec<$crate::references::Reference> {
+                $crate::support::Kinded::validator(self).references(&$crate::support::json(self)).unwrap_or_default()
+            }
+
+            /// The value of every reference that this object sets. The object itself is never touched.
+            pub async fn resolve(
+                &self,
+                lookup: &impl $crate::references::Lookup,
+            ) -> ::std::result::Result<$view, $crate::references::ResolveError> {
+                let all = $crate::support::view($crate::support::Kinded::validator(self), $crate::support::json(self), lookup).await?;
+                ::std::result::Result::Ok($view {
+                    $($field: $crate::resolved_references!(@$count $crate::support::values_at(&all, &$place)),)*
+                })
+            }
+
+            /// Removes the literal and its aliases wherever a reference is set.
+            pub fn clear_resolved(&mut self) {
+                $crate::support::clear_resolved(self);
+            }
+        }
+    };
+}
+
+/// The enum of all kinds.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! any_resource {
+    ($name:ident $(, $(#[$gate:meta])* $variant:ident($kind:ty))*) => {
+        $crate::serde_by_wire!($name, |resource: &Self| $crate::support::encode_resource(resource.inner()), Self::decode);
+
+        #[allow(dead_code)]
+        impl $name {
+            /// Gives kube-apiserver's verdict on creating this object.
+            pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
+                self.inner().validator().validate($crate::Request::create(&$crate::support::json(self.inner())))
+            }
+
+            fn inner(&self) -> &dyn $crate::support::Kinded {
+                match *self {
+                    $($(#[$gate])* Self::$variant(ref resource) => &**resource,)*
+                }
+            }
+
+            fn decode(json: $crate::Json) -> ::std::result::Result<Self, ::std::string::String> {
+                use $crate::support::k8s_openapi::Resource;
+                $crate::support::decode_any(json, const { &[$($(#[$gate])* (
+                    <$kind>::API_VERSION,
+                    <$kind>::KIND,
+                    |json| $crate::support::decode_boxed(json).map(Self::$variant),
+                )),*] })
+            }
+        }
+
+        $($(#[$gate])* impl ::std::convert::From<$kind> for $name {
+            fn from(resource: $kind) -> Self {
+                Self::$variant(::std::boxed::Box::new(resource))
+            }
+        })*
+    };
+}
+
+#[cfg(feature = "schemars")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! json_schema {
+    ($name:ident, $definition:ident, $place:literal) => {
+        impl $crate::support::schemars::JsonSchema for $name {
+            fn schema_name() -> ::std::borrow::Cow<'static, str> {
+                ::std::borrow::Cow::Borrowed(::std::stringify!($name))
+            }
+
+            fn schema_id() -> ::std::borrow::Cow<'static, str> {
+                ::std::borrow::Cow::Borrowed(::std::any::type_name::<Self>())
+            }
+
+            fn json_schema(_: &mut $crate::support::schemars::SchemaGenerator) -> $crate::support::schemars::Schema {
+                $definition.schema($place)
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "schemars"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! json_schema {
+    ($($unused:tt)*) => {};
+}
+
+#[cfg(feature = "kube")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! custom_resource_ext {
+    ($name:ident, $definition:ident) => {
+        impl $crate::support::kube_core::CustomResourceExt for $name {
+            fn crd() -> $crate::support::CustomResourceDefinition {
+                $definition.crd()
+            }
+
+            fn crd_name() -> &'static str {
+                $definition.name
+            }
+
+            fn api_resource() -> $crate::support::kube_core::ApiResource {
+                $crate::support::kube_core::ApiResource::erase::<Self>(&())
+            }
+
+            fn shortnames() -> &'static [&'static str] {
+                $definition.short_names
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "kube"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! custom_resource_ext {
+    ($($unused:tt)*) => {};
+}

@@ -1,0 +1,196 @@
+//! The types that many CRDs declare alike.
+
+use std::fmt;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
+use k8s_openapi::apimachinery::pkg::util::intstr;
+
+use super::{Fit, Json, Wire};
+
+/// `x-kubernetes-int-or-string`. Unlike k8s-openapi's, it holds every integer that the server does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum IntOrString {
+    Int(i64),
+    String(String),
+}
+
+impl Default for IntOrString {
+    fn default() -> Self {
+        Self::Int(0)
+    }
+}
+
+impl Wire for IntOrString {
+    fn read(&mut self, json: &Json, fit: &mut Fit) {
+        *self = json.as_str().map_or_else(|| Self::Int(super::wire::fresh(json, fit)), Self::from);
+    }
+
+    fn write(&self) -> Json {
+        match self {
+            Self::Int(int) => int.write(),
+            Self::String(text) => text.write(),
+        }
+    }
+}
+
+crate::serde_by_wire!(IntOrString);
+
+impl fmt::Display for IntOrString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int(int) => int.fmt(f),
+            Self::String(text) => text.fmt(f),
+        }
+    }
+}
+
+impl From<i64> for IntOrString {
+    fn from(int: i64) -> Self {
+        Self::Int(int)
+    }
+}
+
+impl From<&str> for IntOrString {
+    fn from(text: &str) -> Self {
+        Self::String(text.to_owned())
+    }
+}
+
+impl From<String> for IntOrString {
+    fn from(text: String) -> Self {
+        Self::String(text)
+    }
+}
+
+impl From<intstr::IntOrString> for IntOrString {
+    fn from(value: intstr::IntOrString) -> Self {
+        match value {
+            intstr::IntOrString::Int(int) => Self::Int(int.into()),
+            intstr::IntOrString::String(text) => Self::String(text),
+        }
+    }
+}
+
+impl TryFrom<IntOrString> for intstr::IntOrString {
+    type Error = std::num::TryFromIntError;
+
+    fn try_from(value: IntOrString) -> Result<Self, Self::Error> {
+        match value {
+            IntOrString::Int(int) => int.try_into().map(Self::Int),
+            IntOrString::String(text) => Ok(Self::String(text)),
+        }
+    }
+}
+
+/// Kubernetes' standard condition. Unlike k8s-openapi's, it keeps the spelling of its time.
+///
+/// Generated structs hold it, so like them it can be written as a literal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Condition {
+    pub r#type: String,
+    pub status: ConditionStatus,
+    pub reason: String,
+    pub message: String,
+    /// RFC 3339.
+    pub last_transition_time: String,
+    pub observed_generation: Option<i64>,
+}
+
+crate::wire_object!(
+    Condition,
+    required r#type = "type",
+    required status = "status",
+    required reason = "reason",
+    required message = "message",
+    required last_transition_time = "lastTransitionTime",
+    optional observed_generation = "observedGeneration"
+);
+crate::serde_by_wire!(Condition);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ConditionStatus {
+    True,
+    False,
+    #[default]
+    Unknown,
+    /// Any other text.
+    Unrecognized(String),
+}
+
+crate::wire_enum!(ConditionStatus, True = "True", False = "False", Unknown = "Unknown");
+
+impl From<meta::Condition> for Condition {
+    fn from(condition: meta::Condition) -> Self {
+        let meta::Condition { type_, status, reason, message, last_transition_time, observed_generation } = condition;
+        let last_transition_time = last_transition_time.0.to_string();
+        Self {
+            r#type: type_,
+            status: status.as_str().into(),
+            reason,
+            message,
+            last_transition_time,
+            observed_generation,
+        }
+    }
+}
+
+/// Fails if the time is not one.
+impl TryFrom<Condition> for meta::Condition {
+    type Error = k8s_openapi::jiff::Error;
+
+    fn try_from(condition: Condition) -> Result<Self, Self::Error> {
+        let Condition { r#type, status, reason, message, last_transition_time, observed_generation } = condition;
+        let last_transition_time = meta::Time(last_transition_time.parse()?);
+        Ok(Self {
+            type_: r#type,
+            status: status.to_string(),
+            reason,
+            message,
+            last_transition_time,
+            observed_generation,
+        })
+    }
+}
+
+#[cfg(feature = "schemars")]
+mod schemas {
+    use std::borrow::Cow;
+
+    use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+    impl JsonSchema for super::IntOrString {
+        fn inline_schema() -> bool {
+            true
+        }
+
+        fn schema_name() -> Cow<'static, str> {
+            "IntOrString".into()
+        }
+
+        fn json_schema(_: &mut SchemaGenerator) -> Schema {
+            json_schema!({"x-kubernetes-int-or-string": true})
+        }
+    }
+
+    impl JsonSchema for super::Condition {
+        fn schema_name() -> Cow<'static, str> {
+            "Condition".into()
+        }
+
+        fn json_schema(_: &mut SchemaGenerator) -> Schema {
+            json_schema!({
+                "type": "object",
+                "required": ["lastTransitionTime", "message", "reason", "status", "type"],
+                "properties": {
+                    "lastTransitionTime": {"type": "string", "format": "date-time"},
+                    "message": {"type": "string"},
+                    "observedGeneration": {"type": "integer", "format": "int64"},
+                    "reason": {"type": "string"},
+                    "status": {"type": "string", "enum": ["True", "False", "Unknown"]},
+                    "type": {"type": "string"},
+                },
+            })
+        }
+    }
+}
