@@ -101,10 +101,6 @@ impl Report {
         self.found.push((place, Severity::Warning, message.into()));
     }
 
-    pub fn error_count(&self) -> usize {
-        self.found.iter().filter(|found| found.1 == Severity::Error).count()
-    }
-
     pub fn absorb(&mut self, mut other: Report) {
         self.found.append(&mut other.found);
         self.gaps.append(&mut other.gaps);

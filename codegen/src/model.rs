@@ -18,6 +18,8 @@ pub(crate) struct Crd {
     pub namespaced: bool,
     /// The served ones.
     pub versions: Vec<Version>,
+    /// The storage version, if it is not served.
+    pub unserved_storage: Option<Version>,
     /// With overlays applied and extensions removed: what a cluster accepts.
     pub plain: Tree,
 }

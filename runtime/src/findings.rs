@@ -20,11 +20,12 @@ pub(crate) struct Fault {
     pub cause: Cause,
     pub step: Step,
     /// The offending value or, for something missing, the object that lacks it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub node: Id,
     /// The value that must be unchanged for an update to be forgiven: `node`, or the junctor above it.
     pub anchor: Id,
     /// What the value could have been, for "did you mean".
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub choices: &'static [&'static str],
 }
 
@@ -38,7 +39,7 @@ impl Fault {
 pub(crate) struct Unknown {
     pub node: Id,
     /// The shape of the object that held it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub owner: &'static Shape,
 }
 

@@ -217,12 +217,18 @@ impl Session {
         Invalid { group: kind.group().to_owned(), kind: kind.kind.to_owned(), name: name.to_owned(), causes }
     }
 
-    /// The object that the last review allowed, as the server would store it.
+    /// The object that the last review allowed, as the server would store it and give it back.
     pub fn stored_json(&mut self, kind: &Kind, root: Id) -> String {
         if let Some(meta) =
             self.member(root, "metadata").filter(|&meta| kind.namespaced && self.member(meta, "namespace").is_none())
         {
             self.doc.set_string(meta, "namespace", DEFAULT_NAMESPACE);
+        }
+        for (shape, mode) in
+            kind.stored_as.into_iter().flat_map(|stored| [(stored, Mode::Normalize), (kind.shape, Mode::Prune)])
+        {
+            Walk { doc: &mut self.doc, findings: &mut Findings::default(), mode, root: (root, shape), base: None }
+                .run();
         }
         self.doc.node(root).to_json()
     }

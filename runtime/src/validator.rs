@@ -17,7 +17,8 @@ pub struct Kind {
     pub kind: &'static str,
     pub plural: &'static str,
     pub namespaced: bool,
-    pub storage: bool,
+    /// The storage version's shape, if that is another version.
+    pub stored_as: Option<&'static Shape>,
     /// Has the status subresource.
     pub status: bool,
     pub scale: Option<Scale>,

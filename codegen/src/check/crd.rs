@@ -53,14 +53,29 @@ pub(super) fn check(tree: Tree, sources: &Sources, report: &mut Report) -> Optio
     {
         spec.error("versions", "exactly one version must have `storage: true`");
     }
-    let mut versions = Vec::new();
+    let (mut versions, mut unserved_storage) = (Vec::new(), None);
     for (position, version) in written.iter().enumerate() {
         if written[..position].iter().any(|earlier| earlier.text("name") == version.text("name")) {
             report.error(version.at, format!("the version `{}` is listed twice", version.text("name")));
         }
-        versions.extend(check_version(version, &group, &kind, sources, report));
+        match check_version(version, &group, &kind, sources, report) {
+            Some(checked) if version.get("served").is_some_and(Tree::is_true) => versions.push(checked),
+            Some(checked) if checked.storage => unserved_storage = Some(checked),
+            _ => {}
+        }
     }
-    Some(Crd { name, at, group, kind, plural, short_names, namespaced, versions, plain: plain::strip(tree) })
+    Some(Crd {
+        name,
+        at,
+        group,
+        kind,
+        plural,
+        short_names,
+        namespaced,
+        versions,
+        unserved_storage,
+        plain: plain::strip(tree),
+    })
 }
 
 /// Returns the kind, the plural and the short names.
@@ -95,11 +110,10 @@ fn check_label(name: &Tree, any_case: bool, report: &mut Report) {
     }
 }
 
-/// A version that is not served is checked, and then left out.
 fn check_version(tree: &Tree, group: &str, kind: &str, sources: &Sources, report: &mut Report) -> Option<Version> {
     let mut fields = Fields::new(tree, "a version", report);
     let name = fields.required_string("name");
-    let (served, storage) = (fields.flag("served"), fields.flag("storage"));
+    let [_, storage] = ["served", "storage"].map(|key| fields.flag(key));
     let warning = fields.string("deprecationWarning");
     let deprecation =
         fields.flag("deprecated").then(|| warning.unwrap_or_else(|| format!("{group}/{name} {kind} is deprecated")));
@@ -119,7 +133,7 @@ fn check_version(tree: &Tree, group: &str, kind: &str, sources: &Sources, report
     let exempt_users = extensions::exempt_users(root, report);
     let mut schema = schema::root(root, &mut Context { group, sources, report });
     references::check_conditions(&mut schema, sources, report);
-    served.then_some(Version { name, storage, status, scale, deprecation, exempt_users, schema })
+    Some(Version { name, storage, status, scale, deprecation, exempt_users, schema })
 }
 
 fn check_scale(tree: &Tree, report: &mut Report) -> Scale {

@@ -65,14 +65,14 @@ impl Build {
     }
 
     fn compile(&self, cache: &Path, sources: Files, kinds: usize) -> Result<PathBuf, Error> {
-        let mut files: Files = sources.into_iter().map(|(path, text)| (format!("program/src/{path}"), text)).collect();
-        files.insert("program/Cargo.toml".to_owned(), package::program_manifest());
+        let mut files: Files = sources.into_iter().map(|(path, text)| (format!("src/{path}"), text)).collect();
+        files.insert("Cargo.toml".to_owned(), package::program_manifest());
         files.extend(package::runtime_files());
         write::write(cache, &files)?;
-        let (project, target) = (cache.join("program"), cache.join("target"));
+        let target = cache.join("target");
         if fs::read(cache.join("runtime.key")).ok() != Some(digest((SOURCE, LOCK_FILE)).into_bytes()) {
             // Cargo trims the lock file to what it uses, so it is written only for a new runtime.
-            fs::write(project.join("Cargo.lock"), LOCK_FILE).map_err(Error::io(&project))?;
+            fs::write(cache.join("Cargo.lock"), LOCK_FILE).map_err(Error::io(cache))?;
             fs::write(cache.join("runtime.key"), digest((SOURCE, LOCK_FILE))).map_err(Error::io(cache))?;
         }
         let (profile, folder) = match self.profile {
@@ -86,7 +86,7 @@ impl Build {
         };
         say(format_args!("crdc: compiling a validator for {kinds} CRD{}{first}", if kinds == 1 { "" } else { "s" }));
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["build", "--profile", profile, "--target-dir"]).arg(&target).current_dir(&project);
+        cargo.args(["build", "--profile", profile, "--target-dir"]).arg(&target).current_dir(cache);
         cargo.args(self.webhook.then_some("--features=webhook")).env_remove("CARGO_BUILD_TARGET").stdin(Stdio::null());
         // On a terminal Cargo shows its own progress; elsewhere it speaks only if it fails.
         let output = cargo.stderr(if io::stderr().is_terminal() { Stdio::inherit() } else { Stdio::piped() }).output();
@@ -96,7 +96,7 @@ impl Build {
             }
             Ok(output) => Err(Error::Usage(format!(
                 "cargo could not compile the validator in {}; it needs Rust {} or later, and a C compiler\n{}",
-                project.display(),
+                cache.display(),
                 env!("CARGO_PKG_RUST_VERSION"),
                 String::from_utf8_lossy(&output.stderr).trim_end()
             ))),

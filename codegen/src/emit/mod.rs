@@ -73,8 +73,13 @@ fn group_files(group: &Group<'_>, with_types: bool) -> Vec<(String, String)> {
         });
         quote!(#[doc = #doc] pub mod #module { #(#kinds)* })
     });
+    // Descriptions are their authors' prose, and names are their authors' choice.
+    let lints = with_types.then(|| {
+            quote!(#![allow(dead_code, unused_imports, clippy::doc_lazy_continuation, clippy::doc_overindented_list_items,
+                clippy::enum_variant_names, clippy::module_inception, clippy::type_complexity, clippy::upper_case_acronyms)])
+        });
     vec![
-        (format!("{}.rs", group.module), print::file(quote!(pub(crate) mod validators; #(#versions)*))),
+        (format!("{}.rs", group.module), print::file(quote!(#lints pub(crate) mod validators; #(#versions)*))),
         (format!("{}/validators.rs", group.module), validators::file(&crds)),
     ]
 }
@@ -84,14 +89,10 @@ fn root_file(groups: &[Group<'_>], root: Root, with_types: bool) -> TokenStream 
         (root == Root::Library).then_some(&group.module).map(|feature| quote!(#[cfg(feature = #feature)]))
     };
     let modules = groups.iter().map(|group| {
-        let (gate, module, doc) = (gate(group), format_ident!("{}", group.module), format!(" The API group `{}`.", group.name));
+        let (gate, module, doc) =
+            (gate(group), format_ident!("{}", group.module), format!(" The API group `{}`.", group.name));
         let underscores = group.module.contains("__").then(|| quote!(#[allow(non_snake_case)]));
-        // Descriptions are their authors' prose, and names are their authors' choice.
-        let lints = with_types.then(|| {
-            quote!(#[allow(dead_code, unused_imports, clippy::doc_lazy_continuation, clippy::doc_overindented_list_items,
-                clippy::enum_variant_names, clippy::module_inception, clippy::type_complexity, clippy::upper_case_acronyms)])
-        });
-        quote!(#[doc = #doc] #gate #underscores #lints pub mod #module;)
+        quote!(#[doc = #doc] #gate #underscores pub mod #module;)
     });
     let kinds = groups.iter().map(|group| {
         let (gate, module) = (gate(group), format_ident!("{}", group.module));

@@ -65,18 +65,18 @@ pub(crate) fn library(name: &str, runtime: &Runtime, crds: &[Crd], with_types: b
     };
     let groups = name::groups(crds);
     let mut manifest = format!(
-        "# {NOTICE}\n\n[package]\nname = {}\nversion = \"0.1.0\"\nedition = \"2024\"\n\n\
+        "# {NOTICE}\n\n[package]\nname = {}\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[lib]\npath = \"src/lib.rs\"\n\n\
          [dependencies]\ncrdc-runtime = {{ {source}, default-features = false, features = [{features}] }}\n\n\
          [features]\ndefault = [{}]\nall-groups = [\n",
         quoted(name),
         if with_types { "\"all-groups\", \"kube\", \"schemars\"" } else { "\"all-groups\"" },
     );
-    groups.iter().for_each(|group| drop(writeln!(manifest, "    {},", quoted(&group.module))));
+    manifest.extend(groups.iter().map(|group| format!("    {},\n", quoted(&group.module))));
     manifest.push_str("]\n");
     for feature in ["kube", "schemars", "client", "cli", "webhook"] {
         let _ = writeln!(manifest, "{feature} = [\"crdc-runtime/{feature}\"]");
     }
-    groups.iter().for_each(|group| drop(writeln!(manifest, "{} = []", group.module)));
+    manifest.extend(groups.iter().map(|group| format!("{} = []\n", group.module)));
 
     let mut files: Files = sources.into_iter().map(|(path, text)| (format!("src/{path}"), text)).collect();
     let alone = "# Only for building this crate alone. A program that uses it chooses the version itself.";

@@ -115,3 +115,33 @@ fn number<T: Clone + Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> (
     let numbered = values.map(position).collect();
     (distinct, numbered)
 }
+
+#[cfg(test)]
+mod tests {
+    use crdc_runtime::support::Pattern;
+    use crdc_testkit::Random;
+
+    use super::{Table, regex};
+
+    #[test]
+    fn a_table_matches_what_the_regex_engine_does() {
+        let pieces = [
+            "a", "b", "é", ".", "[^a]", "\\d", "\\b", "^", "$", "(?m:^)", "(a|b)", "(?i:A)", "*", "+", "?", "{2,3}",
+            "|",
+        ];
+        let (mut random, mut tried) = (Random(11), 0);
+        for _ in 0..Random::rounds(400) {
+            let source: String = (0..=random.below(6)).map(|_| *random.pick(&pieces)).collect();
+            let Ok(engine) = regex::Regex::new(&source) else { continue };
+            let Table { classes, end_class, start, moves } = Table::new(&source).unwrap();
+            let table = Pattern::automaton("", Box::leak(Box::new(classes)), end_class as u16, start, moves.leak());
+            for _ in 0..40 {
+                let text: String =
+                    (0..random.below(6)).map(|_| *random.pick(&['a', 'b', 'é', '1', '\n', ' '])).collect();
+                assert_eq!(table.is_match(&text), engine.is_match(&text), "{source:?} on {text:?}");
+                tried += 1;
+            }
+        }
+        assert!(tried > 1_000);
+    }
+}

@@ -22,28 +22,51 @@ pub(super) fn comment(text: &str) -> TokenStream {
     quote!(#(#[doc = #lines])*)
 }
 
-/// prettyplease sets no blank lines, so one goes after each item. String literals never span lines.
+/// prettyplease sets no blank lines between items, and wraps a macro's arguments anywhere; both are put right
+/// line by line, which is safe because no string literal spans lines.
 fn layout(tokens: TokenStream, plain_comments: bool) -> String {
+    const OPENS_ITEM: [&str; 9] = ["///", "#[", "pub ", "pub(", "static ", "fn ", "const ", "use ", "crdc_runtime::"];
     let parsed = syn::parse2(tokens).expect("the emitter writes only valid Rust");
     let text = prettyplease::unparse(&parsed);
     let mut out = format!("// {NOTICE}\n\n");
-    let mut previous = "";
-    for line in text.lines() {
-        let code = line.trim_start();
-        let opens_item =
-            ["///", "#[", "pub ", "static ", "fn ", "impl ", "const ", "use ", "crdc_runtime::", "::crdc_runtime::"];
-        let ended_item = previous.starts_with("#![") && previous.ends_with(']')
-            || previous == ")]"
-            || !previous.starts_with("//") && previous.ends_with(['}', ';']);
-        if ended_item && opens_item.iter().any(|start| code.starts_with(start)) {
+    let (mut lines, mut previous) = (text.lines(), "");
+    while let Some(line) = lines.next() {
+        let code = line.trim_start().trim_start_matches("::");
+        if !previous.starts_with("//")
+            && previous.ends_with(['}', ';'])
+            && OPENS_ITEM.iter().any(|start| code.starts_with(start))
+        {
             out.push('\n');
         }
         match line.strip_prefix("///").filter(|_| plain_comments) {
-            Some(comment) => out.extend(["//", comment]),
-            None => out.push_str(line),
+            Some(comment) => out.extend(["//", comment, "\n"]),
+            None => out.extend([line, "\n"]),
         }
-        out.push('\n');
         previous = code;
+        if code.starts_with("crdc_runtime::") && code.ends_with("!(") {
+            let indent = &line[..line.len() - line.trim_start().len()];
+            let wrapped: Vec<_> = lines.by_ref().map(str::trim).take_while(|line| *line != ");").collect();
+            let separated = arguments(&wrapped.join(" ")).join(&format!(",\n{indent}    "));
+            out.extend([indent, "    ", &separated, "\n", indent, ");\n"]);
+            previous = ");";
+        }
     }
     out
+}
+
+/// Splits at the commas that are outside strings and brackets.
+fn arguments(text: &str) -> Vec<&str> {
+    let (mut depth, mut quoted, mut escaped) = (0, false, false);
+    let separates = |character: char| {
+        match character {
+            _ if std::mem::take(&mut escaped) => {}
+            '\\' => escaped = true,
+            '"' => quoted = !quoted,
+            '[' | '(' if !quoted => depth += 1,
+            ']' | ')' if !quoted => depth -= 1,
+            _ => {}
+        }
+        character == ',' && depth == 0 && !quoted
+    };
+    text.split(separates).map(str::trim).collect()
 }

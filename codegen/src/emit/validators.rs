@@ -18,7 +18,7 @@ pub(super) struct Validators {
     /// By their text, so that each is written once.
     known: HashMap<String, Ident>,
     taken: HashSet<String>,
-    /// The shapes of the current version's schemas, by address.
+    /// The shapes of the current CRD's schemas, by address.
     shapes: HashMap<*const Schema, TokenStream>,
     patterns: HashMap<(String, bool), TokenStream>,
 }
@@ -35,8 +35,7 @@ enum Pruning {
 
 pub(super) fn file(crds: &[&Crd]) -> String {
     let mut validators = Validators::default();
-    let kinds: Vec<_> = crds.iter().flat_map(|crd| crd.versions.iter().map(move |version| (crd, version))).collect();
-    let kinds: Vec<_> = kinds.into_iter().map(|(crd, version)| validators.kind(crd, version)).collect();
+    let kinds: Vec<_> = crds.iter().flat_map(|crd| validators.kinds(crd)).collect();
     let items = validators.items;
     print::private_file(quote! {
         // Rules are mirrored as their authors wrote them, whatever the lints think of their logic.
@@ -107,12 +106,20 @@ impl Validators {
         self.shapes.get(&std::ptr::from_ref(schema)).cloned().unwrap_or_else(undeclared)
     }
 
-    fn kind(&mut self, crd: &Crd, version: &Version) -> Ident {
-        let Version { storage, status, schema, .. } = version;
+    fn kinds(&mut self, crd: &Crd) -> Vec<Ident> {
+        self.shapes.clear();
+        let stored = crd.versions.iter().chain(&crd.unserved_storage).find(|version| version.storage);
+        let stored = stored.map(|version| self.shape(&version.schema, &name::words(&crd.kind), Pruning::Normal));
+        crd.versions.iter().map(|version| self.kind(crd, version, stored.as_ref())).collect()
+    }
+
+    fn kind(&mut self, crd: &Crd, version: &Version, stored: Option<&TokenStream>) -> Ident {
+        let Version { status, schema, .. } = version;
+        let stored_as = optional(stored.filter(|_| !version.storage));
         let Crd { kind, plural, namespaced, .. } = crd;
         let hint = name::words(kind);
-        self.shapes.clear();
-        let shape = self.shape(schema, &hint, Pruning::Normal);
+        let shape =
+            stored.filter(|_| version.storage).cloned().unwrap_or_else(|| self.shape(schema, &hint, Pruning::Normal));
         let marks = optional(marks::marks(self, schema, schema, &hint).map(|(marks, _)| marks));
         let exempt =
             version.exempt_users.iter().map(|user| self.pattern(&format!("^(?:{user})$"), true, "exempt_user"));
@@ -128,7 +135,7 @@ impl Validators {
         let name = self.fresh(format!("{hint}_{}_kind", name::words(&version.name)).to_shouty_snake_case());
         self.items.push(quote! {
             static #name: Kind = Kind {
-                api_version: #api_version, kind: #kind, plural: #plural, namespaced: #namespaced, storage: #storage,
+                api_version: #api_version, kind: #kind, plural: #plural, namespaced: #namespaced, stored_as: #stored_as,
                 status: #status, scale: #scale, deprecation: #deprecation, shape: #shape, has_rules: #has_rules,
                 marks: #marks, exempt_users: &[#(#exempt),*],
             };

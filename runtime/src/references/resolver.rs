@@ -131,8 +131,11 @@ impl<'v> Resolver<'v> {
             .to
             .iter()
             .find(|to| parts.kind.is_none_or(|kind| kind == to.kind) && to.when.is_none_or(holds))?;
-        let known =
-            self.validator.named(to.kind).filter(|known| known.group() == to.group).max_by_key(|known| known.storage);
+        let known = self
+            .validator
+            .named(to.kind)
+            .filter(|known| known.group() == to.group)
+            .max_by_key(|known| known.stored_as.is_none());
         let namespace = parts.namespace.or(self.metadata(owner.root, "namespace")).unwrap_or(DEFAULT_NAMESPACE);
         let target = Target {
             group: to.group.to_owned(),

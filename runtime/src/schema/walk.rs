@@ -7,6 +7,8 @@ use crate::metadata;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
+    /// Only prune, as converting to another version does.
+    Prune,
     /// Only prune and default.
     Normalize,
     Judge,
@@ -24,6 +26,11 @@ pub(crate) struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    #[inline]
+    fn judges(&self) -> bool {
+        matches!(self.mode, Mode::Judge | Mode::JudgeWithoutStatus)
+    }
+
     pub fn run(&mut self) {
         self.value(self.root.0, self.root.1);
     }
@@ -38,7 +45,7 @@ impl Walk<'_> {
     }
 
     fn inspect(&mut self, id: Id, tag: Tag, shape: &'static Shape) {
-        let judging = self.mode != Mode::Normalize;
+        let judging = self.judges();
         if judging && !shape.rules.is_empty() && tag != Tag::Null {
             self.findings.ruled.push((id, shape));
         }
@@ -61,7 +68,8 @@ impl Walk<'_> {
     #[inline]
     fn object(&mut self, id: Id, shape: &'static Shape) {
         if shape.resource && id != self.root.0 {
-            metadata::embedded(self.doc, self.findings, id, self.root.1, self.mode != Mode::Normalize);
+            let judging = self.judges();
+            metadata::embedded(self.doc, self.findings, id, self.root.1, judging);
         }
         if shape.preserve && shape.fields.is_empty() && shape.values.is_none() {
             return;
@@ -100,7 +108,7 @@ impl Walk<'_> {
                 self.doc.unlink(previous, member);
             }
         }
-        if expected < shape.expected {
+        if expected < shape.expected && self.mode != Mode::Prune {
             self.complete(id, shape, previous);
         }
     }
@@ -112,7 +120,7 @@ impl Walk<'_> {
                 continue;
             }
             if presence == Presence::Required {
-                if self.mode != Mode::Normalize {
+                if self.judges() {
                     Check::new(&mut self.findings.faults, self.base).required(self.doc.node(object), name);
                 }
             } else if !(self.mode == Mode::JudgeWithoutStatus && object == self.root.0 && name == "status")
@@ -141,7 +149,7 @@ impl Walk<'_> {
             }
             self.value(item, items);
         }
-        if self.mode != Mode::Normalize && !matches!(shape.list, ListType::Atomic) {
+        if self.judges() && !matches!(shape.list, ListType::Atomic) {
             uniqueness::check(self.doc.node(id), shape, self.root.1, self.findings);
         }
     }

@@ -1,0 +1,65 @@
+//! Compiles the CRDs of each suite in `CRDC_BENCH_SUITES`, for crdc and for jsonschema's macro.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+use serde_json::{Value, json};
+
+/// The macro's code for a whole large suite takes too long to compile, so it gets only the smaller ones.
+const MOST_SCHEMA_BYTES_FOR_MACRO: usize = 400 << 10;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed=CRDC_BENCH_SUITES");
+    let out = env::var("OUT_DIR")?;
+    let (mut items, mut suites) = (String::new(), String::new());
+    for (number, folder) in env::split_paths(&env::var_os("CRDC_BENCH_SUITES").unwrap_or("..".into())).enumerate() {
+        let (module, flags) = (format!("suite_{number}"), fs::read_to_string(folder.join("flags")).unwrap_or_default());
+        let dialect = if flags.contains("--dialect none") { crdc::Dialect::None } else { crdc::Dialect::Auto };
+        let config = crdc::Config::new(folder.join("crds")).dialect(dialect);
+        config.clone().validators_only().out_name(&module).build()?;
+        writeln!(items, "mod {module} {{ include!(\"{out}/{module}/mod.rs\"); }}")?;
+
+        let schemas = schemas(&config)?;
+        let (text, path) = (serde_json::to_string(&schemas)?, Path::new(&out).join(format!("{module}.json")));
+        fs::write(&path, &text)?;
+        let (mut macros, mut distinct) = (String::new(), Vec::new());
+        for schema in schemas.iter().map(|kind| kind["schema"].to_string()) {
+            let position = distinct.iter().position(|known| *known == schema).unwrap_or(distinct.len());
+            distinct.extend((position == distinct.len()).then_some(schema));
+            write!(macros, "Macro{number}x{position}::is_valid,")?;
+        }
+        if distinct.iter().map(String::len).sum::<usize>() > MOST_SCHEMA_BYTES_FOR_MACRO {
+            (macros, distinct) = Default::default();
+        }
+        for (position, schema) in distinct.iter().enumerate() {
+            let options = "draft = Draft4, methods = { validate = false, iter_errors = false, evaluate = false }";
+            writeln!(items, "#[jsonschema::validator(schema = {schema:?}, {options})] struct Macro{number}x{position};")?;
+        }
+        write!(suites, "Compiled {{ folder: {folder:?}, validator: &{module}::VALIDATOR, schemas: {path:?}, macros: &[{macros}] }},")?;
+    }
+    Ok(fs::write(Path::new(&out).join("suites.rs"), format!("{items}\npub static COMPILED: &[Compiled] = &[{suites}];"))?)
+}
+
+/// Each served version's schema, from the plain CRDs that a generated crate holds.
+fn schemas(config: &crdc::Config) -> Result<Vec<Value>, Box<dyn Error>> {
+    let mut schemas = Vec::new();
+    for (_, text) in config.generate("kinds", &crdc::Runtime::Copy)?.files.iter().filter(|(path, _)| path.ends_with(".json")) {
+        let spec = serde_json::from_str::<Value>(text)?["spec"].take();
+        for version in spec["versions"].as_array().into_iter().flatten().filter(|version| version["served"] == true) {
+            let api_version = format!("{}/{}", spec["group"].as_str().unwrap_or_default(), version["name"].as_str().unwrap_or_default());
+            let schema = without_descriptions(&version["schema"]["openAPIV3Schema"]);
+            schemas.push(json!({"apiVersion": api_version, "kind": spec["names"]["kind"], "schema": schema}));
+        }
+    }
+    Ok(schemas)
+}
+
+fn without_descriptions(value: &Value) -> Value {
+    let kept = |(key, value): &(&String, &Value)| *key != "description" || !value.is_string();
+    match value {
+        Value::Object(object) => object.iter().filter(kept).map(|(key, value)| (key.clone(), without_descriptions(value))).collect(),
+        other => other.clone(),
+    }
+}

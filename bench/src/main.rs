@@ -1,0 +1,62 @@
+//! crdc beside its peers, on the same objects in the same run.
+
+mod admission;
+mod chart;
+mod manifests;
+mod measure;
+mod suite;
+mod verdicts;
+
+use std::process::ExitCode;
+
+use crdc_runtime::Validator;
+use measure::Comparison;
+use suite::{COMPILED, Suite};
+
+/// Makes this program a validator's command line: that of the suite with this number, or of no kinds at all.
+const CHILD: &str = "CRDC_BENCH_CHILD";
+const USAGE: &str = "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--verdicts-only]";
+
+fn main() -> ExitCode {
+    if let Ok(role) = std::env::var(CHILD) {
+        static NO_KINDS: Validator = Validator::new(&[]);
+        return match role.as_str() {
+            manifests::PEER => manifests::parse_with_peer(),
+            _ => crdc_runtime::cli::main(role.parse().map_or(&NO_KINDS, |number: usize| COMPILED[number].validator)),
+        };
+    }
+    let (mut json, mut chart, mut whole_programs) = (false, None, true);
+    for flag in std::env::args().skip(1) {
+        match (flag.as_str(), flag.strip_prefix("--chart=")) {
+            ("--json", _) => json = true,
+            ("--verdicts-only", _) => whole_programs = false,
+            (_, Some(path)) => chart = Some(path.to_owned()),
+            _ => {
+                eprintln!("{USAGE}");
+                return ExitCode::from(2);
+            }
+        }
+    }
+    let mut all = Vec::<Comparison>::new();
+    for (number, compiled) in COMPILED.iter().enumerate() {
+        let suite = Suite::load(number, compiled);
+        let mut comparisons = verdicts::compare(&suite);
+        if whole_programs {
+            comparisons.extend(manifests::compare(&suite));
+            comparisons.push(admission::compare(&suite));
+        }
+        comparisons.iter().filter(|_| !json).for_each(|comparison| println!("{comparison}"));
+        all.extend(comparisons);
+    }
+    if json {
+        println!("{:#}", all.iter().map(Comparison::to_json).collect::<serde_json::Value>());
+    }
+    if let Some(path) = chart {
+        std::fs::write(path, chart::draw(&all)).expect("the chart can be written");
+    }
+    let did_the_work = all.iter().all(|comparison| comparison.rows[0].agreed == Some(comparison.objects));
+    if !did_the_work {
+        eprintln!("error: crdc's verdicts differ from the suite's");
+    }
+    ExitCode::from(u8::from(!did_the_work))
+}

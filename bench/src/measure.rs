@@ -1,0 +1,63 @@
+//! Timing several contenders in turn, and reporting on them.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+/// One pass over all the objects. It returns how many verdicts agree with the suite's, if it gives any.
+pub type Pass<'a> = Box<dyn FnMut() -> Option<usize> + 'a>;
+
+pub struct Row {
+    pub name: &'static str,
+    /// For one object, in the fastest round.
+    pub micros: f64,
+    pub agreed: Option<usize>,
+}
+
+/// The first row is crdc.
+pub struct Comparison {
+    pub suite: String,
+    pub measure: &'static str,
+    pub objects: usize,
+    pub rows: Vec<Row>,
+}
+
+/// Contenders take turns, so that a drift in the machine's speed reaches them all. Each turn lasts a while,
+/// so that none runs only on the cold caches that a slow one left behind.
+pub fn interleave(suite: &str, measure: &'static str, objects: usize, rounds: usize, mut contenders: Vec<(&'static str, Pass<'_>)>) -> Comparison {
+    const TURN: Duration = Duration::from_millis(20);
+    let mut rows: Vec<_> = contenders.iter_mut().map(|(name, pass)| Row { name, micros: f64::MAX, agreed: pass() }).collect();
+    for _ in 0..rounds {
+        for (row, (_, pass)) in rows.iter_mut().zip(&mut contenders) {
+            let turn = Instant::now();
+            while turn.elapsed() < TURN {
+                let start = Instant::now();
+                row.agreed = row.agreed.min(pass());
+                row.micros = row.micros.min(start.elapsed().as_secs_f64() * 1e6 / objects as f64);
+            }
+        }
+    }
+    Comparison { suite: suite.to_owned(), measure, objects, rows }
+}
+
+impl Comparison {
+    fn ratio(&self, row: &Row) -> f64 {
+        row.micros / self.rows[0].micros
+    }
+
+    pub fn to_json(&self) -> Value {
+        let row = |row: &Row| json!({"name": row.name, "microseconds": row.micros, "timesCrdc": self.ratio(row), "verdictsAgreed": row.agreed});
+        json!({"suite": self.suite, "measure": self.measure, "objects": self.objects, "rows": self.rows.iter().map(row).collect::<Value>()})
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}: {} ({})", self.suite, self.measure, self.objects)?;
+        self.rows.iter().try_for_each(|row| {
+            let agreed = row.agreed.map(|agreed| format!("  {agreed} verdicts agree")).unwrap_or_default();
+            writeln!(f, "  {:32}{:10.2} µs{:9.2}×{agreed}", row.name, row.micros, self.ratio(row))
+        })
+    }
+}

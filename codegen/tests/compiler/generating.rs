@@ -1,0 +1,96 @@
+//! `crdc generate`: what is written, and what is left alone.
+
+use std::fs;
+use std::path::Path;
+
+use crdc::{Config, Runtime};
+
+use crate::{crd, crdc, outcome};
+
+const GENERATE: &str = "generate crds --out kinds --name kinds";
+
+fn folder_with(kinds: &[&str]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("crds")).unwrap();
+    kinds.iter().for_each(|kind| {
+        fs::write(folder.path().join(format!("crds/{kind}.yaml")), crd(kind, "{type: string}")).unwrap()
+    });
+    folder
+}
+
+#[test]
+fn output_does_not_depend_on_the_order_of_the_inputs() {
+    let generate = |[a, b, c]: [&str; 3]| {
+        let path = |name| Path::new("../crds").join(name);
+        Config::new(path(a)).input(path(b)).input(path(c)).generate("kinds", &Runtime::Copy).unwrap()
+    };
+    assert!(
+        generate(["tenant.yaml", "topic.yaml", "subscription.yaml"])
+            == generate(["subscription.yaml", "topic.yaml", "."])
+    );
+}
+
+#[test]
+fn a_second_run_changes_nothing_and_a_removed_crd_takes_its_files() {
+    let folder = folder_with(&["Cup", "Jar"]);
+    let (run, path) = (|args: &str| outcome(&mut crdc(folder.path(), args)), |name: &str| folder.path().join(name));
+    assert_eq!(run(&format!("{GENERATE} --check")).0, 1);
+    assert!(!path("kinds").exists());
+    assert_eq!(run(GENERATE), (0, String::new()));
+    let written = || fs::metadata(path("kinds/src/lib.rs")).unwrap().modified().unwrap();
+    let first = written();
+    assert_eq!((run(GENERATE).0, run(&format!("{GENERATE} --check")).0, written()), (0, 0, first));
+
+    fs::write(path("kinds/NOTES.md"), "mine").unwrap();
+    fs::remove_file(path("crds/Jar.yaml")).unwrap();
+    let (status, said) = run(&format!("{GENERATE} --check"));
+    assert!(status == 1 && said.contains("jar.rs"), "{said}");
+    assert_eq!(run(GENERATE).0, 0);
+    assert_eq!(
+        ["src/example_com/v1/jar.rs", "src/example_com/v1/cup.rs", "NOTES.md"]
+            .map(|name| path("kinds").join(name).exists()),
+        [false, true, true]
+    );
+}
+
+#[test]
+fn nothing_is_written_over_a_users_file_or_after_a_mistake() {
+    let folder = folder_with(&["Cup"]);
+    let (run, out) = (|args: &str| outcome(&mut crdc(folder.path(), args)), folder.path().join("kinds"));
+    fs::create_dir(&out).unwrap();
+    fs::write(out.join("Cargo.toml"), "mine").unwrap();
+    let (status, said) = run(GENERATE);
+    assert!(status == 2 && said.contains("was not written by crdc"), "{said}");
+    fs::remove_file(out.join("Cargo.toml")).unwrap();
+    fs::write(folder.path().join("crds/bad.yaml"), crd("Jar", "{type: pot}")).unwrap();
+    assert_eq!((run(GENERATE).0, fs::read_dir(&out).unwrap().count()), (1, 0));
+    assert_eq!(run("generate missing --out kinds --name kinds").0, 2);
+    assert_eq!(run("generate kinds --out kinds --name kinds").0, 1);
+    assert_eq!(run("generate crds/Cup.yaml --out kinds --name no/good").0, 2);
+}
+
+#[test]
+fn a_relative_runtime_path_is_written_from_the_new_crate() {
+    let folder = folder_with(&["Cup"]);
+    assert_eq!(outcome(&mut crdc(folder.path(), GENERATE)).0, 0);
+    assert_eq!(
+        outcome(&mut crdc(folder.path(), "generate crds --out deep/more --name more --runtime path:kinds/runtime")).0,
+        0
+    );
+    assert!(
+        fs::read_to_string(folder.path().join("deep/more/Cargo.toml"))
+            .unwrap()
+            .contains("path = \"../../kinds/runtime\"")
+    );
+    assert!(!folder.path().join("deep/more/runtime").exists());
+}
+
+#[test]
+fn a_derive_or_substitute_must_name_a_place() {
+    let error = |config: Config| config.generate("kinds", &Runtime::Copy).unwrap_err().to_string();
+    assert!(
+        error(Config::new("../crds").derive("Topic.spec.schemas[]", "Eq"))
+            .contains("did you mean `Topic.spec.schemas[*]`?")
+    );
+    assert!(error(Config::new("../crds").substitute("Topic.spec", "not a type")).contains("is not a Rust type"));
+}

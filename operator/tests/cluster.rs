@@ -1,0 +1,84 @@
+//! The operator, and look-ups in a live cluster, against a real API server.
+
+use std::process::Command;
+
+use crdc_generated::accounts_example_com::v1::Tenant;
+use crdc_generated::crdc_runtime::references::{self, ResolveError, State};
+use crdc_generated::messaging_example_com::v1::{Subscription, Topic};
+use crdc_testkit::{Cluster, Process, eventually};
+use kube::config::{Config, KubeConfigOptions, Kubeconfig};
+use serde_json::{Value, json};
+
+const MESSAGING: &str = "/apis/messaging.example.com/v1/namespaces/default";
+
+fn cluster_with_crds() -> Cluster {
+    let cluster = Cluster::start();
+    let crds = [Tenant::crd(), Topic::crd(), Subscription::crd()];
+    cluster.apply(&json!({"apiVersion": "v1", "kind": "List", "items": crds}).to_string());
+    cluster
+}
+
+fn object(api_version: &str, kind: &str, name: &str, spec: &Value) -> String {
+    json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec}).to_string()
+}
+
+#[test]
+#[ignore = "needs kube-apiserver and etcd"]
+fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
+    let cluster = cluster_with_crds();
+    let operator = Command::new(env!("CARGO_BIN_EXE_crdc-operator")).env("KUBECONFIG", cluster.kubeconfig()).spawn();
+    let _operator = Process(operator.unwrap());
+    let spec = json!({"topicRef": {"name": "orders"}, "endpoint": "https://example.com/hook"});
+    // The operator retries only after minutes, so each step that is seen in time was set off by a watch.
+    let status_once = |reason: &str, message: &str| {
+        eventually(&format!("the subscription is {reason}"), || {
+            let stored = cluster.request("GET", &format!("{MESSAGING}/subscriptions/billing"), "").body;
+            assert_eq!((&stored["spec"], &stored["metadata"]["generation"]), (&spec, &json!(1)));
+            let ready = &stored["status"]["conditions"][0];
+            (ready["reason"] == reason && ready["message"].as_str()?.ends_with(message))
+                .then(|| stored["status"].clone())
+        })
+    };
+
+    cluster.apply(&object("messaging.example.com/v1", "Subscription", "billing", &spec));
+    status_once("TargetNotFound", r#"spec.topicRef: Topic.messaging.example.com "default/orders" was not found"#);
+
+    cluster.apply(&object(
+        "messaging.example.com/v1",
+        "Topic",
+        "orders",
+        &json!({"tenantRef": {"name": "shop"}, "region": "us-east"}),
+    ));
+    status_once("TargetNotReady", "is not ready: Ready is not True");
+
+    let ready = json!({"type": "Ready", "status": "True", "reason": "Done", "message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"});
+    let patch = json!({"status": {"conditions": [ready]}}).to_string();
+    assert_eq!(cluster.request("PATCH", &format!("{MESSAGING}/topics/orders/status"), &patch).code, 200);
+    status_once("TargetNotFound", r#"Tenant.accounts.example.com "shop" was not found"#);
+
+    cluster.apply(&object("accounts.example.com/v1", "Tenant", "shop", &json!({"account": "123456"})));
+    assert_eq!(status_once("Resolved", "")["topicPath"], "accounts/123456/us-east/topics/orders");
+}
+
+#[tokio::test]
+#[ignore = "needs kube-apiserver and etcd"]
+async fn only_a_missing_object_is_not_found() {
+    let cluster = cluster_with_crds();
+    let kubeconfig = Kubeconfig::read_from(cluster.kubeconfig()).unwrap();
+    let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
+    let admin = references::Cluster::new(config.clone().try_into().unwrap());
+    config.auth_info.impersonate = Some("someone-without-rights".to_owned());
+    let stranger = references::Cluster::new(config.try_into().unwrap());
+    let mut subscription = Subscription::default();
+    subscription.spec.token_secret = Some("token".to_owned());
+
+    let Err(ResolveError::Unresolved(missing)) = subscription.resolve(&admin).await else { panic!("it resolved") };
+    assert_eq!((missing[0].field.as_str(), missing[0].state), ("spec.tokenSecret", State::NotFound));
+
+    cluster.apply(r#"{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "token"}}"#);
+    assert_eq!(subscription.resolve(&admin).await.unwrap().token_secret.as_deref(), Some("token"));
+
+    let refused = subscription.resolve(&stranger).await.unwrap_err();
+    assert!(matches!(&refused, ResolveError::Lookup { field, .. } if field == "spec.tokenSecret"), "{refused}");
+    assert!(refused.should_retry() && refused.to_string().contains("forbidden"), "{refused}");
+}

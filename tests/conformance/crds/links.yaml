@@ -1,0 +1,40 @@
+# References in the forms that crds/ at the root does not show.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: links.odd.example.com}
+spec:
+  group: odd.example.com
+  scope: Namespaced
+  names: {kind: Link, plural: links}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              tier: {type: string, default: free}
+              alias: {type: string}
+              parentRef:
+                type: object
+                properties: {name: {type: string}, external: {type: string}}
+                x-crdc-reference:
+                  to:
+                  - {kind: Link, field: [spec.alias, metadata.name], template: "{{parent}}/{{value}}"}
+              owners:
+                type: object
+                additionalProperties:
+                  type: object
+                  properties: {kind: {type: string}, name: {type: string}, namespace: {type: string}}
+                  x-crdc-reference:
+                    to:
+                    - group: ""
+                      kind: ConfigMap
+                      when: self.spec.tier == 'paid'
+                      template: teams/{{team}}/{{value}}
+                      variables: {team: [data.team, "metadata.labels[example.com/team]"]}
+                    - {group: apps, kind: Deployment, ready: {Available: true, ReplicaFailure: false}}

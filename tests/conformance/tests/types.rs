@@ -1,0 +1,134 @@
+//! Generated structs, as an operator uses them.
+
+use std::collections::HashSet;
+
+use crdc_conformance::Quota;
+use crdc_conformance::crds::odd_example_com::v1::{Option as Odd, option};
+use crdc_generated::Resource;
+use crdc_generated::accounts_example_com::v1::Tenant;
+use crdc_generated::messaging_example_com::v1::{Topic, topic};
+use crdc_runtime::{IntOrString, ObjectMeta, Reason};
+use kube_core::{CustomResourceExt, Resource as _};
+use serde_json::{Value, from_value, json, to_value};
+
+fn orders() -> Topic {
+    Topic {
+        metadata: ObjectMeta { name: Some("orders".into()), ..Default::default() },
+        spec: topic::Spec {
+            tenant_ref: topic::spec::TenantRef { name: Some("shop".into()), ..Default::default() },
+            region: topic::spec::Region::UsEast,
+            ..Default::default()
+        },
+        ..Default::default()
+    }
+}
+
+fn odd(spec: Value) -> Value {
+    json!({"apiVersion": "odd.example.com/v1", "kind": "Option", "metadata": {"name": "a"}, "spec": spec})
+}
+
+#[test]
+fn a_refusal_is_an_error_and_a_status() {
+    let mut moved = orders();
+    assert_eq!(moved.validate(), Ok(()));
+    moved.spec.region = "eu-west".into();
+    let invalid = moved.validate_update(&orders()).unwrap_err();
+    let advice = "Forbidden: field is immutable; revert the change, or delete and recreate the object";
+    let error: &dyn std::error::Error = &invalid;
+    assert_eq!(error.to_string(), format!("Topic.messaging.example.com \"orders\" is invalid: spec.region: {advice}"));
+    let status = kube_core::Status::from(invalid);
+    assert_eq!((status.code, status.details.unwrap().causes[0].field.as_str()), (422, "spec.region"));
+}
+
+#[test]
+fn kube_knows_each_kind_and_its_scope() {
+    fn cluster_scoped<K: kube_core::Resource<Scope = kube_core::ClusterResourceScope>>() {}
+    cluster_scoped::<Tenant>();
+    assert_eq!(Topic::url_path(&(), Some("n")), "/apis/messaging.example.com/v1/namespaces/n/topics");
+    assert_eq!((Topic::crd_name(), Topic::shortnames()), ("topics.messaging.example.com", &["top"][..]));
+}
+
+#[test]
+fn the_crd_and_the_json_schema_are_the_plain_ones() {
+    let crd = to_value(Topic::crd()).unwrap().to_string();
+    assert!(
+        crd.contains("self >= oldSelf") && !crd.contains("x-crdc") && !crd.contains("messaging.example.com/cluster")
+    );
+    assert_eq!(schemars::schema_for!(topic::Spec).as_value()["properties"]["partitions"]["maximum"], 512);
+    assert_eq!(schemars::schema_for!(Topic).as_value()["required"], json!(["spec"]));
+}
+
+#[test]
+fn awkward_names_become_rust_names() {
+    let object = odd(json!({
+        "type": "<=", "self": {"crate": true}, "nodeIPs": ["a"], "nodeId": "b", "nodeID": "c", "3d": null, "größe": 5,
+        "extra": {"known": "k", "more": 1}, "template": {"apiVersion": "v1", "kind": "Pod", "spec": {}},
+    }));
+    let typed: Odd = from_value(object.clone()).unwrap();
+    assert!(typed.unfit.is_empty());
+    assert_eq!(to_value(&typed).unwrap(), object);
+    let spec = typed.spec.unwrap();
+    assert_eq!((spec.r#type, spec.self_.unwrap().crate_), (option::spec::Type::LessEqual, Some(true)));
+    assert_eq!(
+        (spec.node_ips, spec.node_id, spec.node_id_2),
+        (Some(vec!["a".into()]), Some("b".into()), Some("c".into()))
+    );
+    assert_eq!((spec._3d, spec.gr_u00f6_u00df_e), (Some(None), Some(IntOrString::Int(5))));
+    assert_eq!((&spec.extra.unwrap().other_fields["more"], spec.template.unwrap().kind.as_str()), (&json!(1), "Pod"));
+}
+
+#[test]
+fn an_enum_keeps_a_value_that_it_does_not_list() {
+    let typed: Odd = from_value(odd(json!({"type": "newer"}))).unwrap();
+    assert_eq!(typed.validate().unwrap_err().causes[0].reason, Reason::NotSupported);
+    assert_eq!(typed.spec.unwrap().r#type, option::spec::Type::Unrecognized("newer".into()));
+}
+
+#[test]
+fn what_fits_no_field_is_kept_until_the_field_changes() {
+    let object = odd(json!({"nodeId": 7, "3d": 1.5, "gone": true}));
+    let mut typed: Odd = from_value(object.clone()).unwrap();
+    let paths: Vec<_> = typed.unfit.entries().into_iter().map(|(path, _)| path).collect();
+    assert_eq!(paths, ["spec.3d", "spec.gone", "spec.nodeId", "spec.type"]);
+    assert_eq!(to_value(&typed).unwrap(), object);
+    let fields: Vec<_> = typed.validate().unwrap_err().causes.into_iter().map(|cause| cause.field).collect();
+    assert_eq!(fields, ["spec.3d", "spec.nodeId", "spec.type"]);
+
+    let spec = typed.spec.as_mut().unwrap();
+    (spec.node_id, spec.r#type) = (Some("seven".into()), "aB".into());
+    assert_eq!(to_value(&typed).unwrap(), odd(json!({"nodeId": "seven", "type": "aB", "3d": 1.5, "gone": true})));
+}
+
+#[test]
+fn what_is_kept_follows_its_item_through_a_list() {
+    let mut typed: Odd =
+        from_value(odd(json!({"type": "", "steps": [{"id": 1}, {"id": 2, "note": 5}, {"id": 3}]}))).unwrap();
+    let mut after = |edit: fn(&mut Vec<option::spec::Steps>)| {
+        edit(typed.spec.as_mut().unwrap().steps.as_mut().unwrap());
+        to_value(&typed).unwrap()["spec"]["steps"].take()
+    };
+    assert_eq!(after(|steps| steps[1].id = 9), json!([{"id": 1}, {"id": 9, "note": 5}, {"id": 3}]));
+    assert_eq!(after(|steps| steps[1].id = 2), json!([{"id": 1}, {"id": 2, "note": 5}, {"id": 3}]));
+    assert_eq!(after(|steps| drop(steps.remove(0))), json!([{"id": 2, "note": 5}, {"id": 3}]));
+    assert_eq!(after(|steps| drop(steps.remove(0))), json!([{"id": 3}]));
+}
+
+#[test]
+fn a_build_script_can_derive_and_substitute() {
+    let typed: Odd = from_value(odd(json!({"type": "", "quota": {"cpu": 4}, "limits": {"max": 1}}))).unwrap();
+    let spec = typed.spec.unwrap();
+    assert_eq!(spec.quota, Some(Quota { cpu: 4 }));
+    assert!(HashSet::from([spec.limits.unwrap()]).contains(&option::spec::Limits { max: Some(1) }));
+    let too_large = odd(json!({"type": "", "quota": {"cpu": 4000}}));
+    assert_eq!(to_value(from_value::<Odd>(too_large.clone()).unwrap()).unwrap(), too_large);
+}
+
+#[test]
+fn only_another_kind_or_a_lone_part_fails_to_decode() {
+    let stored = to_value(orders()).unwrap();
+    assert_eq!(from_value::<Resource>(stored.clone()).unwrap(), Resource::from(orders()));
+    assert!(from_value::<Tenant>(stored).unwrap_err().to_string().contains("expected apiVersion"));
+    assert!(from_value::<Resource>(odd(json!({}))).unwrap_err().to_string().contains("no kind \"Option\""));
+    let part = from_value::<topic::Spec>(json!({"region": 1})).unwrap_err();
+    assert_eq!(part.to_string(), "unexpected value at `region`, missing field `tenantRef`");
+}

@@ -1,0 +1,115 @@
+//! What holds for every input: no allocation when valid, and no panic or runaway when hostile.
+
+use crdc_conformance::crds::{VALIDATOR, validate_json};
+use crdc_runtime::Request;
+use crdc_testkit::Random;
+use serde_json::{Value, json};
+
+fn object(kind: &str, spec: &str) -> Vec<u8> {
+    format!(r#"{{"apiVersion":"cases.example.com/v1","kind":"{kind}","metadata":{{"name":"a","labels":{{"a":"b"}}}},"spec":{spec}}}"#).into()
+}
+
+#[test]
+fn a_valid_object_allocates_nothing_once_the_thread_is_warm() {
+    let long_set = json!({"set": (0..500).collect::<Value>(), "keyed": (0..50).map(|id| json!({"id": id.to_string()})).collect::<Value>()});
+    let objects = [
+        object("Pruned", r#"{"filled": {"list": [null]}, "known": {"unknown": "\u00e9\n"}}"#),
+        object("Joined", r#"{"nested": {"b": 1}, "any": {"a": 5}, "each": ["::1"]}"#),
+        object("Patterned", r#"{"digits": "12", "large": "Zürich"}"#),
+        object("Listed", &long_set.to_string()),
+        object("Explained", r#"{"plain": 4, "costly": [1, 2, 3]}"#),
+        object("Ratcheted", r#"{"first": 1, "same": [{"id": "x"}, {"id": "y"}]}"#),
+    ];
+    let topic = json!({"apiVersion": "messaging.example.com/v1", "kind": "Topic", "metadata": {"name": "a"}, "spec": {
+        "tenantRef": {"name": "shop"}, "region": "us-east", "retention": "1h", "schemas": [{"version": 1, "encoding": "json"}],
+    }});
+    let topic = topic.to_string().into_bytes();
+    let all = || {
+        for (validator, object) in
+            objects.iter().map(|object| (&VALIDATOR, object)).chain([(&crdc_generated::VALIDATOR, &topic)])
+        {
+            assert_eq!(validator.validate(Request::create(object)), Ok(()));
+            assert_eq!(validator.validate(Request::update(object, object)), Ok(()));
+        }
+    };
+    (0..4).for_each(|_| all());
+    assert_eq!(allocation_counter::measure(all).count_total, 0);
+}
+
+#[test]
+fn the_deepest_nesting_fits_an_ordinary_stack() {
+    for (open, close) in [("[", "]"), (r#"{"a":"#, "}")] {
+        let nested = |depth: usize| format!("{}1{}", open.repeat(depth), close.repeat(depth));
+        for (kind, field) in
+            [("Pruned", "untyped"), ("Pruned", "open"), ("Pruned", "unknown"), ("Listed", "set"), ("Typed", "corner")]
+        {
+            let deep = object(kind, &format!(r#"{{"{field}": [{0}, {0}]}}"#, nested(10_000)));
+            assert!(VALIDATOR.review(Request::update(&deep, &deep)).object.is_ok(), "{kind} {field}");
+            assert_eq!(validate_json(&deep).is_ok(), matches!(field, "untyped" | "unknown"), "{kind} {field}");
+        }
+        let refusal = validate_json(&object("Pruned", &nested(20_000))).unwrap_err();
+        assert!(refusal.to_string().contains("nested deeper than the limit"), "{refusal}");
+    }
+}
+
+#[test]
+fn what_is_not_an_object_of_a_known_kind_gets_a_cause() {
+    for (input, expected) in [
+        ("", "unexpected end of JSON at byte 0"),
+        ("[]", "expected a JSON object"),
+        (r#"{"kind": "Typed"}"#, "apiVersion: Required value"),
+        (r#"{"kind": "Typed", "apiVersion": "cases.example.com/v2"}"#, "no such kind is known in version"),
+    ] {
+        let refusal = validate_json(input.as_bytes()).unwrap_err().to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}
+
+#[test]
+fn list_functions_of_later_servers_run() {
+    let newer =
+        br#"{"apiVersion": "odd.example.com/v1", "kind": "Newer", "metadata": {"name": "a"}, "spec": [2, 3, 2]}"#;
+    let values = "[2, 2, 3] [3, 2, 2] [2, 3] [2, 3, 2, 0] [3, 2] [2, 3, 2] [0, 1]";
+    assert_eq!(validate_json(newer).unwrap_err().causes[0].message, format!("Invalid value: \"array\": {values}"));
+}
+
+fn random_value(random: &mut Random, names: &[&str], depth: usize) -> Value {
+    match random.below(if depth == 0 { 1 } else { 4 }) {
+        0 => random
+            .pick(&[
+                json!(null),
+                json!(true),
+                json!(0),
+                json!(i64::MIN),
+                json!(1.0),
+                json!(1e308),
+                json!(""),
+                json!("é1"),
+            ])
+            .clone(),
+        1 => (0..random.below(4)).map(|_| random_value(random, names, depth - 1)).collect(),
+        _ => (0..random.below(4)).map(|_| (*random.pick(names), random_value(random, names, depth - 1))).collect(),
+    }
+}
+
+/// Validating what the server would store must change nothing more, and an update to itself must not panic.
+#[test]
+fn a_stored_object_is_admitted_as_it_is() {
+    let mut random = Random(7);
+    for entry in std::fs::read_dir("cases").unwrap() {
+        let crd = std::fs::read_to_string(entry.unwrap().path().join("crd.yaml")).unwrap();
+        let names: Vec<_> = crd.split([' ', '{', '\n']).filter_map(|word| word.strip_suffix(':')).collect();
+        let kind = crd.split_once("{kind: ").and_then(|(_, rest)| rest.split(',').next()).unwrap();
+        for _ in 0..Random::rounds(2_000) {
+            let [new, old] = [(); 2].map(|()| object(kind, &random_value(&mut random, &names, 4).to_string()));
+            let updates =
+                [Request::update(&new, &old), Request::update_status(&new, &old), Request::update(&new, &new)];
+            updates.into_iter().for_each(|update| {
+                assert!(VALIDATOR.validate(update).err().is_none_or(|invalid| !invalid.causes.is_empty()))
+            });
+            if let Ok(stored) = VALIDATOR.review(Request::create(&new)).object {
+                assert_eq!(VALIDATOR.review(Request::create(stored.as_bytes())).object, Ok(stored));
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The project's chores. This builds without the generated code, which it writes.
+
+mod codegen;
+mod install;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  codegen [--check]           write generated/ and the validator's lock file, or fail if they are stale
+  record                      ask a real kube-apiserver for the answers to tests/conformance/cases
+  bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
+  install                     try the ways of installing crdc, with the checkout gone";
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let outcome = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["codegen"] => codegen::run(false),
+        ["codegen", "--check"] => codegen::run(true),
+        ["record"] => record(),
+        ["bench", ref rest @ ..] => bench(rest),
+        ["install"] => install::run(),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace").to_owned()
+}
+
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+fn run(command: &mut Command) -> Outcome {
+    let status = command.status().map_err(|error| format!("error: cannot run {:?}: {error}", command.get_program()))?;
+    if status.success() { Ok(()) } else { Err(format!("error: {command:?} failed ({status})").into()) }
+}
+
+fn record() -> Outcome {
+    let test = ["test", "--package", "crdc-conformance", "--test", "cases", "--", "--ignored"];
+    run(cargo().args(test).env("CRDC_RECORD", "1").current_dir(root()))
+}
+
+/// The benchmark compiles the suites' CRDs in its build script, so they reach it through the environment.
+fn bench(args: &[&str]) -> Outcome {
+    let (flags, suites): (Vec<_>, Vec<_>) = args.iter().partition(|arg| arg.starts_with('-'));
+    let suite = |path: &&str| std::fs::canonicalize(path).map_err(|error| format!("error: {path}: {error}"));
+    let mut suites = suites.iter().map(suite).collect::<Result<Vec<_>, _>>()?;
+    if suites.is_empty() {
+        suites.push(root());
+    }
+    let mut command = cargo();
+    command.args(["run", "--release", "--manifest-path"]).arg(root().join("bench/Cargo.toml"));
+    command.arg("--target-dir").arg(root().join("target/bench")).arg("--").args::<_, &str>(flags);
+    run(command.env("CRDC_BENCH_SUITES", std::env::join_paths(suites)?))
+}
