@@ -31,6 +31,7 @@ pub(crate) struct Version {
     pub deprecation: Option<String>,
     /// Go patterns for a whole user name.
     pub exempt_users: Vec<String>,
+    pub exempt_users_at: Place,
     pub schema: Schema,
 }
 

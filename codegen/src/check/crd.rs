@@ -117,9 +117,10 @@ fn check_version(tree: &Tree, group: &str, kind: &str, sources: &Sources, report
         );
     }
     let exempt_users = extensions::exempt_users(root, report);
+    let exempt_users_at = root.get("x-crdc-exempt-users").unwrap_or(root).at;
     let mut schema = schema::root(root, &mut Context { group, sources, report });
     references::check_conditions(&mut schema, sources, report);
-    served.then_some(Version { name, storage, status, scale, deprecation, exempt_users, schema })
+    served.then_some(Version { name, storage, status, scale, deprecation, exempt_users, exempt_users_at, schema })
 }
 
 fn check_scale(tree: &Tree, report: &mut Report) -> Scale {

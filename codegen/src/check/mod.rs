@@ -14,6 +14,7 @@ mod targets;
 use std::collections::HashMap;
 
 pub(crate) use fields::Fields;
+pub(crate) use references::placeholders;
 
 use crate::diagnostics::{Report, Sources};
 use crate::model::Crd;

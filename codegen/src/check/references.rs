@@ -128,7 +128,7 @@ fn candidate(written: &Tree, context: &mut Context<'_>) -> Candidate {
 }
 
 /// The names between `{{` and `}}`.
-pub(super) fn placeholders(template: &str) -> Result<Vec<&str>, String> {
+pub(crate) fn placeholders(template: &str) -> Result<Vec<&str>, String> {
     let name = |piece: &'_ str| piece.split_once("}}").map(|(name, _)| name.trim().len());
     let pieces = template.split("{{").skip(1);
     if pieces.clone().any(|piece| name(piece).is_none_or(|length| length == 0)) {

@@ -13,7 +13,7 @@ pub(super) fn command() -> Command {
         .after_help("Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.")
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .subcommands([generate(), build()])
+        .subcommands([generate(), build(), explain()])
 }
 
 fn compiling(name: &'static str, about: &'static str, examples: &'static str) -> Command {
@@ -74,4 +74,10 @@ fn build() -> Command {
     let examples = "Examples:\n  crdc build crds/ --output validator\n  ./validator validate manifests/";
     compiling("build", "Write one self-contained validator program", examples)
         .args([required_path("output", "BIN", "The program's path").short('o'), profile("release")])
+}
+
+fn explain() -> Command {
+    let examples = "Examples:\n  crdc explain crds/\n  crdc explain crds/ mappings/ PubSubTopic";
+    compiling("explain", "Print the rules in force for each field, and where each came from", examples)
+        .override_usage("crdc explain [OPTIONS] <INPUT>... [KIND]")
 }

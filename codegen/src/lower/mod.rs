@@ -1,14 +1,23 @@
 //! Lower: vendors' conventions and overlays become keys in the CRDs' own schemas.
 
+mod ack;
+mod config_connector;
+mod marks;
 mod overlay;
+mod spec;
 
 use crate::Dialect;
 use crate::diagnostics::{Place, Report, Sources};
 use crate::load::Documents;
 use crate::tree::Tree;
 
-pub(crate) fn lower(documents: Documents, _dialect: Dialect, _sources: &Sources, report: &mut Report) -> Vec<Tree> {
-    let Documents { mut crds, overlays, .. } = documents;
+pub(crate) fn lower(documents: Documents, dialect: Dialect, sources: &Sources, report: &mut Report) -> Vec<Tree> {
+    let Documents { mut crds, overlays, others } = documents;
+    if dialect == Dialect::Auto {
+        let mut marks = config_connector::read(&crds, &others, report);
+        marks.extend(ack::read(&crds, &others, sources, report));
+        marks.into_iter().for_each(|mark| mark.write(&mut crds));
+    }
     for overlay in &overlays {
         overlay::apply(overlay, &mut crds, report);
     }

@@ -4,7 +4,7 @@ use crdc_runtime::support::steps;
 
 use super::{metadata_field, schemas};
 use crate::check::Fields;
-use crate::diagnostics::{Report, suggestion};
+use crate::diagnostics::{Origin, Report, suggestion};
 use crate::tree::{Entry, Tree, Value};
 
 pub(super) fn apply(overlay: &Tree, crds: &mut [Tree], report: &mut Report) {
@@ -35,7 +35,7 @@ pub(super) fn apply(overlay: &Tree, crds: &mut [Tree], report: &mut Report) {
         }
         let results: Vec<_> = schemas
             .iter_mut()
-            .map(|(_, root)| find(root, addition).map(|found| merge(found, &addition.value)))
+            .map(|(_, root)| find(root, addition).map(|found| merge(found, &addition.value, report)))
             .collect();
         if let (false, Some(Err(problem))) = (results.iter().any(Result::is_ok), results.first()) {
             report.error(addition.at, format!("`{}` matches nothing in `{name}`: {problem}", addition.key));
@@ -72,19 +72,23 @@ fn find<'a>(root: &'a mut Tree, addition: &Entry) -> Result<&'a mut Tree, String
 }
 
 /// Maps merge key by key, rules are appended, and other values replace.
-fn merge(target: &mut Tree, addition: &Tree) {
+fn merge(target: &mut Tree, addition: &Tree, report: &mut Report) {
     for entry in addition.entries() {
         match (target.get_mut(&entry.key), &entry.value.value) {
             (Some(existing), Value::Map(_)) if existing.is_map() => {
                 existing.at = entry.value.at;
-                merge(existing, &entry.value);
+                merge(existing, &entry.value, report);
             }
             (Some(Tree { value: Value::List(rules), .. }), Value::List(more))
                 if entry.key == "x-kubernetes-validations" =>
             {
                 rules.extend(more.iter().cloned());
             }
-            _ => {
+            (replaced, _) => {
+                // What a dialect could not work out here is now settled.
+                if let Some(settled) = replaced.map(|old| old.at).filter(|at| at.origin == Origin::Dialect) {
+                    report.gaps.retain(|(at, _)| *at != settled);
+                }
                 target.retain(|existing| existing.key != entry.key);
                 if let Value::Map(entries) = &mut target.value {
                     entries.push(entry.clone());
