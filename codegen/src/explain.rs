@@ -10,7 +10,8 @@ use crate::model::{Candidate, Crd, Exclusive, Immutable, Reference, Schema, Vers
 /// The whole report, or the part about `kind`.
 pub(crate) fn explain(checked: &Checked, kind: Option<&str>) -> Result<String, Error> {
     let crds = select(&checked.crds, kind)?;
-    let mut page = Page { sources: &checked.sources, text: String::new(), targets: BTreeSet::new(), totals: Totals::default() };
+    let mut page =
+        Page { sources: &checked.sources, text: String::new(), targets: BTreeSet::new(), totals: Totals::default() };
     for crd in &crds {
         crd.versions.iter().for_each(|version| page.version(crd, version));
     }
@@ -18,7 +19,8 @@ pub(crate) fn explain(checked: &Checked, kind: Option<&str>) -> Result<String, E
     let concerns_kind = |at: &Place, message: &str| {
         page.targets.contains(at) || crds.iter().any(|crd| message.split(' ').next() == Some(&crd.kind))
     };
-    let gaps: Vec<_> = checked.gaps.iter().filter(|(at, message)| kind.is_none() || concerns_kind(at, message)).collect();
+    let gaps: Vec<_> =
+        checked.gaps.iter().filter(|(at, message)| kind.is_none() || concerns_kind(at, message)).collect();
     if !gaps.is_empty() {
         page.line(0, "Not worked out");
         for (at, message) in gaps {

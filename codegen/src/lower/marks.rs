@@ -86,7 +86,8 @@ impl Mark {
     }
 
     fn find<'a>(&self, crds: &'a mut [Tree]) -> Option<&'a mut Tree> {
-        let version = crds.get_mut(self.address.crd)?.path_mut("spec.versions")?.items_mut().get_mut(self.address.version)?;
+        let version =
+            crds.get_mut(self.address.crd)?.path_mut("spec.versions")?.items_mut().get_mut(self.address.version)?;
         let root = version.path_mut("schema.openAPIV3Schema")?;
         if let Some(name) = &self.annotation {
             return metadata_field(root, &["annotations", name], self.value.at);

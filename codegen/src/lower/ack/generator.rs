@@ -25,7 +25,9 @@ impl<'a> Generators<'a> {
             folder
         };
         let mut paired = HashMap::<_, Vec<_>>::new();
-        for resources in others.iter().filter(|tree| tree.get("kind").is_none()).filter_map(|tree| tree.get("resources")) {
+        for resources in
+            others.iter().filter(|tree| tree.get("kind").is_none()).filter_map(|tree| tree.get("resources"))
+        {
             let (own_folder, mut fits) = (folder(resources), BTreeMap::<_, (usize, usize)>::new());
             for kind in kinds.iter().filter(|kind| resource(resources, kind).is_some()) {
                 let shared = own_folder.iter().zip(&folder(kind.crd)).take_while(|(a, b)| a == b).count();

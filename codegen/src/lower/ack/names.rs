@@ -19,7 +19,10 @@ pub(super) fn literals<'a>(field: &Field<'a>, stem: &str) -> Vec<&'a str> {
     }
     let names = SUFFIXES.iter().map(|suffix| folded(stem) + suffix).flat_map(|name| [plural(&name), name]);
     let found = names.filter_map(|name| sibling(&name));
-    found.filter(|entry| entry.value.get("items").is_some() == field.is_list()).map(|entry| entry.key.as_str()).collect()
+    found
+        .filter(|entry| entry.value.get("items").is_some() == field.is_list())
+        .map(|entry| entry.key.as_str())
+        .collect()
 }
 
 fn plural(name: &str) -> String {

@@ -9,13 +9,15 @@ use crate::tree::Tree;
 
 /// Services whose kinds start with the service's name. A service is listed with all those that extend its name, so
 /// that the longest match is right. `VertexAI` is left out: its kinds are split between two groups.
-const SERVICES: &str = "accesscontextmanager alloydb apigateway apigee apigeeregistry apihub apphub artifactregistry \
-    bigquery bigqueryanalyticshub bigqueryconnection bigquerydatapolicy bigquerydatatransfer bigquerymigration \
-    bigqueryreservation bigtable billing billingbudgets binaryauthorization certificatemanager cloudbuild clouddeploy \
-    cloudfunctions cloudfunctions2 compute container containeranalysis containerattached datacatalog dataplex dataproc \
-    datastream dlp dns eventarc filestore firestore gkebackup gkehub iam iap kms logging memorystore metastore \
-    monitoring networkconnectivity networksecurity networkservices privateca pubsub pubsublite redis run \
-    secretmanager servicedirectory spanner sql sqladmin storage storageinsights storagetransfer tags vpcaccess";
+const SERVICES: &str = "\
+    accesscontextmanager alloydb apigateway apigee apigeeregistry apihub appengine apphub artifactregistry bigquery \
+    bigqueryanalyticshub bigqueryconnection bigquerydatapolicy bigquerydatatransfer bigquerymigration \
+    bigqueryreservation bigtable billing billingbudgets binaryauthorization certificatemanager cloudbuild \
+    clouddeploy cloudfunctions cloudfunctions2 compute container containeranalysis containerattached datacatalog \
+    dataplex dataproc datastream dlp dns eventarc filestore firestore gkebackup gkehub iam iap kms logging \
+    memorystore metastore monitoring networkconnectivity networksecurity networkservices privateca pubsub pubsublite \
+    redis run secretmanager servicedirectory spanner sql sqladmin storage storageinsights storagetransfer tags \
+    vpcaccess";
 
 pub(super) struct Catalog<'a> {
     /// Group and kind, by the kind in small letters: descriptions are loose about case.
@@ -30,7 +32,8 @@ impl<'a> Catalog<'a> {
         let mappings = mappings::read(others);
         let targets = mappings.values().flat_map(|mapping| mapping.references.values().flatten());
         let targets = targets.map(|mapped| (mapped.entry.text("gvk.group"), mapped.entry.text("gvk.kind")));
-        let mut mapped: Vec<_> = targets.chain(mappings.keys().copied()).filter(|(group, _)| !group.is_empty()).collect();
+        let mut mapped: Vec<_> =
+            targets.chain(mappings.keys().copied()).filter(|(group, _)| !group.is_empty()).collect();
         mapped.sort_unstable();
         // Later names win, so a CRD outranks a mapping.
         let names = mapped.into_iter().chain(kinds.iter().map(|kind| (kind.group, kind.name)));
@@ -42,13 +45,15 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// The group of `kind`, and its proper spelling.
-    pub fn identify(&self, kind: &str) -> Option<(String, String)> {
+    /// The group of `kind`, and its proper spelling. Within the group `from`, a kind may be written without its service.
+    pub fn identify(&self, kind: &str, from: &str) -> Option<(String, String)> {
         let lowered = kind.to_ascii_lowercase();
-        if let Some(&(group, kind)) = self.names.get(&lowered) {
+        let in_own_service = || self.names.get(&format!("{}{lowered}", from.strip_suffix(GROUP_SUFFIX)?));
+        if let Some(&(group, kind)) = self.names.get(&lowered).or_else(in_own_service) {
             return Some((group.to_owned(), kind.to_owned()));
         }
-        let is_prefix = |service: &&str| lowered.starts_with(service) && !kind[service.len()..].starts_with(char::is_lowercase);
+        let is_prefix =
+            |service: &&str| lowered.starts_with(service) && !kind[service.len()..].starts_with(char::is_lowercase);
         let service = match kind {
             "Project" | "Folder" | "Organization" => "resourcemanager",
             _ => SERVICES.split(' ').filter(is_prefix).max_by_key(|service| service.len())?,

@@ -16,12 +16,13 @@ pub(super) struct Described {
 }
 
 /// Kinds that descriptions name in plain words.
-const NOUNS: [(&str, &str); 5] = [
+const NOUNS: [(&str, &str); 6] = [
     ("project", "Project"),
     ("folder", "Folder"),
     ("organization", "Organization"),
     ("Google Cloud Organization", "Organization"),
     ("billing account", "BillingAccount"),
+    ("GKE cluster", "ContainerCluster"),
 ];
 
 /// The description of `external` tells the value and usually the kind; those of `name` and of the reference itself
@@ -53,7 +54,8 @@ pub(super) fn targets(reference: &Tree) -> Vec<Described> {
     let in_external = ["externally managed ", "externally-managed "].iter().find_map(|lead| kind_after(external, lead));
     let kind = (in_external.map(|kind| (kind, at)))
         .or_else(|| Some((kind_after(&name, " of ")?, name_at)))
-        .or_else(|| Some((kind_after(&own, "reference to ")?, own_at)));
+        .or_else(|| Some((kind_after(&own, "reference to ")?, own_at)))
+        .or_else(|| Some((kind_at(external.strip_prefix("The ")?)?, at)));
     kind.map(|(kind, at)| Described { at, ..described(kind, identities(external)) }).into_iter().collect()
 }
 
@@ -64,6 +66,12 @@ pub(super) fn allowed_kinds(kind_property: &Tree) -> Vec<String> {
         Some((_, list)) => list.split([',', ' ', '.']).filter(|kind| !kind.is_empty()).map(str::to_owned).collect(),
         None => kind_after(&text, "kind of the ").map(str::to_owned).into_iter().collect(),
     }
+}
+
+/// Whether a `kind` property has only the stock description, which claims nothing.
+pub(super) fn is_undescribed(kind_property: &Tree) -> bool {
+    let text = prose(kind_property).0;
+    matches!(text.trim_end_matches('.'), "" | "Kind of the referent" | "Kind of the referenced resource")
 }
 
 /// A schema's description, on one line.

@@ -27,7 +27,8 @@ pub(super) fn annotations(kind: Kind<'_>, mapping: &Mapping<'_>, root: &Address,
     if iam_fields(kind).is_some() {
         return Vec::new();
     }
-    let mark = |name: &str, forbid, at| Mark::immutable_annotation(root, format!("{ANNOTATION_PREFIX}{name}"), forbid, at);
+    let mark =
+        |name: &str, forbid, at| Mark::immutable_annotation(root, format!("{ANNOTATION_PREFIX}{name}"), forbid, at);
     let mut marks = vec![mark("state-into-spec", Forbid::WHOLE, group_at)];
     for resource in &mapping.resources {
         let forbid = match kind.name {
@@ -62,7 +63,9 @@ pub(super) fn fields(kind: Kind<'_>, mapping: &Mapping<'_>, fields: &[Field<'_>]
         };
         let rule = match unmarked {
             Some(at) => Some((Forbid::WHOLE, at)),
-            None => marker(kind, field, report).map(|at| (if is_one_value(field) { Forbid::WHOLE } else { PRESENCE }, at)),
+            None => {
+                marker(kind, field, report).map(|at| (if is_one_value(field) { Forbid::WHOLE } else { PRESENCE }, at))
+            }
         };
         if let Some((forbid, at)) = rule {
             compared_whole = (forbid == Forbid::WHOLE).then_some(here);
@@ -76,12 +79,19 @@ pub(super) fn fields(kind: Kind<'_>, mapping: &Mapping<'_>, fields: &[Field<'_>]
 fn marker(kind: Kind<'_>, field: &Field<'_>, report: &mut Report) -> Option<Place> {
     let on_items = || field.element().get("description").filter(|_| is_one_value(field));
     let description = field.schema.get("description").or_else(on_items).filter(|_| field.path != "spec")?;
-    let mut words = description.as_str()?.split_whitespace().skip_while(|word| matches!(*word, "Optional." | "Required."));
+    let mut words =
+        description.as_str()?.split_whitespace().skip_while(|word| matches!(*word, "Optional." | "Required."));
     if words.next()?.starts_with(MARKER) {
         return Some(description.at);
     }
     if words.any(|word| word == MARKER) {
-        gap(report, description.at, kind, &field.path, "`Immutable.` does not open the description, so it is not enforced");
+        gap(
+            report,
+            description.at,
+            kind,
+            &field.path,
+            "`Immutable.` does not open the description, so it is not enforced",
+        );
     }
     None
 }

@@ -54,8 +54,15 @@ impl<'a> Mapping<'a> {
             };
             let types = list(reference, "types").iter().map(|entry| (entry, format!("{path}.{}", entry.text("key"))));
             // A type without `gvk` is a plain value.
-            for (entry, path) in types.chain([(reference, path.clone())]).filter(|(entry, _)| entry.get("gvk").is_some()) {
-                self.references.entry(folded(&path)).or_default().push(Mapped { entry, path, terraform_field, is_global });
+            for (entry, path) in
+                types.chain([(reference, path.clone())]).filter(|(entry, _)| entry.get("gvk").is_some())
+            {
+                self.references.entry(folded(&path)).or_default().push(Mapped {
+                    entry,
+                    path,
+                    terraform_field,
+                    is_global,
+                });
             }
         }
     }

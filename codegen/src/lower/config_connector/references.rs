@@ -27,7 +27,7 @@ pub(super) fn read(kind: Kind<'_>, fields: &[Field<'_>], catalog: &Catalog<'_>, 
     for field in fields.iter().filter(|field| is_reference(field)) {
         let (key, schema) = (field.key(), field.element());
         let mapped = mapping.references.get(&key).map_or(&[][..], Vec::as_slice);
-        let finder = Finder { catalog, has_location: located.contains(&field.address.version) };
+        let finder = Finder { catalog, group: kind.group, has_location: located.contains(&field.address.version) };
         let layout = Layout { allow_empty: !demands_target(schema), ..Layout::default() };
         marks.extend(Mark::reference(kind, field, layout, finder.targets(schema, mapped), report));
         seen.insert(key);
@@ -47,6 +47,8 @@ fn demands_target(schema: &Tree) -> bool {
 
 struct Finder<'a> {
     catalog: &'a Catalog<'a>,
+    /// Of the referring kind.
+    group: &'a str,
     /// The referring kind has `spec.location`.
     has_location: bool,
 }
@@ -55,8 +57,11 @@ impl Finder<'_> {
     /// The error says why there are none.
     fn targets(&self, schema: &Tree, mapped: &[Mapped<'_>]) -> Result<Vec<Target>, String> {
         let described = descriptions::targets(schema);
-        let to = if mapped.is_empty() { self.described(&described) } else { Ok(self.mapped(mapped, &described)) };
+        let to = if mapped.is_empty() { self.described(&described) } else { self.mapped(mapped, &described) };
         let Some(kind_property) = property(schema, "kind") else { return to };
+        if !mapped.is_empty() && descriptions::is_undescribed(kind_property) {
+            return to;
+        }
         // A `kind` outside `to` is refused, so `to` must hold every kind that the CRD allows.
         let allowed = descriptions::allowed_kinds(kind_property);
         if allowed.is_empty() {
@@ -75,7 +80,8 @@ impl Finder<'_> {
         }
         let mut to = Vec::new();
         for Described { at, kind, values, global_value } in described {
-            let (group, kind) = self.catalog.identify(kind).ok_or(format!("no input tells the group of `{kind}`"))?;
+            let (group, kind) =
+                self.catalog.identify(kind, self.group).ok_or(format!("no input tells the group of `{kind}`"))?;
             let global = global_value.as_ref().and_then(|value| self.bind(&group, &kind, [(value, *at)]));
             to.extend(self.only_if_global(global));
             to.extend(self.bind(&group, &kind, values.iter().map(|value| (value, *at))));
@@ -84,7 +90,13 @@ impl Finder<'_> {
     }
 
     /// A kind has one mapping per `locationality`, and they usually agree.
-    fn mapped(&self, mapped: &[Mapped<'_>], described: &[Described]) -> Vec<Target> {
+    fn mapped(&self, mapped: &[Mapped<'_>], described: &[Described]) -> Result<Vec<Target>, String> {
+        if mapped
+            .iter()
+            .any(|Mapped { entry, .. }| entry.text("gvk.group").is_empty() || entry.text("gvk.kind").is_empty())
+        {
+            return Err("its service mapping needs a `group` and a `kind` in `gvk`".to_owned());
+        }
         let read = |Mapped { entry, .. }: &Mapped<'_>| {
             let (group, kind) = (entry.text("gvk.group"), entry.text("gvk.kind"));
             let value = Value::formatted(entry.text("targetField"), entry.text("valueTemplate"));
@@ -95,12 +107,12 @@ impl Finder<'_> {
         };
         let [global, usual] =
             [true, false].map(|is_global| mapped.iter().find(|entry| entry.is_global == is_global).and_then(read));
-        match (global, usual) {
+        Ok(match (global, usual) {
             (Some(a), Some(b)) if (&a.kind, &a.fields, &a.template) != (&b.kind, &b.fields, &b.template) => {
                 self.only_if_global(Some(a)).into_iter().chain([b]).collect()
             }
             (global, usual) => usual.or(global).into_iter().collect(),
-        }
+        })
     }
 
     fn only_if_global(&self, target: Option<Target>) -> Option<Target> {
@@ -109,7 +121,12 @@ impl Finder<'_> {
 
     /// Takes the first value that the kind can supply. Failing that it takes the first, and the checker says what
     /// is missing.
-    fn bind<'v>(&self, group: &str, kind: &str, values: impl IntoIterator<Item = (&'v Value, Place)>) -> Option<Target> {
+    fn bind<'v>(
+        &self,
+        group: &str,
+        kind: &str,
+        values: impl IntoIterator<Item = (&'v Value, Place)>,
+    ) -> Option<Target> {
         let (root, mapping) = (self.catalog.root(group, kind), self.catalog.mapping(group, kind));
         let target = TargetKind { group, kind, root, mapping };
         let bound = values.into_iter().map(|(value, at)| target.bind(value, at));

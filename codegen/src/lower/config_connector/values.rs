@@ -87,7 +87,8 @@ impl TargetKind<'_> {
     /// Those of `paths` that hold a scalar or a reference, in the CRD's spelling; all of them if there is no CRD.
     fn existing(&self, paths: &[String]) -> Vec<String> {
         let Some(root) = self.root else { return paths.to_vec() };
-        let is_value = |schema: &Tree| !matches!(schema.text("type"), "object" | "array") || has_string(schema, "external");
+        let is_value =
+            |schema: &Tree| !matches!(schema.text("type"), "object" | "array") || has_string(schema, "external");
         let find = |path: &String| {
             if path.starts_with("metadata.") {
                 return Some(path.clone());
@@ -99,10 +100,14 @@ impl TargetKind<'_> {
 
     fn variable_paths(&self, name: &str) -> Vec<String> {
         match name {
-            "project" => vec!["spec.projectRef".to_owned(), format!("metadata.annotations[{ANNOTATION_PREFIX}project-id]")],
+            "project" => {
+                vec!["spec.projectRef".to_owned(), format!("metadata.annotations[{ANNOTATION_PREFIX}project-id]")]
+            }
             "location" => vec!["spec.location".to_owned()],
             "region" | "zone" => vec!["spec.location".to_owned(), format!("spec.{name}")],
-            _ => self.mapping.reference_for(name).map_or_else(|| field_paths(name), |path| vec![format!("spec.{path}")]),
+            _ => {
+                self.mapping.reference_for(name).map_or_else(|| field_paths(name), |path| vec![format!("spec.{path}")])
+            }
         }
     }
 }

@@ -1,0 +1,4 @@
+resources:
+  Queue:
+    fields:
+      Size: {is_immutable: true}

@@ -1,0 +1,76 @@
+//! The Config Connector and ACK dialects, and `crdc explain`, through the command.
+
+mod ack;
+mod config_connector;
+mod explain;
+mod manual;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+fn crdc() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_crdc"));
+    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/dialects"));
+    command
+}
+
+#[track_caller]
+fn stdout(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+fn explain(arguments: &[&str]) -> String {
+    stdout(crdc().arg("explain").args(arguments))
+}
+
+/// What a report says under the first heading for `field`.
+#[track_caller]
+fn section(report: &str, field: &str) -> String {
+    let mut lines = report.lines().skip_while(|line| line.strip_prefix("  ") != Some(field));
+    assert!(lines.next().is_some(), "no {field} in:\n{report}");
+    lines.take_while(|line| line.starts_with("    ")).map(str::trim).collect::<Vec<_>>().join("\n")
+}
+
+#[track_caller]
+fn assert_has(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
+}
+
+/// One program for both vendors' folders.
+static VALIDATOR: LazyLock<PathBuf> = LazyLock::new(|| {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let cache = std::env::var_os("CRDC_CACHE").map_or_else(|| scratch.join("cache"), PathBuf::from);
+    let program = scratch.join("dialects-validator");
+    let build = ["build", "config-connector", "ack", "--profile", "dev", "--output"];
+    stdout(crdc().args(build).arg(&program).env("CRDC_CACHE", cache));
+    program
+});
+
+fn review(request: Value) -> Value {
+    let mut validator =
+        Command::new(&*VALIDATOR).arg("review").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    writeln!(validator.stdin.take().unwrap(), "{request}").unwrap();
+    serde_json::from_slice(&validator.wait_with_output().unwrap().stdout).unwrap()
+}
+
+/// The fields that the validator refuses.
+fn refused(request: Value) -> Vec<String> {
+    let answer = review(request);
+    answer["causes"].as_array().unwrap().iter().map(|cause| cause["field"].as_str().unwrap().to_owned()).collect()
+}
+
+/// The value of an object's only reference, or else its state.
+fn resolved(object: Value, target: Value) -> String {
+    let answer = review(serde_json::json!({"object": object, "related": [target]}));
+    let [reference] = &answer["references"].as_array().unwrap()[..] else { panic!("{answer}") };
+    reference.get("value").unwrap_or(&reference["state"]).as_str().unwrap().to_owned()
+}
+
+const NONE: [&str; 0] = [];
