@@ -73,6 +73,10 @@ fn find<'a>(root: &'a mut Tree, addition: &Entry) -> Result<&'a mut Tree, String
 
 /// Maps merge key by key, rules are appended, and other values replace.
 fn merge(target: &mut Tree, addition: &Tree, report: &mut Report) {
+    if addition.get("x-kubernetes-immutable").is_some() {
+        // The other spelling would outrank it.
+        target.retain(|existing| existing.key != "x-crdc-immutable");
+    }
     for entry in addition.entries() {
         match (target.get_mut(&entry.key), &entry.value.value) {
             (Some(existing), Value::Map(_)) if existing.is_map() => {

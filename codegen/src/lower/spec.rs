@@ -51,22 +51,22 @@ pub(super) fn kinds<'a>(crds: &'a [Tree], suffix: &str) -> Vec<Kind<'a>> {
 }
 
 impl<'a> Kind<'a> {
-    fn served(self) -> impl Iterator<Item = (usize, &'a Tree)> {
-        let versions = self.crd.path("spec.versions").map_or(&[][..], Tree::items);
-        versions.iter().enumerate().filter(|(_, version)| version.get("served").is_some_and(Tree::is_true))
+    fn versions(self) -> &'a [Tree] {
+        self.crd.path("spec.versions").map_or(&[], Tree::items)
     }
 
-    /// The schema of each served version.
+    /// The schema of each version. An overlay reaches those that are not served too, and builds on what is there.
     pub fn roots(self) -> impl Iterator<Item = (Address, &'a Tree)> {
-        self.served().filter_map(move |(version, tree)| {
+        self.versions().iter().enumerate().filter_map(move |(version, tree)| {
             Some((Address { crd: self.position, version, steps: Vec::new() }, tree.path("schema.openAPIV3Schema")?))
         })
     }
 
     /// The schema that a reference to this kind reads.
     pub fn stored_root(self) -> Option<&'a Tree> {
-        let stored = self.served().find(|(_, version)| version.get("storage").is_some_and(Tree::is_true));
-        stored.or(self.served().next())?.1.path("schema.openAPIV3Schema")
+        let flag = |version: &Tree, name| version.get(name).is_some_and(Tree::is_true);
+        let served = self.versions().iter().filter(|version| flag(version, "served"));
+        served.min_by_key(|version| !flag(version, "storage"))?.path("schema.openAPIV3Schema")
     }
 }
 

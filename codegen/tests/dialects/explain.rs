@@ -45,6 +45,7 @@ crd: potterykilns.pottery.cnrm.cloud.google.com
 fields:
   spec.mysteryRef: {x-crdc-reference: {to: [{kind: PotteryGlaze}]}}
   spec.glazeRef: {x-crdc-reference: {crossNamespace: false}}
+  spec.door: {x-kubernetes-immutable: true}
   spec.fuel: {x-crdc-immutable: {message: "no\e[2J"}}
   spec: {x-crdc-exclusive: [{fields: [glazeRef, spareRef], required: true}]}
 "#,
@@ -54,6 +55,7 @@ fields:
     assert_has(&glaze, "reference: own namespace only  (overlay, ");
     assert_has(&glaze, "to PotteryGlaze pottery.cnrm.cloud.google.com  (dialect, ");
     assert_has(&section(&report, "spec.fuel"), r#"forbids set, unset, change; says "no\u{1b}[2J""#);
+    assert_has(&section(&report, "spec.door"), "forbids set, unset, change  (overlay, ");
     assert_has(&section(&report, "spec"), "exclusive: exactly one of glazeRef, spareRef  (overlay, ");
 }
 

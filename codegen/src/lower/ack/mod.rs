@@ -46,7 +46,8 @@ fn reference(
     report: &mut Report,
 ) -> Option<Mark> {
     let stem = field.name.strip_suffix("Ref").or(field.name.strip_suffix("Refs"))?;
-    let from = property(field.element(), "from").filter(|from| has_string(from, "name"))?;
+    let object = Some(field.element()).filter(|schema| schema.text("type") == "object")?;
+    let from = property(object, "from").filter(|from| has_string(from, "name"))?;
     let key = field.key();
     let declared = |literal: &str| {
         let parent = key.strip_suffix(&folded(field.name))?;
