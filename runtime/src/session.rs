@@ -15,7 +15,7 @@ pub(crate) const DEFAULT_NAMESPACE: &str = "default";
 /// A thread's session is dropped, not kept, once a large object has grown it past this.
 const KEPT_BYTES: usize = 32 << 20;
 
-const RULES_NOT_CHECKED: &str = "some validation rules were not checked because the object was invalid; \
+pub(crate) const RULES_NOT_CHECKED: &str = "some validation rules were not checked because the object was invalid; \
                                  correct the existing errors to complete validation";
 
 /// The objects of a request, which are in the session's document.

@@ -13,6 +13,7 @@ pub(super) fn command() -> Command {
         .after_help("Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.")
         .arg_required_else_help(true)
         .subcommand_required(true)
+        .subcommands([super::validate::command(), crdc_runtime::cli::completions::command()])
         .subcommands([generate(), build()])
 }
 
@@ -22,7 +23,7 @@ fn compiling(name: &'static str, about: &'static str, examples: &'static str) ->
     Command::new(name).about(about).after_help(examples).args([input, dialect()])
 }
 
-fn dialect() -> Arg {
+pub(super) fn dialect() -> Arg {
     let help = "Whether to read Config Connector's and ACK's conventions";
     Arg::new("dialect")
         .long("dialect")
@@ -32,7 +33,7 @@ fn dialect() -> Arg {
         .help(help)
 }
 
-fn profile(default: &'static str) -> Arg {
+pub(super) fn profile(default: &'static str) -> Arg {
     let help = "dev compiles sooner; release runs faster";
     Arg::new("profile")
         .long("profile")

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cache;
+mod validate;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -9,13 +10,19 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ArgMatches;
+use crdc_runtime::cli;
 
 use crate::{Config, Dialect, Error, Runtime};
 use cache::{Build, Profile};
 
 pub fn main() -> ExitCode {
-    let matches = arguments::command().get_matches();
+    let given = cli::with_two_dashes(&validate::command(), std::env::args_os());
+    let matches = arguments::command().get_matches_from(&given);
     let outcome = match matches.subcommand() {
+        Some(("validate", matches)) => validate::run(matches, &given),
+        Some(("completions", matches)) => {
+            cli::completions::run(arguments::command(), "crdc", matches).map_err(Error::io("standard output"))
+        }
         Some(("generate", matches)) => generate(matches),
         Some(("build", matches)) => build(matches),
         _ => Ok(ExitCode::SUCCESS),

@@ -1,20 +1,83 @@
 //! The command line of a validator program.
 
+#[doc(hidden)]
+pub mod completions;
+mod dashes;
+mod escape;
+mod input;
+mod report;
 mod review;
+mod validate;
 
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
+use std::{env, fmt};
+
+use clap::Command;
 
 use crate::Validator;
+#[doc(hidden)]
+pub use {dashes::with_two_dashes, validate::command as validate_command};
+
+/// The exit status when the input is wrong.
+const WRONG_INPUT: u8 = 1;
+/// The exit status for a mistake in usage, or a failure to read or write.
+const TROUBLE: u8 = 2;
+
+const AFTER_HELP: &str = "\
+Examples:
+  validator validate manifests/
+  validator validate manifests/ --old-git origin/main
+  validator review < requests.jsonl
+
+Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.";
 
 /// Runs the program: `fn main() -> ExitCode { crdc_runtime::cli::main(&VALIDATOR) }`.
 pub fn main(validator: &'static Validator) -> ExitCode {
-    let matches = clap::Command::new("validator")
-        .subcommand_required(true)
-        .subcommand(clap::Command::new("review"))
-        .get_matches();
+    let matches = command().get_matches_from(with_two_dashes(&validate::command(), env::args_os()));
     let outcome = match matches.subcommand() {
-        Some(("review", _)) => review::run(validator, std::io::stdin().lock(), std::io::stdout().lock()),
-        _ => Ok(()),
+        Some(("validate", matches)) => validate::run(validator, matches),
+        Some(("review", _)) => {
+            review::run(validator, io::stdin().lock(), io::stdout().lock()).map(|()| ExitCode::SUCCESS)
+        }
+        Some(("completions", matches)) => completions::run(command(), &program_name(), matches),
+        _ => Ok(ExitCode::from(TROUBLE)),
     };
-    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::from(2) }
+    match outcome {
+        Ok(status) => status,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format_args!("error: {}", escape::Printable(&error.to_string())));
+            ExitCode::from(TROUBLE)
+        }
+    }
+}
+
+fn command() -> Command {
+    Command::new("validator")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Judges Kubernetes objects as kube-apiserver does, by the CRDs that were compiled in")
+        .after_help(AFTER_HELP)
+        .arg_required_else_help(true)
+        .subcommand_required(true)
+        .subcommand(validate::command())
+        .subcommand(Command::new("review").about("Answer each JSON request on standard input with a line of JSON"))
+        .subcommand(completions::command())
+}
+
+/// `crdc build` lets people name the program.
+fn program_name() -> String {
+    let path = env::args_os().next().unwrap_or_default();
+    Path::new(&path).file_name().and_then(|name| name.to_str()).unwrap_or("validator").to_owned()
+}
+
+/// To standard error, which may be closed.
+fn say(message: impl fmt::Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

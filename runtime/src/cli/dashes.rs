@@ -1,0 +1,32 @@
+//! Go's spelling of flags, which kubeconform's users have in their scripts.
+
+use std::ffi::OsString;
+
+use clap::Command;
+
+/// A program's arguments with `-strict` and `-strict=true` as `--strict`, if they call `subcommand`.
+pub fn with_two_dashes(subcommand: &Command, arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments = arguments.peekable();
+    let mut spelled: Vec<_> = arguments.by_ref().take(2).collect();
+    if spelled.get(1).is_some_and(|name| name == subcommand.get_name()) {
+        while let Some(argument) = arguments.next_if(|argument| argument != "--") {
+            spelled.extend(respell(subcommand, argument));
+        }
+    }
+    spelled.extend(arguments);
+    spelled
+}
+
+/// `None` for a switch that is set to false.
+fn respell(subcommand: &Command, argument: OsString) -> Option<OsString> {
+    let Some(text) = argument.to_str().filter(|text| text.starts_with('-')) else { return Some(argument) };
+    let text = text.strip_prefix("--").unwrap_or(&text[1..]);
+    let (name, value) = text.split_once('=').unwrap_or((text, ""));
+    let flag = subcommand.get_arguments().find(|flag| flag.get_long() == Some(name));
+    match (flag.map(|flag| flag.get_action().takes_values()), value) {
+        (Some(false), "false") => None,
+        (Some(false), "true") => Some(format!("--{name}").into()),
+        (None, _) if name != "help" => Some(argument),
+        _ => Some(format!("--{text}").into()),
+    }
+}
