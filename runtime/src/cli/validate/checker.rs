@@ -16,6 +16,7 @@ use crate::validator::Kind;
 
 /// Longer than any valid name. A name is repeated with each of its object's problems.
 const LONGEST_NAME: usize = 320;
+const DUPLICATE_KEY: &str = "duplicate-key";
 
 /// What all threads share.
 pub(super) struct Job<'a> {
@@ -72,10 +73,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks some documents of the file at hand.
-    pub fn check(&mut self, source: &Source, parts: &[Part]) {
+    /// Checks all documents of the file at hand.
+    pub fn check_whole(&mut self, source: &Source, parts: &[Part]) {
         let recorded = |harvest: &Harvest| harvest.outcomes.len() + harvest.unlisted.total();
         let before = recorded(&self.harvest);
+        self.check(source, parts);
+        if recorded(&self.harvest) == before {
+            self.record(Status::Skipped("it holds no objects"), Identity::default);
+        }
+    }
+
+    /// Checks some documents of the file at hand.
+    pub fn check(&mut self, source: &Source, parts: &[Part]) {
         Session::with(|session| {
             for part in parts {
                 if !self.stopped {
@@ -83,9 +92,6 @@ impl<'a> Checker<'a> {
                 }
             }
         });
-        if recorded(&self.harvest) == before {
-            self.note_skip("it holds no objects");
-        }
     }
 
     fn check_part(&mut self, session: &mut Session, source: &Source, part: &Part) {
@@ -199,8 +205,6 @@ impl<'a> Checker<'a> {
         }
     }
 }
-
-const DUPLICATE_KEY: &str = "duplicate-key";
 
 fn dropped(source: &Source, offset: usize) -> Problem {
     let message = "kubectl silently drops the rest of this document, so it is not checked";

@@ -63,7 +63,7 @@ fn explain_empty_run(report: &Report<'_>, mut skips: Vec<(usize, &'static str)>)
     skips.dedup();
     say("error: nothing was checked (--allow-empty accepts that)");
     if skips.is_empty() {
-        say("  no .yaml, .yml or .json file was found");
+        say("  no .yaml, .yml or .json file with an object in it was found");
     }
     for &(file, reason) in skips.iter().take(NAMED_SKIPS) {
         say(format_args!("  skipped {}: {reason}", Printable(&report.inputs[file].name())));

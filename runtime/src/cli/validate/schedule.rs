@@ -135,7 +135,7 @@ fn work(job: &Job<'_>, queue: &Queue) -> (Harvest, Vec<Position>) {
                     queue.update(|state| state.slices.extend(slices));
                 }
                 Some((source, parts)) => {
-                    checker.check(&source, &parts);
+                    checker.check_whole(&source, &parts);
                     buffer = source.text.into_bytes();
                 }
                 None => {}
