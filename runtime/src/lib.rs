@@ -24,6 +24,8 @@ mod session;
 mod types;
 mod validator;
 mod verdict;
+#[cfg(feature = "webhook")]
+pub mod webhook;
 
 #[cfg(feature = "types")]
 pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;

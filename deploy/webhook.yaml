@@ -1,0 +1,160 @@
+# The webhook for the CRDs in crds/. Set the image and the rules for your own; see docs/webhook.md.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: crdc
+  labels:
+    pod-security.kubernetes.io/enforce: restricted
+    pod-security.kubernetes.io/warn: restricted
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: crdc-webhook
+  namespace: crdc
+spec:
+  replicas: 3
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {app.kubernetes.io/name: crdc-webhook}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: crdc-webhook}
+    spec:
+      # The webhook never calls the API server.
+      automountServiceAccountToken: false
+      # More than --drain-delay and --drain-timeout together.
+      terminationGracePeriodSeconds: 30
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        fsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+      - topologyKey: kubernetes.io/hostname
+        maxSkew: 1
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels: {app.kubernetes.io/name: crdc-webhook}
+      containers:
+      - name: webhook
+        # Yours: an image whose entry point is the program that `crdc build` wrote.
+        image: crdc-webhook:0.1.0
+        args:
+        - serve
+        - --listen=0.0.0.0:8443
+        - --tls-cert=/tls/tls.crt
+        - --tls-key=/tls/tls.key
+        - --drain-delay=5s
+        - --max-buffered-bytes=134217728
+        ports:
+        - {name: https, containerPort: 8443}
+        readinessProbe:
+          httpGet: {path: /readyz, port: https, scheme: HTTPS}
+          periodSeconds: 2
+        livenessProbe:
+          httpGet: {path: /healthz, port: https, scheme: HTTPS}
+          periodSeconds: 10
+          timeoutSeconds: 5
+        resources:
+          requests: {cpu: 100m, memory: 64Mi}
+          limits: {memory: 512Mi}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
+        volumeMounts:
+        # The whole Secret: the kubelet never updates a subPath mount.
+        - {name: tls, mountPath: /tls, readOnly: true}
+      volumes:
+      - name: tls
+        secret: {secretName: crdc-webhook-tls, defaultMode: 0440}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: crdc-webhook
+  namespace: crdc
+spec:
+  selector: {app.kubernetes.io/name: crdc-webhook}
+  ports:
+  - {name: https, port: 443, targetPort: https}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: crdc-webhook
+  namespace: crdc
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: crdc-webhook}
+---
+# A long-lived authority signs the serving certificate, so that renewing that one leaves the caBundle as it is.
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: self-signed
+  namespace: crdc
+spec:
+  selfSigned: {}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: crdc-webhook-ca
+  namespace: crdc
+spec:
+  isCA: true
+  commonName: crdc-webhook-ca
+  duration: 87600h
+  secretName: crdc-webhook-ca
+  privateKey: {algorithm: ECDSA, rotationPolicy: Never}
+  issuerRef: {name: self-signed}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: crdc-webhook-ca
+  namespace: crdc
+spec:
+  ca: {secretName: crdc-webhook-ca}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: crdc-webhook
+  namespace: crdc
+spec:
+  dnsNames: [crdc-webhook.crdc.svc]
+  secretName: crdc-webhook-tls
+  privateKey: {algorithm: ECDSA}
+  issuerRef: {name: crdc-webhook-ca}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: crdc-webhook
+  annotations:
+    cert-manager.io/inject-ca-from: crdc/crdc-webhook
+webhooks:
+- name: validate.crdc.example.com
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  failurePolicy: Fail
+  timeoutSeconds: 10
+  clientConfig:
+    service: {namespace: crdc, name: crdc-webhook, path: /validate}
+  # No DELETE: the webhook would admit it, and this way deleting works while the webhook is down.
+  rules:
+  - apiGroups: [messaging.example.com]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources: [topics, topics/status, subscriptions, subscriptions/status]
+  - apiGroups: [accounts.example.com]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources: [tenants]

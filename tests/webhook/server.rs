@@ -1,0 +1,108 @@
+//! A running `serve`, with its certificate laid out as Kubernetes mounts a Secret.
+
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+
+use crdc_testkit::{Process, eventually};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::client::Client;
+
+pub struct Identity(pub rcgen::CertifiedKey<rcgen::KeyPair>);
+
+impl Identity {
+    pub fn new() -> Self {
+        // A name of its own, so that a client can trust two of them at once.
+        let key = rcgen::KeyPair::generate().unwrap();
+        let mut params = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+        params.distinguished_name.push(rcgen::DnType::CommonName, format!("{:x?}", &key.public_key_raw()[..8]));
+        Self(rcgen::CertifiedKey { cert: params.self_signed(&key).unwrap(), signing_key: key })
+    }
+
+    pub fn certificate(&self) -> String {
+        self.0.cert.pem()
+    }
+
+    pub fn key(&self) -> String {
+        self.0.signing_key.serialize_pem()
+    }
+}
+
+pub fn command(listen: &str, certificate: &Path, key: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_crdc-example"));
+    command.args(["serve", "--listen", listen, "--tls-cert"]).arg(certificate).arg("--tls-key").arg(key);
+    command
+}
+
+pub struct Server {
+    process: Process,
+    home: TempDir,
+    pub identity: Identity,
+    pub address: String,
+}
+
+impl Server {
+    pub fn start(flags: &[&str]) -> Self {
+        let (home, identity) = (tempfile::tempdir().unwrap(), Identity::new());
+        mount(home.path(), &identity.certificate(), &identity.key());
+        let [certificate, key] = ["tls.crt", "tls.key"].map(|name| {
+            symlink(Path::new("..data").join(name), home.path().join(name)).unwrap();
+            home.path().join(name)
+        });
+        let log = File::create(home.path().join("log")).unwrap();
+        let process = Process(command("127.0.0.1:0", &certificate, &key).args(flags).stderr(log).spawn().unwrap());
+        let mut server = Self { process, home, identity, address: String::new() };
+        server.address = server.logged("listening", 1)["address"].as_str().unwrap().to_owned();
+        server
+    }
+
+    pub fn client(&self) -> Client {
+        Client::trusting(&self.address, &[&self.identity])
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    pub fn swap(&self, certificate: &str, key: &str) {
+        mount(self.home.path(), certificate, key);
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.file("log")).unwrap()
+    }
+
+    /// Waits for the `nth` line of this event, counting from one. Every line must be JSON.
+    pub fn logged(&self, event: &str, nth: usize) -> Value {
+        eventually(&format!("{event:?} is logged"), || {
+            let log = self.log();
+            let whole = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+            let lines = whole.map(|line| serde_json::from_str::<Value>(line).expect(line));
+            lines.filter(|line| line["event"] == event).nth(nth - 1)
+        })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.0.id()
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]).status().unwrap().success());
+    }
+
+    pub fn exit(&mut self) -> ExitStatus {
+        eventually("the server exits", || self.process.0.try_wait().unwrap())
+    }
+}
+
+/// As the kubelet does it: a new folder, and then one rename of the `..data` link.
+fn mount(home: &Path, certificate: &str, key: &str) {
+    let version = tempfile::tempdir_in(home).unwrap().keep();
+    fs::write(version.join("tls.crt"), certificate).unwrap();
+    fs::write(version.join("tls.key"), key).unwrap();
+    symlink(version, home.join("..next")).unwrap();
+    fs::rename(home.join("..next"), home.join("..data")).unwrap();
+}
