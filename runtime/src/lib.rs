@@ -9,6 +9,9 @@ mod cel;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod document;
+#[cfg(any(feature = "cli", feature = "webhook"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod escape;
 mod extensions;
 mod findings;
 mod go;

@@ -38,9 +38,12 @@ async fn a_status_update_is_judged_on_its_status_alone() {
     let mut connection = server.client().http1().await;
     let of_status = |review| with(review, "request.subResource", "status");
     assert!(connection.allows(&of_status(forbidden_move())).await);
-    let bad_status = update(with(topic(), "status.conditions", "none"), topic());
+    let undated =
+        json!({"type": "Ready", "status": "True", "reason": "Up", "message": "", "lastTransitionTime": "never"});
+    let bad_status = update(with(topic(), "status.conditions", json!([undated])), topic());
     assert!(connection.allows(&bad_status).await);
-    assert_eq!(fields(&connection.review(&of_status(bad_status)).await), ["status.conditions"]);
+    let response = connection.review(&of_status(bad_status)).await;
+    assert!(fields(&response).contains(&"status.conditions[0].lastTransitionTime"), "{response}");
 }
 
 #[tokio::test]

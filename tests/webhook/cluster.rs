@@ -87,8 +87,8 @@ fn kube_apiserver_calls_the_webhook_over_tls() {
     let moved = with(with(topic(), "spec.region", "us-east"), "spec.tenantRef.name", "other");
     let refused = apply(&moved, &[]);
     assert!(!refused.status.success());
-    let immutable = denial.body["details"]["causes"][0]["message"].as_str().unwrap();
-    assert!(immutable.contains("immutable"), "{immutable}");
+    let immutable = "Forbidden: field is immutable";
+    assert!(denial.body["message"].as_str().unwrap().ends_with(&format!("spec.region: {immutable}")), "{denial:?}");
     assert_eq!(
         String::from_utf8_lossy(&refused.stderr),
         format!("The Topic \"orders\" is invalid: \n* spec.region: {immutable}\n* spec.tenantRef: {immutable}\n")

@@ -3,10 +3,11 @@
 #[doc(hidden)]
 pub mod completions;
 mod dashes;
-mod escape;
 mod input;
 mod report;
 mod review;
+#[cfg(feature = "webhook")]
+mod serve;
 mod validate;
 
 use std::io::{self, Write};
@@ -16,7 +17,7 @@ use std::{env, fmt};
 
 use clap::Command;
 
-use crate::Validator;
+use crate::{Validator, escape};
 #[doc(hidden)]
 pub use {dashes::with_two_dashes, validate::command as validate_command};
 
@@ -41,6 +42,8 @@ pub fn main(validator: &'static Validator) -> ExitCode {
         Some(("review", _)) => {
             review::run(validator, io::stdin().lock(), io::stdout().lock()).map(|()| ExitCode::SUCCESS)
         }
+        #[cfg(feature = "webhook")]
+        Some(("serve", matches)) => serve::run(validator, matches),
         Some(("completions", matches)) => completions::run(command(), &program_name(), matches),
         _ => Ok(ExitCode::from(TROUBLE)),
     };
@@ -63,7 +66,11 @@ fn command() -> Command {
         .subcommand_required(true)
         .subcommand(validate::command())
         .subcommand(Command::new("review").about("Answer each JSON request on standard input with a line of JSON"))
-        .subcommand(completions::command())
+        .subcommands([
+            #[cfg(feature = "webhook")]
+            serve::command(),
+            completions::command(),
+        ])
 }
 
 /// `crdc build` lets people name the program.

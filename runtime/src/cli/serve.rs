@@ -1,6 +1,8 @@
 //! `serve`: the admission webhook's flags.
 
+use std::io;
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -57,7 +59,7 @@ pub(super) fn command() -> Command {
 }
 
 /// Returns once the server has drained. An error says why it could not start.
-pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> Result<(), String> {
+pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Result<ExitCode> {
     let mut limits = Limits::default();
     COUNTS.into_iter().for_each(|(flag, _)| set(&mut limits, flag, matches));
     TIMES.into_iter().for_each(|flag| set(&mut limits, flag, matches));
@@ -65,7 +67,8 @@ pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> Result
     let listen = matches.get_one::<String>("listen").map_or("", String::as_str);
     // Go programs take `:8443` for every interface.
     let listen = if listen.starts_with(':') { format!("0.0.0.0{listen}") } else { listen.to_owned() };
-    server::run(validator, &listen, TlsFiles { certificate: path("tls-cert"), key: path("tls-key") }, limits)
+    let files = TlsFiles { certificate: path("tls-cert"), key: path("tls-key") };
+    server::run(validator, &listen, files, limits).map(|()| ExitCode::SUCCESS).map_err(io::Error::other)
 }
 
 fn set<T: Copy + Send + Sync + 'static>(limits: &mut Limits, (name, _, limit): Flag<T>, matches: &ArgMatches) {

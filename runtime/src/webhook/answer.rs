@@ -1,7 +1,7 @@
 //! The AdmissionReview that goes back.
 
-use super::log::printable;
 use crate::document::write_string;
+use crate::escape::Printable;
 use crate::{Cause, Invalid};
 
 pub(super) fn review(uid: &str, refusal: Option<&Invalid>, warnings: &[String]) -> String {
@@ -36,6 +36,11 @@ fn cause(out: &mut String, cause: &Cause) {
     member(out, r#","reason":"#, cause.reason.as_str());
     member(out, r#","message":"#, &printable(&cause.message));
     out.push('}');
+}
+
+/// Clients print these to a terminal as they are.
+fn printable(text: &str) -> String {
+    Printable(text).to_string()
 }
 
 fn member(out: &mut String, opening: &str, text: &str) {

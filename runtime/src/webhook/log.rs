@@ -1,6 +1,5 @@
 //! JSON lines on standard error, written by a thread of their own so that a slow reader holds up no request.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, SyncSender};
@@ -8,6 +7,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use crate::document::write_string;
+use crate::escape::Printable;
 use crate::go::time::Time;
 
 const QUEUED_LINES: usize = 4096;
@@ -67,7 +67,7 @@ impl Log {
         let mut line = format!(r#"{{"time":"{}","level":"{level}","event":"{event}""#, now());
         for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
             line.extend([",\"", name, "\":"]);
-            write_string(&mut line, &printable(&value[..value.floor_char_boundary(VALUE_BYTES)]));
+            write_string(&mut line, &Printable(&value[..value.floor_char_boundary(VALUE_BYTES)]).to_string());
         }
         line.push_str("}\n");
         if queue.try_send(Entry::Line(line)).is_err() {
@@ -79,18 +79,4 @@ impl Log {
 fn now() -> Time {
     let since = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     Time { seconds: since.as_secs() as i64, nanos: since.subsec_millis() * 1_000_000, offset: 0 }
-}
-
-/// Spells out the characters that would steer a terminal.
-pub(super) fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(steers) {
-        return Cow::Borrowed(text);
-    }
-    let mut shown = String::new();
-    text.chars().for_each(|c| if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
-    Cow::Owned(shown)
 }
