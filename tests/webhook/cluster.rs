@@ -87,7 +87,7 @@ fn kube_apiserver_calls_the_webhook_over_tls() {
     let moved = with(with(topic(), "spec.region", "us-east"), "spec.tenantRef.name", "other");
     let refused = apply(&moved, &[]);
     assert!(!refused.status.success());
-    let immutable = "Forbidden: field is immutable";
+    let immutable = "Forbidden: field is immutable; revert the change, or delete and recreate the object";
     assert!(denial.body["message"].as_str().unwrap().ends_with(&format!("spec.region: {immutable}")), "{denial:?}");
     assert_eq!(
         String::from_utf8_lossy(&refused.stderr),
