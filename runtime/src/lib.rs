@@ -9,6 +9,9 @@ mod cel;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod document;
+#[cfg(any(feature = "cli", feature = "webhook"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod escape;
 mod extensions;
 mod findings;
 mod go;
@@ -24,6 +27,8 @@ mod session;
 mod types;
 mod validator;
 mod verdict;
+#[cfg(feature = "webhook")]
+pub mod webhook;
 
 #[cfg(feature = "types")]
 pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;

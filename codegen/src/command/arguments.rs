@@ -14,6 +14,7 @@ pub(super) fn command() -> Command {
         .arg_required_else_help(true)
         .subcommand_required(true)
         .subcommands([generate(), build(), explain()])
+        .subcommands([super::validate::command(), crdc_runtime::cli::completions::command()])
 }
 
 fn compiling(name: &'static str, about: &'static str, examples: &'static str) -> Command {
@@ -22,7 +23,7 @@ fn compiling(name: &'static str, about: &'static str, examples: &'static str) ->
     Command::new(name).about(about).after_help(examples).args([input, dialect()])
 }
 
-fn dialect() -> Arg {
+pub(super) fn dialect() -> Arg {
     let help = "Whether to read Config Connector's and ACK's conventions";
     Arg::new("dialect")
         .long("dialect")
@@ -32,7 +33,7 @@ fn dialect() -> Arg {
         .help(help)
 }
 
-fn profile(default: &'static str) -> Arg {
+pub(super) fn profile(default: &'static str) -> Arg {
     let help = "dev compiles sooner; release runs faster";
     Arg::new("profile")
         .long("profile")
