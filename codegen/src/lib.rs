@@ -28,6 +28,8 @@ mod config;
 mod customize;
 mod diagnostics;
 mod emit;
+#[cfg(feature = "cli")]
+mod export;
 mod load;
 mod lower;
 mod model;

@@ -13,7 +13,7 @@ pub(super) fn command() -> Command {
         .after_help("Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.")
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .subcommands([generate(), build()])
+        .subcommands([generate(), build(), export()])
 }
 
 fn compiling(name: &'static str, about: &'static str, examples: &'static str) -> Command {
@@ -74,4 +74,9 @@ fn build() -> Command {
     let examples = "Examples:\n  crdc build crds/ --output validator\n  ./validator validate manifests/";
     compiling("build", "Write one self-contained validator program", examples)
         .args([required_path("output", "BIN", "The program's path").short('o'), profile("release")])
+}
+
+fn export() -> Command {
+    let examples = "Examples:\n  crdc export crds/ | kubectl apply --server-side -f -";
+    compiling("export", "Print the plain CRDs, and admission policies that enforce their extensions", examples)
 }

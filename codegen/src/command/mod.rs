@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cache;
+mod export;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -18,6 +19,7 @@ pub fn main() -> ExitCode {
     let outcome = match matches.subcommand() {
         Some(("generate", matches)) => generate(matches),
         Some(("build", matches)) => build(matches),
+        Some(("export", matches)) => export::run(matches),
         _ => Ok(ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

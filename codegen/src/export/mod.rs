@@ -1,0 +1,35 @@
+//! `crdc export`: the plain CRDs, and admission policies that enforce their extensions.
+//!
+//! A policy's CEL mirrors `crdc_runtime`'s walk over the extensions. Each check is a *term*: an expression that gives
+//! the text of its faults, or an empty string.
+
+mod bypass;
+mod cel;
+mod compare;
+mod consistency;
+mod immutability;
+mod policy;
+mod program;
+mod walk;
+mod yaml;
+
+use crate::compiler::Checked;
+use crate::diagnostics::{Diagnostic, Error, Report};
+use crate::tree::Tree;
+
+pub(crate) struct Export {
+    pub yaml: String,
+    /// What the policies leave unenforced.
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub(crate) fn export(checked: &Checked) -> Result<Export, Error> {
+    let mut report = Report::default();
+    let mut policies: Vec<Tree> = Vec::new();
+    for crd in &checked.crds {
+        bypass::report(crd, &mut report);
+        policies.extend(crd.versions.iter().flat_map(|version| policy::documents(crd, version, &mut report)));
+    }
+    let yaml = yaml::stream(checked.crds.iter().map(|crd| &crd.plain).chain(&policies));
+    Ok(Export { yaml, warnings: report.conclude(&checked.sources)? })
+}
