@@ -90,14 +90,23 @@ pub(super) fn fits(value: &str, schema: &Schema) -> String {
     let types: &[&str] = match schema.ty {
         Type::Any => return "true".to_owned(),
         Type::Boolean => &["bool"],
-        Type::Integer | Type::Number => &["int", "double"],
+        Type::Integer => &["int"],
+        Type::Number => &["int", "double"],
         Type::String => &["string"],
-        Type::IntOrString => &["int", "double", "string"],
+        Type::IntOrString => &["int", "string"],
         Type::Array => &["list"],
         Type::Object => &["map"],
     };
     let tests: String = types.iter().map(|name| format!(" || type({value}) == {name}")).collect();
-    format!("({value} == null{tests})")
+    match schema.ty {
+        Type::Integer | Type::IntOrString => format!("({value} == null{tests} || {})", is_whole_double(value)),
+        _ => format!("({value} == null{tests})"),
+    }
+}
+
+/// As in `1.0`. The bounds keep `int` from overflowing.
+pub(super) fn is_whole_double(value: &str) -> String {
+    format!("type({value}) == double && {value} > -9e18 && {value} < 9e18 && {value} == int({value})")
 }
 
 /// An empty list or map does not count as set.

@@ -37,10 +37,7 @@ pub(super) fn identity(item: &str, list: &Schema) -> Option<String> {
 fn scalar_text(value: &str, schema: &Schema) -> String {
     let whole = match schema.ty {
         Type::String | Type::Boolean => String::new(),
-        _ => format!(
-            "type({value}) == double && {value} > -9e18 && {value} < 9e18 && {value} == int({value}) \
-             ? string(int({value})) : "
-        ),
+        _ => format!("{} ? string(int({value})) : ", cel::is_whole_double(value)),
     };
     format!("(type({value}) == string ? strings.quote({value}) : {whole}'%s'.format([{value}]))")
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crdc_testkit::{Cluster, Reply, eventually};
 use serde_json::{Value, json};
 
-use crate::{KILN, crd, documents, export, nested, wide};
+use crate::{KILN, crd, documents, export, immutable_string, nested, object, wide};
 
 const KILNS: &str = "/apis/pottery.example.com/v1/namespaces/default/kilns";
 const ADVICE: &str = "revert the change, or delete and recreate the object";
@@ -56,8 +56,7 @@ fn a_cluster_enforces_the_extensions() {
     let studio = Studio { cluster: Cluster::start(), created: Cell::new(0) };
     let yaml = export(KILN).yaml;
     let earlier = store_before_the_policies(&studio, &documents(&yaml)[0]);
-    studio.cluster.apply(&export(&crd("deeps", nested(10)).to_string()).yaml);
-    studio.cluster.apply(&export(&crd("wides", wide()).to_string()).yaml);
+    apply_the_longest_and_deepest_policy(&studio.cluster);
     studio.cluster.apply(&yaml);
     eventually("the schema and both policies are in force", || {
         let reply = studio.update(&json!({}), &json!({"colour": "red", "model": "a"}));
@@ -72,13 +71,20 @@ fn a_cluster_enforces_the_extensions() {
     long_lists(&studio);
 }
 
+fn apply_the_longest_and_deepest_policy(cluster: &Cluster) {
+    let wrap = |inner, _| object(json!({"id": immutable_string(), "next": inner}));
+    let objects = json!({"type": "array", "items": (0..24).fold(immutable_string(), wrap)});
+    let spec = object(json!({"lists": nested(10), "objects": objects, "wide": wide()}));
+    cluster.apply(&export(&crd("jars", spec).to_string()).yaml);
+}
+
 /// An object that breaks the rules and the schema, with its spec.
 fn store_before_the_policies(studio: &Studio, plain: &Value) -> (String, Value) {
     let mut loose = plain.clone();
     loose["spec"]["versions"][0]["schema"]["openAPIV3Schema"] =
         json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
     studio.cluster.apply(&loose.to_string());
-    let shelf = json!({"side": "a", "level": 1, "width": 1});
+    let shelf = json!({"side": "a", "level": 1, "width": 1.5});
     let spec = json!({"gas": "a", "wood": "b", "ownerRef": {}, "model": 7, "door": [], "shelves": [shelf, shelf]});
     (studio.stored(json!({"spec": spec})), spec)
 }
@@ -103,7 +109,7 @@ fn ratcheting(studio: &Studio, (path, spec): &(String, Value)) {
     assert_eq!(with("volume", json!(1)), "");
     assert_eq!(with("model", json!("seven")), "");
     assert_eq!(with("door", json!({"hinge": "left"})), "");
-    assert_eq!(with("shelves", json!([spec["shelves"][0]])), "");
+    assert_eq!(with("shelves", json!([{"side": "a", "level": 1, "width": 2}])), "");
     assert_eq!(with("door", json!({})), "spec.door: one of hinge, rail must be set");
     assert_eq!(with("gas", json!("c")), "spec: only one of gas, wood, coils may be set, but gas and wood are");
     assert_eq!(studio.cluster.request("PATCH", &format!("{path}/status"), r#"{"status": {"id": "a"}}"#).code, 200);
