@@ -30,6 +30,7 @@ mod diagnostics;
 mod emit;
 #[cfg(feature = "cli")]
 mod explain;
+mod export;
 mod load;
 mod lower;
 mod model;

@@ -13,8 +13,8 @@ pub(super) fn command() -> Command {
         .after_help("Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.")
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .subcommands([generate(), build(), explain()])
-        .subcommands([super::validate::command(), crdc_runtime::cli::completions::command()])
+        .subcommands([super::validate::command(), generate(), build(), export(), explain()])
+        .subcommand(crdc_runtime::cli::completions::command())
 }
 
 fn compiling(name: &'static str, about: &'static str, examples: &'static str) -> Command {
@@ -81,4 +81,7 @@ fn explain() -> Command {
     let examples = "Examples:\n  crdc explain crds/\n  crdc explain crds/ mappings/ PubSubTopic";
     compiling("explain", "Print the rules in force for each field, and where each came from", examples)
         .override_usage("crdc explain [OPTIONS] <INPUT>... [KIND]")
+fn export() -> Command {
+    let examples = "Examples:\n  crdc export crds/ | kubectl apply --server-side -f -";
+    compiling("export", "Print the plain CRDs, and admission policies that enforce their extensions", examples)
 }

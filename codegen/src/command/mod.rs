@@ -4,6 +4,7 @@ mod arguments;
 mod cache;
 mod explain;
 mod validate;
+mod export;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -27,6 +28,7 @@ pub fn main() -> ExitCode {
         Some(("generate", matches)) => generate(matches),
         Some(("build", matches)) => build(matches),
         Some(("explain", matches)) => explain::run(matches),
+        Some(("export", matches)) => export::run(matches),
         _ => Ok(ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

@@ -5,6 +5,7 @@ pub mod completions;
 mod dashes;
 mod input;
 mod report;
+mod resolve;
 mod review;
 #[cfg(feature = "webhook")]
 mod serve;
@@ -30,6 +31,7 @@ const AFTER_HELP: &str = "\
 Examples:
   validator validate manifests/
   validator validate manifests/ --old-git origin/main
+  validator resolve manifests/
   validator review < requests.jsonl
 
 Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.";
@@ -39,6 +41,7 @@ pub fn main(validator: &'static Validator) -> ExitCode {
     let matches = command().get_matches_from(with_two_dashes(&validate::command(), env::args_os()));
     let outcome = match matches.subcommand() {
         Some(("validate", matches)) => validate::run(validator, matches),
+        Some(("resolve", matches)) => resolve::run(validator, matches),
         Some(("review", _)) => {
             review::run(validator, io::stdin().lock(), io::stdout().lock()).map(|()| ExitCode::SUCCESS)
         }
@@ -64,7 +67,7 @@ fn command() -> Command {
         .after_help(AFTER_HELP)
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .subcommand(validate::command())
+        .subcommands([validate::command(), resolve::command()])
         .subcommand(Command::new("review").about("Answer each JSON request on standard input with a line of JSON"))
         .subcommands([
             #[cfg(feature = "webhook")]
