@@ -35,20 +35,35 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         for (position, schema) in distinct.iter().enumerate() {
             let options = "draft = Draft4, methods = { validate = false, iter_errors = false, evaluate = false }";
-            writeln!(items, "#[jsonschema::validator(schema = {schema:?}, {options})] struct Macro{number}x{position};")?;
+            writeln!(
+                items,
+                "#[jsonschema::validator(schema = {schema:?}, {options})] struct Macro{number}x{position};"
+            )?;
         }
-        write!(suites, "Compiled {{ folder: {folder:?}, validator: &{module}::VALIDATOR, schemas: {path:?}, macros: &[{macros}] }},")?;
+        write!(
+            suites,
+            "Compiled {{ folder: {folder:?}, validator: &{module}::VALIDATOR, schemas: {path:?}, macros: &[{macros}] }},"
+        )?;
     }
-    Ok(fs::write(Path::new(&out).join("suites.rs"), format!("{items}\npub static COMPILED: &[Compiled] = &[{suites}];"))?)
+    Ok(fs::write(
+        Path::new(&out).join("suites.rs"),
+        format!("{items}\npub static COMPILED: &[Compiled] = &[{suites}];"),
+    )?)
 }
 
 /// Each served version's schema, from the plain CRDs that a generated crate holds.
 fn schemas(config: &crdc::Config) -> Result<Vec<Value>, Box<dyn Error>> {
     let mut schemas = Vec::new();
-    for (_, text) in config.generate("kinds", &crdc::Runtime::Copy)?.files.iter().filter(|(path, _)| path.ends_with(".json")) {
+    for (_, text) in
+        config.generate("kinds", &crdc::Runtime::Copy)?.files.iter().filter(|(path, _)| path.ends_with(".json"))
+    {
         let spec = serde_json::from_str::<Value>(text)?["spec"].take();
         for version in spec["versions"].as_array().into_iter().flatten().filter(|version| version["served"] == true) {
-            let api_version = format!("{}/{}", spec["group"].as_str().unwrap_or_default(), version["name"].as_str().unwrap_or_default());
+            let api_version = format!(
+                "{}/{}",
+                spec["group"].as_str().unwrap_or_default(),
+                version["name"].as_str().unwrap_or_default()
+            );
             let schema = without_descriptions(&version["schema"]["openAPIV3Schema"]);
             schemas.push(json!({"apiVersion": api_version, "kind": spec["names"]["kind"], "schema": schema}));
         }
@@ -59,7 +74,9 @@ fn schemas(config: &crdc::Config) -> Result<Vec<Value>, Box<dyn Error>> {
 fn without_descriptions(value: &Value) -> Value {
     let kept = |(key, value): &(&String, &Value)| *key != "description" || !value.is_string();
     match value {
-        Value::Object(object) => object.iter().filter(kept).map(|(key, value)| (key.clone(), without_descriptions(value))).collect(),
+        Value::Object(object) => {
+            object.iter().filter(kept).map(|(key, value)| (key.clone(), without_descriptions(value))).collect()
+        }
         other => other.clone(),
     }
 }

@@ -30,7 +30,8 @@ impl Drop for Server {
 }
 
 pub fn compare(suite: &Suite) -> Comparison {
-    let (folder, identity) = (tempfile::tempdir().unwrap(), rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap());
+    let (folder, identity) =
+        (tempfile::tempdir().unwrap(), rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap());
     fs::write(folder.path().join("tls.crt"), identity.cert.pem()).unwrap();
     fs::write(folder.path().join("tls.key"), identity.signing_key.serialize_pem()).unwrap();
     let mut roots = RootCertStore::empty();
@@ -61,7 +62,10 @@ fn load<'a>(mut program: Command, folder: &Path, config: &Arc<ClientConfig>, req
         let attempt = |_| TcpStream::connect(address).inspect_err(|_| thread::sleep(Duration::from_millis(20))).ok();
         let socket = (0..500).find_map(attempt).expect("the server listens");
         socket.set_nodelay(true).unwrap();
-        BufReader::new(StreamOwned::new(ClientConnection::new(config.clone(), "localhost".try_into().unwrap()).unwrap(), socket))
+        BufReader::new(StreamOwned::new(
+            ClientConnection::new(config.clone(), "localhost".try_into().unwrap()).unwrap(),
+            socket,
+        ))
     };
     let mut connections: Vec<Connection> = (0..CONNECTIONS).map(connect).collect();
     Box::new(move || {
@@ -69,7 +73,10 @@ fn load<'a>(mut program: Command, folder: &Path, config: &Arc<ClientConfig>, req
         // One thread keeps a request in flight on every connection, and leaves the other core to the server.
         let mut requests = requests.iter().cycle();
         let turn = |_| {
-            connections.iter_mut().zip(&mut requests).for_each(|(connection, request)| connection.get_mut().write_all(request).unwrap());
+            connections
+                .iter_mut()
+                .zip(&mut requests)
+                .for_each(|(connection, request)| connection.get_mut().write_all(request).unwrap());
             connections.iter_mut().map(is_allowed).filter(|&allowed| allowed).count()
         };
         Some((0..REQUESTS_EACH).map(turn).sum())

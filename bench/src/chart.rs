@@ -14,7 +14,8 @@ pub fn draw(all: &[Comparison]) -> String {
     // The scale ends past the parser's bar; the interpreter's would leave the others no room.
     let scale = BARS / shown.iter().map(|comparison| comparison.rows[1].micros * 1.6).fold(0.0, f64::max);
     let (mut body, mut y) = (String::new(), LINE * 1.2);
-    let _ = writeln!(body, r#"<text x="10" y="{y}">Microseconds for one admitted object; a pale bar is cut off</text>"#);
+    let _ =
+        writeln!(body, r#"<text x="10" y="{y}">Microseconds for one admitted object; a pale bar is cut off</text>"#);
     for comparison in shown {
         y += LINE * 1.5;
         let suite = comparison.suite.replace('&', "&amp;").replace('<', "&lt;");
@@ -22,12 +23,20 @@ pub fn draw(all: &[Comparison]) -> String {
         for (position, row) in comparison.rows.iter().enumerate() {
             y += LINE;
             let (width, top) = ((row.micros * scale).min(BARS), y - 12.0);
-            let colour = if position == 0 { "#1f6feb" } else if width < BARS { "#8b949e" } else { "#d0d7de" };
+            let colour = if position == 0 {
+                "#1f6feb"
+            } else if width < BARS {
+                "#8b949e"
+            } else {
+                "#d0d7de"
+            };
             let _ = writeln!(body, r#"<text x="20" y="{y}">{}</text>"#, row.name);
             let _ = writeln!(body, r#"<rect x="{LABELS}" y="{top}" width="{width:.1}" height="14" fill="{colour}"/>"#);
             let _ = writeln!(body, r#"<text x="{:.1}" y="{y}">{:.2}</text>"#, LABELS + width + 6.0, row.micros);
         }
     }
     let size = format!(r#"width="{}" height="{}""#, LABELS + BARS + 70.0, y + LINE);
-    format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {size} font-family=\"sans-serif\" font-size=\"13\">\n<rect {size} fill=\"white\"/>\n{body}</svg>\n")
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" {size} font-family=\"sans-serif\" font-size=\"13\">\n<rect {size} fill=\"white\"/>\n{body}</svg>\n"
+    )
 }

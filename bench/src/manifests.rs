@@ -18,7 +18,9 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
     let is_clean = |json: &[u8]| suite.compiled.validator.review(Request::create(json)).warnings.is_empty();
     let clean = suite.admitted.iter().filter(|case| is_clean(&case.json));
     // serde_yaml writes YAML 1.2, in which words such as `on` need no quotes; kubectl would read them as booleans.
-    let is_plain = |yaml: &String| !yaml.split([' ', '\n', ':']).any(|word| ["y", "n", "yes", "no", "on", "off"].contains(&&*word.to_lowercase()));
+    let is_plain = |yaml: &String| {
+        !yaml.split([' ', '\n', ':']).any(|word| ["y", "n", "yes", "no", "on", "off"].contains(&&*word.to_lowercase()))
+    };
     let texts: Vec<_> = clean.map(|case| serde_yaml::to_string(&case.value).unwrap()).filter(is_plain).collect();
     let texts: Vec<_> = texts.iter().cycle().take(COUNT).map(String::as_str).collect();
     let folder = tempfile::tempdir().unwrap();
@@ -43,7 +45,8 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
         ];
         interleave(&suite.name, measure, COUNT, ROUNDS, contenders)
     };
-    let start_up = interleave(&suite.name, "start-up and one manifest", 1, ROUNDS, vec![("crdc", validate(&single, "1", 1))]);
+    let start_up =
+        interleave(&suite.name, "start-up and one manifest", 1, ROUNDS, vec![("crdc", validate(&single, "1", 1))]);
     vec![throughput("YAML manifests, a file each", &many), throughput("YAML manifests, in one file", &one), start_up]
 }
 
@@ -61,7 +64,9 @@ pub fn parse_with_peer() -> ExitCode {
     let mut parsed = 0;
     for file in fs::read_dir(std::env::args().nth(1).unwrap_or_default()).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
-        parsed += serde_yaml::Deserializer::from_str(&text).filter_map(|document| serde_yaml::Value::deserialize(document).ok()).count();
+        parsed += serde_yaml::Deserializer::from_str(&text)
+            .filter_map(|document| serde_yaml::Value::deserialize(document).ok())
+            .count();
     }
     ExitCode::from(u8::from(parsed != COUNT))
 }

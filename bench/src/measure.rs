@@ -25,9 +25,16 @@ pub struct Comparison {
 
 /// Contenders take turns, so that a drift in the machine's speed reaches them all. Each turn lasts a while,
 /// so that none runs only on the cold caches that a slow one left behind.
-pub fn interleave(suite: &str, measure: &'static str, objects: usize, rounds: usize, mut contenders: Vec<(&'static str, Pass<'_>)>) -> Comparison {
+pub fn interleave(
+    suite: &str,
+    measure: &'static str,
+    objects: usize,
+    rounds: usize,
+    mut contenders: Vec<(&'static str, Pass<'_>)>,
+) -> Comparison {
     const TURN: Duration = Duration::from_millis(20);
-    let mut rows: Vec<_> = contenders.iter_mut().map(|(name, pass)| Row { name, micros: f64::MAX, agreed: pass() }).collect();
+    let mut rows: Vec<_> =
+        contenders.iter_mut().map(|(name, pass)| Row { name, micros: f64::MAX, agreed: pass() }).collect();
     for _ in 0..rounds {
         for (row, (_, pass)) in rows.iter_mut().zip(&mut contenders) {
             let turn = Instant::now();

@@ -42,12 +42,19 @@ impl Suite {
         let kinds: Vec<Value> = serde_json::from_slice(&fs::read(compiled.schemas).unwrap()).unwrap();
         let key = |object: &Value| format!("{}{}", object["apiVersion"], object["kind"]);
         let positions: HashMap<_, _> = kinds.iter().map(key).zip(0..).collect();
-        let (name, creates) = recorded(folder).map_or_else(|| ("examples".to_owned(), examples(folder)), |creates| {
-            (folder.file_name().unwrap_or_default().to_string_lossy().into_owned(), creates)
-        });
+        let (name, creates) = recorded(folder).map_or_else(
+            || ("examples".to_owned(), examples(folder)),
+            |creates| (folder.file_name().unwrap_or_default().to_string_lossy().into_owned(), creates),
+        );
         let cases = |wanted: bool| {
             let chosen = creates.iter().filter(|(_, allowed)| *allowed == wanted);
-            chosen.map(|(value, _)| Case { json: value.to_string().into(), value: value.clone(), schema: positions[&key(value)] }).collect()
+            chosen
+                .map(|(value, _)| Case {
+                    json: value.to_string().into(),
+                    value: value.clone(),
+                    schema: positions[&key(value)],
+                })
+                .collect()
         };
         let schemas = kinds.iter().map(|kind| kind["schema"].clone()).collect();
         Self { number, name, compiled, schemas, admitted: cases(true), refused: cases(false) }
@@ -69,7 +76,9 @@ pub fn child(role: &str) -> Command {
 fn recorded(folder: &Path) -> Option<Vec<(Value, bool)>> {
     let mut text = fs::read_to_string(folder.join("cases.jsonl")).unwrap_or_default();
     if text.is_empty() {
-        flate2::read::GzDecoder::new(fs::File::open(folder.join("cases.jsonl.gz")).ok()?).read_to_string(&mut text).unwrap();
+        flate2::read::GzDecoder::new(fs::File::open(folder.join("cases.jsonl.gz")).ok()?)
+            .read_to_string(&mut text)
+            .unwrap();
     }
     let cases = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let creates = cases.filter(|case| case.get("oldObject").is_none());
@@ -78,7 +87,8 @@ fn recorded(folder: &Path) -> Option<Vec<(Value, bool)>> {
 
 /// Each example, and a copy that is refused for a `spec` of the wrong type.
 fn examples(folder: &Path) -> Vec<(Value, bool)> {
-    let files = fs::read_dir(folder.join("examples")).unwrap_or_else(|_| panic!("{} has no cases.jsonl", folder.display()));
+    let files =
+        fs::read_dir(folder.join("examples")).unwrap_or_else(|_| panic!("{} has no cases.jsonl", folder.display()));
     let mut creates = Vec::new();
     for text in files.filter_map(|file| fs::read_to_string(file.ok()?.path()).ok()) {
         for object in serde_yaml::Deserializer::from_str(&text).map(|document| Value::deserialize(document).unwrap()) {

@@ -14,7 +14,9 @@ const ROUNDS: usize = 30;
 const LARGE_OBJECTS: usize = 50;
 
 pub fn compare(suite: &Suite) -> Vec<Comparison> {
-    let from_text = |schema| jsonschema_text::options_for::<JsonText>().with_draft(jsonschema_text::Draft::Draft4).build(schema).ok();
+    let from_text = |schema| {
+        jsonschema_text::options_for::<JsonText>().with_draft(jsonschema_text::Draft::Draft4).build(schema).ok()
+    };
     let from_text: Vec<_> = suite.schemas.iter().map(from_text).collect();
     let rules: Vec<_> = suite.schemas.iter().map(kube_cel::compile_schema).collect();
     let creates = |measure, cases: &[Case], expected: bool| {
@@ -23,13 +25,18 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
         }
         let (validator, macros, cel) = (suite.compiled.validator, suite.compiled.macros, kube_cel::Validator::new());
         let by_text = |case: &Case| {
-            from_text[case.schema].as_ref().is_some_and(|schema| JsonText::parse(&case.json).is_ok_and(|text| schema.is_valid(text.root())))
+            from_text[case.schema]
+                .as_ref()
+                .is_some_and(|schema| JsonText::parse(&case.json).is_ok_and(|text| schema.is_valid(text.root())))
         };
         let mut contenders = vec![
             ("crdc", pass(cases, expected, |case| validator.validate(Request::create(&case.json)).is_ok())),
             ("serde_json, parsing only", parsing(cases.iter().map(|case| &case.json[..]).collect())),
             ("jsonschema, json-text", pass(cases, expected, by_text)),
-            ("kube-cel, rules only", pass(cases, expected, |case| cel.validate_compiled(&rules[case.schema], &case.value, None).is_ok())),
+            (
+                "kube-cel, rules only",
+                pass(cases, expected, |case| cel.validate_compiled(&rules[case.schema], &case.value, None).is_ok()),
+            ),
         ];
         let by_macro = |case: &Case| serde_json::from_slice(&case.json).is_ok_and(|value| macros[case.schema](&value));
         contenders.extend((!macros.is_empty()).then(|| ("jsonschema, macros", pass(cases, expected, by_macro))));
@@ -58,9 +65,17 @@ fn updates(suite: &Suite) -> Comparison {
         Some([object.to_string().into_bytes(), old])
     };
     let pairs: Vec<_> = largest.iter().take(LARGE_OBJECTS).filter_map(pair).collect();
-    let admitted = || Some(pairs.iter().filter(|[new, old]| validator.validate(Request::update(black_box(new), old)).is_ok()).count());
+    let admitted = || {
+        Some(pairs.iter().filter(|[new, old]| validator.validate(Request::update(black_box(new), old)).is_ok()).count())
+    };
     let both = parsing(pairs.iter().flatten().map(Vec::as_slice).collect());
-    interleave(&suite.name, "updates of large objects", pairs.len(), ROUNDS, vec![("crdc", Box::new(admitted)), ("serde_json, parsing only", both)])
+    interleave(
+        &suite.name,
+        "updates of large objects",
+        pairs.len(),
+        ROUNDS,
+        vec![("crdc", Box::new(admitted)), ("serde_json, parsing only", both)],
+    )
 }
 
 fn as_in_a_cluster(mut object: Value, schema: &Value) -> Value {
@@ -82,6 +97,7 @@ fn as_in_a_cluster(mut object: Value, schema: &Value) -> Value {
 
 fn owned_fields(value: &Value) -> Map<String, Value> {
     let members = value.as_object().into_iter().flatten().map(|(key, value)| (format!("f:{key}"), value));
-    let items = value.as_array().into_iter().flatten().zip(0..).map(|(item, at)| (format!("k:{{\"name\":\"{at}\"}}"), item));
+    let items =
+        value.as_array().into_iter().flatten().zip(0..).map(|(item, at)| (format!("k:{{\"name\":\"{at}\"}}"), item));
     members.chain(items).map(|(key, value)| (key, owned_fields(value).into())).collect()
 }

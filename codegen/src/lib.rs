@@ -17,6 +17,8 @@
 //! ```
 
 #![forbid(unsafe_code)]
+// The model records places that only `explain` and `export` read.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod cel;
 mod check;
@@ -30,6 +32,7 @@ mod diagnostics;
 mod emit;
 #[cfg(feature = "cli")]
 mod explain;
+#[cfg(feature = "cli")]
 mod export;
 mod load;
 mod lower;

@@ -3,8 +3,10 @@
 mod bad_input;
 mod formats;
 mod inputs;
+mod manual;
 mod messages;
 mod program;
+mod references;
 mod sandbox;
 mod skipping;
 mod updates;

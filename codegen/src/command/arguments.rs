@@ -81,6 +81,8 @@ fn explain() -> Command {
     let examples = "Examples:\n  crdc explain crds/\n  crdc explain crds/ mappings/ PubSubTopic";
     compiling("explain", "Print the rules in force for each field, and where each came from", examples)
         .override_usage("crdc explain [OPTIONS] <INPUT>... [KIND]")
+}
+
 fn export() -> Command {
     let examples = "Examples:\n  crdc export crds/ | kubectl apply --server-side -f -";
     compiling("export", "Print the plain CRDs, and admission policies that enforce their extensions", examples)

@@ -3,8 +3,8 @@
 mod arguments;
 mod cache;
 mod explain;
-mod validate;
 mod export;
+mod validate;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -30,6 +30,7 @@ static TENANT_SPEC_ACCOUNT_SHAPE: Shape = Shape {
 };
 
 fn tenant_spec_contact_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.string(node, 0, 254, None);
     check.format(node, (Format::Email, "email"));
 }
 
@@ -49,7 +50,10 @@ static TENANT_SPEC_SHAPE: Shape = Shape {
 };
 
 static TENANT_SHAPE: Shape = Shape {
-    fields: &[("spec", &TENANT_SPEC_SHAPE, Required)],
+    fields: &[
+        ("spec", &TENANT_SPEC_SHAPE, Required),
+        ("metadata", &OPAQUE_OBJECT, Optional),
+    ],
     expected: 1,
     resource: true,
     ..Shape::OBJECT
@@ -60,13 +64,35 @@ static TENANT_SPEC_ACCOUNT_MARKS: Marks = Marks {
     ..Marks::NONE
 };
 
+static TENANT_SPEC_CONTACT_MARKS: Marks = Marks {
+    immutable: Some(Immutable {
+        forbid: &[Forbid::Unset],
+        message: Some("a tenant should keep a contact"),
+        warn: true,
+    }),
+    ..Marks::NONE
+};
+
 static TENANT_SPEC_MARKS: Marks = Marks {
-    fields: &[("account", &TENANT_SPEC_ACCOUNT_MARKS)],
+    fields: &[
+        ("account", &TENANT_SPEC_ACCOUNT_MARKS),
+        ("contact", &TENANT_SPEC_CONTACT_MARKS),
+    ],
+    ..Marks::NONE
+};
+
+static TENANT_METADATA_LABELS_MARKS: Marks = Marks {
+    fields: &[("accounts.example.com/region", &TENANT_SPEC_ACCOUNT_MARKS)],
+    ..Marks::NONE
+};
+
+static TENANT_METADATA_MARKS: Marks = Marks {
+    fields: &[("labels", &TENANT_METADATA_LABELS_MARKS)],
     ..Marks::NONE
 };
 
 static TENANT_MARKS: Marks = Marks {
-    fields: &[("spec", &TENANT_SPEC_MARKS)],
+    fields: &[("spec", &TENANT_SPEC_MARKS), ("metadata", &TENANT_METADATA_MARKS)],
     ..Marks::NONE
 };
 

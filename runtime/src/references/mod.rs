@@ -35,6 +35,35 @@ pub struct Target {
     pub version: Option<String>,
 }
 
+impl Target {
+    /// In the storage version if the kind was compiled, and in `namespace` unless it is known to have none.
+    pub(crate) fn new(validator: &Validator, group: &str, kind: &str, namespace: &str, name: &str) -> Self {
+        let known =
+            validator.named(kind).filter(|known| known.group() == group).max_by_key(|known| known.stored_as.is_none());
+        let namespaced = known.map_or(!is_built_in_and_cluster_scoped(group, kind), |known| known.namespaced);
+        Self {
+            group: group.to_owned(),
+            kind: kind.to_owned(),
+            namespace: namespaced.then(|| namespace.to_owned()),
+            name: name.to_owned(),
+            version: known.map(|known| known.version().to_owned()),
+        }
+    }
+}
+
+fn is_built_in_and_cluster_scoped(group: &str, kind: &str) -> bool {
+    matches!(
+        (group, kind),
+        ("", "Namespace" | "Node" | "PersistentVolume")
+            | ("rbac.authorization.k8s.io", "ClusterRole" | "ClusterRoleBinding")
+            | ("storage.k8s.io", "StorageClass" | "CSIDriver")
+            | ("networking.k8s.io", "IngressClass")
+            | ("node.k8s.io", "RuntimeClass")
+            | ("scheduling.k8s.io", "PriorityClass")
+            | ("apiextensions.k8s.io", "CustomResourceDefinition")
+    )
+}
+
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let dot = if self.group.is_empty() { "" } else { "." };

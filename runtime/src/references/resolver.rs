@@ -53,10 +53,9 @@ impl<'v> Resolver<'v> {
         session.normalize(kind, root);
         let mut resolver = Self { validator, session, root, kind, fetched: HashMap::new() };
         if let Some(name) = resolver.metadata(root, "name") {
-            let (group, version) = (kind.group().to_owned(), Some(kind.version().to_owned()));
-            let namespace =
-                kind.namespaced.then(|| resolver.metadata(root, "namespace").unwrap_or(DEFAULT_NAMESPACE).to_owned());
-            let itself = Target { group, kind: kind.kind.to_owned(), namespace, name: name.to_owned(), version };
+            let namespace = resolver.metadata(root, "namespace").unwrap_or(DEFAULT_NAMESPACE);
+            let version = Some(kind.version().to_owned());
+            let itself = Target { version, ..Target::new(validator, kind.group(), kind.kind, namespace, name) };
             resolver.fetched.insert(itself, Some(resolver.subject()));
         }
         Ok(resolver)
@@ -131,21 +130,9 @@ impl<'v> Resolver<'v> {
             .to
             .iter()
             .find(|to| parts.kind.is_none_or(|kind| kind == to.kind) && to.when.is_none_or(holds))?;
-        let known = self
-            .validator
-            .named(to.kind)
-            .filter(|known| known.group() == to.group)
-            .max_by_key(|known| known.stored_as.is_none());
         let namespace = parts.namespace.or(self.metadata(owner.root, "namespace")).unwrap_or(DEFAULT_NAMESPACE);
-        let target = Target {
-            group: to.group.to_owned(),
-            kind: to.kind.to_owned(),
-            namespace: known
-                .map_or(!is_built_in_and_cluster_scoped(to), |known| known.namespaced)
-                .then(|| namespace.to_owned()),
-            name: name.to_owned(),
-            version: to.version.or(known.map(Kind::version)).map(str::to_owned),
-        };
+        let mut target = Target::new(self.validator, to.group, to.kind, namespace, name);
+        target.version = to.version.map(str::to_owned).or(target.version);
         Some((to, target))
     }
 
@@ -221,19 +208,6 @@ impl<'v> Resolver<'v> {
         };
         Ok(text.filter(|text| !text.is_empty()))
     }
-}
-
-fn is_built_in_and_cluster_scoped(to: &Candidate) -> bool {
-    matches!(
-        (to.group, to.kind),
-        ("", "Namespace" | "Node" | "PersistentVolume")
-            | ("rbac.authorization.k8s.io", "ClusterRole" | "ClusterRoleBinding")
-            | ("storage.k8s.io", "StorageClass" | "CSIDriver")
-            | ("networking.k8s.io", "IngressClass")
-            | ("node.k8s.io", "RuntimeClass")
-            | ("scheduling.k8s.io", "PriorityClass")
-            | ("apiextensions.k8s.io", "CustomResourceDefinition")
-    )
 }
 
 fn variable_paths(to: &Candidate, name: &str) -> Vec<String> {

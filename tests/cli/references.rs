@@ -1,0 +1,29 @@
+//! `resolve`. The manual's examples cover the case in which all is well.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, topic};
+
+#[test]
+fn a_missing_target_fails_the_list_but_not_the_graph() {
+    let sandbox = Sandbox::new(&[("a.yaml", &topic("orders", "").replace("shop", "'a\"|<b>'"))]);
+    let run = |output: &str| sandbox.run(&format!("resolve a.yaml --output {output}"), "");
+    run("text").expect(1, &["a.yaml:1:1: Topic", "spec.tenantRef: not-found: Tenant", "0 of 1 references resolved"]);
+    let reference = run("json").expect(1, &[]).json()["references"][0].take();
+    assert_eq!(
+        reference["target"],
+        json!({"group": "accounts.example.com", "kind": "Tenant", "namespace": null, "name": "a\"|<b>"})
+    );
+    assert_eq!(reference["state"], "not-found");
+    run("dot").expect(0, &[r#"n1 [label="Tenant a\"|<b>", style=dashed]"#, "n0 -> n1"]);
+    run("mermaid").expect(0, &[r#"n1["Tenant a#34;#124;#60;b#62;"]"#, "n0 -.->"]);
+}
+
+#[test]
+fn a_bad_file_does_not_hide_the_others() {
+    let sandbox =
+        Sandbox::new(&[("a.yaml", "a: ["), ("b.yaml", &topic("orders", "").replace("name: shop", "external: '7'"))]);
+    sandbox.run("resolve .", "").expect(1, &["error: ", "a.yaml:1:", "spec.tenantRef: resolved: 7"]);
+    sandbox.run("resolve missing.yaml", "").expect(2, &["missing.yaml"]);
+    sandbox.run("resolve -", "").expect(1, &["no Kubernetes object"]);
+}
