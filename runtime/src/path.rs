@@ -5,6 +5,10 @@ use std::fmt::Write;
 use crate::document::{Id, Node, Tag};
 use crate::schema::Shape;
 
+/// Each cause spells its whole path, so without these limits a huge key or nesting above many faults is quadratic.
+const LONGEST_NAME: usize = 1024;
+const MOST_STEPS: usize = 256;
+
 /// `spec.labels.app`, as in schema errors; from `base` if that is above `node`, else from the root.
 #[cold]
 pub(crate) fn dotted(node: Node<'_>, base: Option<Id>) -> String {
@@ -19,17 +23,23 @@ pub(crate) fn keyed(node: Node<'_>, root: &'static Shape) -> String {
 
 fn spell(node: Node<'_>, base: Option<Id>, mut shape: Option<&'static Shape>) -> String {
     let below_base = |step: &Node<'_>| Some(step.id()) != base && step.parent().is_some();
-    let steps: Vec<_> = node.ancestors().take_while(below_base).collect();
+    let mut above = node.ancestors().take_while(below_base);
+    let steps: Vec<_> = above.by_ref().take(MOST_STEPS).collect();
     let mut path = String::new();
+    if steps.len() == MOST_STEPS && above.next().is_some() {
+        (path, shape) = ("…".to_owned(), None);
+    }
     for step in steps.into_iter().rev() {
+        let name = &step.key()[..step.key().floor_char_boundary(LONGEST_NAME)];
+        let cut = if name.len() < step.key().len() { "…" } else { "" };
         if step.parent().is_some_and(|parent| parent.tag() == Tag::List) {
             let _ = write!(path, "[{}]", step.index());
             shape = shape.and_then(|list| list.items);
         } else if let Some(values) = shape.filter(|map| map.field(step.key()).is_none()).and_then(|map| map.values) {
-            path.extend(["[", step.key(), "]"]);
+            path.extend(["[", name, cut, "]"]);
             shape = Some(values);
         } else {
-            path = join(&path, step.key());
+            path.extend([if path.is_empty() { "" } else { "." }, name, cut]);
             shape = shape.and_then(|object| object.field(step.key()));
         }
     }

@@ -39,6 +39,12 @@ fn a_long_name_or_line_is_not_repeated_with_each_error() {
     assert!(run.expect(1, &["f1999: unknown field", "no more than 253"]).stdout.len() < 2000 * 1000);
 }
 
+#[test]
+fn a_huge_key_is_cut_in_a_path() {
+    let run = validate(&topic("a", &format!("  ? {}\n  : 1\n", "k".repeat(3000))), "-o json");
+    assert_eq!(run.json()["resources"][0]["validationErrors"][0]["field"], format!("spec.{}…", "k".repeat(1024)));
+}
+
 const SPLICES: &[&str] = &[
     "\n---\n",
     "\n...\n",

@@ -34,6 +34,14 @@ fn an_unchanged_mistake_is_forgiven() {
 }
 
 #[test]
+fn one_objects_pairs_do_not_leak_into_the_next() {
+    let new = [bad_topic("a"), bad_topic("b"), bad_topic("c")].join("---\n");
+    let old = [bad_topic("a"), topic("b", "  partitions: -1\n"), bad_topic("c")].join("---\n");
+    let sandbox = Sandbox::new(&[("new.yaml", &new), ("old.yaml", &old)]);
+    sandbox.validate("new.yaml --old old.yaml").expect(1, &["error: Topic b:", "2 valid, 1 invalid"]);
+}
+
+#[test]
 fn an_exempt_user_gets_through() {
     let sandbox = Sandbox::new(&[("old.yaml", &topic("a", "")), ("new.yaml", &moved("a"))]);
     sandbox.validate("new.yaml --old old.yaml --user system:serviceaccount:messaging:migrator").expect(0, &[]);

@@ -10,19 +10,31 @@ struct Entry {
     pair: Option<(Id, &'static Shape)>,
     children_paired: bool,
     unchanged: Option<bool>,
+    /// The entry is stale unless this is [`Pairs::review`].
+    review: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct Pairs {
     /// The new root, the old root and their shape; absent in a create.
     roots: Option<(Id, Id, &'static Shape)>,
+    /// By node. Never cleared, since the items of a long `List` share one document and each is reviewed alone.
     entries: Vec<Entry>,
+    review: u64,
 }
 
 impl Pairs {
     pub fn reset(&mut self, roots: Option<(Id, Id, &'static Shape)>) {
         self.roots = roots;
-        self.entries.clear();
+        self.review += 1;
+    }
+
+    fn entry(&mut self, id: Id) -> &mut Entry {
+        let entry = &mut self.entries[id as usize];
+        if entry.review != self.review {
+            *entry = Entry { review: self.review, ..Entry::default() };
+        }
+        entry
     }
 
     #[inline]
@@ -48,38 +60,37 @@ impl Pairs {
     fn pair<'a>(&mut self, node: Node<'a>) -> Option<(Node<'a>, &'static Shape)> {
         let (new_root, old_root, root_shape) = self.roots?;
         let doc = node.document();
-        if self.entries.is_empty() {
+        if self.entries.len() < doc.node_count() {
             self.entries.resize(doc.node_count(), Entry::default());
-            self.entries[new_root as usize].pair = Some((old_root, root_shape));
         }
-        if let Some(parent) = node.parent().filter(|parent| !self.entries[parent.id() as usize].children_paired) {
-            self.entries[parent.id() as usize].children_paired = true;
+        self.entry(new_root).pair = Some((old_root, root_shape));
+        if let Some(parent) = node.parent().filter(|parent| !self.entry(parent.id()).children_paired) {
+            self.entry(parent.id()).children_paired = true;
             if let Some((old, shape)) = self.pair(parent).filter(|(old, _)| old.tag() == parent.tag()) {
                 self.pair_children(parent, old, shape);
             }
         }
-        self.entries[node.id() as usize].pair.map(|(old, shape)| (doc.node(old), shape))
+        self.entry(node.id()).pair.map(|(old, shape)| (doc.node(old), shape))
     }
 
     fn pair_children<'a>(&mut self, new: Node<'a>, old: Node<'a>, shape: &'static Shape) {
         if new.tag() == Tag::Object {
             for member in new.children() {
                 let pair = old.find(member.key()).map(Node::id).zip(shape.member(member.key()));
-                self.entries[member.id() as usize].pair = pair;
+                self.entry(member.id()).pair = pair;
             }
         } else if let ListType::Map(keys) = shape.list {
             let index = Index::new(old, keys);
             let is_key = |value: Node<'_>| !matches!(value.tag(), Tag::Null | Tag::List | Tag::Object);
             for item in new.children().filter(|item| keys.iter().all(|key| item.get(key).is_some_and(is_key))) {
-                self.entries[item.id() as usize].pair =
-                    index.find(item, Numbers::ByType).map(Node::id).zip(shape.items);
+                self.entry(item.id()).pair = index.find(item, Numbers::ByType).map(Node::id).zip(shape.items);
             }
         }
     }
 
     fn unchanged(&mut self, node: Node<'_>) -> bool {
         let Some((old, shape)) = self.pair(node) else { return false };
-        if let Some(known) = self.entries[node.id() as usize].unchanged {
+        if let Some(known) = self.entry(node.id()).unchanged {
             return known;
         }
         let by_pairs = node.tag() == Tag::Object || node.tag() == Tag::List && matches!(shape.list, ListType::Map(_));
@@ -88,7 +99,7 @@ impl Pairs {
         } else {
             node.equals(old, Numbers::ByType)
         };
-        self.entries[node.id() as usize].unchanged = Some(unchanged);
+        self.entry(node.id()).unchanged = Some(unchanged);
         unchanged
     }
 }
