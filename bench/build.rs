@@ -37,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let options = "draft = Draft4, methods = { validate = false, iter_errors = false, evaluate = false }";
             writeln!(
                 items,
-                "#[jsonschema::validator(schema = {schema:?}, {options})] struct Macro{number}x{position};"
+                "#[jsonschema_macro::validator(schema = {schema:?}, {options})] struct Macro{number}x{position};"
             )?;
         }
         write!(

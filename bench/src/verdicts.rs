@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use crdc_runtime::Request;
-use jsonschema_text::json::JsonText;
+use jsonschema::json::JsonText;
 use serde_json::{Map, Value, json};
 
 use crate::measure::{Comparison, Pass, interleave};
@@ -15,7 +15,7 @@ const LARGE_OBJECTS: usize = 50;
 
 pub fn compare(suite: &Suite) -> Vec<Comparison> {
     let from_text = |schema| {
-        jsonschema_text::options_for::<JsonText>().with_draft(jsonschema_text::Draft::Draft4).build(schema).ok()
+        jsonschema::options_for::<JsonText>().with_draft(jsonschema::Draft::Draft4).build(schema).ok()
     };
     let from_text: Vec<_> = suite.schemas.iter().map(from_text).collect();
     let rules: Vec<_> = suite.schemas.iter().map(kube_cel::compile_schema).collect();
