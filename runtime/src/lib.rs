@@ -41,7 +41,7 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 #[doc(hidden)]
 pub mod support {
     pub use crate::cel::{Cx, OldSelf, Res, Rule, Val};
-    pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, write_string};
+    pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
     pub use crate::extensions::{Candidate, Exclusive, Forbid, Immutable, Marks, Reference};
     pub use crate::go::formats::Format;
     pub use crate::path::steps;

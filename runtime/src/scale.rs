@@ -33,7 +33,7 @@ fn problem<'a>(root: Node<'a>, path: &str, tag: Tag) -> Option<(Node<'a>, Cause)
         Some((node, Cause::invalid(path, zero, &detail)))
     };
     let (mut node, mut end) = (root, 0);
-    for name in path.split('.').skip(1) {
+    for name in crate::path::steps(path) {
         end += name.len() + 1;
         if !matches!(node.tag(), Tag::Object | Tag::Null) {
             return mistyped(node, &path[..end], "map[string]interface{}");

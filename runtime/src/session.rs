@@ -108,6 +108,7 @@ impl Session {
         Walk { doc: &mut self.doc, findings: &mut self.findings, mode, root: (root, kind.shape), base }
     }
 
+    #[inline(always)]
     fn member(&self, object: Id, name: &str) -> Option<Id> {
         self.doc.node(object).get(name).map(Node::id)
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use crate::document::{Document, Id, Node, Tag};
+use crate::document::{Document, Id, Node, Tag, same_bytes};
 use crate::extensions::Marks;
 use crate::go::text::quote;
 use crate::scale::Scale;
@@ -125,12 +125,12 @@ impl Validator {
             self.kinds().for_each(|known| buckets[bucket(known.kind)].push(known));
             buckets
         });
-        buckets[bucket(kind)].iter().copied().filter(move |known| known.kind == kind)
+        buckets[bucket(kind)].iter().copied().filter(move |known| same_bytes(known.kind.as_bytes(), kind.as_bytes()))
     }
 
     #[inline]
     pub(crate) fn find(&self, api_version: &str, kind: &str) -> Option<&'static Kind> {
-        self.named(kind).find(|known| known.api_version == api_version)
+        self.named(kind).find(|known| same_bytes(known.api_version.as_bytes(), api_version.as_bytes()))
     }
 
     #[inline]

@@ -169,7 +169,8 @@ impl<'s> Checker<'s> {
         let is_loose = |ty: &Ty<'_>| matches!(ty, Ty::Dyn | Ty::Null);
         let unlike = *common != ty && ![&*common, &ty].contains(&&Ty::Free) && (is_loose(common) || is_loose(&ty));
         if unlike && !self.mixing && common.join(&ty).is_some() {
-            let message = format!("the server refuses a literal that mixes {common} and {ty}; wrap each entry in dyn()");
+            let message =
+                format!("the server refuses a literal that mixes {common} and {ty}; wrap each entry in dyn()");
             self.warnings.push(Problem::new(expr.at, message));
         }
         *common = common.join(&ty).unwrap_or_else(|| {

@@ -90,7 +90,11 @@ fn runtime_path(given: &Path, out: &Path) -> Result<PathBuf, Error> {
 fn normalized(path: &Path) -> Result<PathBuf, Error> {
     let mut plain = PathBuf::new();
     for part in &std::path::absolute(path).map_err(Error::io(path))? {
-        if part == ".." { drop(plain.pop()) } else { plain.push(part) }
+        if part == ".." {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
     }
     Ok(plain)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crdc_runtime::support::Type;
+use crdc_runtime::support::{Type, key_hash};
 use heck::ToShoutySnakeCase;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -177,10 +177,14 @@ impl Validators {
 
     fn children(&mut self, schema: &Schema, hint: &str, pruning: Pruning) -> Vec<TokenStream> {
         let inherited = if pruning == Pruning::KeepAll { pruning } else { Pruning::Normal };
-        let mut properties: Vec<_> = schema.properties.iter().filter(|(_, property)| !property.marks_only).collect();
-        properties.sort_by_key(|(name, _)| (name.len(), name));
-        let (mut facts, mut fields, mut expected) = (Vec::new(), Vec::new(), 0);
-        for (name, property) in properties {
+        let properties: Vec<_> = schema.properties.iter().filter(|(_, property)| !property.marks_only).collect();
+        let hashes = properties.chunks(8).map(|eight| {
+            let digits: String =
+                eight.iter().rev().map(|(name, _)| format!("{:02x}", key_hash(name.as_bytes()))).collect();
+            format!("0x{digits}").parse::<Literal>().ok()
+        });
+        let (mut facts, mut fields, mut expected) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, property) in &properties {
             let pruning = if schema.resource && name == "metadata" { Pruning::KeepAll } else { inherited };
             let shape = self.shape(property, &format!("{hint}_{}", name::words(name)), pruning);
             let presence = match (&property.default, schema.requires(name)) {
@@ -188,12 +192,12 @@ impl Validators {
                 (None, true) => "Required",
                 (None, false) => "Optional",
             };
-            expected += u32::from(presence != "Optional");
+            expected.extend((presence != "Optional").then(|| Literal::usize_unsuffixed(fields.len())));
             let presence = format_ident!("{presence}");
             fields.push(quote!((#name, #shape, #presence)));
         }
-        facts.extend((!fields.is_empty()).then(|| quote!(fields: &[#(#fields),*])));
-        facts.extend((expected > 0).then(|| Literal::u32_unsuffixed(expected)).map(|count| quote!(expected: #count)));
+        facts.extend((!fields.is_empty()).then(|| quote!(fields: &[#(#fields),*], hashes: &[#(#hashes),*])));
+        facts.extend((!expected.is_empty()).then(|| quote!(expected: &[#(#expected),*])));
         let values = match &schema.additional {
             Additional::Unset => None,
             Additional::Allowed | Additional::Denied => Some(quote!(&UNDECLARED)),

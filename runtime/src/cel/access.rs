@@ -9,19 +9,19 @@ use crate::schema::{Shape, Type, go_type};
 
 impl<'a> Node<'a> {
     /// `self.name`; a null property is absent.
-    #[inline]
+    #[inline(always)]
     pub fn field(self, name: &str) -> Res<'a, Node<'a>> {
         self.escaped_field(name, name)
     }
 
     /// A property that the rule spells differently, such as `a__dash__b`.
-    #[inline]
+    #[inline(always)]
     pub fn escaped_field(self, name: &str, spelling: &str) -> Res<'a, Node<'a>> {
         self.get(name).filter(|member| !member.is_null()).ok_or_else(|| self.no_such_key(spelling))
     }
 
     /// `has(self.name)`, which fails if the value is there but cannot be read as `shape`.
-    #[inline]
+    #[inline(always)]
     pub fn has(self, name: &str, shape: &'static Shape) -> Res<'a, bool> {
         match self.get(name) {
             Some(member) => member.is_readable(shape),
@@ -29,6 +29,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     fn is_readable(self, shape: &'static Shape) -> Res<'a, bool> {
         let plain = shape.ty.includes(self.tag()) && shape.format.is_none();
         Ok(!self.is_null() && (plain || self.value(shape).map(|_| true)?))

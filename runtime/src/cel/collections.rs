@@ -5,11 +5,14 @@ use std::borrow::Cow;
 use super::equality::{key_order, values_equal};
 use super::value::{List, Map};
 use super::{Cx, Error, NO_OVERLOAD, Res, Val};
+use crate::document::character_count;
+use crate::document::key_hash;
 use crate::schema::{ANY, ListType, Presence, STRING, Shape};
 
 /// What rules can see of a resource's metadata.
 pub static METADATA: Shape = Shape {
     fields: &[("name", &STRING, Presence::Optional), ("generateName", &STRING, Presence::Optional)],
+    hashes: &[key_hash(b"name") as u64 | (key_hash(b"generateName") as u64) << 8],
     ..Shape::OBJECT
 };
 
@@ -224,7 +227,7 @@ pub fn size<'a>(_: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
 
 #[inline]
 pub fn length(text: &str) -> i64 {
-    text.chars().count() as i64
+    character_count(text) as i64
 }
 
 impl<'a> Val<'a> {

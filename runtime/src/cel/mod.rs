@@ -26,6 +26,7 @@ pub(crate) use rule::run_rules;
 pub use rule::{OldSelf, Rule, Test};
 pub use value::Val;
 
+use crate::document::character_count;
 use crate::document::{Document, Node};
 use crate::schema::{ANY, Shape};
 
@@ -119,7 +120,7 @@ impl<'a> Cx<'a> {
 
     /// The usual price of reading text: a tenth of its length.
     fn spend_on(&self, text: &str) -> Res<'a, ()> {
-        self.spend(tenth(text.chars().count()))
+        self.spend(tenth(character_count(text)))
     }
 
     /// Called before building a value whose cost does not bound its size.

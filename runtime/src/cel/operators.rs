@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::equality::{concatenate, order};
 use super::{Cx, Error, NO_OVERLOAD, OVERFLOW, Res, UNSIGNED_OVERFLOW, Val, print, tenth};
+use crate::document::{character_count, same_bytes};
 use crate::go::time::Time;
 
 const DIVISION_BY_ZERO: Error<'static> = Error(&"division by zero");
@@ -34,12 +35,13 @@ fn settle<'a>(decisive: bool, left: Res<'a, bool>, right: Res<'a, bool>) -> Res<
 pub fn same_text(cx: &Cx<'_>, a: &str, b: &str) -> bool {
     let shorter = a.len().min(b.len());
     cx.charge(if shorter <= 10 { tenth(shorter) } else { shared_length_cost(a, b) });
-    a == b
+    same_bytes(a.as_bytes(), b.as_bytes())
 }
 
 fn shared_length_cost(a: &str, b: &str) -> u64 {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    let plain = short.is_ascii() && long.as_bytes()[..short.len()].is_ascii();
+    let plain =
+        [Some(short), long.get(..short.len())].iter().all(|text| text.map(character_count) == Some(short.len()));
     tenth(if plain { short.len() } else { short.chars().zip(long.chars()).count() })
 }
 
@@ -80,7 +82,7 @@ pub fn add<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
         [Uint(a), Uint(b)] => a.checked_add(b).map(Uint).ok_or(UNSIGNED_OVERFLOW),
         [Double(a), Double(b)] => Ok(Double(a + b)),
         [String(a), String(b)] => {
-            cx.spend(tenth(a.chars().count() + b.chars().count()))?;
+            cx.spend(tenth(character_count(a) + character_count(b)))?;
             Ok(String(print(cx.arena, format_args!("{a}{b}"))))
         }
         [Bytes(a), Bytes(b)] => {

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use super::library::NamedFormat;
 use super::{NO_OVERLOAD, Res};
 use crate::document::Node;
+use crate::document::character_count;
 use crate::go::net::Cidr;
 use crate::go::quantity::Quantity;
 use crate::go::semver::Semver;
@@ -100,7 +101,7 @@ impl<'a> Val<'a> {
 
     pub(super) fn size(self) -> Option<usize> {
         match self {
-            Self::String(text) => Some(text.chars().count()),
+            Self::String(text) => Some(character_count(text)),
             Self::Bytes(bytes) => Some(bytes.len()),
             Self::List(list) => Some(list.len()),
             Self::Map(map) => Some(map.len()),

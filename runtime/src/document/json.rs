@@ -1,6 +1,8 @@
 //! JSON into a document, read as Go reads it: the last duplicate wins and broken Unicode is replaced.
 
-use super::{Document, Id, MAX_BYTES, MAX_DEPTH, NONE, Slot, Span, SyntaxError, Tag};
+use wide::u8x16;
+
+use super::{Document, Id, MAX_BYTES, MAX_DEPTH, NONE, Slot, Span, SyntaxError, Tag, key_hash};
 
 /// An offset and what is wrong there; kept small so that the hot path stays in registers.
 type Failure = (usize, &'static str);
@@ -11,7 +13,7 @@ const CLASH: u64 = 1 << 63;
 impl Document {
     /// Adds one JSON value, which must be all of `bytes`, and returns its root.
     pub fn parse_json(&mut self, bytes: &[u8]) -> Result<Id, SyntaxError> {
-        match str::from_utf8(bytes) {
+        match simdutf8::basic::from_utf8(bytes) {
             Ok(text) => self.parse_json_str(text),
             Err(_) => self.parse_json_str(&String::from_utf8_lossy(bytes)),
         }
@@ -39,13 +41,14 @@ impl Document {
         loop {
             let mut byte;
             (at, byte) = skip_space(bytes, at);
-            let mut key = Span { start: count, len: 0 };
+            let (mut key, mut hash) = (Span { start: count, len: 0 }, 0);
             if in_object {
                 if byte != b'"' {
                     return Err(expected(bytes, at, "expected a name in double quotes"));
                 }
                 (key, at) = self.json_string(text, base, at + 1)?;
-                let bit = self.key_bit(key);
+                hash = key_hash(self.text.as_bytes().get(key.range()).unwrap_or_default());
+                let bit = 1 << (hash % 64);
                 hashes |= bit | if hashes & bit != 0 { CLASH } else { 0 };
                 (at, byte) = skip_space(bytes, at);
                 if byte != b':' {
@@ -54,7 +57,8 @@ impl Document {
                 (at, byte) = skip_space(bytes, at + 1);
             }
             let mut id = self.slots.len() as Id;
-            let mut slot = Slot { data: 0, key, next: id + 1, parent, at: base + at as u32, tag: Tag::Null };
+            let mut slot =
+                Slot { data: 0, key, next: id + 1, parent, at: base + at as u32, tag: Tag::Null, key_hash: hash };
             count += 1;
             match byte {
                 b'"' => {
@@ -112,13 +116,6 @@ impl Document {
         }
     }
 
-    #[inline(always)]
-    fn key_bit(&self, key: Span) -> u64 {
-        let byte = |at: u32| u32::from(self.text.as_bytes().get(at as usize).copied().unwrap_or(0));
-        let ends = if key.len == 0 { 0 } else { byte(key.start) * 7 + byte(key.start + key.len - 1) * 3 };
-        1 << ((ends + key.len) & 63)
-    }
-
     /// Reads from just after an opening quote to just after the closing one.
     #[inline(always)]
     fn json_string(&mut self, text: &str, base: u32, start: usize) -> Result<(Span, usize), Failure> {
@@ -148,25 +145,31 @@ impl Document {
     }
 }
 
-/// The offset of the first quote, backslash or control character, eight bytes at a time.
+/// The offset of the first quote, backslash or control character, sixteen bytes at a time.
 #[inline(always)]
 fn plain_run(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    while let Some(chunk) = bytes.get(at..at + 8) {
-        let word = u64::from_le_bytes(chunk.try_into().expect("eight bytes"));
-        // Flipping bit 1 puts the quote at 0x20, next to the control characters.
-        let low = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
-        let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
-        let found = (low | backslash) & !word & (ONES * 0x80);
+    while let Some(&chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let found = stops(chunk);
         if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
+            return at + found.trailing_zeros() as usize;
         }
-        at += 8;
+        at += 16;
+    }
+    if let Some(&chunk) = bytes.last_chunk() {
+        let unread = bytes.len().saturating_sub(at);
+        return at + ((stops(chunk) | 1 << 16) >> (16 - unread)).trailing_zeros() as usize;
     }
     while bytes.get(at).is_some_and(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')) {
         at += 1;
     }
     at
+}
+
+/// A bit for each byte that ends a plain run.
+#[inline(always)]
+fn stops(chunk: [u8; 16]) -> u32 {
+    let (bytes, each) = (u8x16::new(chunk), u8x16::splat);
+    (bytes.simd_eq(each(b'"')) | bytes.simd_eq(each(b'\\')) | bytes.min(each(0x1f)).simd_eq(bytes)).to_bitmask()
 }
 
 /// The character that the escape at the start of `bytes` stands for, and the escape's length.

@@ -7,6 +7,7 @@ mod manifest;
 mod node;
 #[cfg(test)]
 pub(crate) mod tests;
+mod text;
 mod write;
 
 use std::cell::RefCell;
@@ -18,6 +19,8 @@ use bumpalo::Bump;
 
 pub(crate) use compare::{Index, Numbers};
 pub use node::{Children, Node, Tag};
+pub use text::key_hash;
+pub(crate) use text::{character_count, same_bytes};
 pub use write::write_string;
 
 /// The most bytes that one document is read from; kube-apiserver takes 3 MiB.
@@ -53,6 +56,11 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    #[inline]
+    fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+
     pub fn pack(self) -> u64 {
         u64::from(self.start) | u64::from(self.len) << 32
     }
@@ -69,6 +77,7 @@ pub(crate) struct Slot {
     /// Where in `text` the value was written.
     at: u32,
     tag: Tag,
+    key_hash: u8,
 }
 
 impl Slot {
@@ -152,7 +161,7 @@ impl Document {
     /// Adds a node that has no parent yet. A container starts empty, whatever `data` is.
     pub(crate) fn push(&mut self, tag: Tag, data: u64, at: u32) -> Id {
         let data = if matches!(tag, Tag::List | Tag::Object) { u64::from(NONE) } else { data };
-        self.slots.push(Slot { data, key: Span::default(), next: NONE, parent: NONE, at, tag });
+        self.slots.push(Slot { data, key: Span::default(), next: NONE, parent: NONE, at, tag, key_hash: 0 });
         self.slots.len() as Id - 1
     }
 
@@ -166,6 +175,7 @@ impl Document {
             self.slots[last as usize].next = child;
         }
         let slot = &mut self.slots[child as usize];
+        slot.key_hash = key_hash(self.text.as_bytes().get(key.range()).unwrap_or_default());
         (slot.key, slot.parent, slot.next) = (key, parent, NONE);
     }
 
@@ -204,9 +214,13 @@ impl Document {
         self.append(object, last, key, value);
     }
 
-    pub(crate) fn set_string(&mut self, object: Id, key: &str, text: &str) {
+    pub(crate) fn push_string(&mut self, text: &str) -> Id {
         let span = self.store(text);
-        let value = self.push(Tag::String, span.pack(), span.start);
+        self.push(Tag::String, span.pack(), span.start)
+    }
+
+    pub(crate) fn set_string(&mut self, object: Id, key: &str, text: &str) {
+        let value = self.push_string(text);
         self.set(object, key, value);
     }
 
@@ -261,7 +275,10 @@ impl Document {
         if node.len() <= node::NARROW {
             let mut rest = node.children();
             while let Some(member) = rest.next() {
-                if rest.clone().any(|later| later.key_bytes() == member.key_bytes()) {
+                if rest
+                    .clone()
+                    .any(|later| later.key_hash() == member.key_hash() && later.key_bytes() == member.key_bytes())
+                {
                     losers.push(member.id());
                 }
             }

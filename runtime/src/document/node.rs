@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use bumpalo::Bump;
 
-use super::{Document, Id, NONE, Slot};
+use super::{Document, Id, NONE, Slot, Span, key_hash, same_bytes};
 
 /// Up to this many children, scanning them beats building an index.
 pub(super) const NARROW: usize = 16;
@@ -71,7 +71,8 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub fn as_str(self) -> Option<&'a str> {
-        (self.slot.tag == Tag::String).then(|| &self.doc.text[range(self.slot.first(), self.slot.len())])
+        (self.slot.tag == Tag::String)
+            .then(|| &self.doc.text[Span { start: self.slot.first(), len: self.slot.len() }.range()])
     }
 
     /// The number of items or members; zero for a scalar.
@@ -93,19 +94,22 @@ impl<'a> Node<'a> {
     /// A member's name.
     #[inline]
     pub fn key(self) -> &'a str {
-        let key = self.slot.key;
-        self.doc.text.get(range(key.start, key.len)).unwrap_or_default()
+        self.doc.text.get(self.slot.key.range()).unwrap_or_default()
     }
 
     #[inline]
     pub(crate) fn key_bytes(self) -> &'a [u8] {
-        let key = self.slot.key;
-        self.doc.text.as_bytes().get(range(key.start, key.len)).unwrap_or_default()
+        self.doc.text.as_bytes().get(self.slot.key.range()).unwrap_or_default()
     }
 
     #[inline]
+    pub(crate) fn key_hash(self) -> u8 {
+        self.slot.key_hash
+    }
+
+    #[inline(always)]
     pub(crate) fn is_named(self, key: &str) -> bool {
-        self.slot.key.len as usize == key.len() && self.key_bytes() == key.as_bytes()
+        self.slot.key_hash == key_hash(key.as_bytes()) && same_bytes(key.as_bytes(), self.key_bytes())
     }
 
     /// A list item's position.
@@ -114,14 +118,22 @@ impl<'a> Node<'a> {
     }
 
     /// An object's member, by scanning: for names that the program knows.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Node<'a>> {
         if self.slot.tag != Tag::Object {
             return None;
         }
-        self.children().find(|member| member.is_named(key))
+        let mut next = self.slot.first();
+        loop {
+            let member = Node::new(self.doc, self.doc.slots.get(next as usize)?);
+            if member.is_named(key) {
+                return Some(member);
+            }
+            next = member.slot.next;
+        }
     }
 
+    #[inline(always)]
     pub fn get_str(self, key: &str) -> Option<&'a str> {
         self.get(key)?.as_str()
     }
@@ -193,11 +205,6 @@ impl<'a> Node<'a> {
     pub(crate) fn document(self) -> &'a Document {
         self.doc
     }
-}
-
-#[inline]
-fn range(start: u32, len: u32) -> std::ops::Range<usize> {
-    start as usize..start as usize + len as usize
 }
 
 /// See [`Node::children`].

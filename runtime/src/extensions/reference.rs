@@ -109,9 +109,8 @@ impl<'a> Enforcer<'a> {
         {
             return;
         }
-        let schema_requires = parent.shape.position(name.as_bytes()).map(|found| parent.shape.fields[found].2);
         match (count, reference.literal) {
-            (0, _) if field.new.is_none() && schema_requires == Some(crate::schema::Presence::Required) => {}
+            (0, _) if field.new.is_none() && parent.shape.requires(name) => {}
             (0, Some(literal)) => {
                 self.deny(Reason::Required, field, path, &format!("either {name} or {literal} must be set"))
             }

@@ -1,7 +1,7 @@
 //! The keywords that constrain a value. Each passes over values of another type, as the server does.
 
 use super::{NamedFormat, Pattern, Type, numbers, shown};
-use crate::document::{Document, Id, Node, Numbers, Tag};
+use crate::document::{Document, Id, Node, Numbers, Tag, same_bytes};
 use crate::findings::{Fault, Step};
 use crate::go::text::quote;
 use crate::path;
@@ -182,7 +182,10 @@ impl<'a> Check<'a> {
 
     #[inline]
     pub fn string_enum(&mut self, node: Node<'_>, members: &'static [&'static str]) {
-        if !node.as_str().is_some_and(|text| members.contains(&text)) {
+        if !node
+            .as_str()
+            .is_some_and(|text| members.iter().any(|member| same_bytes(member.as_bytes(), text.as_bytes())))
+        {
             self.outside_string_enum(node, members);
         }
     }

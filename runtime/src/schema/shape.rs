@@ -2,7 +2,7 @@
 
 use super::Check;
 use crate::cel::Rule;
-use crate::document::{Node, Tag};
+use crate::document::{Node, Tag, key_hash, same_bytes};
 use crate::go::formats::Format;
 
 /// A schema's `type`. Each value is the set of [`Tag`]s that plainly have it.
@@ -58,6 +58,8 @@ pub enum ListType {
     Map(&'static [&'static str]),
 }
 
+pub type Field = (&'static str, &'static Shape, Presence);
+
 pub struct Shape {
     pub ty: Type,
     pub format: Option<NamedFormat<'static>>,
@@ -68,10 +70,11 @@ pub struct Shape {
     pub resource: bool,
     /// As JSON.
     pub default: Option<&'static str>,
-    /// By length of name, then by name.
-    pub fields: &'static [(&'static str, &'static Shape, Presence)],
-    /// How many `fields` are not optional.
-    pub expected: u32,
+    pub fields: &'static [Field],
+    /// The [`key_hash`] of each field's name, eight to a word.
+    pub hashes: &'static [u64],
+    /// The positions of the fields that are not optional.
+    pub expected: &'static [u32],
     /// `additionalProperties`.
     pub values: Option<&'static Shape>,
     pub items: Option<&'static Shape>,
@@ -90,7 +93,8 @@ impl Shape {
         resource: false,
         default: None,
         fields: &[],
-        expected: 0,
+        hashes: &[],
+        expected: &[],
         values: None,
         items: None,
         list: ListType::Atomic,
@@ -105,17 +109,30 @@ impl Shape {
     pub const ARRAY: Self = Self { ty: Type::Array, ..Self::ANY };
     pub const OBJECT: Self = Self { ty: Type::Object, ..Self::ANY };
 
-    /// The position in `fields` of the one called `name`.
-    #[inline]
-    pub(crate) fn position(&self, name: &[u8]) -> Option<usize> {
-        let skipped =
-            if self.fields.len() > 12 { self.fields.partition_point(|field| field.0.len() < name.len()) } else { 0 };
-        let matches = |known: &[u8]| known.len() == name.len() && known.last() == name.last() && known == name;
-        self.fields[skipped..].iter().position(|field| matches(field.0.as_bytes())).map(|found| skipped + found)
+    /// The position in `fields` of the one called `name`, whose hash is `hash`. Eight are tried at once.
+    #[inline(always)]
+    pub(crate) fn position(&self, name: &[u8], hash: u8) -> Option<usize> {
+        const ONES: u64 = u64::MAX / 255;
+        for (word, hashes) in self.hashes.iter().enumerate() {
+            let differences = hashes ^ (ONES * u64::from(hash));
+            let mut alike = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+            while alike != 0 {
+                let position = word * 8 + alike.trailing_zeros() as usize / 8;
+                if same_bytes(self.fields.get(position)?.0.as_bytes(), name) {
+                    return Some(position);
+                }
+                alike &= alike - 1;
+            }
+        }
+        None
+    }
+
+    pub(crate) fn requires(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| field.0 == name && field.2 == Presence::Required)
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<&'static Shape> {
-        self.position(name.as_bytes()).map(|found| self.fields[found].1)
+        self.position(name.as_bytes(), key_hash(name.as_bytes())).map(|found| self.fields[found].1)
     }
 
     /// The schema that the CRD gives a member, by name or as a map's value.

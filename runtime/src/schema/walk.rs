@@ -1,5 +1,6 @@
 //! The one pass over an object: prune, default and check each value, children first.
 
+use super::shape::Field;
 use super::{Check, ListType, Presence, Shape, UNDECLARED, uniqueness};
 use crate::document::{Document, Id, Tag};
 use crate::findings::{Findings, Unknown};
@@ -23,6 +24,12 @@ pub(crate) struct Walk<'a> {
     pub root: (Id, &'static Shape),
     /// Paths in messages start here, in a status update.
     pub base: Option<Id>,
+}
+
+/// A field's bit in a set of those seen. Past the first 64 there is none, and the object is searched instead.
+#[inline]
+fn bit(position: usize) -> u64 {
+    1u64.unbounded_shl(position as u32)
 }
 
 impl Walk<'_> {
@@ -75,20 +82,20 @@ impl Walk<'_> {
             return;
         }
         let (mut previous, mut cursor) = (None, self.doc.first_child(id));
-        let mut expected = 0;
+        let mut seen = 0;
         while let Some(member) = cursor {
             cursor = self.doc.next_sibling(member);
             let node = self.doc.node(member);
-            let (child, presence) = match shape.position(node.key_bytes()) {
-                Some(found) => (Some(shape.fields[found].1), shape.fields[found].2),
-                None => (shape.values, Presence::Optional),
+            let (child, bit) = match shape.position(node.key_bytes(), node.key_hash()) {
+                Some(found) => (Some(shape.fields[found].1), bit(found)),
+                None => (shape.values, 0),
             };
             let is_null = node.is_null();
             let kept = match child {
                 Some(child) if is_null && !child.nullable && !self.replace_null(member, child) => false,
                 Some(child) => {
                     self.value(member, child);
-                    expected += u32::from(presence != Presence::Optional);
+                    seen |= bit;
                     true
                 }
                 None if shape.preserve => true,
@@ -108,30 +115,31 @@ impl Walk<'_> {
                 self.doc.unlink(previous, member);
             }
         }
-        if expected < shape.expected && self.mode != Mode::Prune {
-            self.complete(id, shape, previous);
+        for &position in shape.expected {
+            if seen & bit(position as usize) == 0 && self.mode != Mode::Prune {
+                previous = self.supply(id, &shape.fields[position as usize], previous).or(previous);
+            }
         }
     }
 
-    /// Defaults, or reports, the fields that `object` lacks. `last` is its last member.
-    fn complete(&mut self, object: Id, shape: &'static Shape, mut last: Option<Id>) {
-        for &(name, child, presence) in shape.fields {
-            if presence == Presence::Optional || self.doc.node(object).get(name).is_some() {
-                continue;
-            }
-            if presence == Presence::Required {
-                if self.judges() {
-                    Check::new(&mut self.findings.faults, self.base).required(self.doc.node(object), name);
-                }
-            } else if !(self.mode == Mode::JudgeWithoutStatus && object == self.root.0 && name == "status")
-                && let Some(value) = self.default_of(child)
-            {
-                let key = self.doc.store(name);
-                self.doc.append(object, last, key, value);
-                last = Some(value);
-                self.value(value, child);
-            }
+    /// Defaults, or reports, a field if `object` lacks it. `last` is its last member; returns the one added.
+    #[inline(never)]
+    fn supply(&mut self, object: Id, &(name, shape, presence): &Field, last: Option<Id>) -> Option<Id> {
+        let node = self.doc.node(object);
+        if presence == Presence::Required && self.judges() {
+            Check::new(&mut self.findings.faults, self.base).required(node, name);
         }
+        let left_out = self.mode == Mode::JudgeWithoutStatus && object == self.root.0 && name == "status";
+        if left_out || node.get(name).is_some() {
+            return None;
+        }
+        let (value, key) = (self.default_of(shape)?, self.doc.store(name));
+        self.doc.append(object, last, key, value);
+        // The compiler has checked the default against the schema, which for a scalar leaves only rules.
+        if !shape.rules.is_empty() || matches!(self.doc.node(value).tag(), Tag::List | Tag::Object) {
+            self.value(value, shape);
+        }
+        Some(value)
     }
 
     fn list(&mut self, id: Id, shape: &'static Shape) {
@@ -173,6 +181,14 @@ impl Walk<'_> {
     }
 
     fn default_of(&mut self, shape: &'static Shape) -> Option<Id> {
-        self.doc.parse_json_str(shape.default?).ok()
+        let json = shape.default?;
+        match json
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
+            .filter(|text| !text.bytes().any(|byte| byte == b'\\'))
+        {
+            Some(text) => Some(self.doc.push_string(text)),
+            None => self.doc.parse_json_str(json).ok(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use super::functions;
 use crate::cel::Val::{self, String as Text};
 use crate::cel::tenth;
+use crate::document::character_count;
 use crate::go::formats::Format;
 use crate::go::names::{self, mask_trailing_dash};
 use crate::go::url;
@@ -56,7 +57,7 @@ functions! {
     }
     validate as "validate"(cx) {
         [Val::Format(format), Text(text)] => {
-            cx.spend(tenth(text.chars().count() + 1) * format.cost)?;
+            cx.spend(tenth(character_count(text) + 1) * format.cost)?;
             let problems = (format.problems)(text);
             cx.optional((!problems.is_empty()).then(|| cx.strings(problems)).transpose()?)
         },

@@ -1,10 +1,11 @@
 //! Regular expressions: `matches`, `find` and `findAll`.
 
 use crate::cel::{Cx, Res, tenth};
+use crate::document::character_count;
 use crate::schema::Pattern;
 
 fn spend<'a>(cx: &Cx<'a>, text: &str, pattern: &str) -> Res<'a, ()> {
-    cx.spend(tenth(text.chars().count() + 1) * pattern.chars().count().div_ceil(4) as u64)
+    cx.spend(tenth(character_count(text) + 1) * character_count(pattern).div_ceil(4) as u64)
 }
 
 /// `text.matches('constant')`.

@@ -6,19 +6,20 @@ use super::functions;
 use crate::cel::Val::{Int, List, String};
 use crate::cel::value::List as ListValue;
 use crate::cel::{Cx, Res, Val, tenth};
+use crate::document::character_count;
 
 #[inline]
 pub fn starts_with(cx: &Cx<'_>, text: &str, prefix: &str) -> bool {
-    cx.paid(tenth(text.chars().count()), text.starts_with(prefix))
+    cx.paid(tenth(character_count(text)), text.starts_with(prefix))
 }
 
 #[inline]
 pub fn ends_with(cx: &Cx<'_>, text: &str, suffix: &str) -> bool {
-    cx.paid(tenth(text.chars().count()), text.ends_with(suffix))
+    cx.paid(tenth(character_count(text)), text.ends_with(suffix))
 }
 
 pub fn contains(cx: &Cx<'_>, text: &str, part: &str) -> bool {
-    cx.paid(tenth(text.chars().count()) * tenth(part.chars().count()), text.contains(part))
+    cx.paid(tenth(character_count(text)) * tenth(character_count(part)), text.contains(part))
 }
 
 functions! {
@@ -91,7 +92,7 @@ fn offset<'a>(cx: &Cx<'a>, text: &str, index: i64) -> Res<'a, usize> {
 /// `indexOf` and `lastIndexOf`, from a character position.
 pub(super) fn search<'a>(cx: &Cx<'a>, text: &str, part: &str, from: Option<i64>, backwards: bool) -> Res<'a> {
     cx.spend(text.len() as u64 / 10)?;
-    let length = text.chars().count() as i64;
+    let length = character_count(text) as i64;
     if part.is_empty() {
         return Ok(Int(from.unwrap_or(if backwards { length } else { 0 })));
     }
@@ -118,7 +119,7 @@ pub(super) fn at_most(limit: i64) -> usize {
 }
 
 fn replaced<'a>(cx: &Cx<'a>, text: &str, old: &str, new: &str, limit: i64) -> Res<'a> {
-    cx.spend(tenth(2 * text.chars().count()))?;
+    cx.spend(tenth(2 * character_count(text)))?;
     let places = || text.match_indices(old).take(at_most(limit));
     cx.reserve(places().count().saturating_mul(new.len()))?;
     let (mut out, mut copied) = (ArenaString::new_in(cx.arena), 0);
@@ -131,7 +132,7 @@ fn replaced<'a>(cx: &Cx<'a>, text: &str, old: &str, new: &str, limit: i64) -> Re
 }
 
 fn pieces<'a>(cx: &Cx<'a>, text: &'a str, separator: &str, limit: i64) -> Res<'a> {
-    cx.spend(tenth(2 * text.chars().count()))?;
+    cx.spend(tenth(2 * character_count(text)))?;
     let limit = at_most(limit);
     if !separator.is_empty() {
         return cx.list(text.splitn(limit, separator).map(|piece| Ok(String(piece))));
