@@ -138,6 +138,7 @@ impl<'s> Body<'_, 's> {
             }
             _ => None,
         };
+        let in_loop = self.loops > 0;
         let mut arg = |position: usize, native| args.get(position).map(|arg| self.convert(arg.clone(), native).tokens);
         Some(match (function, pattern) {
             ("size", _) if all_are(Native::String) => {
@@ -161,7 +162,7 @@ impl<'s> Body<'_, 's> {
             }
             ("contains" | "starts_with" | "ends_with", _) => {
                 let (name, text, part) = (format_ident!("{function}"), arg(0, Native::String), arg(1, Native::String));
-                (quote!(cel::#name(cx, #text, #part)), BOOL)
+                (if in_loop { quote!(cel::#name(cx, #text, #part)) } else { quote!(str::#name(#text, #part)) }, BOOL)
             }
             (_, Some(pattern)) => {
                 let (text, limit) = (arg(0, Native::String), arg(2, Native::Int).unwrap_or(quote!(-1)));

@@ -20,6 +20,8 @@ pub(super) struct Validators {
     taken: HashSet<String>,
     /// The shapes of the current CRD's schemas, by address.
     shapes: HashMap<*const Schema, TokenStream>,
+    /// Those of them in which pruning leaves only the declared fields.
+    closed: HashSet<*const Schema>,
     patterns: HashMap<(String, bool), TokenStream>,
 }
 
@@ -106,8 +108,15 @@ impl Validators {
         self.shapes.get(&std::ptr::from_ref(schema)).cloned().unwrap_or_else(undeclared)
     }
 
+    /// Whether, after pruning, only the field `name` of such an object can have its hash.
+    pub fn hash_identifies(&self, object: &Schema, name: &str) -> bool {
+        let alike = object.properties.iter().filter(|(other, _)| key_hash(other.as_bytes()) == key_hash(name.as_bytes()));
+        self.closed.contains(&std::ptr::from_ref(object)) && alike.count() == 1
+    }
+
     fn kinds(&mut self, crd: &Crd) -> Vec<Ident> {
         self.shapes.clear();
+        self.closed.clear();
         let stored = crd.versions.iter().chain(&crd.unserved_storage).find(|version| version.storage);
         let stored = stored.map(|version| self.shape(&version.schema, &name::words(&crd.kind), Pruning::Normal));
         crd.versions.iter().map(|version| self.kind(crd, version, stored.as_ref())).collect()
@@ -145,6 +154,9 @@ impl Validators {
 
     fn shape(&mut self, schema: &Schema, hint: &str, pruning: Pruning) -> TokenStream {
         let preserve = schema.preserve || pruning != Pruning::Normal;
+        if !preserve && !schema.resource && matches!(schema.additional, Additional::Unset) {
+            self.closed.insert(schema);
+        }
         let mut facts = self.children(schema, hint, pruning);
         if let Some(format) = checks::format(schema) {
             facts.push(quote!(format: Some(#format)));

@@ -8,16 +8,21 @@ use crate::go::{duration, text, time};
 use crate::schema::{Shape, Type, go_type};
 
 impl<'a> Node<'a> {
-    /// `self.name`; a null property is absent.
+    /// `self.name`, in a pruned object whose other fields have other hashes. A null property is absent.
     #[inline(always)]
     pub fn field(self, name: &str) -> Res<'a, Node<'a>> {
-        self.escaped_field(name, name)
+        self.property(self.member(name, false), name)
     }
 
-    /// A property that the rule spells differently, such as `a__dash__b`.
+    /// The same in any object, and for a property that the rule spells differently, such as `a__dash__b`.
     #[inline(always)]
-    pub fn escaped_field(self, name: &str, spelling: &str) -> Res<'a, Node<'a>> {
-        self.get(name).filter(|member| !member.is_null()).ok_or_else(|| self.no_such_key(spelling))
+    pub fn field_spelt(self, name: &str, spelling: &str) -> Res<'a, Node<'a>> {
+        self.property(self.get(name), spelling)
+    }
+
+    #[inline(always)]
+    fn property(self, member: Option<Node<'a>>, spelling: &str) -> Res<'a, Node<'a>> {
+        member.filter(|member| !member.is_null()).ok_or_else(|| self.no_such_key(spelling))
     }
 
     /// `has(self.name)`, which fails if the value is there but cannot be read as `shape`.

@@ -58,7 +58,7 @@ impl Document {
             }
             let mut id = self.slots.len() as Id;
             let mut slot =
-                Slot { data: 0, key, next: id + 1, parent, at: base + at as u32, tag: Tag::Null, key_hash: hash };
+                Slot { data: 0, key, next: id + 1, parent, at: base + at as u32, tag: Tag::Null, key_hash: hash, key_bits: 0 };
             count += 1;
             match byte {
                 b'"' => {
@@ -105,6 +105,7 @@ impl Document {
                 let outer = (closed.parent, closed.next, closed.data);
                 closed.set_children(parent + 1, count);
                 closed.next = after;
+                closed.key_bits = (hashes | hashes >> 16 | hashes >> 32 | hashes >> 48) as u16;
                 if hashes & CLASH != 0 {
                     self.drop_duplicates(parent);
                 }
@@ -168,7 +169,7 @@ fn plain_run(bytes: &[u8], mut at: usize) -> usize {
 /// A bit for each byte that ends a plain run.
 #[inline(always)]
 fn stops(chunk: [u8; 16]) -> u32 {
-    let (bytes, each) = (u8x16::new(chunk), u8x16::splat);
+    let (bytes, each) = (u8x16::from_array(chunk), u8x16::splat);
     (bytes.simd_eq(each(b'"')) | bytes.simd_eq(each(b'\\')) | bytes.min(each(0x1f)).simd_eq(bytes)).to_bitmask()
 }
 

@@ -78,6 +78,8 @@ pub(crate) struct Slot {
     at: u32,
     tag: Tag,
     key_hash: u8,
+    /// For an object, a bit for each member's `key_hash` modulo 16: most absent keys need no search.
+    key_bits: u16,
 }
 
 impl Slot {
@@ -161,7 +163,7 @@ impl Document {
     /// Adds a node that has no parent yet. A container starts empty, whatever `data` is.
     pub(crate) fn push(&mut self, tag: Tag, data: u64, at: u32) -> Id {
         let data = if matches!(tag, Tag::List | Tag::Object) { u64::from(NONE) } else { data };
-        self.slots.push(Slot { data, key: Span::default(), next: NONE, parent: NONE, at, tag, key_hash: 0 });
+        self.slots.push(Slot { data, key: Span::default(), next: NONE, parent: NONE, at, tag, key_hash: 0, key_bits: 0 });
         self.slots.len() as Id - 1
     }
 
@@ -174,8 +176,10 @@ impl Document {
         if let Some(last) = last {
             self.slots[last as usize].next = child;
         }
+        let hash = key_hash(self.text.as_bytes().get(key.range()).unwrap_or_default());
+        self.slots[parent as usize].key_bits |= 1 << (hash % 16);
         let slot = &mut self.slots[child as usize];
-        slot.key_hash = key_hash(self.text.as_bytes().get(key.range()).unwrap_or_default());
+        slot.key_hash = hash;
         (slot.key, slot.parent, slot.next) = (key, parent, NONE);
     }
 
@@ -226,9 +230,9 @@ impl Document {
 
     /// Gives `target` the value of `source`, which has no parent and is not used again.
     pub(crate) fn replace(&mut self, target: Id, source: Id) {
-        let Slot { tag, data, .. } = self.slots[source as usize];
+        let Slot { tag, data, key_bits, .. } = self.slots[source as usize];
         let slot = &mut self.slots[target as usize];
-        (slot.tag, slot.data) = (tag, data);
+        (slot.tag, slot.data, slot.key_bits) = (tag, data, key_bits);
         let mut cursor = self.first_child(target);
         while let Some(child) = cursor {
             self.slots[child as usize].parent = target;

@@ -120,13 +120,20 @@ impl<'a> Node<'a> {
     /// An object's member, by scanning: for names that the program knows.
     #[inline(always)]
     pub fn get(self, key: &str) -> Option<Node<'a>> {
-        if self.slot.tag != Tag::Object {
+        self.member(key, true)
+    }
+
+    /// Without `verify` it goes by the hash alone, which is enough if no other member can share it.
+    #[inline(always)]
+    pub(crate) fn member(self, key: &str, verify: bool) -> Option<Node<'a>> {
+        let hash = key_hash(key.as_bytes());
+        if self.slot.key_bits & 1 << (hash % 16) == 0 || self.slot.tag != Tag::Object {
             return None;
         }
         let mut next = self.slot.first();
         loop {
             let member = Node::new(self.doc, self.doc.slots.get(next as usize)?);
-            if member.is_named(key) {
+            if member.slot.key_hash == hash && (!verify || same_bytes(key.as_bytes(), member.key_bytes())) {
                 return Some(member);
             }
             next = member.slot.next;
