@@ -36,6 +36,7 @@ pub fn compare(suite: &Suite) -> Comparison {
     fs::write(folder.path().join("tls.key"), identity.signing_key.serialize_pem()).unwrap();
     let mut roots = RootCertStore::empty();
     roots.add(identity.cert.der().clone()).unwrap();
+    #[allow(deprecated, reason = "the provider is the one that the server uses")]
     let config = Arc::new(ClientConfig::builder().with_root_certificates(roots).with_no_client_auth());
     let requests: Vec<_> = suite.admitted.iter().map(|case| request(&case.value)).collect();
     let contenders = [("crdc", suite.program()), ("the same server, not validating", child("none"))];

@@ -252,7 +252,12 @@ impl<'s> Body<'_, 's> {
                 let shape = self.shape(field);
                 Code::new(quote!(#object.has(#name, #shape)?), BOOL, cost)
             }
-            (Some(field), ..) if name == spelling && code.schema().is_some_and(|object| self.validators.hash_identifies(object, name)) => Code::new(quote!(#object.field(#name)?), held(field), cost),
+            (Some(field), ..)
+                if name == spelling
+                    && code.schema().is_some_and(|object| self.validators.hash_identifies(object, name)) =>
+            {
+                Code::new(quote!(#object.field(#name)?), held(field), cost)
+            }
             (Some(field), ..) => Code::new(quote!(#object.field_spelt(#name, #spelling)?), held(field), cost),
             (None, Some(values), false) => Code::new(quote!(#object.entry(#name)?), element(values), cost),
             _ => {

@@ -110,7 +110,8 @@ impl Validators {
 
     /// Whether, after pruning, only the field `name` of such an object can have its hash.
     pub fn hash_identifies(&self, object: &Schema, name: &str) -> bool {
-        let alike = object.properties.iter().filter(|(other, _)| key_hash(other.as_bytes()) == key_hash(name.as_bytes()));
+        let alike =
+            object.properties.iter().filter(|(other, _)| key_hash(other.as_bytes()) == key_hash(name.as_bytes()));
         self.closed.contains(&std::ptr::from_ref(object)) && alike.count() == 1
     }
 

@@ -25,7 +25,7 @@ fn output_does_not_depend_on_the_order_of_the_inputs() {
         Config::new(path(a)).input(path(b)).input(path(c)).generate("kinds", &Runtime::Copy).unwrap()
     };
     assert!(
-        generate(["tenant.yaml", "topic.yaml", "subscription.yaml"])
+        generate(["tenant.yaml", "overlay.yaml", "."])
             == generate(["subscription.yaml", "topic.yaml", "."])
     );
 }

@@ -45,7 +45,8 @@ static TENANT_SPEC_SHAPE: Shape = Shape {
         ("account", &TENANT_SPEC_ACCOUNT_SHAPE, Required),
         ("contact", &TENANT_SPEC_CONTACT_SHAPE, Optional),
     ],
-    expected: 1,
+    hashes: &[0x1f50],
+    expected: &[0],
     ..Shape::OBJECT
 };
 
@@ -54,7 +55,8 @@ static TENANT_SHAPE: Shape = Shape {
         ("spec", &TENANT_SPEC_SHAPE, Required),
         ("metadata", &OPAQUE_OBJECT, Optional),
     ],
-    expected: 1,
+    hashes: &[0x2ada],
+    expected: &[0],
     resource: true,
     ..Shape::OBJECT
 };

@@ -12,52 +12,10 @@ use ::crdc_runtime::support::*;
 
 pub(crate) static KINDS: &[&Kind] = &[&SUBSCRIPTION_V1_KIND, &TOPIC_V1_KIND];
 
-fn subscription_spec_routes_item_match_value_check(
-    check: &mut Check<'_>,
-    node: Node<'_>,
-) {
-    check.string(node, 0, 256, None);
-}
-
-static SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_VALUE_SHAPE: Shape = Shape {
-    check: Some(subscription_spec_routes_item_match_value_check),
-    ..Shape::STRING
-};
-
-fn subscription_spec_routes_item_match_check(check: &mut Check<'_>, node: Node<'_>) {
-    check.property_count(node, 0, 8);
-}
-
-static SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_SHAPE: Shape = Shape {
-    values: Some(&SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_VALUE_SHAPE),
-    check: Some(subscription_spec_routes_item_match_check),
-    ..Shape::OBJECT
-};
-
-static SUBSCRIPTION_SPEC_ROUTES_ITEM_FORWARD_REF_SHAPE: Shape = Shape {
+static SUBSCRIPTION_SPEC_TOPIC_REF_SHAPE: Shape = Shape {
     fields: &[("name", &STRING, Optional), ("namespace", &STRING, Optional)],
+    hashes: &[0xe5f4],
     ..Shape::OBJECT
-};
-
-static SUBSCRIPTION_SPEC_ROUTES_ITEM_SHAPE: Shape = Shape {
-    fields: &[
-        ("match", &SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_SHAPE, Required),
-        ("forward", &STRING, Optional),
-        ("forwardRef", &SUBSCRIPTION_SPEC_ROUTES_ITEM_FORWARD_REF_SHAPE, Optional),
-        ("forwardPath", &STRING, Optional),
-    ],
-    expected: 1,
-    ..Shape::OBJECT
-};
-
-fn subscription_spec_routes_check(check: &mut Check<'_>, node: Node<'_>) {
-    check.item_count(node, 0, 16);
-}
-
-static SUBSCRIPTION_SPEC_ROUTES_SHAPE: Shape = Shape {
-    items: Some(&SUBSCRIPTION_SPEC_ROUTES_ITEM_SHAPE),
-    check: Some(subscription_spec_routes_check),
-    ..Shape::ARRAY
 };
 
 fn subscription_spec_endpoint_check(check: &mut Check<'_>, node: Node<'_>) {
@@ -81,11 +39,55 @@ static SUBSCRIPTION_SPEC_ENDPOINT_SHAPE: Shape = Shape {
     ..Shape::STRING
 };
 
+fn subscription_spec_routes_item_match_value_check(
+    check: &mut Check<'_>,
+    node: Node<'_>,
+) {
+    check.string(node, 0, 256, None);
+}
+
+static SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_VALUE_SHAPE: Shape = Shape {
+    check: Some(subscription_spec_routes_item_match_value_check),
+    ..Shape::STRING
+};
+
+fn subscription_spec_routes_item_match_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.property_count(node, 0, 8);
+}
+
+static SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_SHAPE: Shape = Shape {
+    values: Some(&SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_VALUE_SHAPE),
+    check: Some(subscription_spec_routes_item_match_check),
+    ..Shape::OBJECT
+};
+
+static SUBSCRIPTION_SPEC_ROUTES_ITEM_SHAPE: Shape = Shape {
+    fields: &[
+        ("match", &SUBSCRIPTION_SPEC_ROUTES_ITEM_MATCH_SHAPE, Required),
+        ("forwardRef", &SUBSCRIPTION_SPEC_TOPIC_REF_SHAPE, Optional),
+        ("forwardPath", &STRING, Optional),
+        ("forward", &STRING, Optional),
+    ],
+    hashes: &[0x23ffffc2],
+    expected: &[0],
+    ..Shape::OBJECT
+};
+
+fn subscription_spec_routes_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.item_count(node, 0, 16);
+}
+
+static SUBSCRIPTION_SPEC_ROUTES_SHAPE: Shape = Shape {
+    items: Some(&SUBSCRIPTION_SPEC_ROUTES_ITEM_SHAPE),
+    check: Some(subscription_spec_routes_check),
+    ..Shape::ARRAY
+};
+
 // !has(self.tokenSecret) || self.endpoint.startsWith('https://')
 fn subscription_spec_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
     cel::or(
         || Ok(!this.has("tokenSecret", &STRING)?),
-        || Ok(cel::starts_with(cx, this.field("endpoint")?.string()?, "https://")),
+        || Ok(str::starts_with(this.field("endpoint")?.string()?, "https://")),
     )
 }
 
@@ -98,13 +100,14 @@ static SUBSCRIPTION_SPEC_RULE: Rule = Rule {
 
 static SUBSCRIPTION_SPEC_SHAPE: Shape = Shape {
     fields: &[
-        ("routes", &SUBSCRIPTION_SPEC_ROUTES_SHAPE, Optional),
-        ("endpoint", &SUBSCRIPTION_SPEC_ENDPOINT_SHAPE, Required),
-        ("topicRef", &SUBSCRIPTION_SPEC_ROUTES_ITEM_FORWARD_REF_SHAPE, Optional),
+        ("topicRef", &SUBSCRIPTION_SPEC_TOPIC_REF_SHAPE, Optional),
         ("topicPath", &STRING, Optional),
+        ("endpoint", &SUBSCRIPTION_SPEC_ENDPOINT_SHAPE, Required),
         ("tokenSecret", &STRING, Optional),
+        ("routes", &SUBSCRIPTION_SPEC_ROUTES_SHAPE, Optional),
     ],
-    expected: 1,
+    hashes: &[0x1097ccaaaa],
+    expected: &[2],
     rules: &[&SUBSCRIPTION_SPEC_RULE],
     ..Shape::OBJECT
 };
@@ -137,8 +140,8 @@ static SUBSCRIPTION_STATUS_CONDITIONS_ITEM_LAST_TRANSITION_TIME_SHAPE: Shape = S
 static SUBSCRIPTION_STATUS_CONDITIONS_ITEM_SHAPE: Shape = Shape {
     fields: &[
         ("type", &STRING, Required),
-        ("reason", &STRING, Required),
         ("status", &SUBSCRIPTION_STATUS_CONDITIONS_ITEM_STATUS_SHAPE, Required),
+        ("reason", &STRING, Required),
         ("message", &STRING, Required),
         (
             "lastTransitionTime",
@@ -147,7 +150,8 @@ static SUBSCRIPTION_STATUS_CONDITIONS_ITEM_SHAPE: Shape = Shape {
         ),
         ("observedGeneration", &INTEGER, Optional),
     ],
-    expected: 5,
+    hashes: &[0x3e45712248ae],
+    expected: &[0, 1, 2, 3, 4],
     ..Shape::OBJECT
 };
 
@@ -162,6 +166,7 @@ static SUBSCRIPTION_STATUS_SHAPE: Shape = Shape {
         ("topicPath", &STRING, Optional),
         ("conditions", &SUBSCRIPTION_STATUS_CONDITIONS_SHAPE, Optional),
     ],
+    hashes: &[0x49aa],
     ..Shape::OBJECT
 };
 
@@ -170,7 +175,8 @@ static SUBSCRIPTION_SHAPE: Shape = Shape {
         ("spec", &SUBSCRIPTION_SPEC_SHAPE, Required),
         ("status", &SUBSCRIPTION_STATUS_SHAPE, Optional),
     ],
-    expected: 1,
+    hashes: &[0x48da],
+    expected: &[0],
     resource: true,
     ..Shape::OBJECT
 };
@@ -279,6 +285,12 @@ static SUBSCRIPTION_V1_KIND: Kind = Kind {
     exempt_users: &[],
 };
 
+static TOPIC_SPEC_TENANT_REF_SHAPE: Shape = Shape {
+    fields: &[("name", &STRING, Optional), ("external", &STRING, Optional)],
+    hashes: &[0xb1f4],
+    ..Shape::OBJECT
+};
+
 fn topic_spec_region_check(check: &mut Check<'_>, node: Node<'_>) {
     check.string_enum(node, &["eu-west", "us-east", "ap-south"]);
 }
@@ -286,87 +298,6 @@ fn topic_spec_region_check(check: &mut Check<'_>, node: Node<'_>) {
 static TOPIC_SPEC_REGION_SHAPE: Shape = Shape {
     check: Some(topic_spec_region_check),
     ..Shape::STRING
-};
-
-fn topic_spec_schemas_item_version_check(check: &mut Check<'_>, node: Node<'_>) {
-    check.minimum(node, Bound::Inclusive(1.0));
-}
-
-static TOPIC_SPEC_SCHEMAS_ITEM_VERSION_SHAPE: Shape = Shape {
-    check: Some(topic_spec_schemas_item_version_check),
-    ..Shape::INTEGER
-};
-
-fn topic_spec_schemas_item_encoding_check(check: &mut Check<'_>, node: Node<'_>) {
-    check.string_enum(node, &["avro", "json", "protobuf"]);
-}
-
-static TOPIC_SPEC_SCHEMAS_ITEM_ENCODING_SHAPE: Shape = Shape {
-    check: Some(topic_spec_schemas_item_encoding_check),
-    ..Shape::STRING
-};
-
-static TOPIC_SPEC_SCHEMAS_ITEM_SHAPE: Shape = Shape {
-    fields: &[
-        ("version", &TOPIC_SPEC_SCHEMAS_ITEM_VERSION_SHAPE, Required),
-        ("encoding", &TOPIC_SPEC_SCHEMAS_ITEM_ENCODING_SHAPE, Required),
-        ("deprecated", &BOOLEAN, Optional),
-    ],
-    expected: 2,
-    ..Shape::OBJECT
-};
-
-fn topic_spec_schemas_check(check: &mut Check<'_>, node: Node<'_>) {
-    check.item_count(node, 0, 64);
-}
-
-static TOPIC_SPEC_SCHEMAS_SHAPE: Shape = Shape {
-    items: Some(&TOPIC_SPEC_SCHEMAS_ITEM_SHAPE),
-    list: ListType::Map(&["version"]),
-    check: Some(topic_spec_schemas_check),
-    ..Shape::ARRAY
-};
-
-fn topic_spec_retention_check(check: &mut Check<'_>, node: Node<'_>) {
-    check.format(node, (Format::Duration, "duration"));
-}
-
-// self >= duration('10m')
-fn topic_spec_retention_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
-    Ok(cel::compare(cx, this.value(cx.shape())?, Val::Duration(600000000000))?.is_ge())
-}
-
-static TOPIC_SPEC_RETENTION_RULE: Rule = Rule {
-    test: topic_spec_retention_rule,
-    message: "must be ten minutes or more",
-    ..Rule::PLAIN
-};
-
-static TOPIC_SPEC_RETENTION_SHAPE: Shape = Shape {
-    format: Some((Format::Duration, "duration")),
-    check: Some(topic_spec_retention_check),
-    rules: &[&TOPIC_SPEC_RETENTION_RULE],
-    ..Shape::STRING
-};
-
-static TOPIC_SPEC_TENANT_REF_SHAPE: Shape = Shape {
-    fields: &[("name", &STRING, Optional), ("external", &STRING, Optional)],
-    ..Shape::OBJECT
-};
-
-fn topic_spec_compaction_key_field_check(check: &mut Check<'_>, node: Node<'_>) {
-    check.string(node, 1, 63, None);
-}
-
-static TOPIC_SPEC_COMPACTION_KEY_FIELD_SHAPE: Shape = Shape {
-    check: Some(topic_spec_compaction_key_field_check),
-    ..Shape::STRING
-};
-
-static TOPIC_SPEC_COMPACTION_SHAPE: Shape = Shape {
-    fields: &[("keyField", &TOPIC_SPEC_COMPACTION_KEY_FIELD_SHAPE, Required)],
-    expected: 1,
-    ..Shape::OBJECT
 };
 
 fn topic_spec_partitions_check(check: &mut Check<'_>, node: Node<'_>) {
@@ -393,31 +324,112 @@ static TOPIC_SPEC_PARTITIONS_SHAPE: Shape = Shape {
     ..Shape::INTEGER
 };
 
+fn topic_spec_retention_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.format(node, (Format::Duration, "duration"));
+}
+
+// self >= duration('10m')
+fn topic_spec_retention_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
+    Ok(cel::compare(cx, this.value(cx.shape())?, Val::Duration(600000000000))?.is_ge())
+}
+
+static TOPIC_SPEC_RETENTION_RULE: Rule = Rule {
+    test: topic_spec_retention_rule,
+    message: "must be ten minutes or more",
+    ..Rule::PLAIN
+};
+
+static TOPIC_SPEC_RETENTION_SHAPE: Shape = Shape {
+    format: Some((Format::Duration, "duration")),
+    check: Some(topic_spec_retention_check),
+    rules: &[&TOPIC_SPEC_RETENTION_RULE],
+    ..Shape::STRING
+};
+
+fn topic_spec_compaction_key_field_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.string(node, 1, 63, None);
+}
+
+static TOPIC_SPEC_COMPACTION_KEY_FIELD_SHAPE: Shape = Shape {
+    check: Some(topic_spec_compaction_key_field_check),
+    ..Shape::STRING
+};
+
+static TOPIC_SPEC_COMPACTION_SHAPE: Shape = Shape {
+    fields: &[("keyField", &TOPIC_SPEC_COMPACTION_KEY_FIELD_SHAPE, Required)],
+    hashes: &[0x2f],
+    expected: &[0],
+    ..Shape::OBJECT
+};
+
+fn topic_spec_schemas_item_version_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.minimum(node, Bound::Inclusive(1.0));
+}
+
+static TOPIC_SPEC_SCHEMAS_ITEM_VERSION_SHAPE: Shape = Shape {
+    check: Some(topic_spec_schemas_item_version_check),
+    ..Shape::INTEGER
+};
+
+fn topic_spec_schemas_item_encoding_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.string_enum(node, &["avro", "json", "protobuf"]);
+}
+
+static TOPIC_SPEC_SCHEMAS_ITEM_ENCODING_SHAPE: Shape = Shape {
+    check: Some(topic_spec_schemas_item_encoding_check),
+    ..Shape::STRING
+};
+
+static TOPIC_SPEC_SCHEMAS_ITEM_SHAPE: Shape = Shape {
+    fields: &[
+        ("version", &TOPIC_SPEC_SCHEMAS_ITEM_VERSION_SHAPE, Required),
+        ("encoding", &TOPIC_SPEC_SCHEMAS_ITEM_ENCODING_SHAPE, Required),
+        ("deprecated", &BOOLEAN, Optional),
+    ],
+    hashes: &[0x0d949e],
+    expected: &[0, 1],
+    ..Shape::OBJECT
+};
+
+fn topic_spec_schemas_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.item_count(node, 0, 64);
+}
+
+static TOPIC_SPEC_SCHEMAS_SHAPE: Shape = Shape {
+    items: Some(&TOPIC_SPEC_SCHEMAS_ITEM_SHAPE),
+    list: ListType::Map(&["version"]),
+    check: Some(topic_spec_schemas_check),
+    ..Shape::ARRAY
+};
+
 static TOPIC_SPEC_SHAPE: Shape = Shape {
     fields: &[
-        ("region", &TOPIC_SPEC_REGION_SHAPE, Required),
-        ("schemas", &TOPIC_SPEC_SCHEMAS_SHAPE, Optional),
-        ("retention", &TOPIC_SPEC_RETENTION_SHAPE, Optional),
         ("tenantRef", &TOPIC_SPEC_TENANT_REF_SHAPE, Required),
-        ("compaction", &TOPIC_SPEC_COMPACTION_SHAPE, Optional),
+        ("region", &TOPIC_SPEC_REGION_SHAPE, Required),
         ("partitions", &TOPIC_SPEC_PARTITIONS_SHAPE, Defaulted),
+        ("retention", &TOPIC_SPEC_RETENTION_SHAPE, Optional),
+        ("compaction", &TOPIC_SPEC_COMPACTION_SHAPE, Optional),
+        ("schemas", &TOPIC_SPEC_SCHEMAS_SHAPE, Optional),
     ],
-    expected: 3,
+    hashes: &[0xc5bf9c1a6183],
+    expected: &[0, 1, 2],
     ..Shape::OBJECT
 };
 
 static TOPIC_STATUS_SHAPE: Shape = Shape {
     fields: &[("conditions", &SUBSCRIPTION_STATUS_CONDITIONS_SHAPE, Optional)],
+    hashes: &[0x49],
     ..Shape::OBJECT
 };
 
 static TOPIC_SHAPE: Shape = Shape {
     fields: &[
+        ("metadata", &OPAQUE_OBJECT, Optional),
         ("spec", &TOPIC_SPEC_SHAPE, Required),
         ("status", &TOPIC_STATUS_SHAPE, Optional),
-        ("metadata", &OPAQUE_OBJECT, Optional),
     ],
-    expected: 1,
+    hashes: &[0x48da2a],
+    expected: &[1],
     resource: true,
     ..Shape::OBJECT
 };

@@ -57,8 +57,16 @@ impl Document {
                 (at, byte) = skip_space(bytes, at + 1);
             }
             let mut id = self.slots.len() as Id;
-            let mut slot =
-                Slot { data: 0, key, next: id + 1, parent, at: base + at as u32, tag: Tag::Null, key_hash: hash, key_bits: 0 };
+            let mut slot = Slot {
+                data: 0,
+                key,
+                next: id + 1,
+                parent,
+                at: base + at as u32,
+                tag: Tag::Null,
+                key_hash: hash,
+                key_bits: 0,
+            };
             count += 1;
             match byte {
                 b'"' => {

@@ -163,7 +163,16 @@ impl Document {
     /// Adds a node that has no parent yet. A container starts empty, whatever `data` is.
     pub(crate) fn push(&mut self, tag: Tag, data: u64, at: u32) -> Id {
         let data = if matches!(tag, Tag::List | Tag::Object) { u64::from(NONE) } else { data };
-        self.slots.push(Slot { data, key: Span::default(), next: NONE, parent: NONE, at, tag, key_hash: 0, key_bits: 0 });
+        self.slots.push(Slot {
+            data,
+            key: Span::default(),
+            next: NONE,
+            parent: NONE,
+            at,
+            tag,
+            key_hash: 0,
+            key_bits: 0,
+        });
         self.slots.len() as Id - 1
     }
 

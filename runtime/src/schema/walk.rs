@@ -63,7 +63,7 @@ impl Walk<'_> {
         }
         if judging {
             let node = self.doc.node(id);
-            if !shape.ty.includes(tag) && !(tag == Tag::Null && shape.nullable) {
+            if !(shape.ty.includes(tag) || tag == Tag::Null && shape.nullable) {
                 Check::new(&mut self.findings.faults, self.base).of_type(node, shape.ty, shape.format);
             }
             if let Some(check) = shape.check {

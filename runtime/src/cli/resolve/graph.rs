@@ -128,18 +128,16 @@ mod tests {
             name: name.into(),
             version: None,
         };
-        let reference = |name| {
-            Err(Unresolved {
-                field: String::new(),
-                target: Some(target(name)),
-                state: State::NotReady,
-                cause: String::new(),
-            })
+        let reference = |name| Unresolved {
+            field: String::new(),
+            target: Some(target(name)),
+            state: State::NotReady,
+            cause: String::new(),
         };
         let object = |text: &str| Object {
             place: Place { file: String::new(), line: 0, column: 0 },
             identity: target(text.chars().next().unwrap()),
-            references: text.chars().skip(2).map(reference).collect(),
+            references: text.chars().skip(2).map(reference).map(Err).collect(),
         };
         let objects: Vec<_> = objects.split(' ').map(object).collect();
         Ok(Graph::new(&objects).order()?.iter().map(|object| object.identity.name.as_str()).collect())
