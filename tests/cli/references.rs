@@ -21,8 +21,10 @@ fn a_missing_target_fails_the_list_but_not_the_graph() {
 
 #[test]
 fn a_bad_file_does_not_hide_the_others() {
-    let sandbox =
-        Sandbox::new(&[("a.yaml", "{apiVersion: v1, kind: List, items: ["), ("b.yaml", &topic("orders", "").replace("name: shop", "external: '7'"))]);
+    let sandbox = Sandbox::new(&[
+        ("a.yaml", "{apiVersion: v1, kind: List, items: ["),
+        ("b.yaml", &topic("orders", "").replace("name: shop", "external: '7'")),
+    ]);
     sandbox.run("resolve .", "").expect(1, &["error: ", "a.yaml:1:", "spec.tenantRef: resolved: 7"]);
     sandbox.run("resolve missing.yaml", "").expect(2, &["missing.yaml"]);
     sandbox.run("resolve -", "").expect(1, &["no Kubernetes object"]);

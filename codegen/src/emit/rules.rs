@@ -278,11 +278,11 @@ impl<'s> Body<'_, 's> {
         match (schema.and_then(|schema| schema.items.as_deref()), schema.and_then(Schema::values), key.native()) {
             (Some(items), _, Some(Native::Int)) => {
                 let key = self.convert(key, Native::Int).tokens;
-                Code::new(quote!(#receiver.at(#key)?), element(items), cost)
+                Code::new(quote!(#receiver.list()?.at(#key)?), element(items), cost)
             }
             (_, Some(values), Some(Native::String)) => {
                 let key = self.convert(key, Native::String).tokens;
-                Code::new(quote!(#receiver.entry(#key)?), element(values), cost)
+                Code::new(quote!(#receiver.map()?.entry(#key)?), element(values), cost)
             }
             _ => {
                 let (container, key) = (self.value(container).tokens, self.value(key).tokens);

@@ -24,10 +24,7 @@ fn output_does_not_depend_on_the_order_of_the_inputs() {
         let path = |name| Path::new("../crds").join(name);
         Config::new(path(a)).input(path(b)).input(path(c)).generate("kinds", &Runtime::Copy).unwrap()
     };
-    assert!(
-        generate(["tenant.yaml", "overlay.yaml", "."])
-            == generate(["subscription.yaml", "topic.yaml", "."])
-    );
+    assert!(generate(["tenant.yaml", "overlay.yaml", "."]) == generate(["subscription.yaml", "topic.yaml", "."]));
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl<'a> Node<'a> {
     pub fn has(self, name: &str, shape: &'static Shape) -> Res<'a, bool> {
         match self.get(name) {
             Some(member) => member.is_readable(shape),
-            None => self.expect(Tag::Object, Type::Object).map(|_| false),
+            None => self.map().map(|_| false),
         }
     }
 
@@ -40,6 +40,18 @@ impl<'a> Node<'a> {
         Ok(!self.is_null() && (plain || self.value(shape).map(|_| true)?))
     }
 
+    /// Comes before [`Node::entry`], so that a fault in the map is met before one in the key.
+    #[inline]
+    pub fn map(self) -> Res<'a, Self> {
+        self.expect(Tag::Object, Type::Object)
+    }
+
+    /// Comes before [`Node::at`], likewise.
+    #[inline]
+    pub fn list(self) -> Res<'a, Self> {
+        self.expect(Tag::List, Type::Array)
+    }
+
     /// `self[key]`, in a map.
     pub fn entry(self, key: &str) -> Res<'a, Node<'a>> {
         self.find(key).ok_or_else(|| self.no_such_key(key))
@@ -47,14 +59,13 @@ impl<'a> Node<'a> {
 
     /// `self[index]`, in a list.
     pub fn at(self, index: i64) -> Res<'a, Node<'a>> {
-        let list = self.expect(Tag::List, Type::Array)?;
-        let item = usize::try_from(index).ok().and_then(|index| list.item(index));
+        let item = usize::try_from(index).ok().and_then(|index| self.item(index));
         item.ok_or_else(|| Error::new(self.scratch(), format_args!("index out of bounds: {index}")))
     }
 
     #[inline]
     pub fn items(self) -> Res<'a, Children<'a>> {
-        Ok(self.expect(Tag::List, Type::Array)?.children())
+        Ok(self.list()?.children())
     }
 
     pub fn indexed(self) -> Res<'a, impl Iterator<Item = (i64, Node<'a>)>> {
@@ -62,21 +73,21 @@ impl<'a> Node<'a> {
     }
 
     pub fn keys(self) -> Res<'a, impl Iterator<Item = &'a str>> {
-        Ok(self.expect(Tag::Object, Type::Object)?.children().map(Node::key))
+        Ok(self.map()?.children().map(Node::key))
     }
 
     pub fn entries(self) -> Res<'a, impl Iterator<Item = (&'a str, Node<'a>)>> {
-        Ok(self.expect(Tag::Object, Type::Object)?.children().map(|member| (member.key(), member)))
+        Ok(self.map()?.children().map(|member| (member.key(), member)))
     }
 
     #[inline]
     pub fn item_count(self) -> Res<'a, i64> {
-        Ok(self.expect(Tag::List, Type::Array)?.len() as i64)
+        Ok(self.list()?.len() as i64)
     }
 
     #[inline]
     pub fn entry_count(self) -> Res<'a, i64> {
-        Ok(self.expect(Tag::Object, Type::Object)?.len() as i64)
+        Ok(self.map()?.len() as i64)
     }
 
     #[inline]

@@ -157,6 +157,9 @@ pub fn new_list<'a>(cx: &Cx<'a>, items: &[Option<Val<'a>>]) -> Res<'a> {
 pub fn new_map<'a>(cx: &Cx<'a>, entries: &[(Val<'a>, Option<Val<'a>>)]) -> Res<'a> {
     let mut sorted = bumpalo::collections::Vec::<(Val<'a>, Val<'a>)>::new_in(cx.arena);
     for (key, value) in entries.iter().filter_map(|&(key, value)| Some((key, value?))) {
+        if let Val::Bytes(_) | Val::Format(_) | Val::Semver(_) = key {
+            return cx.fail(format_args!("internal error: runtime error: hash of unhashable type {}", key.type_name()));
+        }
         match sorted.binary_search_by(|entry| key_order(entry.0, key)) {
             Ok(found) => sorted[found].1 = value,
             Err(place) => sorted.insert(place, (key, value)),
@@ -166,6 +169,9 @@ pub fn new_map<'a>(cx: &Cx<'a>, entries: &[(Val<'a>, Option<Val<'a>>)]) -> Res<'
 }
 
 fn lookup<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a, Option<Val<'a>>> {
+    if !matches!(key, Val::Bool(_) | Val::Int(_) | Val::Uint(_) | Val::Double(_) | Val::String(_)) {
+        return cx.fail(format_args!("invalid qualifier type: {}", key.type_name()));
+    }
     let position = match (container, key) {
         (Val::Map(map), _) => return map.get(key),
         (Val::List(_), Val::Int(index)) => index,
@@ -195,7 +201,13 @@ pub fn index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
 pub fn optional_index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
     Ok(match container {
         Val::Optional(None) => container,
-        Val::Optional(Some(&inner)) | inner => cx.optional(lookup(cx, inner, key)?),
+        Val::Optional(Some(&inner)) | inner => match (lookup(cx, inner, key), inner, key) {
+            // The server tries to make an optional of the error that an unreadable item gives.
+            (Err(error), Val::List(_), Val::Int(_)) => {
+                cx.fail(format_args!("unsupported conversion to ref.Val: (*errors.errorString){}", error.message()))?
+            }
+            (found, ..) => cx.optional(found?),
+        },
     })
 }
 

@@ -47,6 +47,8 @@ functions! {
     }
     ip as "ip"(cx) {
         [String(text)] => Ip(address(cx, text)?),
+    }
+    ip_of_network as "ip"(cx) {
         [Cidr(network)] => Ip(network.address),
     }
     is_canonical as "ip.isCanonical"(cx) {

@@ -52,3 +52,12 @@ spec:
                 items: {type: integer}
                 x-kubernetes-validations:
                 - rule: "self.all(a, self.all(b, a - b < 9))"
+              unreadable:
+                type: object
+                properties:
+                  map: {type: object, additionalProperties: {type: integer}}
+                  key: {type: string, maxLength: 9}
+                  list: {type: array, items: {type: integer}}
+                x-kubernetes-validations:
+                - rule: self.map[self.key] > 0
+                - rule: self.list[?0].hasValue()
