@@ -86,7 +86,8 @@ fn load<'a>(mut program: Command, folder: &Path, config: &Arc<ClientConfig>, req
 
 fn is_allowed(connection: &mut Connection) -> bool {
     let headers = connection.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
-    let length = headers.filter_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse::<usize>().ok()).sum();
+    let length =
+        headers.filter_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse::<usize>().ok()).sum();
     let mut body = vec![0; length];
     connection.read_exact(&mut body).unwrap();
     String::from_utf8_lossy(&body).contains("\"allowed\":true")

@@ -14,9 +14,8 @@ const ROUNDS: usize = 30;
 const LARGE_OBJECTS: usize = 50;
 
 pub fn compare(suite: &Suite) -> Vec<Comparison> {
-    let from_text = |schema| {
-        jsonschema::options_for::<JsonText>().with_draft(jsonschema::Draft::Draft4).build(schema).ok()
-    };
+    let from_text =
+        |schema| jsonschema::options_for::<JsonText>().with_draft(jsonschema::Draft::Draft4).build(schema).ok();
     let from_text: Vec<_> = suite.schemas.iter().map(from_text).collect();
     let rules: Vec<_> = suite.schemas.iter().map(kube_cel::compile_schema).collect();
     let creates = |measure, cases: &[Case], expected: bool| {

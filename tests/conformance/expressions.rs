@@ -95,7 +95,8 @@ const GRAMMAR: [(char, &[&str], &[&str]); 8] = [
         &["self.list", "self.set", "[1, 2]"],
         &[
             "[$i, $i]",
-            "[?$o, $i]",
+            // As a bare argument of `format`, the server takes such a literal for a list of optionals.
+            "([?$o, $i] + [0])",
             "($l + $l)",
             "($b ? $l : $l)",
             "$l.map(v, #i)",

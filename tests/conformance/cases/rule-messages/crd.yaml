@@ -60,4 +60,4 @@ spec:
                   list: {type: array, items: {type: integer}}
                 x-kubernetes-validations:
                 - rule: self.map[self.key] > 0
-                - rule: self.list[?0].hasValue()
+                - rule: self.list[?0].orValue(1) > 0
