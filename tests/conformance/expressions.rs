@@ -134,7 +134,7 @@ pub fn crd(random: &mut Random) -> Value {
     let rule = |number| {
         let ty = *random.pick(&['b', 'b', 'b', 'i', 'i', 's', 's', 'l', 'u', 'd', 't']);
         let text = expression(random, ty, DEPTH, false);
-        json!({"rule": format!("[{text}].size() == 0"), "message": format!("<{number}>"), "messageExpression": format!("'<{number}> %s;'.format([{text}])")})
+        json!({"rule": format!("[{text}].size() == -{number}"), "message": format!("<{number}>"), "messageExpression": format!("'<{number}> %s;'.format([{text}])")})
     };
     let (int, text) = (json!({"type": "integer"}), json!({"type": "string", "maxLength": 8}));
     let spec = json!({"type": "object", "x-kubernetes-validations": (0..RULES).map(rule).collect::<Value>(), "properties": {

@@ -201,13 +201,7 @@ pub fn index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
 pub fn optional_index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
     Ok(match container {
         Val::Optional(None) => container,
-        Val::Optional(Some(&inner)) | inner => match (lookup(cx, inner, key), inner, key) {
-            // The server tries to make an optional of the error that an unreadable item gives.
-            (Err(error), Val::List(_), Val::Int(_)) => {
-                cx.fail(format_args!("unsupported conversion to ref.Val: (*errors.errorString){}", error.message()))?
-            }
-            (found, ..) => cx.optional(found?),
-        },
+        Val::Optional(Some(&inner)) | inner => cx.optional(lookup(cx, inner, key)?),
     })
 }
 
