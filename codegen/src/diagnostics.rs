@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+pub(crate) use crdc_runtime::support::closest;
+use crdc_runtime::support::is_unsafe;
 use crdc_runtime::support::manifest::Lines;
 
 /// Who put something into a schema.
@@ -121,13 +123,6 @@ pub(crate) fn suggestion<'a>(written: &str, known: impl IntoIterator<Item = &'a 
     closest(written, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
-pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let lowered = written.to_lowercase();
-    let similar = known.into_iter().filter(|name| name.len().abs_diff(written.len()) <= 3);
-    let (distance, name) = similar.map(|name| (strsim::osa_distance(&lowered, &name.to_lowercase()), name)).min()?;
-    (distance <= (written.len() / 3).clamp(1, 3)).then_some(name)
-}
-
 /// A mistake in the input, or a warning about it. It prints with its source line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -166,7 +161,7 @@ impl fmt::Display for Diagnostic {
 pub(crate) fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if is_unsafe(character) {
             let _ = write!(out, "{}", character.escape_default());
         } else {
             out.push(character);

@@ -51,6 +51,8 @@ pub(crate) struct Findings {
     pub warnings: Vec<Fault>,
     /// Values with CEL rules, parents first. Rules wait until the schema's verdict is known.
     pub ruled: Vec<(Id, &'static Shape)>,
+    /// What the rules took from the object's budget.
+    pub work_spent: u64,
 }
 
 impl Findings {
@@ -59,6 +61,7 @@ impl Findings {
         self.unknown.clear();
         self.warnings.clear();
         self.ruled.clear();
+        self.work_spent = 0;
     }
 
     #[cold]

@@ -8,8 +8,8 @@
 mod cel;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod defaults;
 mod document;
-#[cfg(any(feature = "cli", feature = "webhook"))]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod escape;
 mod extensions;
@@ -23,6 +23,8 @@ pub mod references;
 mod scale;
 mod schema;
 mod session;
+#[cfg(feature = "yaml")]
+mod spelling;
 #[cfg(feature = "types")]
 mod types;
 mod validator;
@@ -40,18 +42,22 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// For generated code and for the compiler, both of which are tied to this exact version. Not a public interface.
 #[doc(hidden)]
 pub mod support {
-    pub use crate::cel::{Cx, OldSelf, Res, Rule, Val};
+    pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
+    pub use crate::defaults::{DefaultFaults, judge_default};
     pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
+    pub use crate::escape::is_unsafe;
     pub use crate::extensions::{Candidate, Exclusive, Forbid, Immutable, Marks, Reference};
     pub use crate::go::formats::Format;
     pub use crate::path::steps;
     pub use crate::scale::Scale;
     pub use crate::schema::Presence::{Defaulted, Optional, Required};
     pub use crate::schema::{
-        ANY, BOOLEAN, Bound, Check, INT_OR_STRING, INTEGER, ListType, Member, NUMBER, OPAQUE_OBJECT, Pattern, STRING,
-        Shape, Type, UNBOUNDED, UNDECLARED,
+        ANY, BOOLEAN, Bound, Check, INT_OR_STRING, INTEGER, Junctor, LinkedCheck, ListType, Member, NUMBER,
+        OPAQUE_OBJECT, Pattern, Presence, STRING, Shape, Type, UNBOUNDED, UNDECLARED,
     };
-    pub use crate::validator::Kind;
+    #[cfg(feature = "yaml")]
+    pub use crate::spelling::closest;
+    pub use crate::validator::{Kind, work_spent};
     pub use crate::verdict::Reason;
 
     #[cfg(feature = "kube")]

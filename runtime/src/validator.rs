@@ -151,6 +151,14 @@ impl Validator {
     }
 }
 
+/// What the rules of a request cost, in the server's units. Tests hold the two back ends to the same figure.
+pub fn work_spent(validator: &Validator, request: Request<'_>) -> Result<u64, Invalid> {
+    Session::with(|session| {
+        validator.run(session, request)?;
+        Ok(session.findings.work_spent)
+    })
+}
+
 impl fmt::Debug for Validator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.kinds().map(|kind| (kind.api_version, kind.kind))).finish()

@@ -16,7 +16,8 @@ pub static METADATA: Shape = Shape {
     ..Shape::OBJECT
 };
 
-const RESERVED: [&str; 21] = [
+/// The words that cannot be a name in CEL.
+pub const RESERVED: [&str; 21] = [
     "as",
     "break",
     "const",

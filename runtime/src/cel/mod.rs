@@ -23,7 +23,7 @@ pub use library::*;
 pub use loops::*;
 pub use operators::*;
 pub(crate) use rule::run_rules;
-pub use rule::{OldSelf, Rule, Test};
+pub use rule::{LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
 pub use value::Val;
 
 use crate::document::character_count;
@@ -104,6 +104,15 @@ impl<'a> Cx<'a> {
     pub fn paid<T>(&self, cost: u64, value: T) -> T {
         self.charge(cost);
         value
+    }
+
+    /// Puts values in scratch memory, up to the first error. Linked rules use it where compiled ones have an array.
+    pub fn gather<T>(&self, values: impl ExactSizeIterator<Item = Res<'a, T>>) -> Res<'a, &'a [T]> {
+        let mut gathered = bumpalo::collections::Vec::with_capacity_in(values.len(), self.arena);
+        for value in values {
+            gathered.push(value?);
+        }
+        Ok(gathered.into_bump_slice())
     }
 
     #[inline]

@@ -19,7 +19,17 @@ const TOO_COSTLY: &str = "no further validation rules will be run due to call co
 pub type Test = for<'a> fn(&Cx<'a>, Node<'a>) -> Res<'a, bool>;
 type Message = for<'a> fn(&Cx<'a>, Node<'a>) -> Res<'a, &'a str>;
 
-#[derive(Clone, Copy, PartialEq)]
+pub type LinkedTest = dyn for<'a> Fn(&Cx<'a>, Node<'a>) -> Res<'a, bool> + Send + Sync;
+pub type LinkedMessage = dyn for<'a> Fn(&Cx<'a>, Node<'a>) -> Res<'a, &'a str> + Send + Sync;
+
+/// The expressions of a rule that was linked, not compiled.
+pub struct LinkedRule {
+    pub test: &'static LinkedTest,
+    /// With its text.
+    pub message_expression: Option<(&'static LinkedMessage, &'static str)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OldSelf {
     Unused,
     Required,
@@ -34,6 +44,8 @@ pub struct Rule {
     pub message: &'static str,
     /// With its text.
     pub message_expression: Option<(Message, &'static str)>,
+    /// Stands in for `test` and `message_expression`.
+    pub linked: Option<&'static LinkedRule>,
     pub reason: Reason,
     /// As the server prints it, and as the names along it.
     pub field_path: Option<(&'static str, &'static [&'static str])>,
@@ -46,10 +58,27 @@ impl Rule {
         source: "",
         message: "",
         message_expression: None,
+        linked: None,
         reason: Reason::Invalid,
         field_path: None,
         old_self: OldSelf::Unused,
     };
+
+    #[inline]
+    fn holds<'a>(&self, cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
+        match self.linked {
+            None => (self.test)(cx, this),
+            Some(linked) => (linked.test)(cx, this),
+        }
+    }
+
+    /// What the `messageExpression` gives, and its text.
+    fn computed_message<'a>(&self, cx: &Cx<'a>, this: Node<'a>) -> Option<(Res<'a, &'a str>, &'static str)> {
+        match self.linked {
+            None => self.message_expression.map(|(expression, source)| (expression(cx, this), source)),
+            Some(linked) => linked.message_expression.map(|(expression, source)| (expression(cx, this), source)),
+        }
+    }
 
     fn name(&self) -> &'static str {
         if self.message.is_empty() { self.source } else { self.message }
@@ -74,9 +103,10 @@ pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, findings: &mut Fi
             doc.reset_scratch();
         }
         if run.rules_of(doc.node(id), shape).is_err() {
-            return;
+            break;
         }
     }
+    run.findings.work_spent = OBJECT_BUDGET - run.remaining;
 }
 
 impl Run<'_> {
@@ -86,7 +116,7 @@ impl Run<'_> {
         let old = if transitions { self.pairs.old(this).filter(|old| !old.is_null()) } else { None };
         let cx = Cx::new(this, old, shape);
         for rule in shape.rules.iter().filter(|rule| rule.old_self != OldSelf::Required || old.is_some()) {
-            let outcome = (rule.test)(&cx, this);
+            let outcome = rule.holds(&cx, this);
             let spent = cx.spent.replace(0);
             if matches!(outcome, Ok(true)) && spent <= self.remaining.min(EXPRESSION_BUDGET) {
                 self.remaining -= spent;
@@ -134,9 +164,9 @@ impl Run<'_> {
         let written =
             || if rule.message.is_empty() { format!("failed rule: {}", rule.source) } else { rule.message.to_owned() };
         let (mut reason, mut detail, mut then) = (rule.reason, None, Ok(()));
-        if let Some((expression, source)) = rule.message_expression {
+        if let Some((computed, source)) = rule.computed_message(cx, this) {
             let usable = |text: &&str| !text.is_empty() && text.len() <= LONGEST_MESSAGE && !text.contains('\n');
-            detail = expression(cx, this).ok().map(str::trim).filter(usable).map(str::to_owned);
+            detail = computed.ok().map(str::trim).filter(usable).map(str::to_owned);
             let spent = cx.spent.replace(0);
             let overrun = match self.pay(spent) {
                 Err(Stop) => Some(format!("messageExpression evaluation {OUT_OF_BUDGET}")),

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fmt};
 
-use clap::Command;
+use clap::{ArgMatches, Command};
 
 use crate::{Validator, escape};
 #[doc(hidden)]
@@ -39,7 +39,28 @@ Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.";
 /// Runs the program: `fn main() -> ExitCode { crdc_runtime::cli::main(&VALIDATOR) }`.
 pub fn main(validator: &'static Validator) -> ExitCode {
     let matches = command().get_matches_from(with_two_dashes(&validate::command(), env::args_os()));
-    let outcome = match matches.subcommand() {
+    match matches.subcommand() {
+        Some(("completions", matches)) => exit_status(completions::run(command(), &program_name(), matches)),
+        _ => run_subcommand(validator, &matches),
+    }
+}
+
+/// The subcommands that use a validator. The `crdc` command has them too, with flags that name the CRDs.
+#[doc(hidden)]
+pub fn subcommands() -> Vec<Command> {
+    vec![
+        validate::command(),
+        resolve::command(),
+        Command::new("review").about("Answer each JSON request on standard input with a line of JSON"),
+        #[cfg(feature = "webhook")]
+        serve::command(),
+    ]
+}
+
+/// Runs the one of [`subcommands`] that `matches` chose.
+#[doc(hidden)]
+pub fn run_subcommand(validator: &'static Validator, matches: &ArgMatches) -> ExitCode {
+    exit_status(match matches.subcommand() {
         Some(("validate", matches)) => validate::run(validator, matches),
         Some(("resolve", matches)) => resolve::run(validator, matches),
         Some(("review", _)) => {
@@ -47,9 +68,11 @@ pub fn main(validator: &'static Validator) -> ExitCode {
         }
         #[cfg(feature = "webhook")]
         Some(("serve", matches)) => serve::run(validator, matches),
-        Some(("completions", matches)) => completions::run(command(), &program_name(), matches),
         _ => Ok(ExitCode::from(TROUBLE)),
-    };
+    })
+}
+
+fn exit_status(outcome: io::Result<ExitCode>) -> ExitCode {
     match outcome {
         Ok(status) => status,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -67,13 +90,8 @@ fn command() -> Command {
         .after_help(AFTER_HELP)
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .subcommands([validate::command(), resolve::command()])
-        .subcommand(Command::new("review").about("Answer each JSON request on standard input with a line of JSON"))
-        .subcommands([
-            #[cfg(feature = "webhook")]
-            serve::command(),
-            completions::command(),
-        ])
+        .subcommands(subcommands())
+        .subcommand(completions::command())
 }
 
 /// `crdc build` lets people name the program.

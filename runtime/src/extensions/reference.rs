@@ -1,10 +1,11 @@
 //! `x-crdc-reference`: its declaration, and the checks that need no look-up.
 
 use super::{Change, Enforcer, Path, fits, is_set};
-use crate::cel::Test;
+use crate::cel::{Cx, LinkedTest, Test};
 use crate::document::{Node, Tag};
 use crate::go::text::quote;
 use crate::path;
+use crate::schema::Shape;
 use crate::verdict::Reason;
 
 pub struct Reference {
@@ -33,6 +34,8 @@ pub struct Candidate {
     /// Conditions, and whether each must be true.
     pub ready: &'static [(&'static str, bool)],
     pub when: Option<Test>,
+    /// Stands in for `when`.
+    pub linked_when: Option<&'static LinkedTest>,
 }
 
 impl Candidate {
@@ -45,7 +48,19 @@ impl Candidate {
         variables: &[],
         ready: &[],
         when: None,
+        linked_when: None,
     };
+
+    /// Whether `when`, if there is one, holds for the referring resource. Without its shape no condition does.
+    pub(crate) fn applies_to(&self, root: Node<'_>, shape: Option<&'static Shape>) -> bool {
+        let holds =
+            |test: &LinkedTest| shape.is_some_and(|shape| matches!(test(&Cx::new(root, None, shape), root), Ok(true)));
+        match (self.when, self.linked_when) {
+            (Some(compiled), _) => holds(&compiled),
+            (None, Some(linked)) => holds(linked),
+            (None, None) => true,
+        }
+    }
 }
 
 /// What one reference says. An empty string says nothing.

@@ -5,7 +5,7 @@ use super::text::{all_digits, is_pattern_space};
 use super::unicode::{Category, category};
 use super::{duration, mail, time, url};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     BsonObjectId,
     Uri,

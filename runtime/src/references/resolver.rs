@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 
 use super::{Lookup, Reference, ResolveError, Resolved, State, Target, Unresolved, sites};
-use crate::cel::Cx;
 use crate::document::{Id, Node, Tag};
 use crate::extensions::{self, Candidate};
 use crate::path::follow;
@@ -123,13 +122,8 @@ impl<'v> Resolver<'v> {
     ) -> Option<(&'static Candidate, Target)> {
         let (root, parts) = (self.node(owner.root), reference.parts(self.node(value))?);
         let name = parts.name.filter(|_| parts.external.is_none())?;
-        let holds = |test: crate::cel::Test| {
-            owner.kind.is_some_and(|kind| matches!(test(&Cx::new(root, None, kind.shape), root), Ok(true)))
-        };
-        let to = reference
-            .to
-            .iter()
-            .find(|to| parts.kind.is_none_or(|kind| kind == to.kind) && to.when.is_none_or(holds))?;
+        let holds = |to: &Candidate| to.applies_to(root, owner.kind.map(|kind| kind.shape));
+        let to = reference.to.iter().find(|to| parts.kind.is_none_or(|kind| kind == to.kind) && holds(to))?;
         let namespace = parts.namespace.or(self.metadata(owner.root, "namespace")).unwrap_or(DEFAULT_NAMESPACE);
         let mut target = Target::new(self.validator, to.group, to.kind, namespace, name);
         target.version = to.version.map(str::to_owned).or(target.version);

@@ -39,7 +39,7 @@ impl<'a> Check<'a> {
         Self { faults: Some(faults), base, anchor: None, failed: false, score: 0 }
     }
 
-    /// What `checks` finds wrong with a value; the compiler tries defaults with this.
+    /// What `checks` finds wrong with a value.
     pub fn causes(checks: impl FnOnce(&mut Check<'_>)) -> Vec<Cause> {
         let mut faults = Vec::new();
         checks(&mut Check::new(&mut faults, None));

@@ -5,7 +5,22 @@ use crate::document::{Node, Tag};
 use crate::go::text::quote;
 use crate::verdict::Cause;
 
-type Branch = fn(&mut Check<'_>, Node<'_>);
+/// Compiled code passes plain functions, so that nothing here is instantiated in the user's crate.
+type Compiled = fn(&mut Check<'_>, Node<'_>);
+
+/// The keywords of one branch, compiled or linked.
+pub trait Branch: Fn(&mut Check<'_>, Node<'_>) + Copy {}
+
+impl<F: Fn(&mut Check<'_>, Node<'_>) + Copy> Branch for F {}
+
+/// A keyword that holds branches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Junctor {
+    AllOf,
+    AnyOf,
+    OneOf,
+    Not,
+}
 
 #[derive(Clone, Copy)]
 struct Trial {
@@ -14,60 +29,84 @@ struct Trial {
 }
 
 impl Check<'_> {
+    pub fn field(&mut self, node: Node<'_>, name: &str, branch: Compiled) {
+        self.field_with(node, name, branch);
+    }
+
+    pub fn items(&mut self, node: Node<'_>, branch: Compiled) {
+        self.items_with(node, branch);
+    }
+
+    pub fn all_of(&mut self, node: Node<'_>, branches: &[Compiled]) {
+        self.junctor(node, Junctor::AllOf, branches);
+    }
+
+    pub fn any_of(&mut self, node: Node<'_>, branches: &[Compiled]) {
+        self.junctor(node, Junctor::AnyOf, branches);
+    }
+
+    pub fn one_of(&mut self, node: Node<'_>, branches: &[Compiled]) {
+        self.junctor(node, Junctor::OneOf, branches);
+    }
+
+    pub fn not(&mut self, node: Node<'_>, branch: Compiled) {
+        self.junctor(node, Junctor::Not, &[branch]);
+    }
+
     /// A branch's `properties`.
-    pub fn field(&mut self, node: Node<'_>, name: &str, branch: Branch) {
+    #[inline]
+    pub fn field_with(&mut self, node: Node<'_>, name: &str, branch: impl Branch) {
         if let Some(member) = node.get(name) {
             self.apply(member, branch);
         }
     }
 
     /// A branch's `items`.
-    pub fn items(&mut self, node: Node<'_>, branch: Branch) {
+    #[inline]
+    pub fn items_with(&mut self, node: Node<'_>, branch: impl Branch) {
         if node.tag() == Tag::List {
             node.children().for_each(|item| self.apply(item, branch));
         }
     }
 
-    pub fn all_of(&mut self, node: Node<'_>, branches: &[Branch]) {
-        if node.is_null() {
-            return;
-        }
-        let passed = branches.iter().filter(|&&branch| self.adopt(node, branch, trial(node, branch))).count();
-        if passed < branches.len() {
-            let none = if passed == 0 { ". None validated" } else { "" };
-            self.junctor_failed(node, format_args!("validate all the schemas (allOf){none}"));
-        }
-    }
-
-    pub fn any_of(&mut self, node: Node<'_>, branches: &[Branch]) {
-        if !node.is_null() && self.choose(node, branches, 1) == 0 {
-            self.junctor_failed(node, format_args!("validate at least one schema (anyOf)"));
-        }
-    }
-
-    pub fn one_of(&mut self, node: Node<'_>, branches: &[Branch]) {
+    /// Any of the four keywords, none of which applies to null.
+    #[inline(always)]
+    pub fn junctor(&mut self, node: Node<'_>, junctor: Junctor, branches: &[impl Branch]) {
         const ONE: &str = "validate one and only one schema (oneOf)";
         if node.is_null() {
             return;
         }
-        match self.choose(node, branches, usize::MAX) {
-            1 => {}
-            0 => self.junctor_failed(node, format_args!("{ONE}. Found none valid")),
-            many => self.junctor_failed(node, format_args!("{ONE}. Found {many} valid alternatives")),
-        }
-    }
-
-    pub fn not(&mut self, node: Node<'_>, branch: Branch) {
-        if !node.is_null() && trial(node, branch).passed {
-            self.junctor_failed(node, format_args!("not validate the schema (not)"));
+        match junctor {
+            Junctor::AllOf => {
+                let passed = branches.iter().filter(|&&branch| self.adopt(node, branch, trial(node, branch))).count();
+                if passed < branches.len() {
+                    let none = if passed == 0 { ". None validated" } else { "" };
+                    self.junctor_failed(node, format_args!("validate all the schemas (allOf){none}"));
+                }
+            }
+            Junctor::AnyOf => {
+                if self.choose(node, branches, 1) == 0 {
+                    self.junctor_failed(node, format_args!("validate at least one schema (anyOf)"));
+                }
+            }
+            Junctor::OneOf => match self.choose(node, branches, usize::MAX) {
+                1 => {}
+                0 => self.junctor_failed(node, format_args!("{ONE}. Found none valid")),
+                many => self.junctor_failed(node, format_args!("{ONE}. Found {many} valid alternatives")),
+            },
+            Junctor::Not => {
+                if branches.iter().any(|&branch| trial(node, branch).passed) {
+                    self.junctor_failed(node, format_args!("not validate the schema (not)"));
+                }
+            }
         }
     }
 
     /// Counts the branches that pass, up to `enough`, and adopts the only one, or else the best failure.
     #[inline]
-    fn choose(&mut self, node: Node<'_>, branches: &[Branch], enough: usize) -> usize {
+    fn choose<B: Branch>(&mut self, node: Node<'_>, branches: &[B], enough: usize) -> usize {
         let mut passed = 0;
-        let mut best: Option<(Branch, Trial)> = None;
+        let mut best: Option<(B, Trial)> = None;
         for &branch in branches {
             let outcome = trial(node, branch);
             if outcome.passed || passed == 0 && best.is_none_or(|(_, best)| outcome.score > best.score) {
@@ -86,7 +125,7 @@ impl Check<'_> {
 
     /// Makes a branch's score and faults our own.
     #[inline]
-    fn adopt(&mut self, node: Node<'_>, branch: Branch, outcome: Trial) -> bool {
+    fn adopt(&mut self, node: Node<'_>, branch: impl Branch, outcome: Trial) -> bool {
         self.score += outcome.score;
         if !outcome.passed
             && let Some(faults) = &mut self.faults
@@ -97,7 +136,7 @@ impl Check<'_> {
     }
 
     #[inline]
-    fn apply(&mut self, node: Node<'_>, branch: Branch) {
+    fn apply(&mut self, node: Node<'_>, branch: impl Branch) {
         // What the server scores for any schema at all, by the type of the value.
         self.score += match node.tag() {
             Tag::Null => 1,
@@ -116,7 +155,7 @@ impl Check<'_> {
 }
 
 #[inline]
-fn trial(node: Node<'_>, branch: Branch) -> Trial {
+fn trial(node: Node<'_>, branch: impl Branch) -> Trial {
     let mut check = Check { faults: None, base: None, anchor: None, failed: false, score: 0 };
     check.apply(node, branch);
     Trial { passed: !check.failed, score: check.score }

@@ -10,11 +10,12 @@ mod uniqueness;
 mod walk;
 
 pub use check::{Check, Member, UNBOUNDED};
+pub use junctors::Junctor;
 pub use numbers::Bound;
 pub(crate) use pairs::Pairs;
 pub use pattern::Pattern;
 pub use shape::{ANY, BOOLEAN, INT_OR_STRING, INTEGER, ListType, NUMBER, OPAQUE_OBJECT, Presence, STRING, Shape, Type};
-pub use shape::{NamedFormat, UNDECLARED};
+pub use shape::{LinkedCheck, NamedFormat, UNDECLARED};
 pub(crate) use walk::{Mode, Walk};
 
 use crate::document::{Node, Tag};

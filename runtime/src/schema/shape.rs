@@ -44,7 +44,7 @@ impl Type {
 pub type NamedFormat<'a> = (Format, &'a str);
 
 /// What happens when an object lacks a field.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Presence {
     Optional,
     Required,
@@ -59,6 +59,8 @@ pub enum ListType {
 }
 
 pub type Field = (&'static str, &'static Shape, Presence);
+
+pub type LinkedCheck = dyn Fn(&mut Check<'_>, Node<'_>) + Send + Sync;
 
 pub struct Shape {
     pub ty: Type,
@@ -81,6 +83,8 @@ pub struct Shape {
     pub list: ListType,
     /// The keywords that constrain the value, compiled.
     pub check: Option<fn(&mut Check<'_>, Node<'_>)>,
+    /// Stands in for `check`.
+    pub linked_check: Option<&'static LinkedCheck>,
     pub rules: &'static [&'static Rule],
 }
 
@@ -99,6 +103,7 @@ impl Shape {
         items: None,
         list: ListType::Atomic,
         check: None,
+        linked_check: None,
         rules: &[],
     };
     pub const BOOLEAN: Self = Self { ty: Type::Boolean, ..Self::ANY };

@@ -15,6 +15,8 @@ pub(crate) enum Mode {
     Judge,
     /// Judge, with `status` left out at the root: a create, when there is a status subresource.
     JudgeWithoutStatus,
+    /// Judge a default, whose nulls stay.
+    AsWritten,
 }
 
 pub(crate) struct Walk<'a> {
@@ -35,7 +37,7 @@ fn bit(position: usize) -> u64 {
 impl Walk<'_> {
     #[inline]
     fn judges(&self) -> bool {
-        matches!(self.mode, Mode::Judge | Mode::JudgeWithoutStatus)
+        matches!(self.mode, Mode::Judge | Mode::JudgeWithoutStatus | Mode::AsWritten)
     }
 
     pub fn run(&mut self) {
@@ -46,7 +48,8 @@ impl Walk<'_> {
     pub fn value(&mut self, id: Id, shape: &'static Shape) {
         let tag = self.doc.node(id).tag();
         let is_container = matches!(tag, Tag::List | Tag::Object);
-        if is_container || !shape.ty.includes(tag) || shape.check.is_some() || !shape.rules.is_empty() {
+        let is_constrained = shape.check.is_some() || shape.linked_check.is_some() || !shape.rules.is_empty();
+        if is_container || !shape.ty.includes(tag) || is_constrained {
             self.inspect(id, tag, shape);
         }
     }
@@ -68,6 +71,8 @@ impl Walk<'_> {
             }
             if let Some(check) = shape.check {
                 check(&mut Check::new(&mut self.findings.faults, self.base), node);
+            } else if let Some(check) = shape.linked_check {
+                check(&mut Check::new(&mut self.findings.faults, self.base), node);
             }
         }
     }
@@ -76,7 +81,12 @@ impl Walk<'_> {
     fn object(&mut self, id: Id, shape: &'static Shape) {
         if shape.resource && id != self.root.0 {
             let judging = self.judges();
+            let unknown_before = self.findings.unknown.len();
             metadata::embedded(self.doc, self.findings, id, self.root.1, judging);
+            if self.mode == Mode::AsWritten {
+                // The server lets a default's metadata hold unknown fields.
+                self.findings.unknown.truncate(unknown_before);
+            }
         }
         if shape.preserve && shape.fields.is_empty() && shape.values.is_none() {
             return;
@@ -175,8 +185,12 @@ impl Walk<'_> {
         }
     }
 
+    /// Returns whether a value stands there afterwards.
     #[cold]
     fn replace_null(&mut self, id: Id, shape: &'static Shape) -> bool {
+        if self.mode == Mode::AsWritten {
+            return true;
+        }
         self.default_of(shape).map(|value| self.doc.replace(id, value)).is_some()
     }
 

@@ -1,0 +1,62 @@
+//! Judging a schema's `default`, as the server does when it installs a CRD.
+
+use crate::document::{Document, Id, SyntaxError};
+use crate::findings::{Findings, Step};
+use crate::schema::{Mode, Pairs, Shape, Walk};
+use crate::verdict::Cause;
+use crate::{cel, metadata};
+
+/// What is wrong with a default. Paths start at the default itself.
+#[derive(Debug, Default)]
+pub struct DefaultFaults {
+    /// The names of the fields that pruning would remove.
+    pub unknown_fields: Vec<String>,
+    /// From the schema's keywords.
+    pub schema: Vec<Cause>,
+    /// From the metadata of embedded resources.
+    pub metadata: Vec<Cause>,
+    /// From CEL rules, which run only if nothing else is wrong.
+    pub rules: Vec<Cause>,
+}
+
+/// Judges `json` as it is written: the server fills in no default below it, and drops no null.
+pub fn judge_default(shape: &'static Shape, json: &str) -> Result<DefaultFaults, SyntaxError> {
+    let mut doc = Document::new();
+    let mut findings = Findings::default();
+    let root = doc.parse_json_str(json)?;
+    if shape.resource {
+        metadata::embedded(&mut doc, &mut findings, root, shape, true);
+        findings.unknown.clear();
+    }
+    Walk { doc: &mut doc, findings: &mut findings, mode: Mode::AsWritten, root: (root, shape), base: None }.run();
+
+    let mut faults = DefaultFaults::default();
+    for unknown in &findings.unknown {
+        faults.unknown_fields.push(doc.node(unknown.node).key().to_owned());
+    }
+    for fault in findings.faults.drain(..) {
+        match fault.step {
+            Step::Schema => faults.schema.push(fault.cause),
+            Step::Decode | Step::Embedded | Step::Other => faults.metadata.push(fault.cause),
+            // The server installs a default that repeats an item.
+            Step::Uniqueness => {}
+        }
+    }
+    if faults.schema.is_empty() && faults.metadata.is_empty() {
+        faults.rules = broken_rules(&mut doc, &mut findings, root, shape);
+    }
+    Ok(faults)
+}
+
+/// The rules run as in a create, and as in an update that changes nothing.
+fn broken_rules(doc: &mut Document, findings: &mut Findings, root: Id, shape: &'static Shape) -> Vec<Cause> {
+    let mut pairs = Pairs::default();
+    for old in [None, Some(doc.copy(root))] {
+        pairs.reset(old.map(|old| (root, old, shape)));
+        cel::run_rules(doc, &mut pairs, findings, shape);
+    }
+    let mut causes: Vec<_> = findings.faults.drain(..).map(|fault| fault.cause).collect();
+    causes.sort();
+    causes.dedup();
+    causes
+}
