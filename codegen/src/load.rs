@@ -84,7 +84,7 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
     for part in manifest::split(text) {
         let parsed = match manifest::parse(&mut doc, text, &part) {
             Ok(parsed) => parsed,
-            Err(SyntaxError { offset, message }) => {
+            Err(SyntaxError { offset, message, .. }) => {
                 report.error(place(offset), message);
                 continue;
             }

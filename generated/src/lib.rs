@@ -12,8 +12,8 @@ pub mod accounts_example_com;
 pub mod messaging_example_com;
 
 const _: () = assert!(
-    crdc_runtime::support::is_version("0.1.0"),
-    "this code needs crdc-runtime 0.1.0: generate it again, or depend on that version"
+    crdc_runtime::support::is_version("0.2.0"),
+    "this code needs crdc-runtime 0.2.0: generate it again, or depend on that version"
 );
 
 /// The validator of every kind here.

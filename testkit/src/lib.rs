@@ -1,7 +1,9 @@
 //! What the tests and the xtask share. Anything that goes wrong here panics, since only tests call it.
 
 mod cluster;
+mod mutations;
 mod random;
 
 pub use cluster::{Cluster, Process, Reply, eventually, free_port};
+pub use mutations::for_mutations;
 pub use random::Random;

@@ -2,45 +2,60 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
-use crate::{Outcome, root};
+use crate::{Outcome, root, sources};
 
 const LOCK_FILE: &str = "codegen/src/command/program.lock";
 
-pub fn run(check: bool) -> Outcome {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Write,
+    /// Fail if anything is stale.
+    Check,
+}
+
+pub fn run(mode: Mode) -> Outcome {
     std::env::set_current_dir(root())?;
     let generated = crdc::Config::new("crds").generate("crdc-generated", &crdc::Runtime::Path("../runtime".into()))?;
-    generated.warnings.iter().for_each(|warning| eprintln!("{warning}"));
-    let lock = runtime_lock(&fs::read_to_string("Cargo.lock")?.replace('\r', ""));
-    let is_current = fs::read_to_string(LOCK_FILE).is_ok_and(|written| written.replace('\r', "") == lock);
-    if check {
-        generated.check("generated").map_err(|error| format!("{error}\nrun `cargo xtask codegen`"))?;
-        return if is_current {
-            Ok(())
-        } else {
-            Err(format!("error: {LOCK_FILE} is stale; run `cargo xtask codegen`").into())
-        };
+    for warning in &generated.warnings {
+        eprintln!("{warning}");
     }
-    generated.write("generated")?;
-    if !is_current {
-        fs::write(LOCK_FILE, lock)?;
+    match mode {
+        Mode::Write => generated.write("generated")?,
+        Mode::Check => generated.check("generated").map_err(|error| format!("{error}\nrun `cargo xtask codegen`"))?,
     }
-    Ok(())
+    for folder in sources::CRATES {
+        update(&format!("{folder}/source.rs"), &sources::list(Path::new(folder))?, mode)?;
+    }
+    update(LOCK_FILE, &runtime_lock(&fs::read_to_string("Cargo.lock")?.replace('\r', "")), mode)
+}
+
+fn update(path: &str, text: &str, mode: Mode) -> Outcome {
+    if fs::read_to_string(path).is_ok_and(|written| written.replace('\r', "") == text) {
+        return Ok(());
+    }
+    match mode {
+        Mode::Write => Ok(fs::write(path, text)?),
+        Mode::Check => Err(format!("error: {path} is stale; run `cargo xtask codegen`").into()),
+    }
 }
 
 /// The workspace's lock file, less the packages that the runtime cannot reach. `crdc build` starts from it.
 fn runtime_lock(workspace: &str) -> String {
     const SEPARATOR: &str = "\n[[package]]\n";
-    let name = |package: &str| package.split('"').nth(1).unwrap_or_default().to_owned();
+    // Only the runtime's tests use it, and they are not copied.
+    let workspace = workspace.replace(" \"crdc-testkit\",\n", "");
     let blocks: Vec<_> = workspace.split(SEPARATOR).collect();
-    let (mut reached, mut open) = (BTreeSet::new(), vec!["crdc-runtime".to_owned()]);
+    // The first block is the header.
+    let mut reached = BTreeSet::from([0]);
+    let mut open = vec!["crdc-runtime"];
     while let Some(wanted) = open.pop() {
-        for (position, package) in blocks.iter().enumerate().skip(1).filter(|(_, package)| name(package) == wanted) {
-            let dependencies = package.lines().filter_map(|line| line.strip_prefix(" \"")?.split([' ', '"']).next());
-            if reached.insert(position) {
-                open.extend(dependencies.map(str::to_owned));
+        for (position, package) in blocks.iter().enumerate() {
+            if package.split('"').nth(1) == Some(wanted) && reached.insert(position) {
+                open.extend(package.lines().filter_map(|line| line.strip_prefix(" \"")?.split([' ', '"']).next()));
             }
         }
     }
-    [0].iter().chain(&reached).map(|&position| blocks[position]).collect::<Vec<_>>().join(SEPARATOR)
+    reached.into_iter().map(|position| blocks[position]).collect::<Vec<_>>().join(SEPARATOR)
 }

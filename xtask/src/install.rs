@@ -6,7 +6,8 @@ use std::{env, fs};
 
 use crate::{Outcome, cargo, root, run as must};
 
-const VERSION: &str = "0.1.0";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const RUNTIME_PACKAGES: [&str; 4] = ["crdc-core", "crdc-yaml", "crdc-tools", "crdc-runtime"];
 
 pub fn run() -> Outcome {
     // Outside the workspace, where neither its manifest nor its Cargo settings are found.
@@ -52,14 +53,20 @@ impl Scratch {
     }
 
     fn install_packages(&self, checkout: &Path) -> Outcome {
-        must(self.cargo(checkout).args(["package", "--no-verify", "--package", "crdc-runtime", "--package", "crdc"]))?;
-        fs::create_dir_all(self.0.join("packages"))?;
-        for name in ["crdc", "crdc-runtime"] {
+        let packages = self.0.join("packages");
+        fs::create_dir_all(&packages)?;
+        let mut package = self.cargo(checkout);
+        package.args(["package", "--no-verify", "--package=crdc"]);
+        must(package.args(RUNTIME_PACKAGES.map(|name| format!("--package={name}"))))?;
+        for name in RUNTIME_PACKAGES.into_iter().chain(["crdc"]) {
             let archive = root().join(format!("target/install/package/{name}-{VERSION}.crate"));
-            must(Command::new("tar").arg("xzf").arg(archive).current_dir(self.0.join("packages")))?;
+            must(Command::new("tar").arg("xzf").arg(archive).current_dir(&packages))?;
         }
-        let patch = format!("patch.crates-io.crdc-runtime.path='{}/packages/crdc-runtime-{VERSION}'", self.0.display());
-        must(self.install("from-packages").args(["--path", &format!("packages/crdc-{VERSION}"), "--config", &patch]))
+        let mut install = self.install("from-packages");
+        for name in RUNTIME_PACKAGES {
+            install.arg(format!("--config=patch.crates-io.{name}.path='{}/{name}-{VERSION}'", packages.display()));
+        }
+        must(install.args(["--path", &format!("packages/crdc-{VERSION}")]))
     }
 
     /// Runs `generate`, `build` and `validate`, and builds a program from two generated crates.

@@ -2,6 +2,7 @@
 
 mod codegen;
 mod install;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -9,7 +10,7 @@ use std::process::{Command, ExitCode};
 const USAGE: &str = "\
 usage: cargo xtask TASK
 
-  codegen [--check]           write generated/ and the validator's lock file, or fail if they are stale
+  codegen [--check]           write generated/ and the other generated files, or fail if they are stale
   record                      ask a real kube-apiserver for the answers to tests/conformance/cases
   bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
   install                     try the ways of installing crdc, with the checkout gone";
@@ -19,8 +20,8 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["codegen"] => codegen::run(false),
-        ["codegen", "--check"] => codegen::run(true),
+        ["codegen"] => codegen::run(codegen::Mode::Write),
+        ["codegen", "--check"] => codegen::run(codegen::Mode::Check),
         ["record"] => record(),
         ["bench", ref rest @ ..] => bench(rest),
         ["install"] => install::run(),

@@ -29,18 +29,10 @@ fn quoted(text: &str) -> String {
     out
 }
 
-/// The runtime's crate, under `runtime/`, without its tests.
+/// The runtime's crates, under `runtime/`, without their tests.
 pub(crate) fn runtime_files() -> impl Iterator<Item = (String, String)> {
-    SOURCE.iter().map(|&(path, text)| {
-        let text = if path == "Cargo.toml" {
-            text.split("[dev-dependencies]")
-                .next()
-                .unwrap_or(text)
-                .replace("[features]", "[lib]\ntest = false\n\n[features]")
-        } else {
-            text.to_owned()
-        };
-        (format!("runtime/{path}"), text)
+    SOURCE.iter().flat_map(|&(folder, files)| {
+        files.iter().map(move |&(path, text)| (format!("runtime/{folder}{path}"), text.to_owned()))
     })
 }
 

@@ -1,0 +1,111 @@
+//! What generated code calls: the document, the schema's keywords, CEL's library, extensions, references and types.
+//!
+//! Depend on `crdc-runtime`, which re-exports what is for users. [`tooling`] is for its other crates.
+
+#![forbid(unsafe_code)]
+
+mod cel;
+mod defaults;
+mod document;
+mod extensions;
+mod findings;
+mod go;
+mod metadata;
+mod path;
+pub mod references;
+mod review;
+mod scale;
+mod schema;
+mod session;
+#[cfg(feature = "spelling")]
+mod spelling;
+#[cfg(feature = "types")]
+mod types;
+mod unsafe_text;
+mod validator;
+mod verdict;
+
+#[cfg(feature = "types")]
+pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+#[cfg(feature = "types")]
+pub use types::{Condition, ConditionStatus, IntOrString, Json, JsonObject, Unfit};
+pub use validator::{Request, Validator};
+pub use verdict::{Cause, Invalid, Reason, Verdict};
+
+/// For the YAML reader, the command line and the webhook, which are tied to this exact version.
+///
+/// A reader fills a [`Document`](tooling::Document). A [`Session`](tooling::Session) owns one and judges the objects
+/// in it, and its [`Review`](tooling::Review) gives each finding with the node that it is about.
+pub mod tooling {
+    pub use crate::document::{
+        Children, Content, Document, Extent, Id, Limit, MAX_BYTES, MAX_DEPTH, Node, Span, SyntaxError, Tag,
+        write_string,
+    };
+    pub use crate::review::{Finding, Hint, Review, UnknownField};
+    pub use crate::session::{DEFAULT_NAMESPACE, Session, Subject};
+    #[cfg(feature = "spelling")]
+    pub use crate::spelling::closest;
+    pub use crate::unsafe_text::is_unsafe;
+    pub use crate::validator::Kind;
+
+    /// Paths such as `metadata.annotations[example.com/zone]`.
+    pub mod path {
+        pub use crate::path::{follow, steps};
+    }
+
+    /// Go's ways of reading and writing values, which flags, logs and messages keep to.
+    pub mod go {
+        pub use crate::go::duration::parse as parse_duration;
+        #[cfg(feature = "regex")]
+        pub use crate::go::regex::Regex;
+        pub use crate::go::text::quote;
+        pub use crate::go::time::Time;
+    }
+}
+
+/// For generated code and for the compiler, both of which are tied to this exact version. Not a public interface.
+#[doc(hidden)]
+pub mod support {
+    pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
+    pub use crate::defaults::{DefaultFaults, judge_default};
+    pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
+    pub use crate::extensions::{Candidate, Exclusive, Forbid, Immutable, Marks, Reference};
+    pub use crate::go::formats::Format;
+    pub use crate::path::steps;
+    pub use crate::scale::Scale;
+    pub use crate::schema::Presence::{Defaulted, Optional, Required};
+    pub use crate::schema::{
+        ANY, BOOLEAN, Bound, Check, INT_OR_STRING, INTEGER, Junctor, LinkedCheck, ListType, Member, NUMBER,
+        OPAQUE_OBJECT, Pattern, Presence, STRING, Shape, Type, UNBOUNDED, UNDECLARED,
+    };
+    #[cfg(feature = "spelling")]
+    pub use crate::spelling::closest;
+    pub use crate::unsafe_text::is_unsafe;
+    pub use crate::validator::{Kind, work_spent};
+    pub use crate::verdict::Reason;
+
+    #[cfg(feature = "kube")]
+    pub use kube_core;
+    #[cfg(feature = "schemars")]
+    pub use schemars;
+    #[cfg(feature = "types")]
+    pub use {
+        crate::types::resource::*,
+        crate::types::{Fit, Reader, Wire, Writer},
+        k8s_openapi::{self, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition},
+        serde,
+    };
+
+    pub mod cel {
+        pub use crate::cel::*;
+    }
+
+    pub mod go {
+        pub use crate::go::*;
+    }
+}
+
+/// This crate's files by path, which crdc copies into the crates that it generates.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: &[(&str, &str)] = include!("../source.rs");

@@ -1,0 +1,179 @@
+//! What a session found out about one object, each finding with the node that it is about.
+
+use crate::document::{Document, Id, Node, Numbers};
+use crate::findings::{Fault, Findings, Step, Unknown};
+use crate::go::text::quote;
+use crate::path;
+use crate::schema::{Mode, Shape, Walk};
+use crate::session::{DEFAULT_NAMESPACE, RULES_NOT_CHECKED};
+use crate::validator::Kind;
+use crate::verdict::{Cause, Invalid, NO_FIELD, Reason};
+
+/// The outcome of one request.
+pub struct Review<'s> {
+    pub(crate) doc: &'s mut Document,
+    pub(crate) findings: &'s mut Findings,
+    pub(crate) kind: &'static Kind,
+    pub(crate) root: Id,
+}
+
+/// A cause, and where it lies.
+pub struct Finding<'r> {
+    /// In the server's words.
+    pub cause: &'r Cause,
+    /// The cause's field; empty where the server gives none.
+    pub field: &'r str,
+    /// The offending value or, for something missing, the object that lacks it.
+    pub node: Node<'r>,
+    /// The object could not be decoded, so nothing else about it was checked.
+    pub is_undecodable: bool,
+    /// What the words do not say.
+    pub hint: Hint,
+}
+
+/// What a tool needs to know to explain a cause better than the server does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hint {
+    /// The words say it all.
+    None,
+    /// The value must be one of these strings.
+    OneOf(&'static [&'static str]),
+    /// The value must be a string.
+    WantsString,
+    /// Not a fault of its own: other faults kept the CEL rules from running.
+    RulesNotChecked,
+}
+
+/// A member that was pruned.
+pub struct UnknownField<'r> {
+    /// It is out of its object, but keeps its ancestors and its place in the text.
+    pub node: Node<'r>,
+    owner: &'static Shape,
+}
+
+impl UnknownField<'_> {
+    /// Such as `spec.replicsa`.
+    pub fn field(&self) -> String {
+        path::dotted(self.node, None)
+    }
+
+    /// The names that its object could have had.
+    pub fn known_names(&self) -> impl Iterator<Item = &'static str> {
+        self.owner.fields.iter().map(|field| field.0)
+    }
+}
+
+impl Review<'_> {
+    /// The session's document.
+    pub fn document(&self) -> &Document {
+        self.doc
+    }
+
+    /// The object, pruned and defaulted.
+    pub fn object(&self) -> Node<'_> {
+        self.doc.node(self.root)
+    }
+
+    /// Whether nothing refuses the object.
+    #[inline]
+    pub fn is_allowed(&self) -> bool {
+        self.findings.faults.is_empty()
+    }
+
+    /// The server's verdict.
+    #[inline]
+    pub fn result(&self) -> Result<(), Invalid> {
+        if self.is_allowed() { Ok(()) } else { Err(self.refusal()) }
+    }
+
+    #[cold]
+    fn refusal(&self) -> Invalid {
+        let mut causes: Vec<_> = self.findings.faults.iter().map(|fault| fault.cause.clone()).collect();
+        causes.sort();
+        causes.dedup();
+        let name = path::follow(self.object(), "metadata.name").and_then(Node::as_str).unwrap_or_default();
+        Invalid { group: self.kind.group().to_owned(), kind: self.kind.kind.to_owned(), name: name.to_owned(), causes }
+    }
+
+    /// The findings that refuse the object.
+    pub fn errors(&self) -> impl Iterator<Item = Finding<'_>> {
+        self.findings.faults.iter().map(|fault| self.finding(fault))
+    }
+
+    /// The changes that are marked `action: warn`.
+    pub fn tolerated(&self) -> impl Iterator<Item = Finding<'_>> {
+        self.findings.warnings.iter().map(|fault| self.finding(fault))
+    }
+
+    /// The members that pruning removed.
+    pub fn unknown_fields(&self) -> impl Iterator<Item = UnknownField<'_>> {
+        self.findings.unknown.iter().map(|&Unknown { node, owner }| UnknownField { node: self.doc.node(node), owner })
+    }
+
+    fn finding<'r>(&'r self, fault: &'r Fault) -> Finding<'r> {
+        let cause = &fault.cause;
+        let field = if cause.field == NO_FIELD { "" } else { &cause.field };
+        let is_undecodable = fault.step == Step::Decode;
+        let hint = if !fault.choices.is_empty() {
+            Hint::OneOf(fault.choices)
+        } else if field.is_empty() && cause.message.ends_with(RULES_NOT_CHECKED) {
+            Hint::RulesNotChecked
+        } else if is_undecodable && cause.message.ends_with("of type string")
+            || cause.reason == Reason::TypeInvalid && cause.message.contains("must be of type string")
+        {
+            Hint::WantsString
+        } else {
+            Hint::None
+        };
+        Finding { cause, field, node: self.doc.node(fault.node), is_undecodable, hint }
+    }
+
+    /// Withdraws the errors for which `is_forgiven` holds.
+    pub fn forgive(&mut self, is_forgiven: impl Fn(&Cause) -> bool) {
+        self.findings.faults.retain(|fault| !is_forgiven(&fault.cause));
+    }
+
+    /// Whether the object equals `old` in everything but `metadata`.
+    pub fn changes_only_metadata(&self, old: Id) -> bool {
+        let old = self.doc.node(old);
+        let is_content = |member: &Node<'_>| !member.is_named("metadata");
+        let is_kept =
+            |member: Node<'_>| old.find(member.key()).is_some_and(|before| member.equals(before, Numbers::ByValue));
+        let mut content = self.object().children().filter(is_content);
+        content.clone().count() == old.children().filter(is_content).count() && content.all(is_kept)
+    }
+
+    /// The JSON of an allowed object, as the server would store it and give it back.
+    pub fn stored_json(&mut self) -> String {
+        if self.kind.namespaced
+            && let Some(meta) = self.object().get("metadata")
+            && meta.get("namespace").is_none()
+        {
+            self.doc.set_string(meta.id(), "namespace", DEFAULT_NAMESPACE);
+        }
+        if let Some(stored) = self.kind.stored_as {
+            self.convert(stored, Mode::Normalize);
+            self.convert(self.kind.shape, Mode::Prune);
+        }
+        self.object().to_json()
+    }
+
+    fn convert(&mut self, shape: &'static Shape, mode: Mode) {
+        Walk { doc: self.doc, findings: &mut Findings::default(), mode, root: (self.root, shape), base: None }.run();
+    }
+
+    /// Unknown and duplicate fields, tolerated changes and deprecation, in the server's words where it has them.
+    pub fn warnings(&self) -> Vec<String> {
+        let about = |what: &str, node: Node<'_>| format!("{what} field {}", quote(&path::dotted(node, None)));
+        let unknown = self.unknown_fields().map(|unknown| about("unknown", unknown.node));
+        let duplicates = self.doc.duplicates().map(|node| about("duplicate", node));
+        let changes = self.findings.warnings.iter().map(|fault| fault.cause.to_string());
+        let mut warnings: Vec<_> = unknown.chain(duplicates).chain(changes).collect();
+        if let Some(deprecation) = self.kind.deprecation {
+            warnings.push(deprecation.to_owned());
+        }
+        warnings.sort();
+        warnings.dedup();
+        warnings
+    }
+}

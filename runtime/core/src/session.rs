@@ -1,0 +1,226 @@
+//! kube-apiserver's steps for one request, in its order, on memory that is reused.
+
+use std::cell::RefCell;
+
+use crate::document::{Document, Id, Node, Tag};
+use crate::findings::{Findings, Step};
+use crate::metadata::{self, Meta, Names};
+use crate::review::Review;
+use crate::schema::{Mode, Pairs, Walk};
+use crate::validator::Kind;
+use crate::verdict::{Cause, Invalid, Reason};
+use crate::{cel, extensions, path};
+
+/// Where kubectl puts an object that names no namespace.
+pub const DEFAULT_NAMESPACE: &str = "default";
+
+/// A thread's session is dropped, not kept, once a large object has grown it past this.
+const KEPT_BYTES: usize = 32 << 20;
+
+pub(crate) const RULES_NOT_CHECKED: &str = "some validation rules were not checked because the object was invalid; \
+                                 correct the existing errors to complete validation";
+
+/// The objects of a request, which are in the session's document.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    /// The new object.
+    pub object: Id,
+    /// In an update, the object that it replaces.
+    pub old: Option<Id>,
+    /// An update through the status subresource.
+    pub status_only: bool,
+    /// Who asks, for `x-crdc-exempt-users`.
+    pub user: Option<&'a str>,
+}
+
+impl Subject<'_> {
+    /// The creation of `object`, by nobody in particular.
+    pub fn create(object: Id) -> Self {
+        Self { object, old: None, status_only: false, user: None }
+    }
+}
+
+/// A document, and the memory for judging the objects in it.
+#[derive(Default)]
+pub struct Session {
+    /// Where the objects of a request are put.
+    pub doc: Document,
+    findings: Findings,
+    pairs: Pairs,
+}
+
+impl Session {
+    /// Runs `work` with this thread's session, emptied.
+    #[inline]
+    pub fn with<T>(work: impl FnOnce(&mut Session) -> T) -> T {
+        thread_local!(static SESSION: RefCell<Session> = RefCell::default());
+        SESSION.with_borrow_mut(|session| {
+            session.doc.clear();
+            session.findings.clear();
+            let result = work(session);
+            if session.doc.held_bytes() > KEPT_BYTES {
+                *session = Session::default();
+            }
+            result
+        })
+    }
+
+    /// Adds a JSON value to the document. The error calls it `what`.
+    #[inline]
+    pub fn parse(&mut self, json: &[u8], what: &str) -> Result<Id, Invalid> {
+        self.doc.parse_json(json).map_err(|error| Invalid::malformed("", format!("{what} is not valid JSON: {error}")))
+    }
+
+    /// Judges a request, which prunes and defaults its objects where they are.
+    #[inline]
+    pub fn review(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Review<'_> {
+        let root = self.judge(kind, subject);
+        Review { doc: &mut self.doc, findings: &mut self.findings, kind, root }
+    }
+
+    /// Fills `findings` afresh, and returns the root of what the server would store.
+    fn judge(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
+        self.findings.clear();
+        let old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
+        if let Some(old) = old {
+            self.normalize(kind, old);
+            self.findings.clear();
+        }
+        let subject = Subject { old, status_only: subject.status_only && kind.status && old.is_some(), ..subject };
+        let root = self.prepare(kind, subject);
+        if !self.findings.faults.is_empty() {
+            return root;
+        }
+        self.pairs.reset(old.map(|old| (root, old, kind.shape)));
+        self.judge_structure(kind, subject, root);
+        if self.findings.faults.iter().any(|fault| fault.step == Step::Decode) {
+            self.findings.faults.retain(|fault| fault.step == Step::Decode);
+            return root;
+        }
+        self.judge_metadata(kind, root, old);
+        if let Some(scale) = &kind.scale {
+            scale.check(self.doc.node(root), subject.status_only, &mut self.findings);
+        }
+        if !self.findings.faults.iter().any(|fault| fault.cause.reason.stops_rules()) {
+            cel::run_rules(&mut self.doc, &mut self.pairs, &mut self.findings, kind.shape);
+        } else if kind.has_rules {
+            self.findings.refuse(Step::Other, self.doc.node(root), Cause::invalid("", "null", RULES_NOT_CHECKED));
+        }
+        if kind.marks.is_some() {
+            extensions::check(
+                kind,
+                self.doc.node(root),
+                old.map(|old| self.doc.node(old)),
+                subject.user,
+                &mut self.findings,
+            );
+        }
+        root
+    }
+
+    /// Prunes and defaults an object, as reading it from storage does.
+    pub(crate) fn normalize(&mut self, kind: &'static Kind, object: Id) {
+        self.doc.make_root(object);
+        self.decode_metadata(kind, object);
+        self.walk(kind, object, Mode::Normalize, None).run();
+    }
+
+    fn walk(&mut self, kind: &'static Kind, root: Id, mode: Mode, base: Option<Id>) -> Walk<'_> {
+        Walk { doc: &mut self.doc, findings: &mut self.findings, mode, root: (root, kind.shape), base }
+    }
+
+    #[inline(always)]
+    fn member(&self, object: Id, name: &str) -> Option<Id> {
+        self.doc.node(object).get(name).map(Node::id)
+    }
+
+    fn decode_metadata(&mut self, kind: &'static Kind, object: Id) -> Id {
+        let meta = self.member(object, "metadata").unwrap_or_else(|| {
+            let empty = self.doc.push(Tag::Object, 0, self.doc.node(object).offset() as u32);
+            self.doc.set(object, "metadata", empty);
+            empty
+        });
+        if let Err((node, message)) = metadata::decode(&mut self.doc, &mut self.findings, meta) {
+            let node = self.doc.node(node);
+            self.findings.refuse(Step::Decode, node, Cause::malformed(&path::dotted(node, None), message));
+        } else if !kind.namespaced {
+            self.doc.remove(meta, "namespace");
+        }
+        meta
+    }
+
+    /// Decodes the new object and settles which status goes with it. Returns the root to judge.
+    fn prepare(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
+        let object = subject.object;
+        if let Some(old) = subject.old.filter(|_| subject.status_only) {
+            self.normalize(kind, object);
+            let root = self.doc.copy(old);
+            self.take_status(root, object);
+            return root;
+        }
+        self.doc.make_root(object);
+        let meta = self.decode_metadata(kind, object);
+        if subject.old.is_none() && self.findings.faults.is_empty() {
+            metadata::generate_name(&mut self.doc, meta);
+        }
+        if kind.status
+            && let Some(status) = self.member(object, "status")
+        {
+            // The server warns of unknown fields before it discards the status.
+            match kind.shape.field("status") {
+                Some(shape) => self.walk(kind, object, Mode::Normalize, None).value(status, shape),
+                None => self.walk(kind, object, Mode::Normalize, None).run(),
+            }
+            self.doc.remove(object, "status");
+        }
+        if let Some(old) = subject.old.filter(|_| kind.status) {
+            self.take_status(object, old);
+        }
+        object
+    }
+
+    fn take_status(&mut self, object: Id, from: Id) {
+        match self.member(from, "status").map(|status| self.doc.copy(status)) {
+            Some(status) => self.doc.set(object, "status", status),
+            None => self.doc.remove(object, "status"),
+        }
+    }
+
+    /// The schema, list types and embedded resources, less what an update is forgiven.
+    fn judge_structure(&mut self, kind: &'static Kind, subject: Subject<'_>, root: Id) {
+        let mode = if kind.status && subject.old.is_none() { Mode::JudgeWithoutStatus } else { Mode::Judge };
+        let status = if subject.status_only { self.member(root, "status") } else { None };
+        self.walk(kind, root, mode, status).run();
+        let Some(old) = subject.old.filter(|_| !self.findings.faults.is_empty()) else { return };
+        let repeats = |findings: &Findings| findings.faults.iter().any(|fault| fault.step == Step::Uniqueness);
+        let old_repeats = repeats(&self.findings) && {
+            let findings = &mut Findings::default();
+            Walk { doc: &mut self.doc, findings, mode, root: (old, kind.shape), base: None }.run();
+            repeats(findings)
+        };
+        self.findings.faults.retain(|fault| {
+            let anchor = self.doc.node(fault.anchor);
+            let judged = !subject.status_only || anchor.ancestors().any(|above| Some(above.id()) == status);
+            match fault.step {
+                Step::Schema => judged && !self.pairs.forgives(anchor),
+                Step::Uniqueness => !old_repeats,
+                Step::Embedded => !subject.status_only,
+                Step::Decode | Step::Other => true,
+            }
+        });
+    }
+
+    fn judge_metadata(&mut self, kind: &'static Kind, root: Id, old: Option<Id>) {
+        let root = self.doc.node(root);
+        let Some(node) = root.get("metadata") else { return };
+        if node.get("name").is_none() {
+            let cause = Cause::new("metadata.name", Reason::Required, "", "name or generateName is required");
+            self.findings.refuse(Step::Other, node, cause);
+        }
+        let mut meta = Meta { node, findings: &mut self.findings, step: Step::Other, root: kind.shape };
+        meta.check(if old.is_some() { Names::PathSegment } else { Names::DnsSubdomain });
+        if let Some(old) = old.and_then(|old| self.doc.node(old).get("metadata")) {
+            meta.check_update(old);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The validator for a set of kinds: the entry point of everything that judges an object.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use crate::document::{Node, Tag, same_bytes};
+use crate::extensions::Marks;
+use crate::go::text::quote;
+use crate::review::Review;
+use crate::scale::Scale;
+use crate::schema::{Pattern, Shape};
+use crate::session::{Session, Subject};
+use crate::verdict::{Cause, Invalid, Reason, Verdict};
+
+/// One served version of a CRD.
+pub struct Kind {
+    pub api_version: &'static str,
+    pub kind: &'static str,
+    pub plural: &'static str,
+    pub namespaced: bool,
+    /// The storage version's shape, if that is another version.
+    pub stored_as: Option<&'static Shape>,
+    /// Has the status subresource.
+    pub status: bool,
+    pub scale: Option<Scale>,
+    pub deprecation: Option<&'static str>,
+    pub shape: &'static Shape,
+    pub has_rules: bool,
+    pub marks: Option<&'static Marks>,
+    pub exempt_users: &'static [&'static Pattern],
+}
+
+impl Kind {
+    pub fn group(&self) -> &'static str {
+        self.api_version.split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn version(&self) -> &'static str {
+        self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
+    }
+}
+
+/// A create or an update, as JSON.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    object: &'a [u8],
+    old: Option<&'a [u8]>,
+    status_only: bool,
+    user: Option<&'a str>,
+}
+
+impl<'a> Request<'a> {
+    pub fn create(object: &'a [u8]) -> Self {
+        Self { object, old: None, status_only: false, user: None }
+    }
+
+    pub fn update(object: &'a [u8], old: &'a [u8]) -> Self {
+        Self { old: Some(old), ..Self::create(object) }
+    }
+
+    /// An update through the status subresource.
+    pub fn update_status(object: &'a [u8], old: &'a [u8]) -> Self {
+        Self { status_only: true, ..Self::update(object, old) }
+    }
+
+    /// Names who asks, for `x-crdc-exempt-users`.
+    #[must_use]
+    pub fn by(self, user: &'a str) -> Self {
+        Self { user: Some(user), ..self }
+    }
+}
+
+const BUCKETS: usize = 1024;
+
+/// The compiled validators of a set of kinds. Generated code has one, called `VALIDATOR`.
+pub struct Validator {
+    groups: &'static [&'static [&'static Kind]],
+    by_kind: OnceLock<Vec<Vec<&'static Kind>>>,
+}
+
+impl Validator {
+    #[doc(hidden)]
+    pub const fn new(groups: &'static [&'static [&'static Kind]]) -> Self {
+        Self { groups, by_kind: OnceLock::new() }
+    }
+
+    /// Gives kube-apiserver's verdict. A valid object allocates nothing once the thread is warm.
+    ///
+    /// Unknown fields are pruned, not refused; [`Validator::review`] lists them.
+    pub fn validate(&self, request: Request<'_>) -> Result<(), Invalid> {
+        Session::with(|session| self.run(session, request)?.result())
+    }
+
+    /// Like [`Validator::validate`], with the warnings and the object that the server would store.
+    pub fn review(&self, request: Request<'_>) -> Verdict {
+        Session::with(|session| match self.run(session, request) {
+            Ok(mut review) => {
+                Verdict { object: review.result().map(|()| review.stored_json()), warnings: review.warnings() }
+            }
+            Err(invalid) => Verdict { object: Err(invalid), warnings: Vec::new() },
+        })
+    }
+
+    #[inline]
+    fn run<'s>(&self, session: &'s mut Session, request: Request<'_>) -> Result<Review<'s>, Invalid> {
+        let object = session.parse(request.object, "the object")?;
+        let old = request.old.map(|old| session.parse(old, "the old object")).transpose()?;
+        let kind = self.kind_of(session.doc.node(object))?;
+        Ok(session.review(kind, Subject { object, old, status_only: request.status_only, user: request.user }))
+    }
+}
+
+/// Finding kinds, for the tools. Tied to this exact version.
+#[doc(hidden)]
+impl Validator {
+    /// Every served version of every kind.
+    pub fn kinds(&self) -> impl Iterator<Item = &'static Kind> + use<> {
+        self.groups.iter().flat_map(|group| group.iter().copied())
+    }
+
+    /// Every version, in every group, of the kinds called `kind`.
+    #[inline]
+    pub fn named(&self, kind: &str) -> impl Iterator<Item = &'static Kind> {
+        let buckets = self.by_kind.get_or_init(|| {
+            let mut buckets = vec![Vec::new(); BUCKETS];
+            self.kinds().for_each(|known| buckets[bucket(known.kind)].push(known));
+            buckets
+        });
+        buckets[bucket(kind)].iter().copied().filter(move |known| same_bytes(known.kind.as_bytes(), kind.as_bytes()))
+    }
+
+    /// The kind that has this `apiVersion` and `kind`.
+    #[inline]
+    pub fn find(&self, api_version: &str, kind: &str) -> Option<&'static Kind> {
+        self.named(kind).find(|known| same_bytes(known.api_version.as_bytes(), api_version.as_bytes()))
+    }
+
+    /// The kind that `object` says that it is.
+    #[inline]
+    pub fn kind_of(&self, object: Node<'_>) -> Result<&'static Kind, Invalid> {
+        let (api_version, kind) = (object.get_str("apiVersion"), object.get_str("kind"));
+        let found = api_version.zip(kind).and_then(|(api_version, kind)| self.find(api_version, kind));
+        found.ok_or_else(|| {
+            Invalid::of(match (api_version, kind) {
+                _ if object.tag() != Tag::Object => Cause::malformed("", "expected a JSON object".to_owned()),
+                (None, _) => Cause::new("apiVersion", Reason::Required, "", "must be a string"),
+                (_, None) => Cause::new("kind", Reason::Required, "", "must be a string"),
+                (Some(api_version), Some(kind)) => {
+                    let detail = format!("no such kind is known in version {}", quote(api_version));
+                    Cause::new("kind", Reason::NotSupported, quote(kind), &detail)
+                }
+            })
+        })
+    }
+}
+
+/// What the rules of a request cost, in the server's units. Tests hold the two back ends to the same figure.
+pub fn work_spent(validator: &Validator, request: Request<'_>) -> Result<u64, Invalid> {
+    Session::with(|session| Ok(validator.run(session, request)?.findings.work_spent))
+}
+
+impl fmt::Debug for Validator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.kinds().map(|kind| (kind.api_version, kind.kind))).finish()
+    }
+}
+
+#[inline]
+fn bucket(kind: &str) -> usize {
+    let byte = |at: usize| usize::from(kind.as_bytes().get(at).copied().unwrap_or(0));
+    let len = kind.len();
+    (len * 131 + byte(0) * 31 + byte(len / 2) * 7 + byte(len.wrapping_sub(2))) % BUCKETS
+}

@@ -1,0 +1,147 @@
+//! What a validator answers.
+
+use std::fmt;
+
+/// The kind of a [`Cause`], as in a Kubernetes `Status`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    Invalid,
+    TypeInvalid,
+    Required,
+    NotSupported,
+    TooLong,
+    TooMany,
+    Duplicate,
+    Forbidden,
+}
+
+impl Reason {
+    /// The server's spelling, such as `FieldValueInvalid`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Invalid => "FieldValueInvalid",
+            Self::TypeInvalid => "FieldValueTypeInvalid",
+            Self::Required => "FieldValueRequired",
+            Self::NotSupported => "FieldValueNotSupported",
+            Self::TooLong => "FieldValueTooLong",
+            Self::TooMany => "FieldValueTooMany",
+            Self::Duplicate => "FieldValueDuplicate",
+            Self::Forbidden => "FieldValueForbidden",
+        }
+    }
+
+    pub(crate) fn stops_rules(self) -> bool {
+        matches!(self, Self::TypeInvalid | Self::Required | Self::NotSupported | Self::TooLong | Self::TooMany)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// The server's `field` for a cause that has none.
+pub(crate) const NO_FIELD: &str = "<nil>";
+
+/// One reason why an object is refused, in kube-apiserver's words.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Cause {
+    /// A path such as `spec.ports[0].name`, or `<nil>` where the server gives none.
+    pub field: String,
+    pub reason: Reason,
+    pub message: String,
+}
+
+impl Cause {
+    /// `value` is the offending value as the server prints it, for the reasons that show one.
+    pub(crate) fn new(field: impl Into<String>, reason: Reason, value: impl fmt::Display, detail: &str) -> Self {
+        let mut message = match reason {
+            Reason::Invalid | Reason::TypeInvalid => format!("Invalid value: {value}"),
+            Reason::NotSupported => format!("Unsupported value: {value}"),
+            Reason::TooMany => format!("Too many: {value}"),
+            Reason::Duplicate => format!("Duplicate value: {value}"),
+            Reason::Required => "Required value".to_owned(),
+            Reason::TooLong => "Too long".to_owned(),
+            Reason::Forbidden => "Forbidden".to_owned(),
+        };
+        if !detail.is_empty() {
+            message.extend([": ", detail]);
+        }
+        let field = field.into();
+        Self { field: if field.is_empty() { NO_FIELD.to_owned() } else { field }, reason, message }
+    }
+
+    pub(crate) fn invalid(field: impl Into<String>, value: impl fmt::Display, detail: &str) -> Self {
+        Self::new(field, Reason::Invalid, value, detail)
+    }
+
+    /// A request that cannot be decoded, for which the server has a message but no causes.
+    pub(crate) fn malformed(field: &str, message: String) -> Self {
+        Self { message, ..Self::invalid(field, "", "") }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.field != NO_FIELD {
+            write!(f, "{}: ", self.field)?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// An object that kube-apiserver, or an extension, refuses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Invalid {
+    /// Empty, like `kind` and `name`, if the input did not get that far.
+    pub group: String,
+    pub kind: String,
+    pub name: String,
+    /// Sorted, and never empty.
+    pub causes: Vec<Cause>,
+}
+
+impl Invalid {
+    /// For a request that cannot be decoded. For the tools, which are tied to this exact version.
+    #[doc(hidden)]
+    #[cold]
+    pub fn malformed(field: &str, message: String) -> Self {
+        Self::of(Cause::malformed(field, message))
+    }
+
+    /// For input that is not an object of a known kind.
+    #[cold]
+    pub(crate) fn of(cause: Cause) -> Self {
+        Self { group: String::new(), kind: String::new(), name: String::new(), causes: vec![cause] }
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind.as_str(), self.group.as_str()) {
+            ("", _) => f.write_str("the object")?,
+            (kind, "") => write!(f, "{kind} {:?}", self.name)?,
+            (kind, group) => write!(f, "{kind}.{group} {:?}", self.name)?,
+        }
+        match self.causes.as_slice() {
+            [only] => write!(f, " is invalid: {only}"),
+            all => write!(f, " is invalid: [{}]", all.iter().map(Cause::to_string).collect::<Vec<_>>().join(", ")),
+        }
+    }
+}
+
+impl std::error::Error for Invalid {}
+
+/// The whole answer to a [`Request`](crate::Request).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The JSON that the server would store, pruned and defaulted, or why it would not.
+    pub object: Result<String, Invalid>,
+    /// Unknown and duplicate fields, changes marked `action: warn`, and deprecations.
+    pub warnings: Vec<String>,
+}

@@ -1,0 +1,112 @@
+//! The command line of a validator program.
+
+#[doc(hidden)]
+pub mod completions;
+mod dashes;
+mod input;
+mod report;
+mod resolve;
+mod review;
+#[cfg(feature = "webhook")]
+mod serve;
+mod validate;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fmt};
+
+use clap::{ArgMatches, Command};
+use crdc_core::Validator;
+
+use crate::escape;
+#[doc(hidden)]
+pub use {dashes::with_two_dashes, validate::command as validate_command};
+
+/// The exit status when the input is wrong.
+const WRONG_INPUT: u8 = 1;
+/// The exit status for a mistake in usage, or a failure to read or write.
+const TROUBLE: u8 = 2;
+
+const AFTER_HELP: &str = "\
+Examples:
+  validator validate manifests/
+  validator validate manifests/ --old-git origin/main
+  validator resolve manifests/
+  validator review < requests.jsonl
+
+Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.";
+
+/// Runs the program: `fn main() -> ExitCode { crdc_runtime::cli::main(&VALIDATOR) }`.
+pub fn main(validator: &'static Validator) -> ExitCode {
+    let matches = command().get_matches_from(with_two_dashes(&validate::command(), env::args_os()));
+    match matches.subcommand() {
+        Some(("completions", matches)) => exit_status(completions::run(command(), &program_name(), matches)),
+        _ => run_subcommand(validator, &matches),
+    }
+}
+
+/// The subcommands that use a validator. The `crdc` command has them too, with flags that name the CRDs.
+#[doc(hidden)]
+pub fn subcommands() -> Vec<Command> {
+    vec![
+        validate::command(),
+        resolve::command(),
+        Command::new("review").about("Answer each JSON request on standard input with a line of JSON"),
+        #[cfg(feature = "webhook")]
+        serve::command(),
+    ]
+}
+
+/// Runs the one of [`subcommands`] that `matches` chose.
+#[doc(hidden)]
+pub fn run_subcommand(validator: &'static Validator, matches: &ArgMatches) -> ExitCode {
+    exit_status(match matches.subcommand() {
+        Some(("validate", matches)) => validate::run(validator, matches),
+        Some(("resolve", matches)) => resolve::run(validator, matches),
+        Some(("review", _)) => {
+            review::run(validator, io::stdin().lock(), io::stdout().lock()).map(|()| ExitCode::SUCCESS)
+        }
+        #[cfg(feature = "webhook")]
+        Some(("serve", matches)) => serve::run(validator, matches),
+        _ => Ok(ExitCode::from(TROUBLE)),
+    })
+}
+
+fn exit_status(outcome: io::Result<ExitCode>) -> ExitCode {
+    match outcome {
+        Ok(status) => status,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format_args!("error: {}", escape::Printable(&error.to_string())));
+            ExitCode::from(TROUBLE)
+        }
+    }
+}
+
+fn command() -> Command {
+    Command::new("validator")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Judges Kubernetes objects as kube-apiserver does, by the CRDs that were compiled in")
+        .after_help(AFTER_HELP)
+        .arg_required_else_help(true)
+        .subcommand_required(true)
+        .subcommands(subcommands())
+        .subcommand(completions::command())
+}
+
+/// `crdc build` lets people name the program.
+fn program_name() -> String {
+    let path = env::args_os().next().unwrap_or_default();
+    Path::new(&path).file_name().and_then(|name| name.to_str()).unwrap_or("validator").to_owned()
+}
+
+/// To standard error, which may be closed.
+fn say(message: impl fmt::Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}

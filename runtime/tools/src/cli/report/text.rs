@@ -1,0 +1,67 @@
+//! For people: each problem with its source line.
+
+use std::io::{self, Write};
+
+use super::{Outcome, Problem, Report, Severity, Status};
+use crate::escape::Printable;
+
+/// The terminal's codes, or nothing.
+#[derive(Default)]
+struct Palette {
+    bold: &'static str,
+    red: &'static str,
+    yellow: &'static str,
+    cyan: &'static str,
+    plain: &'static str,
+}
+
+const COLORS: Palette =
+    Palette { bold: "\x1b[1m", red: "\x1b[1;31m", yellow: "\x1b[1;33m", cyan: "\x1b[1;36m", plain: "\x1b[0m" };
+
+pub(super) fn write(report: &Report<'_>, color: bool, out: &mut impl Write) -> io::Result<()> {
+    let palette = if color { COLORS } else { Palette::default() };
+    for outcome in report.notable() {
+        for problem in &outcome.problems {
+            write_problem(report, outcome, problem, &palette, out)?;
+        }
+        let verdict = match outcome.status {
+            Status::Valid if report.verbose => "valid".to_owned(),
+            Status::Skipped(reason) if report.verbose => format!("skipped: {reason}"),
+            _ => continue,
+        };
+        let place = report.place(outcome, outcome.identity.line, 0);
+        writeln!(out, "{}: {}", Printable(&place), Printable(&outcome.about(&verdict)))?;
+    }
+    writeln!(out, "{}{}{}", palette.bold, report.summary(), palette.plain)
+}
+
+fn write_problem(
+    report: &Report<'_>,
+    outcome: &Outcome,
+    problem: &Problem,
+    palette: &Palette,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let Palette { bold, plain, .. } = palette;
+    let accent = match problem.severity {
+        Severity::Error => palette.red,
+        Severity::Warning => palette.yellow,
+        Severity::Note => palette.cyan,
+    };
+    let (place, statement) = (report.place(outcome, problem.line, problem.column), outcome.about(&problem.statement()));
+    let severity = problem.severity.name();
+    writeln!(out, "{bold}{}:{plain} {accent}{severity}:{plain} {}", Printable(&place), Printable(&statement))?;
+    if problem.line == 0 || problem.severity == Severity::Note {
+        return Ok(());
+    }
+    // Escapes are wider than the characters that they stand for.
+    let before: String = problem.excerpt.chars().take(problem.caret).collect();
+    let indent = Printable(&before).to_string().chars().count();
+    let gutter = problem.line.ilog10().max(3) as usize + 2;
+    writeln!(out, "{:>gutter$} | {}", problem.line, Printable(&problem.excerpt))?;
+    write!(out, "{:gutter$} | {:indent$}{accent}^", "", "")?;
+    if let Some(help) = &problem.help {
+        write!(out, " {}", Printable(help))?;
+    }
+    writeln!(out, "{plain}")
+}

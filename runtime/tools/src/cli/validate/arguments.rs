@@ -1,0 +1,192 @@
+//! The flags of `validate`.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, thread};
+
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
+use crdc_core::tooling::go::Regex;
+
+use super::skip::{Fields, Kinds};
+use crate::cli::report::{Format, Severity};
+
+const AFTER_HELP: &str = "\
+Examples:
+  validator validate manifests/
+  kustomize build overlays/prod | validator validate -
+  validator validate manifests/ --old-git origin/main --output github
+  validator validate clusters/ --skip-field sops --skip-placeholders
+
+Flags may have one dash, as in kubeconform.
+Exit status: 0 all is well, 1 the input is wrong or nothing was checked, 2 usage or I/O.";
+
+pub fn command() -> Command {
+    let paths = Arg::new("path")
+        .value_name("PATH")
+        .value_parser(value_parser!(PathBuf))
+        .value_hint(ValueHint::AnyPath)
+        .action(ArgAction::Append)
+        // Otherwise it would sit waiting for someone to type a manifest.
+        .required(io::stdin().is_terminal())
+        .help("Files, or folders of .yaml, .yml and .json files; `-` or none reads standard input");
+    Command::new("validate")
+        .about("Check manifests as kubectl apply would have the server do")
+        .after_help(AFTER_HELP)
+        .args_override_self(true)
+        .arg(paths)
+        .args(checking().map(|flag| flag.help_heading("Checking")))
+        .args(updates().map(|flag| flag.help_heading("Updates")))
+        .args(skipping().map(|flag| flag.help_heading("Skipping")))
+        .args(output().map(|flag| flag.help_heading("Output")))
+        .args(["schema-location", "kubernetes-version", "cache"].map(meaningless))
+}
+
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
+}
+
+fn single(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).action(ArgAction::Set).help(help)
+}
+
+fn repeated(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    single(name, value, help).action(ArgAction::Append)
+}
+
+/// A flag of kubeconform's that is about fetching schemas.
+fn meaningless(name: &'static str) -> Arg {
+    let refuse =
+        |_: &str| Err::<String, _>("the CRDs are compiled in and no schema is fetched, so leave this flag out");
+    single(name, "VALUE", "").hide(true).value_parser(refuse)
+}
+
+fn checking() -> [Arg; 5] {
+    [
+        single("unknown-fields", "LEVEL", "What a field is that the schema lacks")
+            .value_parser(["error", "warn", "ignore"])
+            .default_value("error"),
+        switch("strict", "Make duplicate keys errors"),
+        repeated("reject", "KINDS", "Refuse these: Kind or group/version/Kind, with commas").value_delimiter(','),
+        switch("exit-on-error", "Stop at the first object or file that fails"),
+        single("jobs", "N", "How many threads to use [default: one for each core]")
+            .short('n')
+            .alias("n")
+            .value_parser(value_parser!(u16).range(1..=1024)),
+    ]
+}
+
+fn updates() -> [Arg; 3] {
+    [
+        repeated("old", "PATH", "Check each object as an update of its namesake in this file or folder")
+            .value_parser(value_parser!(PathBuf)),
+        single("old-git", "REV", "The same, with the PATHs as they are in a Git revision")
+            .conflicts_with("old")
+            .requires("path"),
+        single("user", "NAME", "The user who applies the manifests, for x-crdc-exempt-users"),
+    ]
+}
+
+fn skipping() -> [Arg; 6] {
+    [
+        repeated("skip", "KINDS", "Skip these: Kind or group/version/Kind, with commas").value_delimiter(','),
+        repeated("ignore-filename-pattern", "REGEX", "Skip the files whose path matches")
+            .value_parser(|pattern: &str| Regex::new(pattern).map(Arc::new)),
+        switch("ignore-missing-schemas", "Skip an unknown kind or version even in a known group"),
+        repeated("skip-field", "FIELDS", "Report nothing at or below these, such as sops or spec.rules[*].host")
+            .value_delimiter(','),
+        switch("skip-placeholders", "Report nothing about a value that holds ${VAR} or is SOPS's ENC[...]"),
+        switch("allow-empty", "Exit 0 even if nothing was checked"),
+    ]
+}
+
+fn output() -> [Arg; 4] {
+    [
+        single("output", "FORMAT", "The report's format")
+            .short('o')
+            .value_parser(value_parser!(Format))
+            .default_value("text"),
+        switch("verbose", "List valid and skipped objects too"),
+        switch("summary", "With a format for machines, print the summary line on standard error"),
+        single("color", "WHEN", "Colour the text report")
+            .value_parser(["auto", "always", "never"])
+            .default_value("auto"),
+    ]
+}
+
+pub(super) struct Options {
+    pub paths: Vec<PathBuf>,
+    /// `None` to say nothing of them.
+    pub unknown_fields: Option<Severity>,
+    pub duplicate_keys: Severity,
+    pub rejected: Kinds,
+    pub exit_on_error: bool,
+    pub threads: usize,
+    pub old: Vec<PathBuf>,
+    pub old_revision: Option<String>,
+    pub user: Option<String>,
+    pub skipped: Kinds,
+    ignored_files: Vec<Arc<Regex>>,
+    pub ignore_missing_schemas: bool,
+    pub skipped_fields: Fields,
+    pub skip_placeholders: bool,
+    pub allow_empty: bool,
+    pub format: Format,
+    pub verbose: bool,
+    pub summary: bool,
+    pub color: bool,
+}
+
+impl Options {
+    pub fn new(matches: &ArgMatches) -> Self {
+        let text = |name| matches.get_one::<String>(name).map(String::as_str);
+        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Self {
+            paths: if matches.contains_id("path") { all(matches, "path") } else { vec!["-".into()] },
+            unknown_fields: match text("unknown-fields") {
+                Some("ignore") => None,
+                Some("warn") => Some(Severity::Warning),
+                _ => Some(Severity::Error),
+            },
+            duplicate_keys: if matches.get_flag("strict") { Severity::Error } else { Severity::Warning },
+            rejected: Kinds(all(matches, "reject")),
+            exit_on_error: matches.get_flag("exit-on-error"),
+            threads: matches.get_one::<u16>("jobs").map_or_else(cores, |&jobs| jobs.into()),
+            old: all(matches, "old"),
+            old_revision: text("old-git").map(str::to_owned),
+            user: text("user").map(str::to_owned),
+            skipped: Kinds(all(matches, "skip")),
+            ignored_files: all(matches, "ignore-filename-pattern"),
+            ignore_missing_schemas: matches.get_flag("ignore-missing-schemas"),
+            skipped_fields: Fields::new(&all(matches, "skip-field")),
+            skip_placeholders: matches.get_flag("skip-placeholders"),
+            allow_empty: matches.get_flag("allow-empty"),
+            format: matches.get_one("output").copied().unwrap_or(Format::Text),
+            verbose: matches.get_flag("verbose"),
+            summary: matches.get_flag("summary"),
+            color: match text("color") {
+                Some("always") => true,
+                Some("never") => false,
+                _ => is_capable_terminal(&io::stdout()) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            },
+        }
+    }
+
+    pub fn ignores(&self, path: &Path) -> bool {
+        self.ignored_files.iter().any(|pattern| pattern.is_match(&path.to_string_lossy()))
+    }
+
+    /// Whether the report names objects about which there is nothing to say.
+    pub fn lists_everything(&self) -> bool {
+        self.verbose || matches!(self.format, Format::Junit | Format::Tap)
+    }
+}
+
+pub(super) fn is_capable_terminal(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
+    matches.get_many(name).into_iter().flatten().cloned().collect()
+}

@@ -1,0 +1,87 @@
+//! A review's findings as problems at places in a file.
+
+use std::ops::Range;
+
+use crdc_core::tooling::{Finding, Hint, Kind, Node, Review, Tag};
+
+use super::arguments::Options;
+use super::skip::is_placeholder;
+use super::suggest::did_you_mean;
+use crate::cli::input::Source;
+use crate::cli::report::{Problem, Severity};
+
+/// Where an object was written.
+pub(super) struct Site<'a> {
+    pub source: &'a Source,
+    /// Its document, in the file.
+    pub part: Range<usize>,
+    /// Its start, in the file.
+    pub offset: usize,
+}
+
+impl Site<'_> {
+    /// At a scalar itself, and at the name of anything larger.
+    pub fn at_value(&self, node: Node<'_>, problem: Problem) -> Problem {
+        let is_scalar = !matches!(node.tag(), Tag::List | Tag::Object | Tag::Null);
+        if is_scalar && node.offset() < self.part.len() {
+            return problem.at(self.source, self.part.start + node.offset());
+        }
+        self.at_name(node, problem)
+    }
+
+    /// What was not written, such as a default, is placed at the nearest thing above it that was.
+    fn at_name(&self, node: Node<'_>, problem: Problem) -> Problem {
+        let written = node.ancestors().map(Node::key_offset).find(|&offset| offset < self.part.len());
+        problem.at(self.source, written.map_or(self.offset, |offset| self.part.start + offset))
+    }
+}
+
+/// Adds what a review found, less what `options` skip.
+pub(super) fn explain(
+    review: &Review<'_>,
+    kind: &Kind,
+    site: &Site<'_>,
+    options: &Options,
+    problems: &mut Vec<Problem>,
+) {
+    let errors = review.errors().map(|finding| (Severity::Error, finding));
+    for (severity, finding) in errors.chain(review.tolerated().map(|finding| (Severity::Warning, finding))) {
+        let Finding { cause, field, node, .. } = finding;
+        let skipped = options.skipped_fields.cover(node, field) || options.skip_placeholders && is_placeholder(node);
+        if finding.hint == Hint::RulesNotChecked {
+            let message = "some validation rules were not checked, because they need every value to fit the schema";
+            problems.push(Problem::new(Severity::Note, "rules-not-checked", "", message).at(site.source, site.offset));
+        } else if !skipped || finding.is_undecodable {
+            // Nothing else is checked after a failure to decode, so skipping that would pass anything.
+            let problem = Problem::new(severity, cause.reason.as_str(), field, &cause.message);
+            problems.push(site.at_value(node, problem.with_help(help(finding.hint, node))));
+        }
+    }
+    if let Some(severity) = options.unknown_fields {
+        for unknown in review.unknown_fields() {
+            let field = unknown.field();
+            if !options.skipped_fields.cover(unknown.node, &field) {
+                let help = match field.as_str() {
+                    "sops" => Some("`--skip-field sops --skip-placeholders` passes over what SOPS adds".to_owned()),
+                    _ => did_you_mean(unknown.node.key(), unknown.known_names()),
+                };
+                let problem = Problem::new(severity, "unknown-field", &field, "unknown field");
+                problems.push(site.at_name(unknown.node, problem.with_help(help)));
+            }
+        }
+    }
+    if let Some(message) = kind.deprecation {
+        problems.push(Problem::new(Severity::Warning, "deprecated", "", message).at(site.source, site.offset));
+    }
+}
+
+fn help(hint: Hint, node: Node<'_>) -> Option<String> {
+    let help = match (node.tag(), hint) {
+        (Tag::String, _) if is_placeholder(node) => "if this is replaced later, use --skip-placeholders",
+        (Tag::String, Hint::OneOf(choices)) => return did_you_mean(node.as_str()?, choices.iter().copied()),
+        (Tag::Bool, Hint::WantsString) => "this is read as a boolean; put it in quotes",
+        (Tag::Int | Tag::Float, Hint::WantsString) => "this is read as a number; put it in quotes",
+        _ => return None,
+    };
+    Some(help.to_owned())
+}

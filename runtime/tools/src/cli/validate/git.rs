@@ -1,0 +1,84 @@
+//! Manifests as they are in a Git revision.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::thread;
+
+use crdc_core::tooling::Document;
+
+use super::arguments::Options;
+use crate::cli::input::{Input, Object, Origin, Source, Unreadable, collect_objects, is_manifest_name};
+
+/// The objects that the paths being checked held in `revision` of the repository that they are in.
+pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<Result<Object, Unreadable>>> {
+    if options.paths.iter().any(|path| path == "-") {
+        return Err(failure("standard input has no history; name files or folders, or use --old"));
+    }
+    // A path that does not exist is reported with the other results.
+    let paths: Vec<_> = options.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let Some(folder) = paths.first().and_then(|path| path.ancestors().find(|path| path.is_dir())) else {
+        return Ok(Vec::new());
+    };
+    let root = PathBuf::from(line(git(folder, &["rev-parse", "--show-toplevel"], "")?)).canonicalize()?;
+    if let Some(outside) = paths.iter().find(|path| !path.starts_with(&root)) {
+        return Err(failure(format!("{} is outside the repository {}", outside.display(), root.display())));
+    }
+    let tree = git(&root, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")], "");
+    let tree = tree.map_err(|_| failure(format!("{} has no revision {revision:?}; is it fetched?", root.display())))?;
+    let listing = git(&root, &["ls-tree", "-r", "-z", &line(tree)], "")?;
+
+    let wanted: HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
+    let (mut inputs, mut request) = (Vec::new(), String::new());
+    for (id, name) in String::from_utf8_lossy(&listing).split('\0').filter_map(plain_file) {
+        let path = root.join(name);
+        let is_named = wanted.contains(path.as_path());
+        let is_found = is_manifest_name(&path) && path.ancestors().any(|above| wanted.contains(above));
+        if (is_named || is_found) && !options.ignores(Path::new(name)) {
+            inputs.push(Input { path, origin: if is_named { Origin::Named } else { Origin::Found } });
+            request.extend([id, "\n"]);
+        }
+    }
+    let contents = git(&root, &["cat-file", "--batch=%(objectsize)"], &request)?;
+    let (mut rest, mut doc, mut found) = (contents.as_slice(), Document::new(), Vec::new());
+    for input in &inputs {
+        let blob = next_blob(&mut rest).ok_or_else(|| failure(format!("git has no content for {}", input.name())))?;
+        collect_objects(&mut doc, input, Source::decode(blob.to_vec()), &mut found);
+    }
+    Ok(found)
+}
+
+/// The id and the path in an entry `MODE blob ID\tPATH`, unless it is a link or a submodule.
+fn plain_file(entry: &str) -> Option<(&str, &str)> {
+    entry.strip_prefix("100")?.split_once(" blob ")?.1.split_once('\t')
+}
+
+/// Takes `SIZE\nCONTENT\n` off the front.
+fn next_blob<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let (size, after) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')?);
+    let (blob, after) = after[1..].split_at_checked(str::from_utf8(size).ok()?.parse().ok()?)?;
+    *rest = after.get(1..)?;
+    Some(blob)
+}
+
+fn git(folder: &Path, arguments: &[&str], input: &str) -> io::Result<Vec<u8>> {
+    let mut command = Command::new("git");
+    command.current_dir(folder).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().map_err(|error| failure(format!("cannot run `git`: {error}")))?;
+    let stdin = child.stdin.take();
+    // git answers as it reads, so writing everything first could fill both pipes.
+    let output = thread::scope(|scope| {
+        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
+        child.wait_with_output()
+    })?;
+    if output.status.success() { Ok(output.stdout) } else { Err(failure(line(output.stderr))) }
+}
+
+fn line(output: Vec<u8>) -> String {
+    String::from_utf8_lossy(&output).trim_end_matches(['\r', '\n']).to_owned()
+}
+
+fn failure(message: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!("--old-git: {message}"))
+}

@@ -1,0 +1,74 @@
+//! `validate`: checks manifests as `kubectl apply` would have the server do.
+
+mod arguments;
+mod checker;
+mod classify;
+mod explain;
+mod git;
+mod old;
+mod schedule;
+mod skip;
+mod suggest;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use crdc_core::Validator;
+
+pub use arguments::command;
+
+use super::report::Report;
+use super::{TROUBLE, WRONG_INPUT, input, say, unless_pipe_closed};
+use crate::escape::Printable;
+use arguments::Options;
+use checker::Job;
+use classify::Catalog;
+use old::OldObjects;
+
+/// How many files a run that checked nothing names.
+const NAMED_SKIPS: usize = 50;
+
+pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Result<ExitCode> {
+    let options = Options::new(matches);
+    let (old, unreadable) = OldObjects::load(validator, &options)?;
+    let inputs = input::discover(&options.paths, |path| options.ignores(path));
+    let job = Job { catalog: Catalog::new(validator), options: &options, old, inputs: &inputs };
+    let harvest = schedule::check_all(&job)?;
+    let report = Report::new(&inputs, harvest.outcomes, harvest.unlisted, options.verbose);
+
+    let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    // The verdict stands even if nobody reads the report.
+    unless_pipe_closed(options.format.write(&report, options.color, &mut out).and_then(|()| out.flush()))?;
+    if options.summary && !options.format.has_summary_line() {
+        say(report.summary());
+    }
+    unreadable.iter().for_each(|error| say(format_args!("error: {error} (given with --old)")));
+
+    let counts = report.counts;
+    let failed = counts.invalid + counts.errors + unreadable.len() > 0;
+    let empty = !failed && counts.valid == 0 && !options.allow_empty;
+    if empty {
+        explain_empty_run(&report, harvest.skips);
+    }
+    Ok(match () {
+        () if report.has_io_error() || unreadable.iter().any(|error| error.is_io) => ExitCode::from(TROUBLE),
+        () if failed || empty => ExitCode::from(WRONG_INPUT),
+        () => ExitCode::SUCCESS,
+    })
+}
+
+fn explain_empty_run(report: &Report<'_>, mut skips: Vec<(usize, &'static str)>) {
+    skips.sort_unstable();
+    skips.dedup();
+    say("error: nothing was checked (--allow-empty accepts that)");
+    if skips.is_empty() {
+        say("  no .yaml, .yml or .json file with an object in it was found");
+    }
+    for &(file, reason) in skips.iter().take(NAMED_SKIPS) {
+        say(format_args!("  skipped {}: {reason}", Printable(&report.inputs[file].name())));
+    }
+    if skips.len() > NAMED_SKIPS {
+        say(format_args!("  and {} more, which --verbose lists", skips.len() - NAMED_SKIPS));
+    }
+}

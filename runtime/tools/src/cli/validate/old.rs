@@ -1,0 +1,101 @@
+//! The objects that the manifests would replace.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{self, Path};
+
+use crdc_core::Validator;
+use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Id, Kind, Node};
+
+use super::arguments::Options;
+use super::classify::{group_of, metadata, type_of};
+use super::git;
+use crate::cli::input::{self, Unreadable};
+use crate::cli::say;
+
+/// Group, kind, namespace and name.
+type Key = (&'static str, &'static str, String, String);
+
+struct Old {
+    /// Its file's path backwards, so that sorting brings paths with like endings together.
+    backwards: Vec<u8>,
+    json: String,
+}
+
+/// A repository often holds one name several times, once for each cluster.
+#[derive(Default)]
+pub(super) struct OldObjects(HashMap<Key, Vec<Old>>);
+
+impl OldObjects {
+    /// The objects, and what could not be read of `--old`.
+    pub fn load(validator: &Validator, options: &Options) -> io::Result<(Self, Vec<Unreadable>)> {
+        if options.old.iter().any(|path| path == "-") && options.paths.iter().any(|path| path == "-") {
+            return Err(io::Error::other("standard input cannot hold both the old and the new objects"));
+        }
+        let found = match &options.old_revision {
+            Some(revision) => git::read_objects(revision, options)?,
+            None => input::read_objects(&options.old),
+        };
+        let (mut all, mut unreadable, mut doc) = (Self::default(), Vec::new(), Document::new());
+        for object in found {
+            match (object, &options.old_revision) {
+                (Ok((place, json)), _) => all.insert(validator, &mut doc, &place.file, json),
+                // History cannot be mended, and this very change may be the repair.
+                (Err(error), Some(_)) => say(format_args!("warning: {error} (in the old revision)")),
+                (Err(error), None) => unreadable.push(error),
+            }
+        }
+        for namesakes in all.0.values_mut() {
+            // Within one file the last one counts, as it would after `kubectl apply`.
+            namesakes.reverse();
+            namesakes.sort_by(|a, b| a.backwards.cmp(&b.backwards));
+            namesakes.dedup_by(|a, b| a.backwards == b.backwards);
+        }
+        Ok((all, unreadable))
+    }
+
+    fn insert(&mut self, validator: &Validator, doc: &mut Document, file: &str, json: String) {
+        doc.clear();
+        let Ok(object) = doc.parse_json_str(&json).map(|root| doc.node(root)) else { return };
+        let (api_version, kind) = type_of(object);
+        let kind = validator.named(kind).find(|known| known.group() == group_of(api_version));
+        if let Some(key) = kind.and_then(|kind| key(kind, object)) {
+            self.0.entry(key).or_default().push(Old { backwards: backwards(Path::new(file)), json });
+        }
+    }
+
+    /// Adds to `doc` the old object that `object`, from `file`, would replace.
+    pub fn add_namesake(&self, doc: &mut Document, kind: &Kind, object: Id, file: &Path) -> Option<Id> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let old = match self.0.get(&key(kind, doc.node(object))?)?.as_slice() {
+            [only] => only,
+            several => nearest(several, &backwards(file))?,
+        };
+        let old = doc.parse_json_str(&old.json).ok()?;
+        // All that the server does to convert between versions, unless the CRD has a conversion webhook.
+        doc.set_string(old, "apiVersion", kind.api_version);
+        Some(old)
+    }
+}
+
+fn key(kind: &Kind, object: Node<'_>) -> Option<Key> {
+    let namespace = match metadata(object, "namespace") {
+        written if kind.namespaced && !written.is_empty() => written,
+        _ => DEFAULT_NAMESPACE,
+    };
+    let name = metadata(object, "name");
+    (!name.is_empty()).then(|| (kind.group(), kind.kind, namespace.to_owned(), name.to_owned()))
+}
+
+fn backwards(file: &Path) -> Vec<u8> {
+    path::absolute(file).unwrap_or_default().as_os_str().as_encoded_bytes().iter().rev().copied().collect()
+}
+
+/// The one whose path has the longest ending in common, which sorts next to `backwards`.
+fn nearest<'a>(sorted: &'a [Old], backwards: &[u8]) -> Option<&'a Old> {
+    let at = sorted.partition_point(|old| old.backwards.as_slice() < backwards);
+    let in_common = |old: &&Old| old.backwards.iter().zip(backwards).take_while(|(a, b)| a == b).count();
+    sorted[at.saturating_sub(1)..].iter().take(2).max_by_key(in_common)
+}

@@ -1,0 +1,197 @@
+//! Sharing files, and the documents of large files, among threads.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{mem, panic, thread};
+
+use crdc_yaml::Part;
+
+use super::arguments::is_capable_terminal;
+use super::checker::{Checker, Harvest, Job};
+use crate::cli::input::Source;
+
+/// About how much of a large file a thread takes at a time.
+const SLICE_BYTES: usize = 32 << 10;
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+
+/// A file's index and the index of a document in it: the order of the report.
+type Position = (usize, usize);
+
+enum Task {
+    File(usize),
+    Slice { file: usize, shared: Arc<(Source, Vec<Part>)>, parts: Range<usize> },
+}
+
+impl Task {
+    fn position(&self) -> Position {
+        match self {
+            Self::File(file) => (*file, 0),
+            Self::Slice { file, parts, .. } => (*file, parts.start),
+        }
+    }
+}
+
+struct State {
+    files: Range<usize>,
+    slices: VecDeque<Task>,
+    /// Tasks that threads hold, any of which may yet be cut into slices.
+    running: usize,
+    sleeping: usize,
+    /// With `--exit-on-error`, the earliest task that failed.
+    failed: Option<Position>,
+}
+
+struct Queue {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+/// A task in progress. Dropping it ends the task, so that even a panic leaves no thread waiting.
+struct Claim<'a>(&'a Queue);
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.update(|state| state.running -= 1);
+    }
+}
+
+impl Queue {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn update(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.lock();
+        change(&mut state);
+        // Waking is a system call even when nobody sleeps.
+        if state.sleeping > 0 {
+            self.changed.notify_all();
+        }
+    }
+
+    /// Slices go first, so that few large files are in memory at once.
+    fn take(&self) -> Option<(Task, Claim<'_>)> {
+        let mut state = self.lock();
+        loop {
+            match state.slices.pop_front().or_else(|| state.files.next().map(Task::File)) {
+                Some(task) if state.failed.is_some_and(|failed| failed < task.position()) => {}
+                Some(task) => {
+                    state.running += 1;
+                    return Some((task, Claim(self)));
+                }
+                None if state.running == 0 => return None,
+                None => {
+                    state.sleeping += 1;
+                    state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+                    state.sleeping -= 1;
+                }
+            }
+        }
+    }
+}
+
+/// Checks every input. The outcomes are in the order of the input, however many threads there are.
+pub(super) fn check_all(job: &Job<'_>) -> io::Result<Harvest> {
+    let state = State { files: 0..job.inputs.len(), slices: VecDeque::new(), running: 0, sleeping: 0, failed: None };
+    let queue = &Queue { state: Mutex::new(state), changed: Condvar::new() };
+    thread::scope(|scope| {
+        let (alive, all_ended) = mpsc::channel::<()>();
+        let spawn = |alive: mpsc::Sender<()>| {
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                let _alive = alive;
+                work(job, queue)
+            })
+        };
+        // If the system allows fewer threads than were asked for, those do the work.
+        let mut workers: Vec<_> = (1..job.options.threads).map_while(|_| spawn(alive.clone()).ok()).collect();
+        match spawn(alive) {
+            Ok(worker) => workers.push(worker),
+            Err(error) if workers.is_empty() => return Err(error),
+            Err(_) => {}
+        }
+        show_progress(queue, &all_ended);
+        let results =
+            workers.into_iter().map(|worker| worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        Ok(merge(results, job.options.exit_on_error))
+    })
+}
+
+/// A thread's harvest, and the task that each of its outcomes came from.
+fn work(job: &Job<'_>, queue: &Queue) -> (Harvest, Vec<Position>) {
+    let (mut checker, mut positions, mut buffer) = (Checker::new(job), Vec::new(), Vec::new());
+    while let Some((task, _claim)) = queue.take() {
+        let position = task.position();
+        checker.file = position.0;
+        match task {
+            Task::Slice { shared, parts, .. } => checker.check(&shared.0, &shared.1[parts]),
+            Task::File(file) => match checker.open(mem::take(&mut buffer)) {
+                Some((source, parts)) if source.text.len() > SLICE_BYTES && parts.len() > 1 => {
+                    let slices = cut(file, source, parts);
+                    queue.update(|state| state.slices.extend(slices));
+                }
+                Some((source, parts)) => {
+                    checker.check_whole(&source, &parts);
+                    buffer = source.text.into_bytes();
+                }
+                None => {}
+            },
+        }
+        positions.resize(checker.harvest.outcomes.len(), position);
+        if mem::take(&mut checker.stopped) {
+            queue.update(|state| state.failed = Some(state.failed.map_or(position, |failed| failed.min(position))));
+        }
+    }
+    (checker.harvest, positions)
+}
+
+fn cut(file: usize, source: Source, parts: Vec<Part>) -> Vec<Task> {
+    let (shared, mut start) = (Arc::new((source, parts)), 0);
+    let groups = shared.1.chunk_by(|a, b| a.range.start / SLICE_BYTES == b.range.start / SLICE_BYTES);
+    let slice = |group: &[Part]| {
+        start += group.len();
+        Task::Slice { file, shared: Arc::clone(&shared), parts: start - group.len()..start }
+    };
+    groups.map(slice).collect()
+}
+
+fn merge(results: impl Iterator<Item = (Harvest, Vec<Position>)>, exit_on_error: bool) -> Harvest {
+    let (mut all, mut placed) = (Harvest::default(), Vec::new());
+    for (harvest, positions) in results {
+        placed.extend(positions.into_iter().zip(harvest.outcomes));
+        all.unlisted.valid += harvest.unlisted.valid;
+        all.unlisted.skipped += harvest.unlisted.skipped;
+        all.skips.extend(harvest.skips);
+    }
+    placed.sort_by_key(|(position, _)| *position);
+    if exit_on_error && let Some(first) = placed.iter().position(|(_, outcome)| outcome.status.is_failure()) {
+        placed.truncate(first + 1);
+    }
+    all.outcomes = placed.into_iter().map(|(_, outcome)| outcome).collect();
+    all
+}
+
+/// Keeps a line up to date on a terminal until the threads end, and then erases it.
+fn show_progress(queue: &Queue, all_ended: &mpsc::Receiver<()>) {
+    const ERASE_LINE: &str = "\r\x1b[K";
+    let mut shown = false;
+    while is_capable_terminal(&io::stderr())
+        && all_ended.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout)
+    {
+        let (files, slices) = {
+            let state = queue.lock();
+            (state.files.clone(), state.slices.len())
+        };
+        let left =
+            if slices > 0 { format!(", {} KiB of it left", (slices * SLICE_BYTES) >> 10) } else { String::new() };
+        shown |= write!(io::stderr(), "{ERASE_LINE}checking file {} of {}{left}", files.start, files.end).is_ok();
+    }
+    if shown {
+        let _ = write!(io::stderr(), "{ERASE_LINE}");
+    }
+}

@@ -1,0 +1,53 @@
+//! The kinds, fields and values that flags pick out.
+
+use crdc_core::tooling::{Node, Tag, path};
+
+/// Each is `Kind` or `apiVersion/Kind`.
+pub(super) struct Kinds(pub Vec<String>);
+
+impl Kinds {
+    pub fn contains(&self, api_version: &str, kind: &str) -> bool {
+        self.0
+            .iter()
+            .map(|entry| entry.trim())
+            .filter(|entry| !entry.is_empty())
+            .any(|entry| entry.rsplit_once('/').map_or(entry == kind, |qualified| qualified == (api_version, kind)))
+    }
+}
+
+/// Paths, in which `*` stands for any one name or index.
+pub(super) struct Fields(Vec<Vec<String>>);
+
+impl Fields {
+    pub fn new(paths: &[String]) -> Self {
+        let steps = paths.iter().map(|text| path::steps(text.trim()).map(str::to_owned).collect::<Vec<_>>());
+        Self(steps.filter(|steps| !steps.is_empty()).collect())
+    }
+
+    /// Whether a problem is at or below one of the paths. Something missing has only its `field`, and a name with
+    /// dots in it can be told from a path only by its `node`.
+    pub fn cover(&self, node: Node<'_>, field: &str) -> bool {
+        self.0.iter().any(|wanted| starts_with(path::steps(field), wanted) || starts_with(steps_to(node), wanted))
+    }
+}
+
+fn starts_with(mut steps: impl Iterator<Item = impl AsRef<str>>, wanted: &[String]) -> bool {
+    wanted.iter().all(|wanted| steps.next().is_some_and(|step| wanted == "*" || wanted == step.as_ref()))
+}
+
+fn steps_to(node: Node<'_>) -> impl Iterator<Item = String> {
+    let below_root: Vec<_> = node.ancestors().filter_map(|step| Some((step.parent()?.tag(), step))).collect();
+    let name = |(parent, step): (Tag, Node<'_>)| match parent {
+        Tag::List => step.index().to_string(),
+        _ => step.key().to_owned(),
+    };
+    below_root.into_iter().rev().map(name)
+}
+
+/// A value that another tool replaces before the server sees it.
+pub(super) fn is_placeholder(node: Node<'_>) -> bool {
+    node.as_str().is_some_and(|text| {
+        text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
+            || text.starts_with("ENC[") && text.ends_with(']')
+    })
+}

@@ -1,0 +1,18 @@
+//! The programs around a validator: the command line and the admission webhook.
+//!
+//! Depend on `crdc-runtime`, which re-exports them.
+
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(any(feature = "cli", feature = "webhook"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod escape;
+#[cfg(feature = "webhook")]
+pub mod webhook;
+
+/// This crate's files by path, which crdc copies into the crates that it generates.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: &[(&str, &str)] = include!("../source.rs");

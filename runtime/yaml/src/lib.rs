@@ -1,0 +1,106 @@
+//! YAML and JSON files, read as kubectl reads them: [`decode`] the bytes, [`split`] the text, [`parse`] each part.
+//!
+//! This is for the compiler and the manifest checker, which are tied to this exact version.
+
+#![forbid(unsafe_code)]
+
+mod decode;
+mod lines;
+mod parser;
+mod split;
+#[cfg(test)]
+mod tests;
+
+use crdc_core::tooling::{Document, Id, Limit, MAX_BYTES, SyntaxError};
+
+pub use decode::decode;
+pub use lines::{Lines, Location};
+pub use split::{Part, split};
+
+use split::Format;
+
+/// What one [`Part`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parsed {
+    /// `None` if the part is empty, null or only comments.
+    pub root: Option<Id>,
+    /// The file offset of content that kubectl silently never reads: after `...`, after a top-level `{...}`,
+    /// or indented less than the document's first line.
+    pub dropped: Option<usize>,
+}
+
+/// Replaces the contents of `doc` with one part of `text`.
+///
+/// The offsets of nodes count from `part.range.start`; those in the result count from the start of `text`.
+pub fn parse(doc: &mut Document, text: &str, part: &Part) -> Result<Parsed, SyntaxError> {
+    doc.clear();
+    let start = part.range.start;
+    let source = text.get(part.range.clone()).ok_or_else(|| SyntaxError::new(0, "the part is not from this text"))?;
+    match parse_source(doc, source, part.format) {
+        Ok(Parsed { root, dropped }) => Ok(Parsed {
+            root: root.filter(|&root| !doc.node(root).is_null()),
+            dropped: dropped.map(|offset| start + offset),
+        }),
+        Err(failure) => Err(SyntaxError::new(start + failure.offset, with_template_hint(source, failure))),
+    }
+}
+
+fn parse_source(doc: &mut Document, source: &str, format: Format) -> Result<Parsed, SyntaxError> {
+    if source.len() > MAX_BYTES {
+        return Err(SyntaxError::new(0, "the document is larger than the limit of 256 MiB"));
+    }
+    match format {
+        Format::Yaml => parser::parse(doc, source),
+        Format::Json => parse_json(doc, source),
+        Format::JsonOrYaml => parse_json(doc, source).or_else(|as_json| {
+            // kubectl finds a number too large only after it has settled on JSON.
+            if as_json.limit == Some(Limit::Number) {
+                return Err(as_json);
+            }
+            doc.clear();
+            // The reader that got further is the one the author had in mind.
+            parser::parse(doc, source)
+                .map_err(|as_yaml| if as_yaml.offset > as_json.offset { as_yaml } else { as_json })
+        }),
+        Format::BadSeparator => {
+            doc.store(source);
+            let content = source.strip_prefix("---").unwrap_or(source).trim_start();
+            Err(SyntaxError::new(source.len() - content.len(), "only a comment may follow `---` on its line"))
+        }
+    }
+}
+
+fn parse_json(doc: &mut Document, source: &str) -> Result<Parsed, SyntaxError> {
+    let root = doc.parse_json_str(source)?;
+    doc.convert_floats(sent_as_integer);
+    Ok(Parsed { root: Some(root), dropped: None })
+}
+
+/// kubectl writes a whole float without a fraction, so the server reads an integer.
+fn sent_as_integer(float: f64) -> Option<i64> {
+    match float.abs() {
+        _ if float.fract() != 0.0 => None,
+        ..9e15 => Some(float as i64),
+        // Only the digits that identify the float are written; the rest are zeros.
+        ..1e19 => float.to_string().parse().ok(),
+        _ => None,
+    }
+}
+
+fn with_template_hint(source: &str, failure: SyntaxError) -> String {
+    let (before, after) = source.split_at_checked(failure.offset).unwrap_or((source, ""));
+    let line =
+        &source[before.rfind('\n').map_or(0, |at| at + 1)..before.len() + after.find('\n').unwrap_or(after.len())];
+    if line.contains("{{") {
+        return format!(
+            "{}; `{{{{ ... }}}}` looks like a Helm template: render it first, or quote it",
+            failure.message
+        );
+    }
+    failure.message
+}
+
+/// This crate's files by path, which crdc copies into the crates that it generates.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: &[(&str, &str)] = include!("../source.rs");
