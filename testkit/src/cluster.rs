@@ -11,6 +11,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 
+/// The path of the collection of CRDs.
+const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+
 /// A child that is killed when this is dropped.
 pub struct Process(pub Child);
 
@@ -41,6 +44,12 @@ fn program(name: &str) -> Command {
     Command::new(PathBuf::from(std::env::var_os("KUBEBUILDER_ASSETS").unwrap_or_default()).join(name))
 }
 
+fn file_holding(text: &str) -> File {
+    let mut file = tempfile::tempfile().expect("a temporary file");
+    file.write_all(text.as_bytes()).and_then(|()| file.rewind()).expect("a writable file");
+    file
+}
+
 #[derive(Debug)]
 pub struct Reply {
     pub code: u16,
@@ -53,6 +62,7 @@ pub struct Cluster {
     // Fields drop in this order: the server, its store, their files.
     _processes: [Process; 2],
     home: TempDir,
+    store: String,
     url: String,
     token: String,
     agent: ureq::Agent,
@@ -122,7 +132,7 @@ impl Cluster {
             let reply = agent.get(format!("{url}/readyz")).header("Authorization", format!("Bearer {token}")).call();
             reply.ok().filter(|reply| reply.status().is_success())
         });
-        Self { _processes: [server, etcd], home, url, token, agent }
+        Self { _processes: [server, etcd], home, store, url, token, agent }
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
@@ -135,11 +145,9 @@ impl Cluster {
     }
 
     pub fn kubectl(&self, args: &[&str], input: &str) -> Output {
-        let mut stdin = tempfile::tempfile().expect("a temporary file");
-        stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).expect("a writable file");
         let mut kubectl = program("kubectl");
         kubectl.env("KUBECONFIG", self.kubeconfig()).env("KUBECACHEDIR", self.folder().join("cache"));
-        kubectl.args(args).stdin(stdin).output().expect("kubectl starts")
+        kubectl.args(args).stdin(file_holding(input)).output().expect("kubectl starts")
     }
 
     /// Applies YAML or JSON, and waits until any CRDs in it are served.
@@ -147,13 +155,35 @@ impl Cluster {
         let applied = self.kubectl(&["apply", "--server-side", "--force-conflicts", "-f", "-"], manifests);
         assert!(applied.status.success(), "kubectl apply failed: {}", String::from_utf8_lossy(&applied.stderr));
         eventually("the CRDs are established", || {
-            let crds = self.request("GET", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", "").body;
+            let crds = self.request("GET", CRDS, "").body;
             let is_established =
                 |condition: &Value| condition["type"] == "Established" && condition["status"] == "True";
             let served =
                 |crd: &Value| crd["status"]["conditions"].as_array().is_some_and(|all| all.iter().any(is_established));
             crds["items"].as_array()?.iter().all(served).then_some(())
         });
+    }
+
+    /// Asks whether the server would take a new CRD, given as YAML or JSON.
+    pub fn try_crd(&self, crd: &str) -> Reply {
+        self.send("admin", "POST", &format!("{CRDS}?dryRun=All"), "application/yaml", crd)
+    }
+
+    /// Gives an installed CRD the versions of `crd` by writing to etcd, as a later release might have left it.
+    pub fn store_versions_unchecked(&self, crd: &str) {
+        let converted = self.kubectl(&["create", "--dry-run=client", "--output=json", "-f", "-"], crd);
+        let mut wanted: Value = serde_json::from_slice(&converted.stdout).expect("kubectl reads the CRD");
+        let name = wanted["metadata"]["name"].as_str().expect("a name").to_owned();
+
+        let mut stored = self.request("GET", &format!("{CRDS}/{name}"), "").body;
+        stored["spec"]["versions"] = wanted["spec"]["versions"].take();
+        stored["metadata"]["resourceVersion"].take();
+
+        let key = format!("/registry/apiextensions.k8s.io/customresourcedefinitions/{name}");
+        let mut etcdctl = program("etcdctl");
+        etcdctl.args(["--endpoints", &self.store, "put", &key]).stdin(file_holding(&stored.to_string()));
+        let written = etcdctl.output().expect("etcdctl starts");
+        assert!(written.status.success(), "etcdctl failed: {}", String::from_utf8_lossy(&written.stderr));
     }
 
     /// `body` is JSON; for `PATCH`, a merge patch.
@@ -163,16 +193,18 @@ impl Cluster {
 
     /// As another user, who may do anything too.
     pub fn request_as(&self, user: &str, method: &str, path: &str, body: &str) -> Reply {
+        let content_type = if method == "PATCH" { "application/merge-patch+json" } else { "application/json" };
+        self.send(user, method, path, content_type, body)
+    }
+
+    fn send(&self, user: &str, method: &str, path: &str, content_type: &str, body: &str) -> Reply {
         let request = ureq::http::Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.url))
             .header("Authorization", format!("Bearer {}", self.token))
             .header("Impersonate-User", user)
             .header("Impersonate-Group", "system:masters")
-            .header(
-                "Content-Type",
-                if method == "PATCH" { "application/merge-patch+json" } else { "application/json" },
-            );
+            .header("Content-Type", content_type);
         let mut response =
             self.agent.run(request.body(body).expect("a valid request")).expect("the API server answers");
         let warning =

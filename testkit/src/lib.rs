@@ -3,7 +3,9 @@
 mod cluster;
 mod mutations;
 mod random;
+mod record;
 
 pub use cluster::{Cluster, Process, Reply, eventually, free_port};
 pub use mutations::for_mutations;
 pub use random::Random;
+pub use record::{confirm_record, read_lines, read_record};

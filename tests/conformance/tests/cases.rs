@@ -9,8 +9,11 @@ use std::path::PathBuf;
 
 use crdc_conformance::crds::{Resource, VALIDATOR};
 use crdc_runtime::Request;
-use crdc_testkit::{Cluster, eventually};
+use crdc_testkit::{Cluster, confirm_record, eventually, read_lines, read_record};
 use serde_json::{Value, json};
+
+/// The topic whose CRD the server runs once it is stored, but refuses as a new one.
+const STORED_ONLY: &str = "rule-newer-lists";
 
 struct Topic {
     folder: PathBuf,
@@ -19,15 +22,11 @@ struct Topic {
     requests: Vec<Value>,
 }
 
-fn lines(path: PathBuf) -> Vec<Value> {
-    fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
 fn topics() -> Vec<Topic> {
     let topic = |folder: PathBuf| {
         let crd = fs::read_to_string(folder.join("crd.yaml")).unwrap();
         let kind = crd.split_once("{kind: ").and_then(|(_, rest)| rest.split(',').next()).unwrap().to_owned();
-        Topic { requests: lines(folder.join("requests.jsonl")), folder, crd, kind }
+        Topic { requests: read_lines(&folder.join("requests.jsonl")), folder, crd, kind }
     };
     fs::read_dir("cases").unwrap().map(|entry| topic(entry.unwrap().path())).collect()
 }
@@ -78,20 +77,56 @@ impl Topic {
         match reply.code {
             200 | 201 => admitted(reply.body, &reply.warnings),
             422 => refused(causes.map(|cause| ["field", "reason", "message"].map(|key| cause[key].as_str().unwrap()))),
-            400 => json!({"undecodable": true}),
+            400 => json!({"undecodable": reply.body["message"]}),
             _ => panic!("{reply:?}"),
         }
     }
 
-    fn assert_answers(&self, answers: impl Iterator<Item = Value>) {
-        let recorded = lines(self.folder.join("answers.jsonl"));
-        assert_eq!(recorded.len(), self.requests.len(), "run `cargo xtask record`");
-        for ((answer, recorded), request) in answers.zip(recorded).zip(&self.requests) {
-            // The server gives no causes for what it cannot decode.
-            let agrees = answer == recorded || recorded["undecodable"] == true && answer["causes"].is_array();
-            assert!(agrees, "{}: {request}\n  recorded: {recorded}\n  now:      {answer}", self.folder.display());
+    fn record(&self) -> PathBuf {
+        self.folder.join("answers.jsonl")
+    }
+
+    /// The CRD with a schema that takes anything.
+    fn permissive_crd(&self) -> String {
+        let head = self.crd.split_once("storage: true").unwrap().0;
+        let anything = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
+        format!("{head}storage: true\n    schema: {{openAPIV3Schema: {anything}}}\n")
+    }
+
+    fn store_old_objects(&self, cluster: &Cluster) {
+        for number in 0..self.requests.len() {
+            if let Some(old) = self.object(number, "old") {
+                assert_eq!(cluster.request("POST", &self.collection(number), &old.to_string()).code, 201);
+            }
         }
     }
+
+    fn wait_for_schema(&self, cluster: &Cluster) {
+        let path = format!("{}?dryRun=All", self.collection(0));
+        let probe =
+            json!({"apiVersion": "cases.example.com/v1", "kind": self.kind, "metadata": {"name": "probe"}, "spec": 0});
+        eventually("the real schema is in force", || {
+            (cluster.request("POST", &path, &probe.to_string()).code == 422).then_some(())
+        });
+    }
+}
+
+fn agrees(answer: &Value, recorded: &Value) -> bool {
+    match recorded["undecodable"].as_str() {
+        Some(message) => is_cause_of(answer, message),
+        None => answer == recorded,
+    }
+}
+
+/// For what it cannot decode, the server has a message and no causes. crdc's only cause must be the end of it.
+fn is_cause_of(answer: &Value, server_message: &str) -> bool {
+    let Some([cause]) = answer["causes"].as_array().map(Vec::as_slice) else { return false };
+    let field = cause[0].as_str().unwrap();
+    let message = cause[2].as_str().unwrap();
+    let (_, after_preamble) = server_message.split_once(" cannot be handled as a ").unwrap();
+    let (_kind, detail) = after_preamble.split_once(": ").unwrap();
+    // The server names the field only within an embedded resource.
+    detail == message || detail == format!("{field}: {message}")
 }
 
 fn admitted(mut stored: Value, warnings: &[String]) -> Value {
@@ -119,9 +154,17 @@ fn refused<'a>(causes: impl Iterator<Item = [&'a str; 3]>) -> Value {
 
 #[test]
 fn validators_give_the_recorded_answers() {
+    let mut differences = String::new();
     for topic in topics() {
-        topic.assert_answers((0..topic.requests.len()).map(|number| topic.compiled_answer(number)));
+        for (number, recorded) in read_record(&topic.record(), topic.requests.len()).iter().enumerate() {
+            let answer = topic.compiled_answer(number);
+            if !agrees(&answer, recorded) {
+                let place = format!("{}:{}", topic.record().display(), number + 1);
+                differences += &format!("{place}\n  recorded: {recorded}\n  crdc:     {answer}\n");
+            }
+        }
     }
+    assert!(differences.is_empty(), "{differences}");
 }
 
 #[test]
@@ -139,32 +182,30 @@ fn every_object_survives_its_type_even_if_it_is_invalid() {
 #[test]
 #[ignore = "needs kube-apiserver and etcd"]
 fn a_real_server_gives_the_recorded_answers() {
-    let (cluster, topics) = (Cluster::start(), topics());
+    let cluster = Cluster::start();
+    let topics = topics();
+
     // Old objects go in under a schema that takes anything, as they might have under an earlier CRD.
-    let anything = "    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}\n";
-    let permissive =
-        |topic: &Topic| format!("---\n{}storage: true\n{anything}", topic.crd.split_once("storage: true").unwrap().0);
-    cluster.apply(&topics.iter().map(permissive).collect::<String>());
+    cluster.apply(&topics.iter().map(Topic::permissive_crd).collect::<Vec<_>>().join("---\n"));
     for topic in &topics {
-        for (number, old) in (0..topic.requests.len()).filter_map(|number| Some((number, topic.object(number, "old")?)))
-        {
-            assert_eq!(cluster.request("POST", &topic.collection(number), &old.to_string()).code, 201);
+        topic.store_old_objects(&cluster);
+    }
+
+    let mut installable = Vec::new();
+    for topic in &topics {
+        if topic.folder.ends_with(STORED_ONLY) {
+            let refusal = cluster.try_crd(&topic.crd);
+            assert!(refusal.body.to_string().contains("undeclared reference to 'sort'"), "{refusal:?}");
+            cluster.store_versions_unchecked(&topic.crd);
+        } else {
+            installable.push(topic.crd.as_str());
         }
     }
-    cluster.apply(&topics.iter().map(|topic| format!("---\n{}", topic.crd)).collect::<String>());
+    cluster.apply(&installable.join("---\n"));
+
     for topic in &topics {
-        let probe =
-            json!({"apiVersion": "cases.example.com/v1", "kind": topic.kind, "metadata": {"name": "probe"}, "spec": 0});
-        let probe = || cluster.request("POST", &format!("{}?dryRun=All", topic.collection(0)), &probe.to_string());
-        eventually("the real schema is in force", || (probe().code == 422).then_some(()));
+        topic.wait_for_schema(&cluster);
         let answers: Vec<_> = (0..topic.requests.len()).map(|number| topic.server_answer(&cluster, number)).collect();
-        if std::env::var_os("CRDC_RECORD").is_some() {
-            fs::write(
-                topic.folder.join("answers.jsonl"),
-                answers.iter().map(|answer| answer.to_string() + "\n").collect::<String>(),
-            )
-            .unwrap();
-        }
-        topic.assert_answers(answers.into_iter());
+        confirm_record(&topic.record(), &answers);
     }
 }

@@ -65,14 +65,6 @@ fn what_is_not_an_object_of_a_known_kind_gets_a_cause() {
     }
 }
 
-#[test]
-fn list_functions_of_later_servers_run() {
-    let newer =
-        br#"{"apiVersion": "odd.example.com/v1", "kind": "Newer", "metadata": {"name": "a"}, "spec": [2, 3, 2]}"#;
-    let values = "[2, 2, 3] [3, 2, 2] [2, 3] [2, 3, 2, 0] [3, 2] [2, 3, 2] [0, 1]";
-    assert_eq!(validate_json(newer).unwrap_err().causes[0].message, format!("Invalid value: \"array\": {values}"));
-}
-
 fn random_value(random: &mut Random, names: &[&str], depth: usize) -> Value {
     match random.below(if depth == 0 { 1 } else { 4 }) {
         0 => random
