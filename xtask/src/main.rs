@@ -11,7 +11,7 @@ const USAGE: &str = "\
 usage: cargo xtask TASK
 
   codegen [--check]           write generated/ and the other generated files, or fail if they are stale
-  record                      ask a real kube-apiserver for the answers to tests/conformance/cases
+  record                      ask a real kube-apiserver and kubectl for the answers that the tests expect
   bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
   install                     try the ways of installing crdc, with the checkout gone";
 
@@ -47,8 +47,13 @@ fn run(command: &mut Command) -> Outcome {
 }
 
 fn record() -> Outcome {
-    let test = ["test", "--package", "crdc-conformance", "--test", "cases", "--", "--ignored"];
-    run(cargo().args(test).env("CRDC_RECORD", "1").current_dir(root()))
+    for (package, test) in [("crdc-conformance", "cases"), ("crdc", "compiler")] {
+        let mut command = cargo();
+        command.args(["test", "--package", package, "--test", test]);
+        command.args(["--", "--ignored", "gives_the_recorded_answers"]);
+        run(command.env("CRDC_RECORD", "1").current_dir(root()))?;
+    }
+    Ok(())
 }
 
 /// The benchmark compiles the suites' CRDs in its build script, so they reach it through the environment.

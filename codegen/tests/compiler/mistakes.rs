@@ -1,5 +1,7 @@
 //! Bad input gets every mistake, each with its place.
 
+mod recorded;
+
 use std::fs;
 
 use crdc::{Config, Diagnostic, Error, Runtime};
@@ -29,28 +31,6 @@ fn assert_mistake(text: &str, message: &str) {
     assert_eq!((found[0].line, found[0].column), place, "{}", found[0]);
 }
 
-fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
-    table
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-        .map(|line| line.split_once("  =>  ").unwrap())
-}
-
-#[test]
-fn in_a_schema() {
-    rows(include_str!("schemas.txt")).for_each(|(spec, message)| assert_mistake(&crd("Thing", spec), message));
-}
-
-#[test]
-fn in_a_rule() {
-    let properties = "{count: {type: integer}, name: {type: string}, tags: {type: array, items: {type: string}}}";
-    for (rule, message) in rows(include_str!("rules.txt")) {
-        let spec =
-            format!("{{type: object, properties: {properties}, x-kubernetes-validations: [{{rule: \"{rule}\"}}]}}");
-        assert_mistake(&crd("Thing", &spec), message);
-    }
-}
-
 #[test]
 fn in_a_rule_of_several_lines() {
     let spec = "
@@ -65,18 +45,10 @@ fn in_a_rule_of_several_lines() {
 }
 
 #[test]
-fn around_the_schema() {
+fn between_documents() {
     let good = crd("Thing", "{type: object, properties: {size: {type: integer}}}");
     let overlay = |rest: &str| format!("{good}---\napiVersion: crdc/v1\nkind: Overlay\n{rest}\n");
     for (text, message) in [
-        (good.replace("{name: things", "{name: »stuff"), "must be the plural and the group"),
-        (good.replace("Namespaced", "»Everywhere"), "must be one of Namespaced, Cluster"),
-        (good.replace("- name: v1", "- name: »V1"), "lower-case letters"),
-        (good.replace("  - name", "  »- name").replace("storage: true", "storage: false"), "exactly one version"),
-        (
-            good.replace("apiVersion: apiextensions.k8s.io/v1", "apiVersion: »apiextensions.k8s.io/v1beta1"),
-            "must be `apiextensions.k8s.io/v1`",
-        ),
         (format!("{good}---\n{}", good.replace("{name: ", "{name: »")), "is already defined at"),
         (overlay("crd: »thing.example.com"), "did you mean `things.example.com`?"),
         (overlay("crd: things.example.com\nversions: [»v2]"), "has no version `v2`"),
