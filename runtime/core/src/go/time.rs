@@ -86,8 +86,18 @@ impl fmt::Display for Time {
 
 /// `time.Parse(time.RFC3339, text)`, which also takes a one-digit hour and a decimal comma.
 pub fn parse_rfc3339(text: &str) -> Option<Time> {
-    let (time, rest) = Reader(text).date_and_clock().ok()?.finish_with_fraction();
-    with_zone(time?, rest)
+    read_rfc3339(text).ok()
+}
+
+/// The error of [`parse_rfc3339`], in Go's words.
+pub(crate) fn check_rfc3339(text: &str) -> Result<(), String> {
+    read_rfc3339(text).map(drop).map_err(|fault| fault.message(text, "2006-01-02T15:04:05Z07:00"))
+}
+
+fn read_rfc3339(text: &str) -> Result<Time, Fault<'_>> {
+    let (time, zone) = Reader(text).date_and_clock()?.finish_with_fraction();
+    let offset = read_zone(zone)?;
+    Ok(in_zone(time.ok_or(Fault::Range("day"))?, offset))
 }
 
 /// `time.Parse("2006-01-02", text)`.
@@ -126,16 +136,33 @@ fn read_date(text: &str) -> Result<Time, Fault<'_>> {
 }
 
 fn with_zone(time: Time, zone: &str) -> Option<Time> {
-    let offset = match zone.as_bytes() {
-        b"Z" => 0,
-        [sign @ (b'+' | b'-'), _, _, b':', _, _] => {
-            let hours = Reader(&zone[1..]).number("07", "", 0, 24).ok()?;
-            let minutes = Reader(&zone[4..]).number("00", "", 0, 60).ok()?;
-            (hours * 3600 + minutes * 60) * if *sign == b'-' { -1 } else { 1 }
-        }
-        _ => return None,
+    Some(in_zone(time, read_zone(zone).ok()?))
+}
+
+/// Takes a wall clock that was read as UTC to be `offset` seconds east of it.
+fn in_zone(time: Time, offset: i64) -> Time {
+    Time { seconds: time.seconds - offset, offset: offset as i32, ..time }
+}
+
+/// Seconds east of UTC. Nothing may follow the zone.
+fn read_zone(zone: &str) -> Result<i64, Fault<'_>> {
+    let mismatch = Fault::Mismatch { rest: zone, element: "Z07:00" };
+    let number = |digits: &[u8]| {
+        let digits = str::from_utf8(digits).ok().filter(|digits| all_digits(digits))?;
+        digits.parse::<i64>().ok()
     };
-    Some(Time { seconds: time.seconds - offset, offset: offset as i32, ..time })
+    let (offset, rest) = match zone.as_bytes() {
+        [b'Z', ..] => (0, &zone[1..]),
+        bytes @ [sign, _, _, b':', _, _, ..] => match (sign, number(&bytes[1..3]), number(&bytes[4..6])) {
+            (_, Some(_), Some(61..)) => return Err(Fault::Range("time zone offset minute")),
+            (_, Some(25..), _) => return Err(Fault::Range("time zone offset hour")),
+            (b'+', Some(hours), Some(minutes)) => (hours * 3600 + minutes * 60, &zone[6..]),
+            (b'-', Some(hours), Some(minutes)) => (-hours * 3600 - minutes * 60, &zone[6..]),
+            _ => return Err(mismatch),
+        },
+        _ => return Err(mismatch),
+    };
+    if rest.is_empty() { Ok(offset) } else { Err(Fault::Extra(rest)) }
 }
 
 /// The layouts with exactly three or six decimals read them as an integer, sign included.

@@ -2,7 +2,6 @@
 
 use crate::document::{Document, Id, Node, Tag};
 use crate::findings::{Findings, Unknown};
-use crate::go::text::quote;
 use crate::go::time;
 use crate::schema::{ANY, Presence, Shape};
 
@@ -25,15 +24,18 @@ enum GoType {
 
 struct Struct {
     name: &'static str,
+    /// What Go's messages put before a field: the way to this struct from `ObjectMeta`.
+    path: &'static str,
     field: fn(&[u8]) -> Option<GoType>,
     /// Strings that are written even when empty.
     always: &'static [&'static str],
 }
 
-static OBJECT_META: Struct = Struct { name: "ObjectMeta", field: object_meta_field, always: &[] };
+static OBJECT_META: Struct = Struct { name: "ObjectMeta", path: "", field: object_meta_field, always: &[] };
 
 static OWNER_REFERENCE: Struct = Struct {
     name: "OwnerReference",
+    path: "ownerReferences.",
     field: |name| match name {
         b"apiVersion" | b"kind" | b"name" => Some(GoType::String),
         b"uid" => Some(GoType::Text("types.UID")),
@@ -45,6 +47,7 @@ static OWNER_REFERENCE: Struct = Struct {
 
 static MANAGED_FIELDS_ENTRY: Struct = Struct {
     name: "ManagedFieldsEntry",
+    path: "managedFields.",
     field: |name| match name {
         b"manager" | b"apiVersion" | b"fieldsType" | b"subresource" => Some(GoType::String),
         b"operation" => Some(GoType::Text("v1.ManagedFieldsOperationType")),
@@ -135,13 +138,12 @@ fn decode_field(
     let expected = match (ty, node.tag()) {
         (GoType::String | GoType::Text(_), Tag::String) => return Ok(node.as_str() != Some("")),
         (GoType::Bool, Tag::Bool) | (GoType::Raw, _) => return Ok(true),
-        (GoType::Int64, Tag::Int | Tag::Float) if node.as_f64().is_some_and(|number| number.fract() == 0.0) => {
+        (GoType::Int64, _) if is_int64(node) => {
             return Ok(node.as_i64() != Some(0) || !node.is_named("generation"));
         }
         (GoType::Time, Tag::String) => {
             let text = node.as_str().unwrap_or_default();
-            let problem = || format!("parsing time {} as \"2006-01-02T15:04:05Z07:00\": not a valid time", quote(text));
-            return time::parse_rfc3339(text).map(|_| true).ok_or_else(|| (id, problem()));
+            return time::check_rfc3339(text).map(|()| true).map_err(|problem| (id, problem));
         }
         (GoType::StringMap, Tag::Object) | (GoType::Strings | GoType::Structs(_), Tag::List) => {
             return decode_elements(doc, findings, id, ty, of).map(|()| !doc.node(id).is_empty());
@@ -155,6 +157,15 @@ fn decode_field(
         (GoType::Structs(item), _) => format!("[]v1.{}", item.name),
     };
     Err(mistyped(node, node, of, &expected))
+}
+
+/// The server writes metadata out and reads it again, so a whole float counts if it is in range.
+fn is_int64(node: Node<'_>) -> bool {
+    match node.tag() {
+        Tag::Int => true,
+        Tag::Float => node.as_f64().is_some_and(|float| float.fract() == 0.0 && float.abs() < i64::MAX as f64),
+        _ => false,
+    }
 }
 
 fn decode_elements(
@@ -184,8 +195,12 @@ fn decode_elements(
 
 #[cold]
 fn mistyped(node: Node<'_>, field: Node<'_>, of: &Struct, expected: &str) -> Malformed {
-    let (found, name, key) = (json_type(node), of.name, field.key());
-    (node.id(), format!("json: cannot unmarshal {found} into Go struct field {name}.{key} of type {expected}"))
+    let found = match node.tag() {
+        Tag::Float if expected == "int64" => format!("number {}", node.to_go_json()),
+        _ => json_type(node).to_owned(),
+    };
+    let place = format!("{}.{}{}", of.name, of.path, field.key());
+    (node.id(), format!("json: cannot unmarshal {found} into Go struct field {place} of type {expected}"))
 }
 
 fn json_type(node: Node<'_>) -> &'static str {
