@@ -44,9 +44,9 @@ fn program(name: &str) -> Command {
     Command::new(PathBuf::from(std::env::var_os("KUBEBUILDER_ASSETS").unwrap_or_default()).join(name))
 }
 
-fn file_holding(text: &str) -> File {
+fn file_holding(contents: impl AsRef<[u8]>) -> File {
     let mut file = tempfile::tempfile().expect("a temporary file");
-    file.write_all(text.as_bytes()).and_then(|()| file.rewind()).expect("a writable file");
+    file.write_all(contents.as_ref()).and_then(|()| file.rewind()).expect("a writable file");
     file
 }
 
@@ -144,7 +144,7 @@ impl Cluster {
         self.home.path()
     }
 
-    pub fn kubectl(&self, args: &[&str], input: &str) -> Output {
+    pub fn kubectl(&self, args: &[&str], input: impl AsRef<[u8]>) -> Output {
         let mut kubectl = program("kubectl");
         kubectl.env("KUBECONFIG", self.kubeconfig()).env("KUBECACHEDIR", self.folder().join("cache"));
         kubectl.args(args).stdin(file_holding(input)).output().expect("kubectl starts")
@@ -181,7 +181,7 @@ impl Cluster {
 
         let key = format!("/registry/apiextensions.k8s.io/customresourcedefinitions/{name}");
         let mut etcdctl = program("etcdctl");
-        etcdctl.args(["--endpoints", &self.store, "put", &key]).stdin(file_holding(&stored.to_string()));
+        etcdctl.args(["--endpoints", &self.store, "put", &key]).stdin(file_holding(stored.to_string()));
         let written = etcdctl.output().expect("etcdctl starts");
         assert!(written.status.success(), "etcdctl failed: {}", String::from_utf8_lossy(&written.stderr));
     }

@@ -47,9 +47,10 @@ fn run(command: &mut Command) -> Outcome {
 }
 
 fn record() -> Outcome {
-    for (package, test) in [("crdc-conformance", "cases"), ("crdc", "compiler")] {
+    for (package, target) in [("crdc-conformance", "--test=cases"), ("crdc", "--test=compiler"), ("crdc-yaml", "--lib")]
+    {
         let mut command = cargo();
-        command.args(["test", "--package", package, "--test", test]);
+        command.args(["test", "--package", package, target]);
         command.args(["--", "--ignored", "gives_the_recorded_answers"]);
         run(command.env("CRDC_RECORD", "1").current_dir(root()))?;
     }

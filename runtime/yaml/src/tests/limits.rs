@@ -35,12 +35,28 @@ fn size() {
     assert!(parse(&mut Document::new(), &text, &part).unwrap_err().message.contains("256 MiB"));
 }
 
+/// Two files on either side of a limit.
+pub(super) struct Edge {
+    pub within: String,
+    pub beyond: String,
+    pub message: &'static str,
+}
+
+pub(super) fn edges_shared_with_kubectl() -> [Edge; 3] {
+    let key = |letter: &str, len| format!("a: 1\n{}: 2", letter.repeat(len));
+    let aliases = |count| format!("a: &p [{}]\nb: [{}]", "1,".repeat(1000), "*p,".repeat(count));
+    [
+        Edge { within: key("b", 1024), beyond: key("b", 1025), message: "1,024" },
+        Edge { within: key("é", 1024), beyond: key("é", 1025), message: "1,024" },
+        Edge { within: aliases(110), beyond: aliases(111), message: "kubectl allows" },
+    ]
+}
+
 #[test]
-fn key_length() {
-    let text = |letter: &str, len| format!("a: 1\n{}: 2", letter.repeat(len));
-    for letter in ["b", "é"] {
-        assert!(read(&text(letter, 1024)).is_ok());
-        assert_refused(&text(letter, 1025), "1,024");
+fn key_length_and_the_share_of_aliases() {
+    for edge in edges_shared_with_kubectl() {
+        assert!(read(&edge.within).is_ok());
+        assert_refused(&edge.beyond, edge.message);
     }
 }
 
@@ -48,13 +64,6 @@ fn key_length() {
 fn billion_laughs() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(10));
     assert_refused(&format!("a0: &a0 ha\n{}", (1..10).map(level).collect::<String>()), "kubectl allows");
-}
-
-#[test]
-fn the_share_of_aliases_is_kubectls() {
-    let text = |aliases| format!("a: &p [{}]\nb: [{}]", "1,".repeat(1000), "*p,".repeat(aliases));
-    assert!(read(&text(110)).is_ok());
-    assert_refused(&text(111), "kubectl allows");
 }
 
 #[test]

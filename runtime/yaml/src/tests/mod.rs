@@ -1,11 +1,10 @@
 mod files;
+mod kubectl;
 mod limits;
 mod positions;
-mod syntax;
 
 use crdc_core::tooling::{Document, SyntaxError};
 use crdc_testkit::for_mutations;
-use serde_json::Value;
 
 use super::{Lines, parse, split};
 
@@ -19,16 +18,11 @@ fn read(text: &str) -> Result<Vec<String>, SyntaxError> {
     Ok(documents)
 }
 
-/// `expected` is a JSON list of the documents; the order of members does not matter.
-fn assert_reads(text: &str, expected: &str) {
-    let documents = read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-    let value = |json: &str| serde_json::from_str::<Value>(json).unwrap();
-    assert_eq!(value(&format!("[{}]", documents.join(","))), value(expected), "{text:?}");
-}
-
 #[test]
 fn mutations_never_panic_and_keep_offsets_in_range() {
-    let mut seeds: Vec<_> = syntax::ACCEPTED.concat().iter().map(|case| case.0).collect();
+    let cases = kubectl::cases();
+    let accepted = cases.iter().filter(|case| case["message"].is_null());
+    let mut seeds: Vec<_> = accepted.filter_map(|case| case["text"].as_str()).collect();
     seeds.extend(["{\"a\": [1.0, \"\\\"\"]} {}\n{\"b\": 2}", "---\na: 1\n...\n%YAML 1.1\n--- # note\nb: 2\n"]);
     let pieces =
         " ;\n;\n  ;\t;\r;: ;- ;? ;#;,;[;];{;};\";';\\;|;>+;&p ;*p;!;!!int ;<<: ;%;\n---;\n...\n;é;\u{2028};\u{FEFF};\0";
