@@ -92,10 +92,21 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Stops the build.
     pub fn error(&mut self, place: Place, message: impl Into<String>) {
+        self.found.push((place, Severity::Error, message.into()));
+    }
+
+    /// Records something that a dialect could not work out. The build goes on without it.
+    pub fn gap(&mut self, place: Place, message: impl Into<String>) {
+        self.gaps.push((place, message.into()));
+    }
+
+    /// For a mistake in something that a dialect may have written. That one is only a gap, as the user did not make it.
+    pub fn error_or_gap(&mut self, place: Place, message: impl Into<String>) {
         match place.origin {
-            Origin::Dialect => self.gaps.push((place, message.into())),
-            _ => self.found.push((place, Severity::Error, message.into())),
+            Origin::Crd | Origin::Overlay => self.error(place, message),
+            Origin::Dialect => self.gap(place, message),
         }
     }
 

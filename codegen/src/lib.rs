@@ -34,11 +34,14 @@ mod emit;
 mod explain;
 #[cfg(feature = "cli")]
 mod export;
+mod fields;
+mod keywords;
 mod load;
 mod lower;
 mod model;
 mod name;
 mod parallel;
+mod template;
 mod tree;
 mod write;
 

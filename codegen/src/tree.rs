@@ -113,6 +113,20 @@ impl Tree {
         self.path(path).and_then(Tree::as_str).unwrap_or_default()
     }
 
+    /// The entries of the map at `path`, or none.
+    pub fn entries_at(&self, path: &str) -> &[Entry] {
+        self.path(path).map(Tree::entries).unwrap_or_default()
+    }
+
+    /// The items of the list at `path`, or none.
+    pub fn items_at(&self, path: &str) -> &[Tree] {
+        self.path(path).map(Tree::items).unwrap_or_default()
+    }
+
+    pub fn is_true_at(&self, path: &str) -> bool {
+        self.path(path).is_some_and(Tree::is_true)
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Value::String(text) = &self.value { Some(text) } else { None }
     }
@@ -129,15 +143,24 @@ impl Tree {
         matches!(self.value, Value::Bool(true))
     }
 
+    pub fn is_false(&self) -> bool {
+        matches!(self.value, Value::Bool(false))
+    }
+
     /// The value under `key`, which `make` supplies if there is none. `None` unless this is a map.
     pub fn get_or_insert(&mut self, key: &str, make: impl FnOnce() -> Tree) -> Option<&mut Tree> {
         if self.get(key).is_none() {
-            self.retain(|entry| entry.key != key);
+            // The key may be there with a null.
+            self.remove(key);
             let Value::Map(entries) = &mut self.value else { return None };
             let value = make();
             entries.push(Entry { key: key.to_owned(), at: value.at, value });
         }
         self.get_mut(key)
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.retain(|entry| entry.key != key);
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&Entry) -> bool) {

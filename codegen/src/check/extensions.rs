@@ -3,88 +3,116 @@
 use crdc_runtime::support::go::regex;
 use crdc_runtime::support::{Forbid, Type};
 
-use super::schema::{Context, Role};
-use super::{Fields, references};
+use super::context::{Context, Role};
+use super::paths::suggest_property;
+use super::{references, rules};
 use crate::diagnostics::{Report, suggestion};
+use crate::fields::Fields;
+use crate::keywords::{Action, EXCLUSIVE, EXEMPT_USERS, IMMUTABLE, KUBERNETES_IMMUTABLE, REFERENCE};
 use crate::model::{Exclusive, Immutable, Schema};
 use crate::tree::{Tree, Value};
 
-const IMMUTABLE: &str = "x-crdc-immutable";
-const KUBERNETES_IMMUTABLE: &str = "x-kubernetes-immutable";
-const EXCLUSIVE: &str = "x-crdc-exclusive";
-const EXEMPT_USERS: &str = "x-crdc-exempt-users";
-const REFERENCE: &str = "x-crdc-reference";
-pub(super) const KEYS: [&str; 5] = [IMMUTABLE, KUBERNETES_IMMUTABLE, EXCLUSIVE, EXEMPT_USERS, REFERENCE];
-
 const FORBIDS: [Forbid; 5] = [Forbid::Set, Forbid::Unset, Forbid::Change, Forbid::AddItem, Forbid::RemoveItem];
+const ACTIONS: [(&str, Action); 2] = [("deny", Action::Deny), ("warn", Action::Warn)];
 
+/// Adds to `schema` the extensions that are written in `tree`.
 pub(super) fn read(tree: &Tree, schema: &mut Schema, role: Role, context: &mut Context<'_>) {
-    for entry in KEYS.iter().filter_map(|key| tree.entry(key)) {
-        let misplaced = match (entry.key.as_str(), role) {
-            (EXEMPT_USERS, Role::Root) | (EXCLUSIVE, _) => continue,
-            (EXEMPT_USERS, _) => "belongs at the root of the schema",
-            (_, Role::Root) => "cannot stand at the root; put it on `spec` or on a field",
-            _ => continue,
-        };
-        context.report.error(entry.at, format!("`{}` {misplaced}", entry.key));
-    }
+    check_placement(tree, role, context.report);
     if let Some(written) = tree.get(IMMUTABLE).or(tree.get(KUBERNETES_IMMUTABLE)) {
-        schema.immutable = immutable(written, schema, context.report);
+        schema.immutable = read_immutable(written, schema, context.report);
     }
     let groups = Fields::new(tree, "a schema", context.report).list(EXCLUSIVE);
-    schema.exclusive = groups.iter().filter_map(|group| exclusive(group, schema, context.report)).collect();
-    if let Some(written) = tree.get(REFERENCE).filter(|written| !matches!(written.value, Value::Bool(false))) {
+    schema.exclusive = groups.iter().filter_map(|group| read_exclusive(group, schema, context.report)).collect();
+    // `false` is how an overlay lifts a reference.
+    if let Some(written) = tree.get(REFERENCE)
+        && !written.is_false()
+    {
         schema.reference = references::read(written, schema, role, context).map(Box::new);
     }
 }
 
-fn immutable(written: &Tree, schema: &Schema, report: &mut Report) -> Option<Immutable> {
-    let mut rule = Immutable { at: written.at, forbid: Forbid::WHOLE.to_vec(), message: None, warn: false };
+fn check_placement(tree: &Tree, role: Role, report: &mut Report) {
+    if role == Role::Root {
+        for key in [IMMUTABLE, KUBERNETES_IMMUTABLE, REFERENCE] {
+            if let Some(entry) = tree.entry(key) {
+                report.error(entry.at, format!("`{key}` cannot stand at the root; put it on `spec` or on a field"));
+            }
+        }
+    } else if let Some(entry) = tree.entry(EXEMPT_USERS) {
+        report.error(entry.at, format!("`{EXEMPT_USERS}` belongs at the root of the schema"));
+    }
+}
+
+fn read_immutable(written: &Tree, schema: &Schema, report: &mut Report) -> Option<Immutable> {
     match written.value {
-        Value::Bool(marked) => return marked.then_some(rule),
-        Value::Map(_) => {}
+        Value::Bool(false) => None,
+        Value::Bool(true) => {
+            Some(Immutable { at: written.at, forbid: Forbid::WHOLE.to_vec(), message: None, warn: false })
+        }
+        Value::Map(_) => read_immutable_map(written, schema, report),
         _ => {
             report.error(written.at, format!("`{IMMUTABLE}` must be true, or a map with forbid, message or action"));
-            return None;
+            None
         }
     }
+}
+
+fn read_immutable_map(written: &Tree, schema: &Schema, report: &mut Report) -> Option<Immutable> {
     let mut fields = Fields::new(written, "`x-crdc-immutable`", report);
     fields.only(&["forbid", "message", "action"]);
-    rule.message = fields.string("message");
-    if rule.message.as_ref().is_some_and(|message| message.trim().contains('\n') || message.trim().is_empty()) {
-        fields.error("message", "`message` must be one line, and not blank");
+    let message = fields.str("message");
+    if let Some(message) = message {
+        rules::check_message(&mut fields, message);
     }
-    rule.message = rule.message.map(|message| message.trim().to_owned());
-    rule.warn = fields.choice("action", &["deny", "warn"]) == Some(1);
-    if let Some(forbid) = written.get("forbid") {
-        if matches!(&forbid.value, Value::List(items) if items.is_empty()) {
-            fields.error("forbid", format!("`forbid` is empty; write `{IMMUTABLE}: false` to lift the rule"));
-        }
-        rule.forbid = fields.list("forbid").iter().filter_map(|mode| forbidden(mode, schema, report)).collect();
-        rule.forbid.sort();
-        rule.forbid.dedup();
+    let action = fields.choice("action", &ACTIONS);
+    let forbid = read_forbid(&mut fields, schema);
+    if forbid.is_empty() {
+        return None;
     }
-    (!rule.forbid.is_empty()).then_some(rule)
+    Some(Immutable {
+        at: written.at,
+        forbid,
+        message: message.map(|message| message.trim().to_owned()),
+        warn: action == Some(Action::Warn),
+    })
 }
 
-fn forbidden(mode: &Tree, schema: &Schema, report: &mut Report) -> Option<Forbid> {
-    let written = mode.as_str().unwrap_or_default();
-    let is_collection = schema.ty == Type::Array
-        || schema.values().is_some()
-        || schema.ty == Type::Object && (schema.preserve || schema.marks_only);
-    let problem = match FORBIDS.into_iter().find(|forbid| forbid.name() == written) {
-        Some(Forbid::AddItem | Forbid::RemoveItem) if !is_collection => format!("`{written}` needs a list or a map"),
-        Some(forbid) => return Some(forbid),
-        None => {
-            let names = FORBIDS.map(Forbid::name);
-            format!("`forbid` takes {}{}", names.join(", "), suggestion(written, names))
+/// Sorted, and each once.
+fn read_forbid(fields: &mut Fields<'_, '_>, schema: &Schema) -> Vec<Forbid> {
+    let Some(written) = fields.tree.get("forbid") else { return Forbid::WHOLE.to_vec() };
+    if matches!(&written.value, Value::List(items) if items.is_empty()) {
+        fields.reject("forbid", format!("`forbid` is empty; write `{IMMUTABLE}: false` to lift the rule"));
+    }
+    let mut modes = Vec::new();
+    for item in fields.list("forbid") {
+        match parse_mode(item.as_str().unwrap_or_default(), schema) {
+            Ok(mode) => modes.push(mode),
+            Err(problem) => fields.report.error_or_gap(item.at, problem),
         }
+    }
+    modes.sort();
+    modes.dedup();
+    modes
+}
+
+fn parse_mode(written: &str, schema: &Schema) -> Result<Forbid, String> {
+    let Some(mode) = FORBIDS.into_iter().find(|mode| mode.name() == written) else {
+        let names = FORBIDS.map(Forbid::name);
+        return Err(format!("`forbid` takes {}{}", names.join(", "), suggestion(written, names)));
     };
-    report.error(mode.at, problem);
-    None
+    if matches!(mode, Forbid::AddItem | Forbid::RemoveItem) && !is_collection(schema) {
+        return Err(format!("`{written}` needs a list or a map"));
+    }
+    Ok(mode)
 }
 
-fn exclusive(written: &Tree, schema: &Schema, report: &mut Report) -> Option<Exclusive> {
+/// Whether a value may have items, or keys that its schema does not list.
+fn is_collection(schema: &Schema) -> bool {
+    let is_open_object = schema.ty == Type::Object && (schema.preserve || schema.marks_only);
+    schema.ty == Type::Array || schema.values().is_some() || is_open_object
+}
+
+fn read_exclusive(written: &Tree, object: &Schema, report: &mut Report) -> Option<Exclusive> {
     let mut fields = Fields::new(written, "a group of `x-crdc-exclusive`", report);
     fields.only(&["fields", "required", "fixed"]);
     let group = Exclusive {
@@ -94,35 +122,32 @@ fn exclusive(written: &Tree, schema: &Schema, report: &mut Report) -> Option<Exc
         fixed: fields.flag("fixed"),
     };
     if group.fields.len() < 2 {
-        fields.error("fields", "an exclusive group needs two or more `fields`");
+        fields.reject("fields", "an exclusive group needs two or more `fields`");
     }
-    let mut sound = true;
+    let mut is_sound = true;
     for (position, name) in group.fields.iter().enumerate() {
-        let problem = match schema.property(name) {
-            Some(_) if group.fields[..position].contains(name) => "is listed twice".to_owned(),
-            Some(_) => continue,
-            None => format!(
-                "is not a property of this object{}",
-                suggestion(name, schema.properties.iter().map(|p| p.0.as_str()))
-            ),
-        };
-        fields.error("fields", format!("`{name}` {problem}"));
-        sound = false;
+        if object.property(name).is_none() {
+            let hint = suggest_property(name, object);
+            fields.reject("fields", format!("`{name}` is not a property of this object{hint}"));
+            is_sound = false;
+        } else if group.fields[..position].contains(name) {
+            fields.reject("fields", format!("`{name}` is listed twice"));
+            is_sound = false;
+        }
     }
-    sound.then_some(group)
+    if is_sound { Some(group) } else { None }
 }
 
-pub(super) fn exempt_users(root: &Tree, report: &mut Report) -> Vec<String> {
-    if !root.is_map() {
-        return Vec::new();
-    }
+/// The patterns that are valid.
+pub(super) fn read_exempt_users(root: &Tree, report: &mut Report) -> Vec<String> {
     let mut fields = Fields::new(root, "a schema", report);
-    let mut patterns = fields.strings(EXEMPT_USERS);
-    patterns.retain(|pattern| {
-        let parsed = regex::parse(pattern).and_then(|_| regex::parse(&format!("^(?:{pattern})$")));
-        parsed
-            .map_err(|why| fields.error(EXEMPT_USERS, format!("`{pattern}` is not a Go regular expression: {why}")))
-            .is_ok()
-    });
+    let mut patterns = Vec::new();
+    for pattern in fields.strings(EXEMPT_USERS) {
+        // It is used anchored, but must also stand alone: `a)|(b` would break out of the anchors.
+        match regex::parse(&pattern).and_then(|_| regex::parse(&format!("^(?:{pattern})$"))) {
+            Ok(_) => patterns.push(pattern),
+            Err(why) => fields.reject(EXEMPT_USERS, format!("`{pattern}` is not a Go regular expression: {why}")),
+        }
+    }
     patterns
 }

@@ -1,9 +1,13 @@
 //! Check: every mistake in the lowered CRDs is reported, and what is left becomes the model.
 
+mod conditions;
+mod context;
 mod crd;
 mod defaults;
 mod extensions;
-mod fields;
+mod junctors;
+mod names;
+mod paths;
 mod plain;
 mod references;
 mod rules;
@@ -13,23 +17,26 @@ mod targets;
 
 use std::collections::HashMap;
 
-pub(crate) use fields::Fields;
-pub(crate) use references::placeholders;
-
 use crate::diagnostics::{Report, Sources};
 use crate::model::Crd;
 use crate::parallel;
 use crate::tree::Tree;
 
+/// The CRDs by group, then kind. They are sound only if `report` has no error afterwards.
 pub(crate) fn check(trees: Vec<Tree>, sources: &Sources, report: &mut Report) -> Vec<Crd> {
+    let checked = parallel::map(trees, |tree| {
+        let mut own_report = Report::default();
+        let crd = crd::check(tree, sources, &mut own_report);
+        (crd, own_report)
+    });
     let mut crds = Vec::new();
-    for (crd, found) in parallel::map(trees, |tree| {
-        let mut found = Report::default();
-        (crd::check(tree, sources, &mut found), found)
-    }) {
-        crds.extend(crd);
-        report.absorb(found);
+    for (crd, own_report) in checked {
+        report.absorb(own_report);
+        if let Some(crd) = crd {
+            crds.push(crd);
+        }
     }
+    // Before sorting, so that it is the later one in the input that is blamed.
     report_repeats(&crds, sources, report);
     crds.sort_by(|a, b| (&a.group, &a.kind).cmp(&(&b.group, &b.kind)));
     targets::check(&crds, report);
@@ -37,15 +44,17 @@ pub(crate) fn check(trees: Vec<Tree>, sources: &Sources, report: &mut Report) ->
 }
 
 fn report_repeats(crds: &[Crd], sources: &Sources, report: &mut Report) {
-    let (mut names, mut kinds) = (HashMap::new(), HashMap::new());
-    for crd in crds.iter().filter(|crd| !crd.name.is_empty()) {
-        if let Some(first) = names.insert(&crd.name, crd.at) {
-            report.error(
-                crd.at,
-                format!("a CRD called `{}` is already defined at {}", crd.name, sources.describe(first)),
-            );
-        } else if let Some(first) = kinds.insert((&crd.group, &crd.kind), crd.at) {
-            let earlier = sources.describe(first);
+    let mut names = HashMap::new();
+    let mut kinds = HashMap::new();
+    for crd in crds {
+        if crd.name.is_empty() {
+            continue;
+        }
+        if let Some(earlier) = names.insert(&crd.name, crd.at) {
+            let earlier = sources.describe(earlier);
+            report.error(crd.at, format!("a CRD called `{}` is already defined at {earlier}", crd.name));
+        } else if let Some(earlier) = kinds.insert((&crd.group, &crd.kind), crd.at) {
+            let earlier = sources.describe(earlier);
             report.error(crd.at, format!("the kind `{}` in `{}` is already defined at {earlier}", crd.kind, crd.group));
         }
     }

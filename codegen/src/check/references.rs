@@ -1,47 +1,41 @@
 //! `x-crdc-reference`, as far as its own CRD can tell. Targets are checked once all CRDs are read.
 
-use crdc_runtime::support::{Type, steps};
+use crdc_runtime::support::Type;
 
-use super::Fields;
-use super::schema::{Context, Role};
-use crate::cel::{self, Environment, OldSelf, Outcome, Program};
-use crate::diagnostics::{Report, Sources, suggestion};
-use crate::model::{Additional, Candidate, Reference, Schema};
-use crate::tree::{Tree, Value};
+use super::context::{Context, Role};
+use super::paths::descend;
+use crate::diagnostics::{Place, Report, suggestion};
+use crate::fields::Fields;
+use crate::model::{Candidate, Reference, Schema};
+use crate::template::placeholders;
+use crate::tree::Tree;
 
+const KEYS: [&str; 10] =
+    ["to", "name", "namespace", "external", "kind", "literal", "aliases", "required", "allowEmpty", "crossNamespace"];
+
+/// `written` is the value of the extension, and `schema` has it.
 pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Context<'_>) -> Option<Reference> {
     let mut fields = Fields::new(written, "`x-crdc-reference`", context.report);
-    fields.only(&[
-        "to",
-        "name",
-        "namespace",
-        "external",
-        "kind",
-        "literal",
-        "aliases",
-        "required",
-        "allowEmpty",
-        "crossNamespace",
-    ]);
+    fields.only(&KEYS);
     if !matches!(schema.ty, Type::Object | Type::String) && !schema.marks_only {
         let hint = if schema.ty == Type::Array { "; put it on the list's `items`" } else { "" };
-        fields.report.error(written.at, format!("a reference must be an object or a string{hint}"));
+        fields.report.error_or_gap(written.at, format!("a reference must be an object or a string{hint}"));
         return None;
     }
-    let [name, namespace, external, kind] =
-        ["name", "namespace", "external", "kind"].map(|part| part_path(part, schema, &mut fields));
-    if schema.ty == Type::Object
-        && written.get("name").is_none()
-        && ![&name, &external].iter().any(|part| supplies(schema, part))
-    {
-        fields.report.error(
-            written.at,
-            "this reference has no `name` or `external` property; say where its name is with `name:`",
-        );
+    let name = read_part_path(&mut fields, "name", schema);
+    let namespace = read_part_path(&mut fields, "namespace", schema);
+    let external = read_part_path(&mut fields, "external", schema);
+    let kind = read_part_path(&mut fields, "kind", schema);
+    // A `name:` that leads nowhere has been reported already.
+    let names_target = fields.has("name") || may_have_string_at(schema, &name) || may_have_string_at(schema, &external);
+    if schema.ty == Type::Object && !names_target {
+        let message = "this reference has no `name` or `external` property; say where its name is with `name:`";
+        fields.report.error_or_gap(written.at, message);
         return None;
     }
-    if role == Role::Values && (written.get("literal").is_some() || written.get("required").is_some()) {
-        fields.report.error(written.at, "a map's values have no siblings, so `literal` and `required` cannot apply");
+    if role == Role::Values && (fields.has("literal") || fields.has("required")) {
+        let message = "a map's values have no siblings, so `literal` and `required` cannot apply";
+        fields.report.error_or_gap(written.at, message);
     }
     Some(Reference {
         at: written.at,
@@ -54,144 +48,110 @@ pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Co
         required: fields.flag("required"),
         allow_empty: fields.flag("allowEmpty"),
         cross_namespace: fields.bool("crossNamespace").unwrap_or(true),
-        to: fields.list("to").iter().map(|to| candidate(to, context)).collect(),
+        to: fields.list("to").iter().map(|to| read_candidate(to, context)).collect(),
     })
 }
 
-fn part_path(part: &str, schema: &Schema, fields: &mut Fields<'_, '_>) -> String {
+/// Where in the reference its `part` is: at the property of that name, unless the extension says otherwise.
+fn read_part_path(fields: &mut Fields<'_, '_>, part: &str, schema: &Schema) -> String {
     let Some(path) = fields.string(part) else { return part.to_owned() };
-    if schema.ty != Type::Object || !supplies(schema, &path) {
-        fields.error(part, format!("the reference has no string at `{path}`"));
+    if schema.ty != Type::Object || !may_have_string_at(schema, &path) {
+        fields.reject(part, format!("the reference has no string at `{path}`"));
     }
     path
 }
 
-fn supplies(schema: &Schema, path: &str) -> bool {
-    descend(schema, path).is_ok_and(|found| found.is_none_or(|found| found.ty == Type::String))
-}
-
-/// The schema at `path`; `None` in a part that has none, where anything may be. The error says what is missing.
-pub(super) fn descend<'a>(mut schema: &'a Schema, path: &str) -> Result<Option<&'a Schema>, String> {
-    for step in steps(path) {
-        if schema.resource && matches!(step, "apiVersion" | "kind" | "metadata") {
-            return Ok(None);
-        }
-        let item = schema.items.as_deref().filter(|_| step.parse::<usize>().is_ok());
-        schema = match schema.property(step).or(schema.values()).or(item) {
-            Some(below) => below,
-            None if schema.preserve || matches!(schema.additional, Additional::Allowed) => return Ok(None),
-            None => {
-                return Err(format!(
-                    "there is no field `{step}`{}",
-                    suggestion(step, schema.properties.iter().map(|p| p.0.as_str()))
-                ));
-            }
-        };
+fn may_have_string_at(schema: &Schema, path: &str) -> bool {
+    match descend(schema, path) {
+        Ok(Some(found)) => found.ty == Type::String,
+        Ok(None) => true,
+        Err(_) => false,
     }
-    Ok(Some(schema))
 }
 
-fn candidate(written: &Tree, context: &mut Context<'_>) -> Candidate {
+fn read_candidate(written: &Tree, context: &mut Context<'_>) -> Candidate {
     let mut fields = Fields::new(written, "an entry of `to`", context.report);
     fields.only(&["kind", "group", "version", "field", "template", "variables", "ready", "when"]);
     let template = fields.string("template");
-    if let Some(Err(problem)) = template.as_deref().map(placeholders) {
-        fields.error("template", problem);
+    if let Some(template) = &template
+        && let Err(problem) = placeholders(template)
+    {
+        fields.reject("template", problem);
     }
     let mut paths = fields.string_or_strings("field");
     if paths.is_empty() {
         paths.push("metadata.name".to_owned());
     }
-    let variables = fields.map("variables").map_or_else(Vec::new, |map| {
-        let mut variables = Fields::new(map, "`variables`", fields.report);
-        map.entries().iter().map(|entry| (entry.key.clone(), variables.string_or_strings(&entry.key))).collect()
-    });
-    let ready = match written.get("ready") {
-        Some(map @ Tree { value: Value::Map(entries), .. }) => {
-            let mut conditions = Fields::new(map, "`ready`", fields.report);
-            entries.iter().map(|entry| (entry.key.clone(), conditions.flag(&entry.key))).collect()
-        }
-        _ => fields.string("ready").map(|condition| (condition, true)).into_iter().collect(),
-    };
+    let has_condition = fields.str("when").is_some();
     Candidate {
         at: written.at,
         kind: fields.required_string("kind"),
-        group: fields.string("group").unwrap_or_else(|| context.group.to_owned()),
+        group: fields.str("group").unwrap_or(context.group).to_owned(),
         version: fields.string("version"),
         fields: paths,
         template,
-        variables,
-        ready,
-        when_source: fields.string("when").and(written.get("when")).cloned(),
+        variables: read_variables(&mut fields),
+        ready: read_ready(&mut fields),
+        when_source: if has_condition { written.get("when").cloned() } else { None },
         when: None,
     }
 }
 
-/// The names between `{{` and `}}`.
-pub(crate) fn placeholders(template: &str) -> Result<Vec<&str>, String> {
-    let name = |piece: &'_ str| piece.split_once("}}").map(|(name, _)| name.trim().len());
-    let pieces = template.split("{{").skip(1);
-    if pieces.clone().any(|piece| name(piece).is_none_or(|length| length == 0)) {
-        return Err("in a template each `{{` needs a name and then `}}`".to_owned());
-    }
-    Ok(pieces.filter_map(|piece| Some(piece.split_once("}}")?.0.trim())).collect())
+/// The paths to try for each variable of the template.
+fn read_variables(candidate: &mut Fields<'_, '_>) -> Vec<(String, Vec<String>)> {
+    let Some(map) = candidate.map("variables") else { return Vec::new() };
+    let mut variables = Fields::new(map, "`variables`", candidate.report);
+    map.entries().iter().map(|entry| (entry.key.clone(), variables.string_or_strings(&entry.key))).collect()
 }
 
-/// The literals and aliases of the references among an object's properties must be their siblings.
+/// Each condition, and whether it must be true or false. A lone name must be true.
+fn read_ready(candidate: &mut Fields<'_, '_>) -> Vec<(String, bool)> {
+    if let Some(map) = candidate.tree.get("ready")
+        && map.is_map()
+    {
+        let mut conditions = Fields::new(map, "`ready`", candidate.report);
+        return map.entries().iter().map(|entry| (entry.key.clone(), conditions.flag(&entry.key))).collect();
+    }
+    match candidate.string("ready") {
+        Some(condition) => vec![(condition, true)],
+        None => Vec::new(),
+    }
+}
+
+/// The literals and aliases of the references among an object's properties must be their siblings. Those that are not
+/// are reported and dropped.
 pub(super) fn check_siblings(object: &mut Schema, report: &mut Report) {
-    if !object.properties.iter().any(|(_, field)| {
-        field.reference.is_some() || field.items.as_ref().is_some_and(|items| items.reference.is_some())
-    }) {
+    // Most objects have no reference, and so need no copy of their names.
+    if !object.properties.iter_mut().any(|(_, property)| reference_of(property).is_some()) {
         return;
     }
-    let names: Vec<_> = object.properties.iter().map(|(name, _)| name.clone()).collect();
-    for (own, field) in &mut object.properties {
-        let Some(reference) =
-            field.reference.as_mut().or(field.items.as_mut().and_then(|items| items.reference.as_mut()))
-        else {
-            continue;
-        };
+    let names: Vec<String> = object.properties.iter().map(|(name, _)| name.clone()).collect();
+    for (own_name, property) in &mut object.properties {
+        let Some(reference) = reference_of(property) else { continue };
         let at = reference.at;
-        let mut is_sibling = |name: &String| {
-            let found = name != own && names.contains(name);
-            if !found {
-                let others = names.iter().filter(|other| *other != own).map(String::as_str);
-                report.error(at, format!("`{name}` is not a sibling of `{own}`{}", suggestion(name, others)));
-            }
-            found
-        };
-        reference.literal = reference.literal.take().filter(&mut is_sibling);
-        reference.aliases.retain(is_sibling);
-    }
-}
-
-/// Compiles each `when`, which reads the whole referring resource.
-pub(super) fn check_conditions(root: &mut Schema, sources: &Sources, report: &mut Report) {
-    let mut programs = Vec::new();
-    let environment = Environment { schema: root, old_self: OldSelf::Absent };
-    root.walk(&mut |_, schema| {
-        for written in
-            schema.reference.iter().flat_map(|reference| &reference.to).filter_map(|to| to.when_source.as_ref())
+        if let Some(literal) = &reference.literal
+            && !check_sibling(literal, own_name, &names, at, report)
         {
-            programs.push(cel::compile(written, environment, Outcome::Bool, sources, report));
+            reference.literal = None;
         }
-    });
-    if !programs.is_empty() {
-        attach(root, &mut programs.into_iter());
+        reference.aliases.retain(|alias| check_sibling(alias, own_name, &names, at, report));
     }
 }
 
-/// Visits the schemas in the order of [`Schema::walk`]. An entry whose condition did not compile is dropped.
-fn attach(schema: &mut Schema, programs: &mut impl Iterator<Item = Option<Program>>) {
-    if let Some(reference) = &mut schema.reference {
-        reference.to.retain_mut(|to| {
-            to.when = to.when_source.as_ref().and_then(|_| programs.next()?);
-            to.when.is_some() == to.when_source.is_some()
-        });
+/// The reference that `property` is, or is a list of.
+fn reference_of(property: &mut Schema) -> Option<&mut Reference> {
+    match &mut property.reference {
+        Some(reference) => Some(reference),
+        None => property.items.as_mut()?.reference.as_deref_mut(),
     }
-    schema.properties.iter_mut().for_each(|(_, child)| attach(child, programs));
-    schema.items.iter_mut().for_each(|items| attach(items, programs));
-    if let Additional::Values(values) = &mut schema.additional {
-        attach(values, programs);
+}
+
+/// Whether `name` is one of `names` other than `own_name`. Reports it if not.
+fn check_sibling(name: &str, own_name: &str, names: &[String], at: Place, report: &mut Report) -> bool {
+    let siblings = names.iter().map(String::as_str).filter(|other| *other != own_name);
+    if siblings.clone().any(|sibling| sibling == name) {
+        return true;
     }
+    report.error_or_gap(at, format!("`{name}` is not a sibling of `{own_name}`{}", suggestion(name, siblings)));
+    false
 }

@@ -2,105 +2,83 @@
 
 use crdc_runtime::Reason;
 
-use super::Fields;
-use super::schema::{Context, Position};
+use super::context::{Context, Position};
+use super::paths::follow_field_path;
 use crate::cel::{self, Environment, OldSelf, Outcome};
-use crate::diagnostics::suggestion;
+use crate::fields::Fields;
+use crate::keywords::{LIST_TYPE, VALIDATIONS};
 use crate::model::{Rule, Schema};
 use crate::tree::Tree;
 
 const REASONS: [Reason; 4] = [Reason::Invalid, Reason::Forbidden, Reason::Required, Reason::Duplicate];
 
+/// The rules of `schema`, which is written at `tree`; only those that compile.
 pub(super) fn read(tree: &Tree, schema: &Schema, position: Position, context: &mut Context<'_>) -> Vec<Rule> {
-    let written = Fields::new(tree, "a schema", context.report).list("x-kubernetes-validations");
+    let written = Fields::new(tree, "a schema", context.report).list(VALIDATIONS);
     written.iter().filter_map(|rule| read_rule(rule, schema, position, context)).collect()
 }
 
 fn read_rule(tree: &Tree, schema: &Schema, position: Position, context: &mut Context<'_>) -> Option<Rule> {
     let mut fields = Fields::new(tree, "a validation rule", context.report);
     fields.only(&["rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"]);
-    let message = fields.string("message").unwrap_or_default();
-    if message.trim().contains('\n') || message.trim().is_empty() && !message.is_empty() {
-        fields.error("message", "`message` must be one line, and not blank");
-    }
-    let reason = fields.choice("reason", &REASONS.map(Reason::as_str)).map_or(Reason::Invalid, |found| REASONS[found]);
-    let field_path = fields.string("fieldPath").filter(|path| !path.is_empty()).and_then(|path| {
-        follow(&path, schema).map_err(|why| fields.error("fieldPath", format!("`fieldPath` is not valid: {why}"))).ok()
-    });
-    let optional = fields.bool("optionalOldSelf");
-    let old_self = if optional == Some(true) { OldSelf::Optional } else { OldSelf::Plain };
-    let environment = Environment { schema, old_self };
     fields.require("rule");
-    let mut compile = |key: &str, outcome| {
-        let written = fields.string(key).filter(|text| key == "rule" || !text.is_empty()).and(tree.get(key))?;
-        cel::compile(written, environment, outcome, context.sources, fields.report)
-    };
-    let (test, message_expression) = (compile("rule", Outcome::Bool), compile("messageExpression", Outcome::String));
-    let test = test?;
-    if test.source.contains('\n') && message.is_empty() {
-        fields.error("rule", "a rule of several lines needs a `message`");
+    let message = fields.non_empty_str("message");
+    if let Some(message) = message {
+        check_message(&mut fields, message);
     }
-    match test.old_self_at {
-        Some(at) if !position.correlatable => {
-            let why = "a list above it has no `x-kubernetes-list-type: map`, so old and new items cannot be paired";
+    let reasons = REASONS.map(|reason| (reason.as_str(), reason));
+    let reason = fields.choice("reason", &reasons).unwrap_or(Reason::Invalid);
+    let field_path = read_field_path(&mut fields, schema);
+    let optional_old_self = fields.flag("optionalOldSelf");
+
+    // Both expressions are compiled before giving up on either, to report the mistakes of both.
+    let old_self = if optional_old_self { OldSelf::Optional } else { OldSelf::Plain };
+    let environment = Environment { schema, old_self };
+    let mut message_expression = None;
+    if fields.non_empty_str("messageExpression").is_some() {
+        let written = tree.get("messageExpression")?;
+        message_expression = cel::compile(written, environment, Outcome::String, context.sources, fields.report);
+    }
+    fields.str("rule")?;
+    let test = cel::compile(tree.get("rule")?, environment, Outcome::Bool, context.sources, fields.report)?;
+
+    if test.source.contains('\n') && message.is_none() {
+        fields.reject("rule", "a rule of several lines needs a `message`");
+    }
+    if let Some(at) = test.old_self_at {
+        if !position.correlatable {
+            let why = format!("a list above it has no `{LIST_TYPE}: map`, so old and new items cannot be paired");
             fields.report.error(at, format!("`oldSelf` cannot be used here: {why}"));
         }
-        None if optional.is_some() => {
-            fields.error("optionalOldSelf", "`optionalOldSelf` needs a rule that uses `oldSelf`")
-        }
-        _ => {}
+    } else if fields.bool("optionalOldSelf").is_some() {
+        fields.reject("optionalOldSelf", "`optionalOldSelf` needs a rule that uses `oldSelf`");
     }
-    let message = message.trim().to_owned();
     Some(Rule {
         at: fields.place("rule"),
         test,
-        message,
+        message: message.unwrap_or_default().trim().to_owned(),
         message_expression,
         reason,
         field_path,
-        optional_old_self: optional == Some(true),
+        optional_old_self,
     })
 }
 
-/// The server's spelling of a `fieldPath` such as `.a['b.c']`, and the names along it.
-fn follow(mut path: &str, mut schema: &Schema) -> Result<(String, Vec<String>), String> {
-    let (mut spelling, mut names) = (String::new(), Vec::new());
-    while !path.is_empty() {
-        let name;
-        (name, path) = if let Some(rest) = path.strip_prefix('.') {
-            let (name, rest) = rest.split_at(rest.find(['.', '[', ']']).unwrap_or(rest.len()));
-            (name.to_owned(), rest)
-        } else {
-            quoted(path).ok_or("each step is `.name` or `['name']`, and list items cannot be named")?
-        };
-        schema = match (schema.property(&name), schema.values()) {
-            (Some(property), _) => {
-                spelling.extend([if names.is_empty() { "" } else { "." }, &name]);
-                property
-            }
-            (_, Some(values)) => {
-                spelling.extend(["[", &name, "]"]);
-                values
-            }
-            _ => {
-                return Err(format!(
-                    "there is no field `{name}`{}",
-                    suggestion(&name, schema.properties.iter().map(|p| p.0.as_str()))
-                ));
-            }
-        };
-        names.push(name);
+/// What the server asks of a rule's `message`. An extension's is held to the same.
+pub(super) fn check_message(fields: &mut Fields<'_, '_>, message: &str) {
+    let trimmed = message.trim();
+    if trimmed.is_empty() || trimmed.contains('\n') {
+        fields.reject("message", "`message` must be one line, and not blank");
     }
-    Ok((spelling, names))
 }
 
-fn quoted(path: &str) -> Option<(String, &str)> {
-    let (mut name, mut rest) = (String::new(), path.strip_prefix("['")?.chars());
-    loop {
-        match rest.next()? {
-            '\'' => return Some((name, rest.as_str().strip_prefix(']')?)),
-            '\\' => name.push(char::from(b"\x07\x08\x0c\n\r\t\x0b'\\"["abfnrtv'\\".find(rest.next()?)?])),
-            character => name.push(character),
+fn read_field_path(fields: &mut Fields<'_, '_>, schema: &Schema) -> Option<(String, Vec<String>)> {
+    let written = fields.non_empty_str("fieldPath")?;
+    match follow_field_path(written, schema) {
+        Ok(field_path) => Some(field_path),
+        Err(why) => {
+            fields.reject("fieldPath", format!("`fieldPath` is not valid: {why}"));
+            None
         }
     }
 }

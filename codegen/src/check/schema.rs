@@ -3,53 +3,14 @@
 use crdc_runtime::support::Type;
 use crdc_runtime::support::go::regex;
 
-use super::{Fields, defaults, extensions, references, rules, structure};
-use crate::diagnostics::{Report, Sources, closest, suggestion};
+use super::context::{Context, Position, Role};
+use super::{defaults, extensions, references, rules, structure};
+use crate::diagnostics::{Report, closest, suggestion};
+use crate::fields::Fields;
+use crate::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_KEYS, PRESERVE};
 use crate::model::{Additional, Bound, ListKind, Range, Schema};
-use crate::tree::{Tree, Value};
+use crate::tree::{Entry, Tree, Value};
 
-/// What the server keeps.
-pub(super) const KEYWORDS: [&str; 37] = [
-    "type",
-    "description",
-    "properties",
-    "items",
-    "required",
-    "format",
-    "default",
-    "enum",
-    "additionalProperties",
-    "nullable",
-    "pattern",
-    "minLength",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "minProperties",
-    "maxProperties",
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-    "uniqueItems",
-    "allOf",
-    "anyOf",
-    "oneOf",
-    "not",
-    "title",
-    "example",
-    "externalDocs",
-    "x-kubernetes-preserve-unknown-fields",
-    "x-kubernetes-embedded-resource",
-    "x-kubernetes-int-or-string",
-    "x-kubernetes-list-type",
-    "x-kubernetes-list-map-keys",
-    "x-kubernetes-map-type",
-    "x-kubernetes-validations",
-];
-const UNSUPPORTED: [&str; 7] =
-    ["$ref", "$schema", "id", "definitions", "dependencies", "patternProperties", "additionalItems"];
 const TYPES: [(&str, Type); 6] = [
     ("object", Type::Object),
     ("array", Type::Array),
@@ -59,51 +20,25 @@ const TYPES: [(&str, Type); 6] = [
     ("boolean", Type::Boolean),
 ];
 
-pub(super) struct Context<'a> {
-    pub group: &'a str,
-    pub sources: &'a Sources,
-    pub report: &'a mut Report,
-}
+const LIST_TYPES: &[(&str, ListKind)] =
+    &[("atomic", ListKind::Atomic), ("set", ListKind::Set), ("map", ListKind::Map(Vec::new()))];
 
-/// Where a schema stands.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Root,
-    Field,
-    Items,
-    Values,
-    /// The root's `metadata`.
-    Metadata,
-    /// `labels` or `annotations` under it.
-    MetadataMap,
-    /// One label or annotation.
-    MetadataKey,
-    /// At or below a junctor's branch.
-    Branch,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Position {
-    pub role: Role,
-    /// An old value can be found: no list without keys is above.
-    pub correlatable: bool,
-}
-
-pub(super) fn root(tree: &Tree, context: &mut Context<'_>) -> Schema {
-    read(tree, Position { role: Role::Root, correlatable: true }, context)
+pub(super) fn read_root(tree: &Tree, context: &mut Context<'_>) -> Schema {
+    read(tree, Position::ROOT, context)
 }
 
 fn read(tree: &Tree, position: Position, context: &mut Context<'_>) -> Schema {
     let mut fields = Fields::new(tree, "a schema", context.report);
     if !tree.is_map() {
+        // That is reported. A schema that allows anything causes no more errors in those around it.
         return Schema { at: tree.at, preserve: true, ..Schema::default() };
     }
-    report_unknown_keys(&mut fields);
-    let mut schema = own_keywords(&mut fields);
-    schema.resource |= position.role == Role::Root;
-    schema.marks_only = matches!(position.role, Role::MetadataMap | Role::MetadataKey);
+    check_keys(&mut fields);
+    let mut schema = read_own_keywords(&mut fields, position.role);
+    // Children come first, as the checks below look into them.
     read_children(tree, &mut schema, position, context);
     if position.role == Role::Branch {
+        // A branch may only constrain values, which `junctors` checks from the schema that has the branch.
         return schema;
     }
     structure::check(tree, &schema, position.role, context.report);
@@ -114,95 +49,138 @@ fn read(tree: &Tree, position: Position, context: &mut Context<'_>) -> Schema {
     schema
 }
 
-fn own_keywords(fields: &mut Fields<'_, '_>) -> Schema {
-    let ty = fields.choice("type", &TYPES.map(|(name, _)| name)).map_or(Type::Any, |found| TYPES[found].1);
-    let mut range = |min, max| Range { min: fields.count(min), max: fields.count(max) };
-    let (length, item_count) = (range("minLength", "maxLength"), range("minItems", "maxItems"));
-    let property_count = range("minProperties", "maxProperties");
-    let mut bound = |key, exclusive| {
-        let exclusive = fields.flag(exclusive);
-        fields.number(key).map(|limit| Bound { limit, exclusive })
-    };
-    let (minimum, maximum) = (bound("minimum", "exclusiveMinimum"), bound("maximum", "exclusiveMaximum"));
+/// The keywords that hold no other schema.
+fn read_own_keywords(fields: &mut Fields<'_, '_>, role: Role) -> Schema {
     Schema {
         at: fields.tree.at,
         description: fields.string("description").unwrap_or_default(),
-        ty: if fields.flag("x-kubernetes-int-or-string") { Type::IntOrString } else { ty },
+        ty: read_type(fields),
         format: fields.string("format").unwrap_or_default(),
         nullable: fields.flag("nullable"),
-        preserve: fields.flag("x-kubernetes-preserve-unknown-fields"),
-        resource: fields.flag("x-kubernetes-embedded-resource"),
+        preserve: fields.flag(PRESERVE),
+        resource: fields.flag(EMBEDDED) || role == Role::Root,
+        marks_only: matches!(role, Role::MetadataMap | Role::MetadataKey),
         default: fields.tree.get("default").cloned(),
         required: fields.strings("required"),
-        list: match fields.choice("x-kubernetes-list-type", &["atomic", "set", "map"]) {
-            Some(1) => ListKind::Set,
-            Some(2) => ListKind::Map(fields.strings("x-kubernetes-list-map-keys")),
-            _ => ListKind::Atomic,
-        },
+        list: read_list_kind(fields),
         enumeration: fields.list("enum").to_vec(),
-        pattern: fields.string("pattern").filter(|pattern| !pattern.is_empty() && is_valid_pattern(pattern, fields)),
+        length: read_range(fields, "minLength", "maxLength"),
+        item_count: read_range(fields, "minItems", "maxItems"),
+        property_count: read_range(fields, "minProperties", "maxProperties"),
+        pattern: read_pattern(fields),
+        minimum: read_bound(fields, "minimum", "exclusiveMinimum"),
+        maximum: read_bound(fields, "maximum", "exclusiveMaximum"),
         multiple_of: fields.number("multipleOf"),
-        length,
-        item_count,
-        property_count,
-        minimum,
-        maximum,
         ..Schema::default()
     }
 }
 
-fn is_valid_pattern(pattern: &str, fields: &mut Fields<'_, '_>) -> bool {
-    regex::parse(pattern)
-        .map_err(|why| fields.error("pattern", format!("`pattern` is not a Go regular expression: {why}")))
-        .is_ok()
+fn read_type(fields: &mut Fields<'_, '_>) -> Type {
+    let written = fields.choice("type", &TYPES);
+    if fields.flag(INT_OR_STRING) { Type::IntOrString } else { written.unwrap_or(Type::Any) }
+}
+
+fn read_list_kind(fields: &mut Fields<'_, '_>) -> ListKind {
+    match fields.choice(LIST_TYPE, LIST_TYPES) {
+        Some(ListKind::Map(_)) => ListKind::Map(fields.strings(MAP_KEYS)),
+        Some(kind) => kind,
+        None => ListKind::Atomic,
+    }
+}
+
+fn read_range(fields: &mut Fields<'_, '_>, min_key: &str, max_key: &str) -> Range {
+    Range { min: fields.count(min_key), max: fields.count(max_key) }
+}
+
+fn read_bound(fields: &mut Fields<'_, '_>, limit_key: &str, exclusive_key: &str) -> Option<Bound> {
+    let exclusive = fields.flag(exclusive_key);
+    let limit = fields.number(limit_key)?;
+    Some(Bound { limit, exclusive })
+}
+
+fn read_pattern(fields: &mut Fields<'_, '_>) -> Option<String> {
+    let pattern = fields.non_empty_str("pattern")?;
+    if let Err(why) = regex::parse(pattern) {
+        fields.reject("pattern", format!("`pattern` is not a Go regular expression: {why}"));
+        return None;
+    }
+    Some(pattern.to_owned())
 }
 
 fn read_children(tree: &Tree, schema: &mut Schema, position: Position, context: &mut Context<'_>) {
-    let below = |role| Position { role: if position.role == Role::Branch { Role::Branch } else { role }, ..position };
     let mut fields = Fields::new(tree, "a schema", context.report);
-    let properties = fields.map("properties").map_or(&[][..], Tree::entries);
-    let [all_of, any_of, one_of] = ["allOf", "anyOf", "oneOf"].map(|key| fields.list(key));
+    let properties = fields.map("properties").map(Tree::entries).unwrap_or_default();
+    let all_of = fields.list("allOf");
+    let any_of = fields.list("anyOf");
+    let one_of = fields.list("oneOf");
+
     for entry in properties {
-        let role = match (position.role, entry.key.as_str()) {
-            (Role::Root, "metadata") => Role::Metadata,
-            (Role::Metadata, "labels" | "annotations") => Role::MetadataMap,
-            (Role::MetadataMap, _) => Role::MetadataKey,
-            _ => Role::Field,
-        };
-        let empty = Tree::map([], entry.at);
-        let child = read(if entry.value.is_null() { &empty } else { &entry.value }, below(role), context);
-        schema.properties.push((entry.key.clone(), Schema { at: entry.at, ..child }));
+        let property = read_property(entry, position.property(&entry.key), context);
+        schema.properties.push((entry.key.clone(), property));
     }
-    schema.additional = match tree.get("additionalProperties") {
-        None => Additional::Unset,
-        Some(Tree { value: Value::Bool(true), .. }) => Additional::Allowed,
-        Some(Tree { value: Value::Bool(false), .. }) => Additional::Denied,
-        Some(values) => Additional::Values(Box::new(read(values, below(Role::Values), context))),
-    };
-    let correlatable = position.correlatable && matches!(schema.list, ListKind::Map(_));
-    schema.items =
-        tree.get("items").map(|items| Box::new(read(items, Position { correlatable, ..below(Role::Items) }, context)));
-    let mut branch = |tree: &Tree| read(tree, below(Role::Branch), context);
-    [schema.all_of, schema.any_of, schema.one_of] =
-        [all_of, any_of, one_of].map(|branches| branches.iter().map(&mut branch).collect());
-    schema.not = tree.get("not").map(|not| Box::new(branch(not)));
+    if let Some(written) = tree.get("additionalProperties") {
+        schema.additional = match written.value {
+            Value::Bool(true) => Additional::Allowed,
+            Value::Bool(false) => Additional::Denied,
+            _ => Additional::Values(Box::new(read(written, position.below(Role::Values), context))),
+        };
+    }
+    if let Some(written) = tree.get("items") {
+        let mut items_position = position.below(Role::Items);
+        if !matches!(schema.list, ListKind::Map(_)) {
+            items_position.correlatable = false;
+        }
+        schema.items = Some(Box::new(read(written, items_position, context)));
+    }
+
+    let branch_position = position.below(Role::Branch);
+    schema.all_of = read_each(all_of, branch_position, context);
+    schema.any_of = read_each(any_of, branch_position, context);
+    schema.one_of = read_each(one_of, branch_position, context);
+    if let Some(written) = tree.get("not") {
+        schema.not = Some(Box::new(read(written, branch_position, context)));
+    }
 }
 
-fn report_unknown_keys(fields: &mut Fields<'_, '_>) {
-    let known = || KEYWORDS.into_iter().chain(extensions::KEYS);
-    for entry in fields.tree.entries().iter().filter(|entry| !known().any(|known| known == entry.key)) {
-        let (key, hint) = (entry.key.as_str(), suggestion(&entry.key, known()));
-        let misspelt_extension =
-            key.contains("crdc") || closest(key, known()).is_some_and(|known| known.starts_with("x-"));
-        if UNSUPPORTED.contains(&key) {
-            fields.report.error(entry.at, format!("CRDs do not support `{key}`"));
-        } else if misspelt_extension {
-            fields.report.error(entry.at, format!("there is no extension `{key}`{hint}"));
-        } else {
-            fields.report.warning(entry.at, format!("`{key}` is not a schema keyword, so it has no effect{hint}"));
+fn read_property(entry: &Entry, position: Position, context: &mut Context<'_>) -> Schema {
+    // Go decodes null as an empty schema.
+    let empty = Tree::map([], entry.at);
+    let tree = if entry.value.is_null() { &empty } else { &entry.value };
+    let mut schema = read(tree, position, context);
+    // Messages about a property point at its name.
+    schema.at = entry.at;
+    schema
+}
+
+fn read_each(trees: &[Tree], position: Position, context: &mut Context<'_>) -> Vec<Schema> {
+    trees.iter().map(|tree| read(tree, position, context)).collect()
+}
+
+fn check_keys(fields: &mut Fields<'_, '_>) {
+    for entry in fields.tree.entries() {
+        let key = entry.key.as_str();
+        if !keywords::STANDARD.contains(&key) && !keywords::EXTENSIONS.contains(&key) {
+            report_unknown_key(entry, fields.report);
         }
     }
     if fields.flag("uniqueItems") {
-        fields.error("uniqueItems", "CRDs do not support `uniqueItems`; use `x-kubernetes-list-type: set`");
+        fields.reject("uniqueItems", format!("CRDs do not support `uniqueItems`; use `{LIST_TYPE}: set`"));
+    }
+}
+
+/// The server drops a key that it does not know. That is an error only for an extension, whose rule would be lost.
+fn report_unknown_key(entry: &Entry, report: &mut Report) {
+    let key = entry.key.as_str();
+    if keywords::UNSUPPORTED.contains(&key) {
+        report.error(entry.at, format!("CRDs do not support `{key}`"));
+        return;
+    }
+    let known = keywords::STANDARD.into_iter().chain(keywords::EXTENSIONS);
+    let hint = suggestion(key, known.clone());
+    let is_near_extension = closest(key, known).is_some_and(|near| near.starts_with("x-"));
+    if is_near_extension || key.contains("crdc") {
+        report.error(entry.at, format!("there is no extension `{key}`{hint}"));
+    } else {
+        report.warning(entry.at, format!("`{key}` is not a schema keyword, so it has no effect{hint}"));
     }
 }

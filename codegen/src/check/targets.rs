@@ -2,69 +2,95 @@
 
 use crdc_runtime::support::Type;
 
-use super::references::{descend, placeholders};
+use super::paths::descend;
 use crate::diagnostics::{Report, closest};
-use crate::model::{Candidate, Crd, Schema};
+use crate::model::{Candidate, Crd, Schema, Version};
+use crate::template::placeholders;
 
 /// `crds` are sorted by group and kind.
 pub(super) fn check(crds: &[Crd], report: &mut Report) {
     for version in crds.iter().flat_map(|crd| &crd.versions) {
         version.schema.walk(&mut |_, schema| {
-            for to in schema.reference.iter().flat_map(|reference| &reference.to) {
-                for problem in problems(to, crds) {
-                    report.error(to.at, problem);
-                }
+            let Some(reference) = &schema.reference else { return };
+            for to in &reference.to {
+                check_candidate(to, crds, report);
             }
         });
     }
 }
 
-fn problems(to: &Candidate, crds: &[Crd]) -> Vec<String> {
+fn check_candidate(to: &Candidate, crds: &[Crd], report: &mut Report) {
     let kind = &to.kind;
-    let group =
-        &crds[crds.partition_point(|crd| crd.group < to.group)..crds.partition_point(|crd| crd.group <= to.group)];
+    let group_start = crds.partition_point(|crd| crd.group < to.group);
+    let group_end = crds.partition_point(|crd| crd.group <= to.group);
+    let group = &crds[group_start..group_end];
     let Some(target) = group.iter().find(|crd| crd.kind == *kind) else {
         // A group's other kinds may be left out of the inputs, so only a near miss is a mistake.
-        let near = closest(kind, group.iter().map(|crd| crd.kind.as_str())).filter(|near| {
-            near.eq_ignore_ascii_case(kind) || strsim::osa_distance(near, kind) == 1 && !near.contains(char::is_numeric)
-        });
-        return near
-            .map(|near| format!("`{}` has no kind `{kind}`; did you mean `{near}`?", to.group))
-            .into_iter()
-            .collect();
-    };
-    let version = match &to.version {
-        Some(name) => target.versions.iter().find(|version| version.name == *name),
-        None => target.versions.iter().find(|version| version.storage).or(target.versions.first()),
-    };
-    let Some(schema) = version.map(|version| &version.schema) else {
-        return vec![format!(
-            "`{kind}` does not serve {}",
-            to.version.as_ref().map_or("any version".to_owned(), |name| format!("`{name}`"))
-        )];
-    };
-    let names = to.template.as_deref().map_or(vec!["value"], |template| placeholders(template).unwrap_or_default());
-    let mut found = Vec::new();
-    for name in names {
-        let declared = to.variables.iter().find(|(variable, _)| variable == name).map(|(_, paths)| paths);
-        let implied = [format!("spec.{name}"), format!("spec.{name}Ref"), format!("status.{name}")];
-        let paths = declared.or((name == "value").then_some(&to.fields)).map_or(&implied[..], Vec::as_slice);
-        let mut missing = paths.iter().map(|path| supplies(schema, path).err().map(|why| format!("`{path}`: {why}")));
-        if let Some(reasons) = missing.by_ref().collect::<Option<Vec<_>>>() {
-            let what = if name == "value" { "the value".to_owned() } else { format!("`{{{{{name}}}}}`") };
-            found.push(format!("a `{kind}` can never supply {what} ({})", reasons.join("; ")));
+        if let Some(near) = near_miss(kind, group) {
+            report.error_or_gap(to.at, format!("`{}` has no kind `{kind}`; did you mean `{near}`?", to.group));
         }
+        return;
+    };
+    let Some(Version { schema, .. }) = version_read(to, target) else {
+        let message = match &to.version {
+            Some(name) => format!("`{kind}` does not serve `{name}`"),
+            None => format!("`{kind}` does not serve any version"),
+        };
+        report.error_or_gap(to.at, message);
+        return;
+    };
+    let variables = match &to.template {
+        Some(template) => placeholders(template).unwrap_or_default(),
+        None => vec!["value"],
+    };
+    for variable in variables {
+        check_variable(to, variable, schema, report);
     }
-    if !to.ready.is_empty()
-        && descend(schema, "status.conditions").is_err()
-        && to.ready.iter().any(|(_, wanted)| *wanted)
-    {
-        found.push(format!("a `{kind}` can never be ready: it has no `status.conditions`"));
+    let needs_condition = to.ready.iter().any(|(_, must_be_true)| *must_be_true);
+    if needs_condition && descend(schema, "status.conditions").is_err() {
+        report.error_or_gap(to.at, format!("a `{kind}` can never be ready: it has no `status.conditions`"));
     }
-    found
 }
 
-fn supplies(schema: &Schema, path: &str) -> Result<(), String> {
+/// The kind in `group` that differs from `kind` only in case, or by one slip.
+fn near_miss<'a>(kind: &str, group: &'a [Crd]) -> Option<&'a str> {
+    let near = closest(kind, group.iter().map(|crd| crd.kind.as_str()))?;
+    // Kinds with numbers in them come in series, whose members are one character apart.
+    let is_slip = strsim::osa_distance(near, kind) == 1 && !near.contains(char::is_numeric);
+    if is_slip || near.eq_ignore_ascii_case(kind) { Some(near) } else { None }
+}
+
+/// The served version of `target` that the reference reads.
+fn version_read<'a>(to: &Candidate, target: &'a Crd) -> Option<&'a Version> {
+    match &to.version {
+        Some(name) => target.versions.iter().find(|version| version.name == *name),
+        None => target.versions.iter().find(|version| version.storage).or(target.versions.first()),
+    }
+}
+
+/// One of the paths of `variable` must lead to a value in the `target` schema.
+fn check_variable(to: &Candidate, variable: &str, target: &Schema, report: &mut Report) {
+    let mut reasons = Vec::new();
+    for path in paths_of(to, variable) {
+        match leads_to_value(target, &path) {
+            Ok(()) => return,
+            Err(why) => reasons.push(format!("`{path}`: {why}")),
+        }
+    }
+    let what = if variable == "value" { "the value".to_owned() } else { format!("`{{{{{variable}}}}}`") };
+    report.error_or_gap(to.at, format!("a `{}` can never supply {what} ({})", to.kind, reasons.join("; ")));
+}
+
+/// Where in the target a variable of the template is looked for.
+fn paths_of(to: &Candidate, variable: &str) -> Vec<String> {
+    match to.variables.iter().find(|(name, _)| name == variable) {
+        Some((_, declared)) => declared.clone(),
+        None if variable == "value" => to.fields.clone(),
+        None => vec![format!("spec.{variable}"), format!("spec.{variable}Ref"), format!("status.{variable}")],
+    }
+}
+
+fn leads_to_value(schema: &Schema, path: &str) -> Result<(), String> {
     match descend(schema, path)? {
         Some(found) if matches!(found.ty, Type::Object | Type::Array) && found.reference.is_none() => {
             Err("it is neither a scalar nor a reference".to_owned())

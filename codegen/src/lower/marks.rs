@@ -119,7 +119,7 @@ impl Target {
 
 /// Records something that a dialect could not work out. `crdc explain KIND` picks these by their first word.
 pub(super) fn gap(report: &mut Report, at: Place, kind: Kind<'_>, path: &str, problem: &str) {
-    report.error(derived(at), format!("{} {path}: {problem}", kind.name));
+    report.gap(derived(at), format!("{} {path}: {problem}", kind.name));
 }
 
 pub(super) fn derived(at: Place) -> Place {

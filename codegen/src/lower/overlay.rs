@@ -3,8 +3,8 @@
 use crdc_runtime::support::steps;
 
 use super::{metadata_field, schemas};
-use crate::check::Fields;
 use crate::diagnostics::{Origin, Report, suggestion};
+use crate::fields::Fields;
 use crate::tree::{Entry, Tree, Value};
 
 pub(super) fn apply(overlay: &Tree, crds: &mut [Tree], report: &mut Report) {

@@ -52,7 +52,7 @@ pub(super) fn kinds<'a>(crds: &'a [Tree], suffix: &str) -> Vec<Kind<'a>> {
 
 impl<'a> Kind<'a> {
     fn versions(self) -> &'a [Tree] {
-        self.crd.path("spec.versions").map_or(&[], Tree::items)
+        self.crd.items_at("spec.versions")
     }
 
     /// The schema of each version. An overlay reaches those that are not served too, and builds on what is there.

@@ -38,7 +38,7 @@ impl<'a> Generators<'a> {
             fits.retain(|_, fit| *fit == best);
             match fits.into_keys().collect::<Vec<_>>()[..] {
                 [group] => paired.entry(group).or_default().push((best.0, resources)),
-                ref tied => report.error(
+                ref tied => report.gap(
                     derived(resources.at),
                     format!("this generator.yaml fits {} equally well; put it beside its own CRDs", tied.join(" and ")),
                 ),

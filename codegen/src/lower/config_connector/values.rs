@@ -4,10 +4,10 @@ use heck::ToLowerCamelCase;
 
 use super::ANNOTATION_PREFIX;
 use super::mappings::Mapping;
-use crate::check::placeholders;
 use crate::diagnostics::Place;
 use crate::lower::marks::Target;
 use crate::lower::spec::{has_string, locate};
+use crate::template::placeholders;
 use crate::tree::Tree;
 
 /// A reference's value, in Config Connector's words.
