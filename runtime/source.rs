@@ -23,7 +23,8 @@ client = ["kube", "crdc-core/client"]
 regex = ["crdc-core/regex"]
 # CEL's named time zones.
 time-zones = ["crdc-core/time-zones"]
-yaml = ["reader"]
+# Checking manifests, with a line and a column for each problem.
+yaml = ["reader", "crdc-tools/yaml"]
 # The command line of a validator program.
 cli = ["yaml", "regex", "crdc-tools/cli"]
 # The admission webhook, as a service and, with cli, as the serve command.

@@ -14,6 +14,8 @@ pub use crdc_core::{
     any_resource, custom_resource_ext, json_schema, object, resolved_references, resource, serde_by_wire, string_enum,
     wire_enum, wire_object,
 };
+#[cfg(feature = "yaml")]
+pub use crdc_tools::check as yaml;
 #[cfg(feature = "cli")]
 pub use crdc_tools::cli;
 #[cfg(feature = "webhook")]

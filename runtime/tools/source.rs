@@ -12,7 +12,8 @@ description = "The part of crdc-runtime that checks manifests, and the command l
 
 # crdc-runtime has these features under the same names, and says what they are for.
 [features]
-cli = ["crdc-core/regex", "crdc-core/spelling", "dep:clap", "dep:clap_complete", "dep:crdc-yaml"]
+yaml = ["crdc-core/spelling", "dep:crdc-yaml"]
+cli = ["yaml", "crdc-core/regex", "dep:clap", "dep:clap_complete", "dep:serde_core", "dep:serde_json"]
 webhook = ["dep:bytes", "dep:http", "dep:http-body", "dep:hyper", "dep:hyper-util", "dep:tokio", "dep:tokio-rustls", "dep:tower-service"]
 source = []
 
@@ -26,6 +27,8 @@ http = { version = "1", optional = true }
 http-body = { version = "1", optional = true }
 hyper = { version = "1.6", optional = true, features = ["http1", "http2", "server"] }
 hyper-util = { version = "0.1.11", optional = true, features = ["server-auto", "tokio"] }
+serde_core = { version = "1", optional = true }
+serde_json = { version = "1.0.145", optional = true }
 tokio = { version = "1.44", optional = true, features = ["net", "rt-multi-thread", "signal", "sync", "time"] }
 tokio-rustls = { version = "0.26", optional = true, default-features = false, features = ["ring", "tls12"] }
 tower-service = { version = "0.3", optional = true }
@@ -36,35 +39,45 @@ doctest = false
 bench = false
 "#),
     ("source.rs", include_str!("source.rs")),
+    ("src/answer_json.rs", include_str!("src/answer_json.rs")),
+    ("src/check/checker.rs", include_str!("src/check/checker.rs")),
+    ("src/check/classify.rs", include_str!("src/check/classify.rs")),
+    ("src/check/explain.rs", include_str!("src/check/explain.rs")),
+    ("src/check/lists.rs", include_str!("src/check/lists.rs")),
+    ("src/check/mod.rs", include_str!("src/check/mod.rs")),
+    ("src/check/outcome.rs", include_str!("src/check/outcome.rs")),
+    ("src/check/policy.rs", include_str!("src/check/policy.rs")),
+    ("src/check/problem.rs", include_str!("src/check/problem.rs")),
+    ("src/check/source.rs", include_str!("src/check/source.rs")),
+    ("src/check/suggest.rs", include_str!("src/check/suggest.rs")),
     ("src/cli/completions.rs", include_str!("src/cli/completions.rs")),
+    ("src/cli/console.rs", include_str!("src/cli/console.rs")),
     ("src/cli/dashes.rs", include_str!("src/cli/dashes.rs")),
     ("src/cli/input/discover.rs", include_str!("src/cli/input/discover.rs")),
-    ("src/cli/input/lists.rs", include_str!("src/cli/input/lists.rs")),
     ("src/cli/input/mod.rs", include_str!("src/cli/input/mod.rs")),
-    ("src/cli/input/source.rs", include_str!("src/cli/input/source.rs")),
+    ("src/cli/input/read.rs", include_str!("src/cli/input/read.rs")),
+    ("src/cli/json.rs", include_str!("src/cli/json.rs")),
     ("src/cli/mod.rs", include_str!("src/cli/mod.rs")),
+    ("src/cli/report/counts.rs", include_str!("src/cli/report/counts.rs")),
     ("src/cli/report/github.rs", include_str!("src/cli/report/github.rs")),
     ("src/cli/report/json.rs", include_str!("src/cli/report/json.rs")),
     ("src/cli/report/junit.rs", include_str!("src/cli/report/junit.rs")),
     ("src/cli/report/mod.rs", include_str!("src/cli/report/mod.rs")),
-    ("src/cli/report/outcome.rs", include_str!("src/cli/report/outcome.rs")),
     ("src/cli/report/sarif.rs", include_str!("src/cli/report/sarif.rs")),
     ("src/cli/report/tap.rs", include_str!("src/cli/report/tap.rs")),
     ("src/cli/report/text.rs", include_str!("src/cli/report/text.rs")),
     ("src/cli/resolve/graph.rs", include_str!("src/cli/resolve/graph.rs")),
+    ("src/cli/resolve/list.rs", include_str!("src/cli/resolve/list.rs")),
     ("src/cli/resolve/mod.rs", include_str!("src/cli/resolve/mod.rs")),
+    ("src/cli/resolve/objects.rs", include_str!("src/cli/resolve/objects.rs")),
     ("src/cli/review.rs", include_str!("src/cli/review.rs")),
     ("src/cli/serve.rs", include_str!("src/cli/serve.rs")),
     ("src/cli/validate/arguments.rs", include_str!("src/cli/validate/arguments.rs")),
-    ("src/cli/validate/checker.rs", include_str!("src/cli/validate/checker.rs")),
-    ("src/cli/validate/classify.rs", include_str!("src/cli/validate/classify.rs")),
-    ("src/cli/validate/explain.rs", include_str!("src/cli/validate/explain.rs")),
     ("src/cli/validate/git.rs", include_str!("src/cli/validate/git.rs")),
     ("src/cli/validate/mod.rs", include_str!("src/cli/validate/mod.rs")),
     ("src/cli/validate/old.rs", include_str!("src/cli/validate/old.rs")),
     ("src/cli/validate/schedule.rs", include_str!("src/cli/validate/schedule.rs")),
-    ("src/cli/validate/skip.rs", include_str!("src/cli/validate/skip.rs")),
-    ("src/cli/validate/suggest.rs", include_str!("src/cli/validate/suggest.rs")),
+    ("src/cli/validate/worker.rs", include_str!("src/cli/validate/worker.rs")),
     ("src/escape.rs", include_str!("src/escape.rs")),
     ("src/lib.rs", include_str!("src/lib.rs")),
     ("src/webhook/admission.rs", include_str!("src/webhook/admission.rs")),

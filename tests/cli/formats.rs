@@ -28,6 +28,32 @@ fn json_has_kubeconforms_fields() {
     assert_eq!(statuses, ["statusValid", "statusInvalid", "statusSkipped", "statusError"]);
 }
 
+/// The names of the members, as they come, in JSON whose strings hold no `":`.
+fn keys(run: &Run) -> String {
+    let mut pieces: Vec<_> = run.stdout.split("\":").filter_map(|before| before.rsplit('"').next()).collect();
+    pieces.pop();
+    pieces.join(" ")
+}
+
+#[test]
+fn members_keep_their_order() {
+    let sandbox = Sandbox::new(&[("a.yaml", &topic("a", "  partitons: 1\n"))]);
+    assert_eq!(
+        keys(&sandbox.validate("a.yaml -o json")),
+        "resources filename line kind version namespace name status msg validationErrors path field msg reason line \
+         column help warnings notes summary valid invalid errors skipped"
+    );
+    assert_eq!(
+        keys(&sandbox.validate("a.yaml -o sarif")),
+        "$schema version runs tool driver name version rules id columnKind results ruleId level message text \
+         locations physicalLocation artifactLocation uri region startLine startColumn"
+    );
+    assert_eq!(
+        keys(&sandbox.run("resolve a.yaml -o json", "")),
+        "references file line object group kind namespace name field target group kind namespace name state message"
+    );
+}
+
 #[test]
 fn summary_goes_beside_a_format_for_machines() {
     assert_eq!(report("-o json").stderr, "");

@@ -3,6 +3,7 @@
 mod bad_input;
 mod formats;
 mod inputs;
+mod library;
 mod manual;
 mod messages;
 mod program;

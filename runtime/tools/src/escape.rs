@@ -29,19 +29,9 @@ impl Display for Printable<'_> {
     }
 }
 
-/// A JSON string, with its quotes.
-pub(super) struct Json<'a>(pub &'a str);
-
-impl Display for Json<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("\"")?;
-        let special = |character| matches!(character, '"' | '\\') || is_unsafe(character);
-        write(f, self.0, special, |f, character| match character {
-            '"' | '\\' => write!(f, "\\{character}"),
-            _ => write!(f, "\\u{:04x}", u32::from(character)),
-        })?;
-        f.write_str("\"")
-    }
+/// [`Printable`], as a string.
+pub(super) fn printable(text: &str) -> String {
+    Printable(text).to_string()
 }
 
 /// XML text, or an attribute's value.

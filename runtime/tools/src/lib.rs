@@ -1,12 +1,16 @@
-//! The programs around a validator: the command line and the admission webhook.
+//! The programs around a validator: the manifest checker, the command line and the admission webhook.
 //!
 //! Depend on `crdc-runtime`, which re-exports them.
 
 #![forbid(unsafe_code)]
 
+#[cfg(any(feature = "cli", feature = "webhook"))]
+mod answer_json;
+#[cfg(feature = "yaml")]
+pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
-#[cfg(any(feature = "cli", feature = "webhook"))]
+#[cfg(any(feature = "yaml", feature = "webhook"))]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod escape;
 #[cfg(feature = "webhook")]

@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
+use super::console::unless_pipe_closed;
+
 pub fn command() -> Command {
     Command::new("completions")
         .about("Print a shell's completion script")
@@ -18,5 +20,5 @@ pub fn run(mut program: Command, name: &str, matches: &ArgMatches) -> io::Result
     if let Some(&shell) = matches.get_one::<Shell>("shell") {
         clap_complete::generate(shell, &mut program, name, &mut script);
     }
-    super::unless_pipe_closed(io::stdout().write_all(&script)).map(|()| ExitCode::SUCCESS)
+    unless_pipe_closed(io::stdout().write_all(&script)).map(|()| ExitCode::SUCCESS)
 }

@@ -2,8 +2,10 @@
 
 #[doc(hidden)]
 pub mod completions;
+mod console;
 mod dashes;
 mod input;
+mod json;
 mod report;
 mod resolve;
 mod review;
@@ -11,22 +13,18 @@ mod review;
 mod serve;
 mod validate;
 
-use std::io::{self, Write};
+use std::env;
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fmt};
 
 use clap::{ArgMatches, Command};
 use crdc_core::Validator;
 
 use crate::escape;
+use console::{TROUBLE, say};
 #[doc(hidden)]
 pub use {dashes::with_two_dashes, validate::command as validate_command};
-
-/// The exit status when the input is wrong.
-const WRONG_INPUT: u8 = 1;
-/// The exit status for a mistake in usage, or a failure to read or write.
-const TROUBLE: u8 = 2;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -99,14 +97,4 @@ fn command() -> Command {
 fn program_name() -> String {
     let path = env::args_os().next().unwrap_or_default();
     Path::new(&path).file_name().and_then(|name| name.to_str()).unwrap_or("validator").to_owned()
-}
-
-/// To standard error, which may be closed.
-fn say(message: impl fmt::Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
-}
-
-/// A reader that has seen enough, such as `head`, is no failure.
-fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

@@ -2,11 +2,12 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use crdc_core::references::{Manifests, Resolved, Unresolved};
+use crdc_core::references::Manifests;
 use crdc_core::tooling::{MAX_BYTES, Node, Session, Subject, Tag, write_string};
 use crdc_core::{Cause, Invalid, Validator};
 
-use super::resolve::references_of;
+use super::resolve::{Link, links_of};
+use crate::answer_json::{self, list, member};
 
 pub(super) fn run(validator: &'static Validator, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
     let mut line = Vec::new();
@@ -20,28 +21,28 @@ pub(super) fn run(validator: &'static Validator, mut input: impl BufRead, mut ou
         }
         let request = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
         let answered = Session::with(|session| answer(validator, session, request));
-        let members = answered.unwrap_or_else(|invalid| verdict(&invalid.causes, &[]));
-        output.write_all(format!("{{{members}}}\n").as_bytes())?;
+        let mut answer = answered.unwrap_or_else(|invalid| verdict(&invalid.causes, &[]));
+        answer.push_str("}\n");
+        output.write_all(answer.as_bytes())?;
         output.flush()?;
     }
 }
 
-/// The members of the answer.
+/// The answer, less its closing brace.
 fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> Result<String, Invalid> {
     let bad = |field: &str, problem: &str| Invalid::malformed(field, format!("bad request: {problem}"));
     let request = session.parse(line, "the request")?;
     let request = session.doc.node(request);
-    let member = |name: &str, tag: Tag, what: &str| match request.get(name).filter(|member| !member.is_null()) {
+    let part = |name: &str, tag: Tag, what: &str| match request.get(name).filter(|member| !member.is_null()) {
         Some(member) if member.tag() != tag => Err(bad(name, &format!("{name} must be {what}"))),
         member => Ok(member),
     };
-    let object = member("object", Tag::Object, "an object")?.ok_or_else(|| bad("object", "object is missing"))?;
-    let old = member("oldObject", Tag::Object, "an object")?;
-    let user =
-        member("userInfo", Tag::Object, "an object")?.and_then(|info| info.get_str("username")).map(str::to_owned);
-    let related = member("related", Tag::List, "a list")?.map(manifests).transpose()?;
+    let object = part("object", Tag::Object, "an object")?.ok_or_else(|| bad("object", "object is missing"))?;
+    let old = part("oldObject", Tag::Object, "an object")?;
+    let user = part("userInfo", Tag::Object, "an object")?.and_then(|info| info.get_str("username")).map(str::to_owned);
+    let related = part("related", Tag::List, "a list")?.map(manifests).transpose()?;
     let kind = validator.kind_of(object)?;
-    let status_only = match member("subResource", Tag::String, "a string")?.and_then(Node::as_str) {
+    let status_only = match part("subResource", Tag::String, "a string")?.and_then(Node::as_str) {
         None | Some("") => false,
         Some("status") if !kind.status => return Err(bad("subResource", "this kind has no status subresource")),
         Some("status") if old.is_none() => return Err(bad("oldObject", "a status update needs oldObject")),
@@ -52,64 +53,43 @@ fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> 
     session.doc.make_root(subject.object);
     let mut review = session.review(kind, subject);
     let warnings = review.warnings();
-    let mut members = match review.result() {
-        Ok(()) => format!("{},\"object\":{}", verdict(&[], &warnings), review.stored_json()),
+    let mut out = match review.result() {
+        Ok(()) => verdict(&[], &warnings) + r#","object":"# + &review.stored_json(),
         Err(invalid) => verdict(&invalid.causes, &warnings),
     };
     if let Some(related) = related {
-        let outcomes = references_of(validator, &review.object().to_json(), &related);
-        members += &format!(",\"references\":{}", list(outcomes.iter().map(reference)));
+        let links = links_of(validator, &review.object().to_json(), &related);
+        list(&mut out, r#","references":"#, &links, reference);
     }
-    Ok(members)
+    Ok(out)
 }
 
 fn manifests(related: Node<'_>) -> Result<Manifests, Invalid> {
     let mut manifests = Manifests::new();
     for object in related.children() {
-        manifests.insert_node(object).map_err(|mut invalid| {
-            invalid
-                .causes
-                .iter_mut()
-                .for_each(|cause| cause.field = format!("related[{}].{}", object.index(), cause.field));
-            invalid
-        })?;
+        if let Err(mut invalid) = manifests.insert_node(object) {
+            for cause in &mut invalid.causes {
+                cause.field = format!("related[{}].{}", object.index(), cause.field);
+            }
+            return Err(invalid);
+        }
     }
     Ok(manifests)
 }
 
-fn reference(outcome: &Result<Resolved, Unresolved>) -> String {
-    match outcome {
-        Ok(Resolved { field, value, .. }) => object(&[("field", field), ("state", "resolved"), ("value", value)]),
-        Err(Unresolved { field, state, cause, .. }) => {
-            object(&[("field", field), ("state", state.as_str()), ("message", cause)])
-        }
-    }
+fn reference(out: &mut String, link: &Link) {
+    member(out, r#"{"field":"#, &link.field);
+    member(out, r#","state":"#, link.state());
+    member(out, &format!(r#","{}":"#, link.detail_key()), &link.detail);
+    out.push('}');
 }
 
+/// The start of every answer.
 fn verdict(causes: &[Cause], warnings: &[String]) -> String {
-    let cause = |cause: &Cause| {
-        object(&[("field", &cause.field), ("reason", cause.reason.as_str()), ("message", &cause.message)])
-    };
-    let (allowed, causes) = (causes.is_empty(), list(causes.iter().map(cause)));
-    format!(
-        "\"allowed\":{allowed},\"causes\":{causes},\"warnings\":{}",
-        list(warnings.iter().map(|warning| string(warning)))
-    )
-}
-
-fn string(text: &str) -> String {
-    let mut out = String::new();
-    write_string(&mut out, text);
+    let mut out = format!(r#"{{"allowed":{}"#, causes.is_empty());
+    list(&mut out, r#","causes":"#, causes, |out, cause| {
+        answer_json::cause(out, &cause.field, cause.reason, &cause.message);
+    });
+    list(&mut out, r#","warnings":"#, warnings, |out, warning| write_string(out, warning));
     out
-}
-
-fn list(items: impl Iterator<Item = String>) -> String {
-    format!("[{}]", items.collect::<Vec<_>>().join(","))
-}
-
-fn object(members: &[(&str, &str)]) -> String {
-    format!(
-        "{{{}}}",
-        members.iter().map(|(name, value)| format!("\"{name}\":{}", string(value))).collect::<Vec<_>>().join(",")
-    )
 }

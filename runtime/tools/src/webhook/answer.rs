@@ -3,7 +3,8 @@
 use crdc_core::tooling::write_string;
 use crdc_core::{Cause, Invalid};
 
-use crate::escape::Printable;
+use crate::answer_json::{self, list, member};
+use crate::escape::printable;
 
 pub(super) fn review(uid: &str, refusal: Option<&Invalid>, warnings: &[String]) -> String {
     let mut out = String::with_capacity(160);
@@ -32,30 +33,7 @@ fn denial(out: &mut String, invalid: &Invalid) {
     out.push_str("}}");
 }
 
+/// Clients print a cause to a terminal as it is.
 fn cause(out: &mut String, cause: &Cause) {
-    member(out, r#"{"field":"#, &printable(&cause.field));
-    member(out, r#","reason":"#, cause.reason.as_str());
-    member(out, r#","message":"#, &printable(&cause.message));
-    out.push('}');
-}
-
-/// Clients print these to a terminal as they are.
-fn printable(text: &str) -> String {
-    Printable(text).to_string()
-}
-
-fn member(out: &mut String, opening: &str, text: &str) {
-    out.push_str(opening);
-    write_string(out, text);
-}
-
-fn list<T>(out: &mut String, opening: &str, items: &[T], write: impl Fn(&mut String, &T)) {
-    out.extend([opening, "["]);
-    for (index, item) in items.iter().enumerate() {
-        if index > 0 {
-            out.push(',');
-        }
-        write(out, item);
-    }
-    out.push(']');
+    answer_json::cause(out, &printable(&cause.field), cause.reason, &printable(&cause.message));
 }

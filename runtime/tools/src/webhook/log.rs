@@ -9,19 +9,19 @@ use std::time::{Duration, SystemTime};
 use crdc_core::tooling::go::Time;
 use crdc_core::tooling::write_string;
 
-use crate::escape::Printable;
+use crate::escape::printable;
 
 const QUEUED_LINES: usize = 4096;
 /// Clients choose some of the values.
 const VALUE_BYTES: usize = 512;
 
-enum Entry {
+enum LogMessage {
     Line(String),
     Flush(mpsc::Sender<()>),
 }
 
 pub(super) struct Log {
-    queue: Option<SyncSender<Entry>>,
+    queue: Option<SyncSender<LogMessage>>,
     pub dropped: AtomicU64,
 }
 
@@ -35,8 +35,8 @@ impl Log {
         thread::Builder::new().name("log".to_owned()).spawn(move || {
             for entry in entries {
                 match entry {
-                    Entry::Line(line) => drop(io::stderr().write_all(line.as_bytes())),
-                    Entry::Flush(done) => drop(done),
+                    LogMessage::Line(line) => drop(io::stderr().write_all(line.as_bytes())),
+                    LogMessage::Flush(done) => drop(done),
                 }
             }
         })?;
@@ -58,7 +58,7 @@ impl Log {
     /// Gives the queued lines a second to get out.
     pub fn flush(&self) {
         let (done, wait) = mpsc::channel();
-        if self.queue.as_ref().is_some_and(|queue| queue.try_send(Entry::Flush(done)).is_ok()) {
+        if self.queue.as_ref().is_some_and(|queue| queue.try_send(LogMessage::Flush(done)).is_ok()) {
             let _ = wait.recv_timeout(Duration::from_secs(1));
         }
     }
@@ -68,10 +68,10 @@ impl Log {
         let mut line = format!(r#"{{"time":"{}","level":"{level}","event":"{event}""#, now());
         for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
             line.extend([",\"", name, "\":"]);
-            write_string(&mut line, &Printable(&value[..value.floor_char_boundary(VALUE_BYTES)]).to_string());
+            write_string(&mut line, &printable(&value[..value.floor_char_boundary(VALUE_BYTES)]));
         }
         line.push_str("}\n");
-        if queue.try_send(Entry::Line(line)).is_err() {
+        if queue.try_send(LogMessage::Line(line)).is_err() {
             self.dropped.fetch_add(1, Relaxed);
         }
     }

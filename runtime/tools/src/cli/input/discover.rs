@@ -27,6 +27,11 @@ impl Input {
     pub fn name(&self) -> Cow<'_, str> {
         if matches!(self.origin, Origin::Stdin) { "stdin".into() } else { self.path.to_string_lossy() }
     }
+
+    /// Nobody named it, so it may be some other tool's file.
+    pub fn may_be_foreign(&self) -> bool {
+        matches!(self.origin, Origin::Found)
+    }
 }
 
 /// The files in the order of `paths`, each once, and by name within a folder.

@@ -1,18 +1,18 @@
-//! From paths on the command line to objects: [`discover`] the files, read each [`Source`], and [`expand`] lists.
+//! From paths on the command line to objects: [`discover`] the files, [`read()`] each, and [`expand`] lists.
 
 mod discover;
-mod lists;
-mod source;
+mod read;
 
 use std::fmt;
 use std::path::PathBuf;
 
-use crdc_core::tooling::{Document, Node};
+use crdc_core::tooling::Document;
 
 pub(super) use discover::{Input, Origin, discover, is_manifest_name};
-pub(super) use lists::expand;
-pub(super) use source::{Failure, Source};
+pub(super) use read::{NoText, decode, read};
 
+use crate::check::lists::expand;
+use crate::check::source::Source;
 use crate::escape::Printable;
 
 /// Where something was written. `line` and `column` count from 1, and are 0 for a file as a whole.
@@ -45,14 +45,18 @@ impl fmt::Display for Unreadable {
     }
 }
 
-/// An object's place and its JSON.
-pub(super) type Object = (Place, String);
+/// An object as it was written.
+pub(super) struct Manifest {
+    pub place: Place,
+    pub json: String,
+}
 
 /// Every object that has an `apiVersion` and a `kind` in these files and folders, in order; `-` is standard input.
-pub(super) fn read_objects(paths: &[PathBuf]) -> Vec<Result<Object, Unreadable>> {
-    let (mut doc, mut found) = (Document::new(), Vec::new());
+pub(super) fn read_objects(paths: &[PathBuf]) -> Vec<Result<Manifest, Unreadable>> {
+    let mut doc = Document::new();
+    let mut found = Vec::new();
     for input in discover(paths, |_| false).iter().filter(|input| !matches!(input.origin, Origin::Skipped(_))) {
-        collect_objects(&mut doc, input, Source::read(input, Vec::new()), &mut found);
+        collect_objects(&mut doc, input, read(input, Vec::new()), &mut found);
     }
     found
 }
@@ -61,13 +65,13 @@ pub(super) fn read_objects(paths: &[PathBuf]) -> Vec<Result<Object, Unreadable>>
 pub(super) fn collect_objects(
     doc: &mut Document,
     input: &Input,
-    source: Result<Source, Failure>,
-    found: &mut Vec<Result<Object, Unreadable>>,
+    source: Result<Source, NoText>,
+    found: &mut Vec<Result<Manifest, Unreadable>>,
 ) {
     let place = |line, column| Place { file: input.name().into_owned(), line, column };
     let source = match source {
         Ok(source) => source,
-        Err(Failure { message, is_io }) => return found.push(Err(Unreadable { place: place(0, 0), message, is_io })),
+        Err(NoText { message, is_io }) => return found.push(Err(Unreadable { place: place(0, 0), message, is_io })),
     };
     let at = |offset| {
         let location = source.locate(offset);
@@ -78,11 +82,13 @@ pub(super) fn collect_objects(
         match crdc_yaml::parse(doc, &source.text, &part) {
             Ok(parsed) => {
                 expand(doc, parsed.root, &mut objects);
-                let is_typed = |node: &Node<'_>| node.get_str("apiVersion").and(node.get_str("kind")).is_some();
-                let typed = objects.iter().map(|&id| doc.node(id)).filter(is_typed);
-                found.extend(typed.map(|node| Ok((at(part.range.start + node.offset()), node.to_json()))));
+                for node in objects.iter().map(|&id| doc.node(id)) {
+                    if node.get_str("apiVersion").is_some() && node.get_str("kind").is_some() {
+                        found.push(Ok(Manifest { place: at(part.range.start + node.offset()), json: node.to_json() }));
+                    }
+                }
             }
-            Err(_) if source.is_foreign(input) => {}
+            Err(_) if input.may_be_foreign() && source.is_foreign() => {}
             Err(error) => found.push(Err(Unreadable { place: at(error.offset), message: error.message, is_io: false })),
         }
     }

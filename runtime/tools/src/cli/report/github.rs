@@ -2,18 +2,19 @@
 
 use std::io::{self, Write};
 
-use super::{Report, Severity};
+use super::Report;
+use crate::check::Severity;
 use crate::escape::Percent;
 
 pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
-    for (outcome, problem) in report.problems() {
-        let command = if problem.severity == Severity::Note { "notice" } else { problem.severity.name() };
-        let file = report.file(outcome);
+    for (entry, problem) in report.problems() {
+        let command = if problem.severity == Severity::Note { "notice" } else { problem.severity.as_str() };
+        let file = report.file(entry);
         write!(out, "::{command} file={}", Percent(file.trim_start_matches("./"), &['%', ':', ',']))?;
         if problem.line > 0 {
             write!(out, ",line={},col={}", problem.line, problem.column)?;
         }
-        writeln!(out, ",title={}::{}", problem.rule, Percent(&outcome.about(&problem.sentence()), &['%']))?;
+        writeln!(out, ",title={}::{}", problem.code.as_str(), Percent(&entry.about(&problem.to_string()), &['%']))?;
     }
     writeln!(out, "{}", report.summary())
 }

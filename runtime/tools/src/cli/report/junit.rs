@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::{Counts, Outcome, Problem, Report, Status};
+use super::{Counts, Entry, Report, tally};
+use crate::check::Status;
 use crate::escape::Xml;
 
 pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<testsuites name="crdc" {}>"#, attributes(report.counts))?;
-    for outcomes in report.outcomes.chunk_by(|a, b| a.file == b.file) {
-        let (file, counts) = (report.file(&outcomes[0]), Counts::default().with(outcomes));
+    for entries in report.entries.chunk_by(|a, b| a.file == b.file) {
+        let (file, counts) = (report.file(&entries[0]), tally(Counts::default(), entries));
         writeln!(out, r#"  <testsuite name="{}" {}>"#, Xml(&file), attributes(counts))?;
-        outcomes.iter().try_for_each(|outcome| write_case(report, outcome, out))?;
+        entries.iter().try_for_each(|entry| write_case(report, entry, out))?;
         writeln!(out, "  </testsuite>")?;
     }
     writeln!(out, "</testsuites>")
@@ -22,25 +23,26 @@ fn attributes(counts: Counts) -> String {
     format!(r#"tests="{}" failures="{invalid}" errors="{errors}" skipped="{skipped}""#, counts.total())
 }
 
-fn write_case(report: &Report<'_>, outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
-    let file = report.file(outcome);
-    let name = if outcome.identity.kind.is_empty() { file.to_string() } else { outcome.identity.to_string() };
+fn write_case(report: &Report<'_>, entry: &Entry, out: &mut impl Write) -> io::Result<()> {
+    let file = report.file(entry);
+    let name =
+        if entry.outcome.identity.kind.is_empty() { file.to_string() } else { entry.outcome.identity.to_string() };
     writeln!(out, r#"    <testcase name="{}" classname="{file}" file="{file}">"#, Xml(&name), file = Xml(&file))?;
-    if let Status::Skipped(reason) = outcome.status {
+    if let Status::Skipped(reason) = entry.outcome.status {
         writeln!(out, r#"      <skipped message="{}"/>"#, Xml(reason))?;
     }
-    if !outcome.problems.is_empty() {
-        let element = match outcome.status {
+    if !entry.outcome.problems.is_empty() {
+        let element = match entry.outcome.status {
             Status::Invalid => "failure",
             Status::Error => "error",
             Status::Valid | Status::Skipped(_) => "system-out",
         };
         write!(out, "      <{element}")?;
-        if let Some(first @ Problem { rule, .. }) = outcome.errors().next() {
-            write!(out, r#" type="{rule}" message="{}""#, Xml(&first.sentence()))?;
+        if let Some(first) = entry.outcome.errors().next() {
+            write!(out, r#" type="{}" message="{}""#, first.code.as_str(), Xml(&first.to_string()))?;
         }
         write!(out, ">")?;
-        outcome.problems.iter().try_for_each(|problem| writeln!(out, "{}", Xml(&report.line(outcome, problem))))?;
+        entry.outcome.problems.iter().try_for_each(|problem| writeln!(out, "{}", Xml(&report.line(entry, problem))))?;
         writeln!(out, "</{element}>")?;
     }
     writeln!(out, "    </testcase>")

@@ -1,9 +1,9 @@
 //! The results of `validate`, and the formats that they are written in.
 
+mod counts;
 mod github;
 mod json;
 mod junit;
-mod outcome;
 mod sarif;
 mod tap;
 mod text;
@@ -14,9 +14,10 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-pub(super) use outcome::{Counts, Identity, Outcome, Problem, Severity, Status, UNREADABLE};
+pub(super) use counts::Counts;
 
 use super::input::Input;
+use crate::check::{Code, Outcome, Problem, Severity};
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -62,21 +63,44 @@ impl Format {
     }
 }
 
+/// An outcome, and the file that it is from.
+pub(super) struct Entry {
+    /// An index into the inputs.
+    pub file: usize,
+    pub outcome: Outcome,
+}
+
+impl Entry {
+    /// `text` after the object's name, if it has one.
+    fn about(&self, text: &str) -> String {
+        let identity = &self.outcome.identity;
+        if identity.kind.is_empty() { text.to_owned() } else { format!("{identity}: {text}") }
+    }
+}
+
+/// `counts` and those of `entries`.
+fn tally(mut counts: Counts, entries: &[Entry]) -> Counts {
+    for entry in entries {
+        counts.add(entry.outcome.status);
+    }
+    counts
+}
+
 pub(super) struct Report<'a> {
     pub inputs: &'a [Input],
     pub counts: Counts,
-    outcomes: Vec<Outcome>,
+    entries: Vec<Entry>,
     verbose: bool,
 }
 
 impl<'a> Report<'a> {
-    /// `unlisted` counts the objects that are not among `outcomes`.
-    pub fn new(inputs: &'a [Input], outcomes: Vec<Outcome>, unlisted: Counts, verbose: bool) -> Self {
-        Self { inputs, counts: unlisted.with(&outcomes), outcomes, verbose }
+    /// `unlisted` counts the objects that are not among `entries`.
+    pub fn new(inputs: &'a [Input], entries: Vec<Entry>, unlisted: Counts, verbose: bool) -> Self {
+        Self { inputs, counts: tally(unlisted, &entries), entries, verbose }
     }
 
     pub fn has_io_error(&self) -> bool {
-        self.problems().any(|(_, problem)| problem.rule == UNREADABLE)
+        self.problems().any(|(_, problem)| problem.code == Code::Unreadable)
     }
 
     pub fn summary(&self) -> String {
@@ -91,33 +115,31 @@ impl<'a> Report<'a> {
         )
     }
 
-    fn file(&self, outcome: &Outcome) -> Cow<'a, str> {
-        self.inputs[outcome.file].name()
+    fn file(&self, entry: &Entry) -> Cow<'a, str> {
+        self.inputs[entry.file].name()
     }
 
     /// `file:line:column`, or as much of that as is known.
-    fn place(&self, outcome: &Outcome, line: usize, column: usize) -> String {
-        let known = [line, column].into_iter().filter(|&number| number > 0);
-        known.fold(self.file(outcome).into_owned(), |place, number| format!("{place}:{number}"))
+    fn place(&self, entry: &Entry, line: usize, column: usize) -> String {
+        let file = self.file(entry);
+        match (line, column) {
+            (0, _) => file.into_owned(),
+            (_, 0) => format!("{file}:{line}"),
+            _ => format!("{file}:{line}:{column}"),
+        }
     }
 
     /// A problem on one line, for formats that name its object elsewhere.
-    fn line(&self, outcome: &Outcome, problem: &Problem) -> String {
-        let place = self.place(outcome, problem.line, problem.column);
-        format!("{place}: {}: {}", problem.severity.name(), problem.sentence())
+    fn line(&self, entry: &Entry, problem: &Problem) -> String {
+        format!("{}: {}: {problem}", self.place(entry, problem.line, problem.column), problem.severity.as_str())
     }
 
-    fn problems(&self) -> impl Iterator<Item = (&Outcome, &Problem)> {
-        self.outcomes.iter().flat_map(|outcome| outcome.problems.iter().map(move |problem| (outcome, problem)))
+    fn problems(&self) -> impl Iterator<Item = (&Entry, &Problem)> {
+        self.entries.iter().flat_map(|entry| entry.outcome.problems.iter().map(move |problem| (entry, problem)))
     }
 
-    /// The outcomes that have something to say, or all of them with `--verbose`.
-    fn notable(&self) -> impl Iterator<Item = &Outcome> {
-        self.outcomes.iter().filter(|outcome| self.verbose || !outcome.problems.is_empty())
+    /// The entries that have something to say, or all of them with `--verbose`.
+    fn notable(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| self.verbose || !entry.outcome.problems.is_empty())
     }
-}
-
-/// What goes before the item at `index` of a JSON list.
-fn comma(index: usize) -> &'static str {
-    if index == 0 { "" } else { "," }
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Outcome, Problem, Report, Severity, Status};
-use crate::escape::Printable;
+use super::{Entry, Report};
+use crate::check::{Problem, Severity, Status};
+use crate::escape::{Printable, printable};
 
 /// The terminal's codes, or nothing.
 #[derive(Default)]
@@ -20,24 +21,24 @@ const COLORS: Palette =
 
 pub(super) fn write(report: &Report<'_>, color: bool, out: &mut impl Write) -> io::Result<()> {
     let palette = if color { COLORS } else { Palette::default() };
-    for outcome in report.notable() {
-        for problem in &outcome.problems {
-            write_problem(report, outcome, problem, &palette, out)?;
+    for entry in report.notable() {
+        for problem in &entry.outcome.problems {
+            write_problem(report, entry, problem, &palette, out)?;
         }
-        let verdict = match outcome.status {
+        let verdict = match entry.outcome.status {
             Status::Valid if report.verbose => "valid".to_owned(),
             Status::Skipped(reason) if report.verbose => format!("skipped: {reason}"),
             _ => continue,
         };
-        let place = report.place(outcome, outcome.identity.line, 0);
-        writeln!(out, "{}: {}", Printable(&place), Printable(&outcome.about(&verdict)))?;
+        let place = report.place(entry, entry.outcome.identity.line, 0);
+        writeln!(out, "{}: {}", Printable(&place), Printable(&entry.about(&verdict)))?;
     }
     writeln!(out, "{}{}{}", palette.bold, report.summary(), palette.plain)
 }
 
 fn write_problem(
     report: &Report<'_>,
-    outcome: &Outcome,
+    entry: &Entry,
     problem: &Problem,
     palette: &Palette,
     out: &mut impl Write,
@@ -48,15 +49,15 @@ fn write_problem(
         Severity::Warning => palette.yellow,
         Severity::Note => palette.cyan,
     };
-    let (place, statement) = (report.place(outcome, problem.line, problem.column), outcome.about(&problem.statement()));
-    let severity = problem.severity.name();
+    let (place, statement) = (report.place(entry, problem.line, problem.column), entry.about(&problem.statement()));
+    let severity = problem.severity.as_str();
     writeln!(out, "{bold}{}:{plain} {accent}{severity}:{plain} {}", Printable(&place), Printable(&statement))?;
     if problem.line == 0 || problem.severity == Severity::Note {
         return Ok(());
     }
     // Escapes are wider than the characters that they stand for.
     let before: String = problem.excerpt.chars().take(problem.caret).collect();
-    let indent = Printable(&before).to_string().chars().count();
+    let indent = printable(&before).chars().count();
     let gutter = problem.line.ilog10().max(3) as usize + 2;
     writeln!(out, "{:>gutter$} | {}", problem.line, Printable(&problem.excerpt))?;
     write!(out, "{:gutter$} | {:indent$}{accent}^", "", "")?;

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use crdc_core::references::Target;
 
-use super::{Link, Object};
-use crate::escape::Printable;
+use super::objects::{Link, Object};
+use crate::escape::printable;
 
 struct Edge {
     to: usize,
@@ -50,8 +50,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn dot(&self, out: &mut impl Write) -> io::Result<()> {
-        let quoted =
-            |text: &str| Printable(text).to_string().replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        let quoted = |text: &str| printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
         let style = |solid: bool| if solid { "" } else { ", style=dashed" };
         writeln!(out, "digraph references {{\n  rankdir=LR\n  node [shape=box]")?;
         for (node, label) in self.labels.iter().enumerate() {
@@ -71,7 +70,7 @@ impl<'a> Graph<'a> {
                 format!("#{};", letter as u32)
             }
         };
-        let quoted = |text: &str| Printable(text).to_string().chars().map(entity).collect::<String>();
+        let quoted = |text: &str| printable(text).chars().map(entity).collect::<String>();
         writeln!(out, "flowchart LR")?;
         for (node, label) in self.labels.iter().enumerate() {
             writeln!(out, "  n{node}[\"{}\"]", quoted(label))?;
@@ -117,8 +116,8 @@ fn label(Target { kind, namespace, name, .. }: &Target) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Place;
     use super::*;
+    use crate::cli::input::Place;
     use crdc_core::Validator;
 
     /// `a>bc` is an object a that refers to b and c.

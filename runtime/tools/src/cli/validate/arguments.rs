@@ -9,8 +9,9 @@ use std::{env, thread};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use crdc_core::tooling::go::Regex;
 
-use super::skip::{Fields, Kinds};
-use crate::cli::report::{Format, Severity};
+use crate::check::Severity;
+use crate::check::policy::{Fields, Kinds, Policy};
+use crate::cli::report::Format;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -117,20 +118,12 @@ fn output() -> [Arg; 4] {
 
 pub(super) struct Options {
     pub paths: Vec<PathBuf>,
-    /// `None` to say nothing of them.
-    pub unknown_fields: Option<Severity>,
-    pub duplicate_keys: Severity,
-    pub rejected: Kinds,
+    pub policy: Policy,
     pub exit_on_error: bool,
     pub threads: usize,
     pub old: Vec<PathBuf>,
     pub old_revision: Option<String>,
-    pub user: Option<String>,
-    pub skipped: Kinds,
     ignored_files: Vec<Arc<Regex>>,
-    pub ignore_missing_schemas: bool,
-    pub skipped_fields: Fields,
-    pub skip_placeholders: bool,
     pub allow_empty: bool,
     pub format: Format,
     pub verbose: bool,
@@ -144,23 +137,12 @@ impl Options {
         let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Self {
             paths: if matches.contains_id("path") { all(matches, "path") } else { vec!["-".into()] },
-            unknown_fields: match text("unknown-fields") {
-                Some("ignore") => None,
-                Some("warn") => Some(Severity::Warning),
-                _ => Some(Severity::Error),
-            },
-            duplicate_keys: if matches.get_flag("strict") { Severity::Error } else { Severity::Warning },
-            rejected: Kinds(all(matches, "reject")),
+            policy: policy(matches),
             exit_on_error: matches.get_flag("exit-on-error"),
             threads: matches.get_one::<u16>("jobs").map_or_else(cores, |&jobs| jobs.into()),
             old: all(matches, "old"),
             old_revision: text("old-git").map(str::to_owned),
-            user: text("user").map(str::to_owned),
-            skipped: Kinds(all(matches, "skip")),
             ignored_files: all(matches, "ignore-filename-pattern"),
-            ignore_missing_schemas: matches.get_flag("ignore-missing-schemas"),
-            skipped_fields: Fields::new(&all(matches, "skip-field")),
-            skip_placeholders: matches.get_flag("skip-placeholders"),
             allow_empty: matches.get_flag("allow-empty"),
             format: matches.get_one("output").copied().unwrap_or(Format::Text),
             verbose: matches.get_flag("verbose"),
@@ -180,6 +162,23 @@ impl Options {
     /// Whether the report names objects about which there is nothing to say.
     pub fn lists_everything(&self) -> bool {
         self.verbose || matches!(self.format, Format::Junit | Format::Tap)
+    }
+}
+
+fn policy(matches: &ArgMatches) -> Policy {
+    Policy {
+        unknown_fields: match matches.get_one::<String>("unknown-fields").map(String::as_str) {
+            Some("ignore") => None,
+            Some("warn") => Some(Severity::Warning),
+            _ => Some(Severity::Error),
+        },
+        duplicate_keys: if matches.get_flag("strict") { Severity::Error } else { Severity::Warning },
+        rejected: Kinds(all(matches, "reject")),
+        skipped: Kinds(all(matches, "skip")),
+        ignore_missing_schemas: matches.get_flag("ignore-missing-schemas"),
+        skipped_fields: Fields::new(&all(matches, "skip-field")),
+        skip_placeholders: matches.get_flag("skip-placeholders"),
+        user: matches.get_one("user").cloned(),
     }
 }
 

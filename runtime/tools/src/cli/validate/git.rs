@@ -9,10 +9,10 @@ use std::thread;
 use crdc_core::tooling::Document;
 
 use super::arguments::Options;
-use crate::cli::input::{Input, Object, Origin, Source, Unreadable, collect_objects, is_manifest_name};
+use crate::cli::input::{Input, Manifest, Origin, Unreadable, collect_objects, decode, is_manifest_name};
 
 /// The objects that the paths being checked held in `revision` of the repository that they are in.
-pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<Result<Object, Unreadable>>> {
+pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<Result<Manifest, Unreadable>>> {
     if options.paths.iter().any(|path| path == "-") {
         return Err(failure("standard input has no history; name files or folders, or use --old"));
     }
@@ -44,7 +44,7 @@ pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<
     let (mut rest, mut doc, mut found) = (contents.as_slice(), Document::new(), Vec::new());
     for input in &inputs {
         let blob = next_blob(&mut rest).ok_or_else(|| failure(format!("git has no content for {}", input.name())))?;
-        collect_objects(&mut doc, input, Source::decode(blob.to_vec()), &mut found);
+        collect_objects(&mut doc, input, decode(blob.to_vec()), &mut found);
     }
     Ok(found)
 }

@@ -1,14 +1,10 @@
 //! `validate`: checks manifests as `kubectl apply` would have the server do.
 
 mod arguments;
-mod checker;
-mod classify;
-mod explain;
 mod git;
 mod old;
 mod schedule;
-mod skip;
-mod suggest;
+mod worker;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -18,13 +14,14 @@ use crdc_core::Validator;
 
 pub use arguments::command;
 
+use super::console::{TROUBLE, WRONG_INPUT, say, unless_pipe_closed};
+use super::input;
 use super::report::Report;
-use super::{TROUBLE, WRONG_INPUT, input, say, unless_pipe_closed};
+use crate::check::classify::Catalog;
 use crate::escape::Printable;
 use arguments::Options;
-use checker::Job;
-use classify::Catalog;
 use old::OldObjects;
+use worker::Job;
 
 /// How many files a run that checked nothing names.
 const NAMED_SKIPS: usize = 50;
@@ -35,7 +32,7 @@ pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Re
     let inputs = input::discover(&options.paths, |path| options.ignores(path));
     let job = Job { catalog: Catalog::new(validator), options: &options, old, inputs: &inputs };
     let harvest = schedule::check_all(&job)?;
-    let report = Report::new(&inputs, harvest.outcomes, harvest.unlisted, options.verbose);
+    let report = Report::new(&inputs, harvest.entries, harvest.unlisted, options.verbose);
 
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     // The verdict stands even if nobody reads the report.
@@ -43,7 +40,9 @@ pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Re
     if options.summary && !options.format.has_summary_line() {
         say(report.summary());
     }
-    unreadable.iter().for_each(|error| say(format_args!("error: {error} (given with --old)")));
+    for error in &unreadable {
+        say(format_args!("error: {error} (given with --old)"));
+    }
 
     let counts = report.counts;
     let failed = counts.invalid + counts.errors + unreadable.len() > 0;
@@ -51,11 +50,13 @@ pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Re
     if empty {
         explain_empty_run(&report, harvest.skips);
     }
-    Ok(match () {
-        () if report.has_io_error() || unreadable.iter().any(|error| error.is_io) => ExitCode::from(TROUBLE),
-        () if failed || empty => ExitCode::from(WRONG_INPUT),
-        () => ExitCode::SUCCESS,
-    })
+    if report.has_io_error() || unreadable.iter().any(|error| error.is_io) {
+        Ok(ExitCode::from(TROUBLE))
+    } else if failed || empty {
+        Ok(ExitCode::from(WRONG_INPUT))
+    } else {
+        Ok(ExitCode::SUCCESS)
+    }
 }
 
 fn explain_empty_run(report: &Report<'_>, mut skips: Vec<(usize, &'static str)>) {

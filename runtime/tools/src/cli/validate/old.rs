@@ -8,10 +8,10 @@ use crdc_core::Validator;
 use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Id, Kind, Node};
 
 use super::arguments::Options;
-use super::classify::{group_of, metadata, type_of};
 use super::git;
-use crate::cli::input::{self, Unreadable};
-use crate::cli::say;
+use crate::check::classify::{group_of, metadata, type_of};
+use crate::cli::console::say;
+use crate::cli::input::{self, Manifest, Unreadable};
 
 /// Group, kind, namespace and name.
 type Key = (&'static str, &'static str, String, String);
@@ -39,7 +39,7 @@ impl OldObjects {
         let (mut all, mut unreadable, mut doc) = (Self::default(), Vec::new(), Document::new());
         for object in found {
             match (object, &options.old_revision) {
-                (Ok((place, json)), _) => all.insert(validator, &mut doc, &place.file, json),
+                (Ok(Manifest { place, json }), _) => all.insert(validator, &mut doc, &place.file, json),
                 // History cannot be mended, and this very change may be the repair.
                 (Err(error), Some(_)) => say(format_args!("warning: {error} (in the old revision)")),
                 (Err(error), None) => unreadable.push(error),
@@ -86,7 +86,10 @@ fn key(kind: &Kind, object: Node<'_>) -> Option<Key> {
         _ => DEFAULT_NAMESPACE,
     };
     let name = metadata(object, "name");
-    (!name.is_empty()).then(|| (kind.group(), kind.kind, namespace.to_owned(), name.to_owned()))
+    if name.is_empty() {
+        return None;
+    }
+    Some((kind.group(), kind.kind, namespace.to_owned(), name.to_owned()))
 }
 
 fn backwards(file: &Path) -> Vec<u8> {

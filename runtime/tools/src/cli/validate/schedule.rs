@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -11,8 +11,8 @@ use std::{mem, panic, thread};
 use crdc_yaml::Part;
 
 use super::arguments::is_capable_terminal;
-use super::checker::{Checker, Harvest, Job};
-use crate::cli::input::Source;
+use super::worker::{Harvest, Job, Worker};
+use crate::check::source::Source;
 
 /// About how much of a large file a thread takes at a time.
 const SLICE_BYTES: usize = 32 << 10;
@@ -21,7 +21,7 @@ const STACK_BYTES: usize = 8 << 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A file's index and the index of a document in it: the order of the report.
-type Position = (usize, usize);
+type Rank = (usize, usize);
 
 enum Task {
     File(usize),
@@ -29,7 +29,7 @@ enum Task {
 }
 
 impl Task {
-    fn position(&self) -> Position {
+    fn rank(&self) -> Rank {
         match self {
             Self::File(file) => (*file, 0),
             Self::Slice { file, parts, .. } => (*file, parts.start),
@@ -37,18 +37,18 @@ impl Task {
     }
 }
 
-struct State {
+struct Progress {
     files: Range<usize>,
     slices: VecDeque<Task>,
     /// Tasks that threads hold, any of which may yet be cut into slices.
     running: usize,
     sleeping: usize,
     /// With `--exit-on-error`, the earliest task that failed.
-    failed: Option<Position>,
+    failed: Option<Rank>,
 }
 
 struct Queue {
-    state: Mutex<State>,
+    state: Mutex<Progress>,
     changed: Condvar,
 }
 
@@ -62,11 +62,11 @@ impl Drop for Claim<'_> {
 }
 
 impl Queue {
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, Progress> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn update(&self, change: impl FnOnce(&mut State)) {
+    fn update(&self, change: impl FnOnce(&mut Progress)) {
         let mut state = self.lock();
         change(&mut state);
         // Waking is a system call even when nobody sleeps.
@@ -80,7 +80,7 @@ impl Queue {
         let mut state = self.lock();
         loop {
             match state.slices.pop_front().or_else(|| state.files.next().map(Task::File)) {
-                Some(task) if state.failed.is_some_and(|failed| failed < task.position()) => {}
+                Some(task) if state.failed.is_some_and(|failed| failed < task.rank()) => {}
                 Some(task) => {
                     state.running += 1;
                     return Some((task, Claim(self)));
@@ -98,7 +98,7 @@ impl Queue {
 
 /// Checks every input. The outcomes are in the order of the input, however many threads there are.
 pub(super) fn check_all(job: &Job<'_>) -> io::Result<Harvest> {
-    let state = State { files: 0..job.inputs.len(), slices: VecDeque::new(), running: 0, sleeping: 0, failed: None };
+    let state = Progress { files: 0..job.inputs.len(), slices: VecDeque::new(), running: 0, sleeping: 0, failed: None };
     let queue = &Queue { state: Mutex::new(state), changed: Condvar::new() };
     thread::scope(|scope| {
         let (alive, all_ended) = mpsc::channel::<()>();
@@ -122,57 +122,63 @@ pub(super) fn check_all(job: &Job<'_>) -> io::Result<Harvest> {
     })
 }
 
-/// A thread's harvest, and the task that each of its outcomes came from.
-fn work(job: &Job<'_>, queue: &Queue) -> (Harvest, Vec<Position>) {
-    let (mut checker, mut positions, mut buffer) = (Checker::new(job), Vec::new(), Vec::new());
+/// A thread's harvest, and the task that each of its entries came from.
+fn work(job: &Job<'_>, queue: &Queue) -> (Harvest, Vec<Rank>) {
+    let mut worker = Worker::new(job);
+    let mut ranks = Vec::new();
+    let mut buffer = Vec::new();
     while let Some((task, _claim)) = queue.take() {
-        let position = task.position();
-        checker.file = position.0;
-        match task {
-            Task::Slice { shared, parts, .. } => checker.check(&shared.0, &shared.1[parts]),
-            Task::File(file) => match checker.open(mem::take(&mut buffer)) {
-                Some((source, parts)) if source.text.len() > SLICE_BYTES && parts.len() > 1 => {
-                    let slices = cut(file, source, parts);
-                    queue.update(|state| state.slices.extend(slices));
-                }
-                Some((source, parts)) => {
-                    checker.check_whole(&source, &parts);
-                    buffer = source.text.into_bytes();
-                }
-                None => {}
-            },
-        }
-        positions.resize(checker.harvest.outcomes.len(), position);
-        if mem::take(&mut checker.stopped) {
-            queue.update(|state| state.failed = Some(state.failed.map_or(position, |failed| failed.min(position))));
+        let rank = task.rank();
+        let flow = match task {
+            Task::Slice { file, shared, parts } => worker.check(file, &shared.0, &shared.1[parts]),
+            Task::File(file) => check_or_share(&mut worker, queue, file, &mut buffer),
+        };
+        ranks.resize(worker.harvest.entries.len(), rank);
+        if flow.is_break() {
+            queue.update(|state| state.failed = Some(state.failed.map_or(rank, |failed| failed.min(rank))));
         }
     }
-    (checker.harvest, positions)
+    (worker.harvest, ranks)
+}
+
+/// Checks a small file, whose memory goes back into `buffer`, or queues the slices of a large one.
+fn check_or_share(worker: &mut Worker<'_>, queue: &Queue, file: usize, buffer: &mut Vec<u8>) -> ControlFlow<()> {
+    let Some(source) = worker.open(file, mem::take(buffer))? else { return ControlFlow::Continue(()) };
+    let parts = crdc_yaml::split(&source.text);
+    if source.text.len() > SLICE_BYTES && parts.len() > 1 {
+        let slices = cut(file, source, parts);
+        queue.update(|state| state.slices.extend(slices));
+        return ControlFlow::Continue(());
+    }
+    let flow = worker.check_whole(file, &source, &parts);
+    *buffer = source.text.into_bytes();
+    flow
 }
 
 fn cut(file: usize, source: Source, parts: Vec<Part>) -> Vec<Task> {
-    let (shared, mut start) = (Arc::new((source, parts)), 0);
-    let groups = shared.1.chunk_by(|a, b| a.range.start / SLICE_BYTES == b.range.start / SLICE_BYTES);
-    let slice = |group: &[Part]| {
+    let shared = Arc::new((source, parts));
+    let mut slices = Vec::new();
+    let mut start = 0;
+    for group in shared.1.chunk_by(|a, b| a.range.start / SLICE_BYTES == b.range.start / SLICE_BYTES) {
+        slices.push(Task::Slice { file, shared: Arc::clone(&shared), parts: start..start + group.len() });
         start += group.len();
-        Task::Slice { file, shared: Arc::clone(&shared), parts: start - group.len()..start }
-    };
-    groups.map(slice).collect()
+    }
+    slices
 }
 
-fn merge(results: impl Iterator<Item = (Harvest, Vec<Position>)>, exit_on_error: bool) -> Harvest {
+fn merge(results: impl Iterator<Item = (Harvest, Vec<Rank>)>, exit_on_error: bool) -> Harvest {
     let (mut all, mut placed) = (Harvest::default(), Vec::new());
-    for (harvest, positions) in results {
-        placed.extend(positions.into_iter().zip(harvest.outcomes));
+    for (harvest, ranks) in results {
+        placed.extend(ranks.into_iter().zip(harvest.entries));
         all.unlisted.valid += harvest.unlisted.valid;
         all.unlisted.skipped += harvest.unlisted.skipped;
         all.skips.extend(harvest.skips);
     }
-    placed.sort_by_key(|(position, _)| *position);
-    if exit_on_error && let Some(first) = placed.iter().position(|(_, outcome)| outcome.status.is_failure()) {
+    placed.sort_by_key(|(rank, _)| *rank);
+    if exit_on_error && let Some(first) = placed.iter().position(|(_, entry)| entry.outcome.status.is_failure()) {
         placed.truncate(first + 1);
     }
-    all.outcomes = placed.into_iter().map(|(_, outcome)| outcome).collect();
+    all.entries = placed.into_iter().map(|(_, entry)| entry).collect();
     all
 }
 
@@ -183,10 +189,10 @@ fn show_progress(queue: &Queue, all_ended: &mpsc::Receiver<()>) {
     while is_capable_terminal(&io::stderr())
         && all_ended.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout)
     {
-        let (files, slices) = {
-            let state = queue.lock();
-            (state.files.clone(), state.slices.len())
-        };
+        let state = queue.lock();
+        let files = state.files.clone();
+        let slices = state.slices.len();
+        drop(state);
         let left =
             if slices > 0 { format!(", {} KiB of it left", (slices * SLICE_BYTES) >> 10) } else { String::new() };
         shown |= write!(io::stderr(), "{ERASE_LINE}checking file {} of {}{left}", files.start, files.end).is_ok();

@@ -1,9 +1,39 @@
-//! The kinds, fields and values that flags pick out.
+//! What counts as a problem, and the kinds, fields and values that are passed over.
 
 use crdc_core::tooling::{Node, Tag, path};
 
+use super::problem::Severity;
+
+/// What the flags of `validate` say about judging.
+pub(crate) struct Policy {
+    /// `None` to say nothing of them.
+    pub unknown_fields: Option<Severity>,
+    pub duplicate_keys: Severity,
+    pub rejected: Kinds,
+    pub skipped: Kinds,
+    pub ignore_missing_schemas: bool,
+    pub skipped_fields: Fields,
+    pub skip_placeholders: bool,
+    pub user: Option<String>,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            unknown_fields: Some(Severity::Error),
+            duplicate_keys: Severity::Warning,
+            rejected: Kinds(Vec::new()),
+            skipped: Kinds(Vec::new()),
+            ignore_missing_schemas: false,
+            skipped_fields: Fields::new(&[]),
+            skip_placeholders: false,
+            user: None,
+        }
+    }
+}
+
 /// Each is `Kind` or `apiVersion/Kind`.
-pub(super) struct Kinds(pub Vec<String>);
+pub(crate) struct Kinds(pub Vec<String>);
 
 impl Kinds {
     pub fn contains(&self, api_version: &str, kind: &str) -> bool {
@@ -16,7 +46,7 @@ impl Kinds {
 }
 
 /// Paths, in which `*` stands for any one name or index.
-pub(super) struct Fields(Vec<Vec<String>>);
+pub(crate) struct Fields(Vec<Vec<String>>);
 
 impl Fields {
     pub fn new(paths: &[String]) -> Self {

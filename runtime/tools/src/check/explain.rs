@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use crdc_core::tooling::{Finding, Hint, Kind, Node, Review, Tag};
 
-use super::arguments::Options;
-use super::skip::is_placeholder;
+use super::policy::{Policy, is_placeholder};
+use super::problem::{Code, Problem, Severity};
+use super::source::Source;
 use super::suggest::did_you_mean;
-use crate::cli::input::Source;
-use crate::cli::report::{Problem, Severity};
 
 /// Where an object was written.
-pub(super) struct Site<'a> {
+pub(super) struct Locator<'a> {
     pub source: &'a Source,
     /// Its document, in the file.
     pub part: Range<usize>,
@@ -19,7 +18,7 @@ pub(super) struct Site<'a> {
     pub offset: usize,
 }
 
-impl Site<'_> {
+impl Locator<'_> {
     /// At a scalar itself, and at the name of anything larger.
     pub fn at_value(&self, node: Node<'_>, problem: Problem) -> Problem {
         let is_scalar = !matches!(node.tag(), Tag::List | Tag::Object | Tag::Null);
@@ -36,42 +35,45 @@ impl Site<'_> {
     }
 }
 
-/// Adds what a review found, less what `options` skip.
+/// Adds what a review found, less what `policy` skips.
 pub(super) fn explain(
     review: &Review<'_>,
     kind: &Kind,
-    site: &Site<'_>,
-    options: &Options,
+    locator: &Locator<'_>,
+    policy: &Policy,
     problems: &mut Vec<Problem>,
 ) {
     let errors = review.errors().map(|finding| (Severity::Error, finding));
     for (severity, finding) in errors.chain(review.tolerated().map(|finding| (Severity::Warning, finding))) {
         let Finding { cause, field, node, .. } = finding;
-        let skipped = options.skipped_fields.cover(node, field) || options.skip_placeholders && is_placeholder(node);
+        let skipped = policy.skipped_fields.cover(node, field) || policy.skip_placeholders && is_placeholder(node);
         if finding.hint == Hint::RulesNotChecked {
             let message = "some validation rules were not checked, because they need every value to fit the schema";
-            problems.push(Problem::new(Severity::Note, "rules-not-checked", "", message).at(site.source, site.offset));
+            problems.push(
+                Problem::new(Severity::Note, Code::RulesNotChecked, "", message).at(locator.source, locator.offset),
+            );
         } else if !skipped || finding.is_undecodable {
             // Nothing else is checked after a failure to decode, so skipping that would pass anything.
-            let problem = Problem::new(severity, cause.reason.as_str(), field, &cause.message);
-            problems.push(site.at_value(node, problem.with_help(help(finding.hint, node))));
+            let problem = Problem::new(severity, Code::Cause(cause.reason), field, &cause.message);
+            problems.push(locator.at_value(node, problem.with_help(help(finding.hint, node))));
         }
     }
-    if let Some(severity) = options.unknown_fields {
+    if let Some(severity) = policy.unknown_fields {
         for unknown in review.unknown_fields() {
             let field = unknown.field();
-            if !options.skipped_fields.cover(unknown.node, &field) {
+            if !policy.skipped_fields.cover(unknown.node, &field) {
                 let help = match field.as_str() {
                     "sops" => Some("`--skip-field sops --skip-placeholders` passes over what SOPS adds".to_owned()),
                     _ => did_you_mean(unknown.node.key(), unknown.known_names()),
                 };
-                let problem = Problem::new(severity, "unknown-field", &field, "unknown field");
-                problems.push(site.at_name(unknown.node, problem.with_help(help)));
+                let problem = Problem::new(severity, Code::UnknownField, &field, "unknown field");
+                problems.push(locator.at_name(unknown.node, problem.with_help(help)));
             }
         }
     }
     if let Some(message) = kind.deprecation {
-        problems.push(Problem::new(Severity::Warning, "deprecated", "", message).at(site.source, site.offset));
+        problems
+            .push(Problem::new(Severity::Warning, Code::Deprecated, "", message).at(locator.source, locator.offset));
     }
 }
 

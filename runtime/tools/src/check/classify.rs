@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use crdc_core::Validator;
-use crdc_core::tooling::{Id, Kind, Node, Tag};
+use crdc_core::tooling::{Id, Kind, Node, Tag, closest};
 
-use super::arguments::Options;
-use super::suggest::{closest, did_you_mean};
-use crate::cli::report::{Problem, Severity};
+use super::policy::Policy;
+use super::problem::{Code, Problem, Severity};
+use super::suggest::did_you_mean;
 
 pub(super) const NOT_A_MANIFEST: &str = "not a Kubernetes object";
 const NO_CRD: &str = "no CRD for its kind is compiled in";
@@ -20,28 +20,28 @@ pub(super) enum Class {
     Refused(Id, Problem),
 }
 
-pub(super) struct Catalog {
-    validator: &'static Validator,
+pub(crate) struct Catalog<'a> {
+    validator: &'a Validator,
     groups: HashSet<&'static str>,
 }
 
-impl Catalog {
-    pub fn new(validator: &'static Validator) -> Self {
+impl<'a> Catalog<'a> {
+    pub fn new(validator: &'a Validator) -> Self {
         Self { validator, groups: validator.kinds().map(Kind::group).collect() }
     }
 
-    pub fn classify(&self, object: Node<'_>, options: &Options) -> Class {
+    pub(super) fn classify(&self, object: Node<'_>, policy: &Policy) -> Class {
         let (api_version, kind) = type_of(object);
-        if options.rejected.contains(api_version, kind) {
-            return refuse(object, "kind", "rejected-kind", "this kind is refused by --reject".to_owned(), None);
+        if policy.rejected.contains(api_version, kind) {
+            return refuse(object, "kind", Code::RejectedKind, "this kind is refused by --reject".to_owned(), None);
         }
-        if options.skipped.contains(api_version, kind) {
+        if policy.skipped.contains(api_version, kind) {
             return Class::Skipped("its kind matches --skip");
         }
         match self.validator.find(api_version, kind) {
             Some(known) => Class::Known(known),
             None if api_version.is_empty() || kind.is_empty() => self.untyped(object),
-            None if options.ignore_missing_schemas => Class::Skipped(NO_CRD),
+            None if policy.ignore_missing_schemas => Class::Skipped(NO_CRD),
             None if self.knows_group(api_version) => self.unknown_in_group(object),
             None => self.foreign(object),
         }
@@ -56,14 +56,20 @@ impl Catalog {
         let (api_version, kind) = type_of(object);
         if object.tag() == Tag::List && object.children().any(|item| self.knows_group(type_of(item).0)) {
             let help = "make these the items of a `kind: List`, or separate documents".to_owned();
-            return refuse(object, "", "syntax", "kubectl does not read a bare list of objects".to_owned(), Some(help));
+            return refuse(
+                object,
+                "",
+                Code::Syntax,
+                "kubectl does not read a bare list of objects".to_owned(),
+                Some(help),
+            );
         }
         let (missing, help) = match self.validator.named(kind).next() {
             Some(known) => ("apiVersion", Some(format!("did you mean `apiVersion: {}`?", known.api_version))),
             None if self.knows_group(api_version) => ("kind", None),
             None => return Class::Skipped(NOT_A_MANIFEST),
         };
-        refuse(object, missing, "unknown-kind", "Required value: must be a string".to_owned(), help)
+        refuse(object, missing, Code::UnknownKind, "Required value: must be a string".to_owned(), help)
     }
 
     fn unknown_in_group(&self, object: Node<'_>) -> Class {
@@ -74,13 +80,13 @@ impl Catalog {
         if !served.is_empty() {
             let help = format!("it is served in {}", served.join(", "));
             let message = format!("{kind} is not served in {api_version:?}");
-            return refuse(object, "apiVersion", "unknown-kind", message, Some(help));
+            return refuse(object, "apiVersion", Code::UnknownKind, message, Some(help));
         }
         let siblings = self.validator.kinds().filter(|known| known.group() == group).map(|known| known.kind);
         let elsewhere =
             || self.validator.named(kind).next().map(|known| format!("there is one in {}", known.api_version));
         let help = elsewhere().or_else(|| did_you_mean(kind, siblings));
-        refuse(object, "kind", "unknown-kind", format!("the group {group} has no kind {kind:?}"), help)
+        refuse(object, "kind", Code::UnknownKind, format!("the group {group} has no kind {kind:?}"), help)
     }
 
     /// Another group may well have a kind of the same name, so even a near miss is only a warning.
@@ -90,27 +96,27 @@ impl Catalog {
             return Class::Skipped(NO_CRD);
         };
         let message = format!("the group of {api_version:?} is unknown, so the object is skipped");
-        let problem = Problem::new(Severity::Warning, "unknown-kind", "apiVersion", &message);
+        let problem = Problem::new(Severity::Warning, Code::UnknownKind, "apiVersion", &message);
         let node = object.get("apiVersion").unwrap_or(object).id();
         Class::Suspect(NO_CRD, node, problem.with_help(Some(format!("did you mean {group:?}?"))))
     }
 }
 
-fn refuse(object: Node<'_>, field: &str, rule: &'static str, message: String, help: Option<String>) -> Class {
-    let problem = Problem::new(Severity::Error, rule, field, &message).with_help(help);
+fn refuse(object: Node<'_>, field: &str, code: Code, message: String, help: Option<String>) -> Class {
+    let problem = Problem::new(Severity::Error, code, field, &message).with_help(help);
     Class::Refused(object.get(field).unwrap_or(object).id(), problem)
 }
 
 /// `apiVersion` and `kind`, each empty unless it is a string.
-pub(super) fn type_of(object: Node<'_>) -> (&str, &str) {
+pub(crate) fn type_of(object: Node<'_>) -> (&str, &str) {
     (object.get_str("apiVersion").unwrap_or_default(), object.get_str("kind").unwrap_or_default())
 }
 
 /// All of it if there is no slash, which catches a group whose version was forgotten.
-pub(super) fn group_of(api_version: &str) -> &str {
+pub(crate) fn group_of(api_version: &str) -> &str {
     api_version.split_once('/').map_or(api_version, |(group, _)| group)
 }
 
-pub(super) fn metadata<'a>(object: Node<'a>, name: &str) -> &'a str {
+pub(crate) fn metadata<'a>(object: Node<'a>, name: &str) -> &'a str {
     object.get("metadata").and_then(|metadata| metadata.get_str(name)).unwrap_or_default()
 }

@@ -3,9 +3,10 @@
 use crdc_core::tooling::{Document, Id, Node, Tag};
 
 /// Replaces `objects` with `root` or, if that is a list, with its items at any depth, each as a root.
-pub(in crate::cli) fn expand(doc: &mut Document, root: Option<Id>, objects: &mut Vec<Id>) {
+pub(crate) fn expand(doc: &mut Document, root: Option<Id>, objects: &mut Vec<Id>) {
     objects.clear();
-    let (mut next, mut waiting) = (root, Vec::new());
+    let mut next = root;
+    let mut waiting = Vec::new();
     while let Some(id) = next {
         doc.make_root(id);
         match items_of(doc.node(id)) {
@@ -21,7 +22,9 @@ pub(in crate::cli) fn expand(doc: &mut Document, root: Option<Id>, objects: &mut
 }
 
 fn items_of(object: Node<'_>) -> Option<Node<'_>> {
-    object.get_str("kind").filter(|kind| kind.ends_with("List"))?;
+    if !object.get_str("kind")?.ends_with("List") {
+        return None;
+    }
     object.get("items").filter(|items| matches!(items.tag(), Tag::List | Tag::Null))
 }
 
@@ -30,8 +33,11 @@ fn imply_type(doc: &mut Document, list: Id, items: &[Id]) {
     /// No real name is longer, and each item gets a copy.
     const LONGEST: usize = 512;
     let text = |name| doc.node(list).get_str(name).filter(|text| text.len() <= LONGEST);
-    let kind = text("kind").and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty());
-    let Some((api_version, kind)) = text("apiVersion").map(str::to_owned).zip(kind.map(str::to_owned)) else { return };
+    let Some(api_version) = text("apiVersion").map(str::to_owned) else { return };
+    let Some(kind) = text("kind").and_then(|kind| kind.strip_suffix("List")).map(str::to_owned) else { return };
+    if kind.is_empty() {
+        return;
+    }
     for &item in items {
         let node = doc.node(item);
         if node.tag() == Tag::Object && node.get("kind").or(node.get("apiVersion")).is_none() {

@@ -1,0 +1,175 @@
+//! Documents in, outcomes out.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+
+use crdc_core::tooling::{Document, Id, Kind, Node, Session, Subject};
+use crdc_yaml::Part;
+
+use super::classify::{Catalog, Class, NOT_A_MANIFEST, metadata, type_of};
+use super::explain::{Locator, explain};
+use super::lists::expand;
+use super::outcome::{Identity, Status};
+use super::policy::Policy;
+use super::problem::{Code, Problem, Severity};
+use super::source::Source;
+use crate::escape::shortened;
+
+/// Longer than any valid name. A name is repeated with each of its object's problems.
+const LONGEST_NAME: usize = 320;
+
+/// Takes the outcomes of one file, and knows what the file itself does not say.
+pub(crate) trait Recipient {
+    /// Takes one outcome, and says whether to go on. Identifying an object costs, so it is left to be asked for.
+    fn record(
+        &mut self,
+        status: Status,
+        problems: Vec<Problem>,
+        identify: impl FnOnce() -> Identity,
+    ) -> ControlFlow<()>;
+
+    /// Adds to the document the old object that `object` would replace, if there is one.
+    fn add_old(&self, _doc: &mut Document, _kind: &Kind, _object: Id) -> Option<Id> {
+        None
+    }
+
+    /// Whether the file was only found in a folder, and so may be some other tool's.
+    fn may_be_foreign(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) struct Checker<'a> {
+    catalog: &'a Catalog<'a>,
+    policy: &'a Policy,
+    /// The objects of the document at hand. Kept for its memory.
+    objects: Vec<Id>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(catalog: &'a Catalog<'a>, policy: &'a Policy) -> Self {
+        Self { catalog, policy, objects: Vec::new() }
+    }
+
+    /// Checks some documents of a file, unless `recipient` stops it.
+    pub fn check(&mut self, source: &Source, parts: &[Part], recipient: &mut impl Recipient) -> ControlFlow<()> {
+        Session::with(|session| {
+            for part in parts {
+                self.check_part(session, source, part, recipient)?;
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn check_part(
+        &mut self,
+        session: &mut Session,
+        source: &Source,
+        part: &Part,
+        recipient: &mut impl Recipient,
+    ) -> ControlFlow<()> {
+        let parsed = match crdc_yaml::parse(&mut session.doc, &source.text, part) {
+            Ok(parsed) => parsed,
+            Err(_) if recipient.may_be_foreign() && source.is_foreign() => {
+                return recipient.record(Status::Skipped(NOT_A_MANIFEST), Vec::new(), Identity::default);
+            }
+            Err(error) => {
+                let problem = Problem::new(Severity::Error, Code::Syntax, "", &error.message).at(source, error.offset);
+                return recipient.record(Status::Error, vec![problem], Identity::default);
+            }
+        };
+        let mut remarks = self.duplicate_keys(&session.doc, source, part);
+        let mut dropped = parsed.dropped.map(|offset| dropped_content(source, offset));
+        expand(&mut session.doc, parsed.root, &mut self.objects);
+        for (index, &object) in self.objects.iter().enumerate() {
+            let start = |id: Id| part.range.start + session.doc.node(id).offset();
+            let locator = Locator { source, part: part.range.clone(), offset: start(object) };
+            let next = self.objects.get(index + 1).map(|&next| start(next));
+            let mut problems = Vec::new();
+            while let Some((_, remark)) = remarks.pop_if(|remark| next.is_none_or(|next| remark.0 < next)) {
+                problems.push(remark);
+            }
+            if next.is_none()
+                && let Some(problem) = dropped.take()
+            {
+                problems.push(problem);
+            }
+            self.check_object(session, object, &locator, problems, recipient)?;
+        }
+        match dropped {
+            Some(problem) => {
+                recipient.record(Status::Skipped("kubectl never reads it"), vec![problem], Identity::default)
+            }
+            None => ControlFlow::Continue(()),
+        }
+    }
+
+    /// With their offsets, the last one first.
+    fn duplicate_keys(&self, doc: &Document, source: &Source, part: &Part) -> Vec<(usize, Problem)> {
+        let remark = |node: Node<'_>| {
+            let key = shortened(node.key(), LONGEST_NAME);
+            let message =
+                format!("duplicate key {key:?}: it is written again further on, and only the last one counts");
+            let offset = part.range.start + node.key_offset();
+            (offset, Problem::new(self.policy.duplicate_keys, Code::DuplicateKey, "", &message).at(source, offset))
+        };
+        let mut remarks: Vec<_> = doc.duplicates().map(remark).collect();
+        remarks.sort_by_key(|remark| Reverse(remark.0));
+        remarks
+    }
+
+    /// `problems` are those of the object's text.
+    fn check_object(
+        &self,
+        session: &mut Session,
+        object: Id,
+        locator: &Locator<'_>,
+        mut problems: Vec<Problem>,
+        recipient: &mut impl Recipient,
+    ) -> ControlFlow<()> {
+        let mut name_field = "name";
+        let status = match self.catalog.classify(session.doc.node(object), self.policy) {
+            Class::Known(kind) => {
+                // Asked now, since the review makes a name up.
+                if metadata(session.doc.node(object), "name").is_empty() {
+                    name_field = "generateName";
+                }
+                let old = recipient.add_old(&mut session.doc, kind, object);
+                let subject = Subject { old, user: self.policy.user.as_deref(), ..Subject::create(object) };
+                explain(&session.review(kind, subject), kind, locator, self.policy, &mut problems);
+                let has_error = problems.iter().any(|problem| problem.severity == Severity::Error);
+                if has_error { Status::Invalid } else { Status::Valid }
+            }
+            Class::Skipped(reason) => Status::Skipped(reason),
+            Class::Suspect(reason, node, problem) => {
+                problems.push(locator.at_value(session.doc.node(node), problem));
+                Status::Skipped(reason)
+            }
+            Class::Refused(node, problem) => {
+                problems.push(locator.at_value(session.doc.node(node), problem));
+                Status::Error
+            }
+        };
+        if matches!(status, Status::Skipped(_)) {
+            problems.retain(|problem| problem.code != Code::DuplicateKey);
+        }
+        recipient.record(status, problems, || identify(session.doc.node(object), name_field, locator))
+    }
+}
+
+fn identify(object: Node<'_>, name_field: &str, locator: &Locator<'_>) -> Identity {
+    let (api_version, kind) = type_of(object);
+    Identity {
+        api_version: shortened(api_version, LONGEST_NAME),
+        kind: shortened(kind, LONGEST_NAME),
+        namespace: shortened(metadata(object, "namespace"), LONGEST_NAME),
+        name: shortened(metadata(object, name_field), LONGEST_NAME),
+        line: locator.source.locate(locator.offset).line,
+    }
+}
+
+fn dropped_content(source: &Source, offset: usize) -> Problem {
+    let message = "kubectl silently drops the rest of this document, so it is not checked";
+    let help = "put `---` before it, or mend its indentation".to_owned();
+    Problem::new(Severity::Warning, Code::DroppedContent, "", message).with_help(Some(help)).at(source, offset)
+}

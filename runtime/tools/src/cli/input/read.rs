@@ -1,0 +1,67 @@
+//! Reading one file, up to the limit.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use crdc_core::tooling::MAX_BYTES;
+
+use super::discover::{Input, Origin};
+use crate::check::source::Source;
+
+/// A file is asked for its size only once it has filled this much.
+const SMALL_FILE: usize = 64 << 10;
+
+/// Why a file has no text.
+pub(in crate::cli) struct NoText {
+    pub message: String,
+    /// The system refused, so the content is not to blame.
+    pub is_io: bool,
+}
+
+impl NoText {
+    fn io(error: &io::Error) -> Self {
+        Self { message: format!("cannot be read: {error}"), is_io: true }
+    }
+
+    fn too_large() -> Self {
+        Self { message: format!("the file is larger than the limit of {} MiB", MAX_BYTES >> 20), is_io: false }
+    }
+}
+
+/// Reuses the memory of `buffer`.
+pub(in crate::cli) fn read(input: &Input, mut buffer: Vec<u8>) -> Result<Source, NoText> {
+    buffer.clear();
+    let fits = match &input.origin {
+        Origin::Unlisted(error) => return Err(NoText::io(error)),
+        Origin::Stdin => read_rest(io::stdin().lock(), &mut buffer),
+        _ => File::open(&input.path).and_then(|file| read_file(&file, &mut buffer)),
+    };
+    match fits {
+        Ok(true) => decode(buffer),
+        Ok(false) => Err(NoText::too_large()),
+        Err(error) => Err(NoText::io(&error)),
+    }
+}
+
+pub(in crate::cli) fn decode(bytes: Vec<u8>) -> Result<Source, NoText> {
+    Source::decode(bytes).map_err(|error| NoText { message: error.message, is_io: false })
+}
+
+/// Returns whether the file is within the limit.
+fn read_file(file: &File, buffer: &mut Vec<u8>) -> io::Result<bool> {
+    buffer.reserve(SMALL_FILE);
+    if file.take(SMALL_FILE as u64).read_to_end(buffer)? < SMALL_FILE {
+        return Ok(true);
+    }
+    let size = file.metadata()?.len();
+    if size > MAX_BYTES as u64 {
+        return Ok(false);
+    }
+    buffer.reserve(size as usize);
+    read_rest(file, buffer)
+}
+
+fn read_rest(reader: impl Read, buffer: &mut Vec<u8>) -> io::Result<bool> {
+    reader.take((MAX_BYTES + 1 - buffer.len()) as u64).read_to_end(buffer)?;
+    Ok(buffer.len() <= MAX_BYTES)
+}

@@ -1,0 +1,100 @@
+//! The objects in a set of manifests, each with the outcomes of its references.
+
+use std::path::PathBuf;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use crdc_core::Validator;
+use crdc_core::references::{Manifests, Resolved, State, Target, Unresolved};
+use crdc_core::tooling::path::follow;
+use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Node};
+
+use crate::cli::console::{TROUBLE, WRONG_INPUT, say};
+use crate::cli::input::{Manifest, Place, read_objects};
+
+pub(super) struct Object {
+    pub place: Place,
+    pub identity: Target,
+    pub references: Vec<Link>,
+}
+
+/// One reference, resolved or not.
+pub(in crate::cli) struct Link {
+    pub field: String,
+    pub target: Option<Target>,
+    pub failure: Option<State>,
+    /// The value, or why there is none.
+    pub detail: String,
+}
+
+impl Link {
+    pub fn state(&self) -> &'static str {
+        self.failure.map_or("resolved", State::as_str)
+    }
+
+    /// What JSON calls `detail`.
+    pub fn detail_key(&self) -> &'static str {
+        if self.failure.is_none() { "value" } else { "message" }
+    }
+}
+
+impl From<Result<Resolved, Unresolved>> for Link {
+    fn from(outcome: Result<Resolved, Unresolved>) -> Self {
+        match outcome {
+            Ok(Resolved { field, target, value, .. }) => Self { field, target, failure: None, detail: value },
+            Err(Unresolved { field, target, state, cause, .. }) => {
+                Self { field, target, failure: Some(state), detail: cause }
+            }
+        }
+    }
+}
+
+/// The objects, and the exit status that reading them calls for.
+pub(super) fn read(validator: &Validator, paths: &[PathBuf]) -> (Vec<Object>, u8) {
+    let mut doc = Document::new();
+    let mut manifests = Manifests::new();
+    let mut found = Vec::new();
+    let mut status = 0;
+    for object in read_objects(paths) {
+        match object {
+            Ok(manifest) => {
+                doc.clear();
+                let Ok(root) = doc.parse_json_str(&manifest.json) else { continue };
+                // An object that has only `generateName` can refer to others, though none can refer to it.
+                let _ = manifests.insert_node(doc.node(root));
+                found.push((manifest, identity(validator, doc.node(root))));
+            }
+            Err(unreadable) => {
+                say(format_args!("error: {unreadable}"));
+                status = status.max(if unreadable.is_io { TROUBLE } else { WRONG_INPUT });
+            }
+        }
+    }
+    if found.is_empty() && status == 0 {
+        say("error: these paths hold no Kubernetes object");
+        status = WRONG_INPUT;
+    }
+    let mut objects = Vec::new();
+    for (Manifest { place, json }, identity) in found {
+        objects.push(Object { place, identity, references: links_of(validator, &json, &manifests) });
+    }
+    (objects, status)
+}
+
+/// [`Validator::resolve`] without an executor, since no look-up in `manifests` ever waits.
+pub(in crate::cli) fn links_of(validator: &Validator, object: &str, manifests: &Manifests) -> Vec<Link> {
+    let resolving = pin!(validator.resolve(object.as_bytes(), manifests));
+    match resolving.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(Ok(outcomes)) => outcomes.into_iter().map(Link::from).collect(),
+        Poll::Ready(Err(_)) | Poll::Pending => Vec::new(),
+    }
+}
+
+fn identity(validator: &Validator, object: Node<'_>) -> Target {
+    let text = |path| follow(object, path).and_then(Node::as_str);
+    let group = text("apiVersion").and_then(|both| both.split_once('/')).map_or("", |(group, _)| group);
+    let kind = text("kind").unwrap_or_default();
+    let namespace = text("metadata.namespace").unwrap_or(DEFAULT_NAMESPACE);
+    let name = text("metadata.name").or(text("metadata.generateName")).unwrap_or_default();
+    Target::new(validator, group, kind, namespace, name)
+}
