@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::compiler::{self, Checked};
 use crate::customize::Customizations;
 use crate::emit::{self, Root, package};
-use crate::write::{self, Files};
+use crate::plan::{self, Plan};
+use crate::write;
 use crate::{Error, Runtime, load};
 
 /// Whether vendors' conventions are read as extensions.
@@ -83,7 +84,7 @@ impl Config {
         for warning in located.chain(checked.gap_summary()) {
             println!("cargo::warning={}", crate::diagnostics::printable(&warning));
         }
-        write::write(&Path::new(&out_dir).join(&self.folder), &self.sources(&checked, Root::Included))
+        write::write(&Path::new(&out_dir).join(&self.folder), &emit::sources(&self.plan(&checked), Root::Included))
     }
 
     /// A whole library crate called `name`, in memory.
@@ -95,7 +96,8 @@ impl Config {
             )));
         }
         let checked = self.analyze()?;
-        let files = package::library(name, runtime, &checked.crds, self.types, self.sources(&checked, Root::Library));
+        let plan = self.plan(&checked);
+        let files = package::library(name, runtime, &plan, emit::sources(&plan, Root::Library));
         Ok(Generated { files, warnings: checked.warning_texts() })
     }
 
@@ -104,8 +106,8 @@ impl Config {
         self.customizations.check(&checked.crds).map(|()| checked)
     }
 
-    fn sources(&self, checked: &Checked, root: Root) -> Files {
-        emit::sources(&checked.crds, root, self.types.then_some(&self.customizations))
+    fn plan<'a>(&'a self, checked: &'a Checked) -> Plan<'a> {
+        plan::plan(&checked.crds, if self.types { Some(&self.customizations) } else { None })
     }
 }
 

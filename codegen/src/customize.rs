@@ -1,7 +1,5 @@
 //! A user's derives and substituted types, and the places that they name.
 
-use proc_macro2::TokenStream;
-
 use crate::diagnostics::{Error, suggestion};
 use crate::model::{Crd, Step, spell};
 
@@ -13,16 +11,17 @@ pub(crate) struct Customizations {
 }
 
 fn place(kind: &str, path: &[Step<'_>]) -> String {
-    match spell(path) {
-        _ if path.is_empty() => kind.to_owned(),
-        path if path.starts_with('[') => format!("{kind}{path}"),
-        path => format!("{kind}.{path}"),
+    if path.is_empty() {
+        return kind.to_owned();
     }
+    let path = spell(path);
+    if path.starts_with('[') { format!("{kind}{path}") } else { format!("{kind}.{path}") }
 }
 
 impl Customizations {
-    pub fn substitute(&self, kind: &str, path: &[Step<'_>]) -> Option<TokenStream> {
-        self.substitutes.iter().rfind(|(wanted, _)| *wanted == place(kind, path))?.1.parse().ok()
+    pub fn substitute(&self, kind: &str, path: &[Step<'_>]) -> Option<&str> {
+        let (_, source) = self.substitutes.iter().rfind(|(wanted, _)| *wanted == place(kind, path))?;
+        Some(source)
     }
 
     /// A derive holds at its place and below it.
@@ -33,34 +32,47 @@ impl Customizations {
     }
 
     pub fn check(&self, crds: &[Crd]) -> Result<(), Error> {
-        let not_rust = |what: &str, source: &str| Err(Error::Usage(format!("`{source}` is not {what}")));
-        if let Some((_, source)) = self.derives.iter().find(|(_, source)| syn::parse_str::<syn::Path>(source).is_err())
-        {
-            return not_rust("the name of a trait", source);
-        }
-        if let Some((_, source)) =
-            self.substitutes.iter().find(|(_, source)| syn::parse_str::<syn::Type>(source).is_err())
-        {
-            return not_rust("a Rust type", source);
-        }
-        let derives = self.derives.iter().filter(|(wanted, _)| wanted != "*").map(|(wanted, _)| (wanted, 0));
-        for (wanted, least_depth) in derives.chain(self.substitutes.iter().map(|(wanted, _)| (wanted, 1))) {
-            let mut places: Vec<_> = crds.iter().map(|crd| crd.kind.clone()).filter(|_| least_depth == 0).collect();
-            for crd in crds.iter().filter(|crd| wanted.starts_with(&crd.kind)) {
-                for version in &crd.versions {
-                    version.schema.walk(&mut |path, _| {
-                        let is_metadata = matches!(path, [] | [Step::Property("apiVersion" | "kind" | "metadata"), ..]);
-                        places.extend((!is_metadata).then(|| place(&crd.kind, path)));
-                    });
-                }
+        for (_, source) in &self.derives {
+            if syn::parse_str::<syn::Path>(source).is_err() {
+                return Err(Error::Usage(format!("`{source}` is not the name of a trait")));
             }
-            if !places.contains(wanted) {
-                let hint = suggestion(wanted, places.iter().map(String::as_str));
-                return Err(Error::Usage(format!(
-                    "no field is at `{wanted}`, a place written like `Bucket.spec.rules[*]`{hint}"
-                )));
+        }
+        for (_, source) in &self.substitutes {
+            if syn::parse_str::<syn::Type>(source).is_err() {
+                return Err(Error::Usage(format!("`{source}` is not a Rust type")));
             }
+        }
+        for (wanted, _) in self.derives.iter().filter(|(wanted, _)| wanted != "*") {
+            let mut places = field_places(crds, wanted);
+            places.extend(crds.iter().map(|crd| crd.kind.clone()));
+            check_place(wanted, &places)?;
+        }
+        for (wanted, _) in &self.substitutes {
+            check_place(wanted, &field_places(crds, wanted))?;
         }
         Ok(())
     }
+}
+
+/// The places that have a generated type, in the kinds that `wanted` can be about.
+fn field_places(crds: &[Crd], wanted: &str) -> Vec<String> {
+    let mut places = Vec::new();
+    for crd in crds.iter().filter(|crd| wanted.starts_with(&crd.kind)) {
+        for version in &crd.versions {
+            version.schema.walk(&mut |path, _| {
+                if !matches!(path, [] | [Step::Property("apiVersion" | "kind" | "metadata"), ..]) {
+                    places.push(place(&crd.kind, path));
+                }
+            });
+        }
+    }
+    places
+}
+
+fn check_place(wanted: &str, places: &[String]) -> Result<(), Error> {
+    if places.iter().any(|place| place == wanted) {
+        return Ok(());
+    }
+    let hint = suggestion(wanted, places.iter().map(String::as_str));
+    Err(Error::Usage(format!("no field is at `{wanted}`, a place written like `Bucket.spec.rules[*]`{hint}")))
 }

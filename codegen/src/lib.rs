@@ -35,12 +35,14 @@ mod explain;
 #[cfg(feature = "cli")]
 mod export;
 mod fields;
+mod functions;
 mod keywords;
 mod load;
 mod lower;
 mod model;
 mod name;
 mod parallel;
+mod plan;
 mod template;
 mod tree;
 mod write;

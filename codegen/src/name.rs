@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
-use proc_macro2::{Ident, Span};
 
 use crate::model::Crd;
 
@@ -60,14 +59,16 @@ pub(crate) fn words(text: &str) -> String {
 }
 
 fn guard(name: String) -> String {
-    match name.starts_with(|first: char| first.is_ascii_digit()) {
-        true => format!("_{name}"),
-        false if PATH_KEYWORDS.contains(&name.as_str()) => format!("{name}_"),
-        false => name,
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
+        format!("_{name}")
+    } else if PATH_KEYWORDS.contains(&name.as_str()) {
+        format!("{name}_")
+    } else {
+        name
     }
 }
 
-/// May be a keyword, which [`ident`] writes raw.
+/// May be a keyword, which is then written raw.
 pub(crate) fn field(text: &str) -> String {
     guard(words(text))
 }
@@ -77,15 +78,15 @@ pub(crate) fn module(text: &str) -> String {
 }
 
 fn not_a_keyword(name: String) -> String {
-    if KEYWORDS.contains(&name.as_str()) { format!("{name}_") } else { name }
+    if is_keyword(&name) { format!("{name}_") } else { name }
 }
 
 pub(crate) fn type_name(text: &str) -> String {
     guard(words(text).to_upper_camel_case())
 }
 
-pub(crate) fn ident(name: &str) -> Ident {
-    if KEYWORDS.contains(&name) { Ident::new_raw(name, Span::call_site()) } else { Ident::new(name, Span::call_site()) }
+pub(crate) fn is_keyword(name: &str) -> bool {
+    KEYWORDS.contains(&name)
 }
 
 /// A name for each of `texts`. In a clash the conventional spelling keeps its name, and the others are numbered.
@@ -110,41 +111,43 @@ pub(crate) fn settle(texts: &[&str], reserved: &[&str], natural: fn(&str) -> Str
     names
 }
 
-pub(crate) struct Group<'a> {
+pub(crate) struct GroupNames<'a> {
     pub name: &'a str,
     pub module: String,
-    pub kinds: Vec<Kind<'a>>,
+    pub kinds: Vec<KindNames<'a>>,
 }
 
-pub(crate) struct Kind<'a> {
+pub(crate) struct KindNames<'a> {
     pub crd: &'a Crd,
     pub module: String,
     pub type_name: String,
 }
 
-pub(crate) fn groups(crds: &[Crd]) -> Vec<Group<'_>> {
+pub(crate) fn groups(crds: &[Crd]) -> Vec<GroupNames<'_>> {
     let mut by_group = BTreeMap::<&str, Vec<&Crd>>::new();
     for crd in crds.iter().filter(|crd| !crd.versions.is_empty()) {
         by_group.entry(&crd.group).or_default().push(crd);
     }
     let plain = |group: &str| guard(group.replace(['.', '-'], "_"));
     let mut uses = BTreeMap::<String, usize>::new();
-    by_group.keys().for_each(|group| *uses.entry(plain(group)).or_default() += 1);
+    for group in by_group.keys() {
+        *uses.entry(plain(group)).or_default() += 1;
+    }
     let group = |(name, crds): (_, Vec<_>)| {
         let module = if uses[&plain(name)] > 1 { plain(&name.replace('-', "__")) } else { plain(name) };
-        Group { name, module, kinds: kinds(&crds) }
+        GroupNames { name, module, kinds: kinds(&crds) }
     };
     by_group.into_iter().map(group).collect()
 }
 
-fn kinds<'a>(crds: &[&'a Crd]) -> Vec<Kind<'a>> {
+fn kinds<'a>(crds: &[&'a Crd]) -> Vec<KindNames<'a>> {
     let spelt = |kind: &str| {
         let is_type_name = kind.starts_with(|first: char| first.is_ascii_uppercase()) && !kind.contains('-');
         if is_type_name { guard(kind.to_owned()) } else { type_name(kind) }
     };
     let kinds: Vec<_> = crds.iter().map(|crd| crd.kind.as_str()).collect();
     let names = settle(&kinds, &[], module).into_iter().zip(settle(&kinds, &[], spelt));
-    crds.iter().zip(names).map(|(&crd, (module, type_name))| Kind { crd, module, type_name }).collect()
+    crds.iter().zip(names).map(|(&crd, (module, type_name))| KindNames { crd, module, type_name }).collect()
 }
 
 /// A version is a DNS label, so only `-` and keywords need care; no label starts with `_` or ends with it.

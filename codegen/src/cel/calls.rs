@@ -3,46 +3,52 @@
 use crdc_runtime::support::cel::NAMED_FORMATS;
 
 use super::checker::{Checked, Checker};
-use super::functions::{OVERLOADS, Overload};
+use super::overloads::{self, SIGNATURES, Signature};
 use super::parser::{Expr, Syntax};
+use super::problem::Problem;
 use super::types::Ty;
-use super::{Constant, Native, Problem, Typed, constants, macros};
+use super::{constants, macros};
 use crate::diagnostics::suggestion;
+use crate::functions::{Charge, Function};
+use crate::model::{Call, Constant, Float, Native, Typed};
 
 impl<'s> Checker<'s> {
     pub fn call(&mut self, at: usize, target: Option<&Expr<'_>>, function: &str, args: &[Expr<'_>]) -> Checked<'s> {
-        let special = match target {
-            Some(target) => self.comprehension(at, target, function, args),
-            None if function == "has" => Some(self.has(at, args)),
-            None => self.operator(at, function, args),
+        let Some(target) = target else {
+            return if function == "has" { self.has(at, args) } else { self.function(at, function, None, args) };
         };
-        if let Some(checked) = special {
+        if let Some(checked) = self.comprehension(at, target, function, args) {
             return checked;
         }
-        let (name, receiver) = match target.map(|target| &target.syntax) {
-            Some(Syntax::Name("format"))
-                if let (Some(found), []) = (NAMED_FORMATS.iter().position(|known| known.name == function), args) =>
-            {
-                return (Typed::Constant(Constant::Format(found)), Ty::Opaque("Format"));
+        if let Syntax::Name(space) = target.syntax {
+            let named_format = NAMED_FORMATS.iter().position(|known| known.name == function);
+            if let ("format", Some(position), []) = (space, named_format, args) {
+                return (Typed::Constant(Constant::Format(position)), Ty::Opaque("Format"));
             }
-            Some(Syntax::Name(space)) if overloads(&format!("{space}.{function}")).next().is_some() => {
-                (format!("{space}.{function}"), None)
+            let qualified = format!("{space}.{function}");
+            if overloads::named(&qualified).next().is_some() {
+                return self.function(at, &qualified, None, args);
             }
-            Some(_) => (format!(".{function}"), target),
-            None => (function.to_owned(), None),
-        };
-        let mixing = self.mixing;
-        self.mixing = mixing || name == ".format";
+        }
+        self.function(at, &format!(".{function}"), Some(target), args)
+    }
+
+    /// `name` is as the table of functions spells it.
+    fn function(&mut self, at: usize, name: &str, receiver: Option<&Expr<'_>>, args: &[Expr<'_>]) -> Checked<'s> {
+        let is_format = overloads::named(name).any(|signature| signature.function == Function::Format);
+        let was_mixing = self.mixing;
+        self.mixing |= is_format;
         let (typed, types): (Vec<_>, Vec<_>) = receiver.into_iter().chain(args).map(|arg| self.check(arg)).unzip();
-        let is_literal = matches!(args, [Expr { syntax: Syntax::List(_), .. }]);
-        let listed = (name == ".format" && is_literal).then(|| std::mem::take(&mut self.listed));
-        self.mixing = mixing;
-        if let (Some(listed), Some(Typed::Constant(Constant::String(template)))) = (listed, typed.first())
-            && let Err(why) = constants::check_format(template, &listed)
+        self.mixing = was_mixing;
+        if is_format
+            && let [Expr { syntax: Syntax::List(_), .. }] = args
+            && let Some(template) = typed[0].as_constant_string()
+            && let Err(why) = constants::check_format(template, &self.listed)
         {
             return self.fail(at, why);
         }
-        self.apply(at, args.first().map_or(at, |first| first.at), &name, typed, &types)
+        let argument_at = args.first().map_or(at, |first| first.at);
+        self.apply(at, argument_at, name, typed, &types)
     }
 
     fn apply(
@@ -53,68 +59,79 @@ impl<'s> Checker<'s> {
         mut args: Vec<Typed>,
         types: &[Ty<'s>],
     ) -> Checked<'s> {
+        // A `dyn` argument can match several overloads, among which the helper chooses when it runs.
         let matching: Vec<_> =
-            overloads(name).filter_map(|overload| Some((overload, overload.apply(types)?))).collect();
-        let Some((overload, result)) = matching.first().cloned() else {
+            overloads::named(name).filter_map(|signature| Some((signature, signature.apply(types)?))).collect();
+        let Some((signature, result)) = matching.first().cloned() else {
             return self.fail(at, no_overload(name, types));
         };
-        if overload.newer {
-            self.warn_newer(at, name.trim_start_matches('.'));
+        if let Some(minor) = signature.since {
+            self.warn_newer(at, name.trim_start_matches('.'), minor);
         }
         let result = if matching.iter().all(|(_, other)| *other == result) { result } else { Ty::Dyn };
-        match constants::fold(overload.function, &args) {
+        match constants::fold(signature.function, &args) {
             Ok(Some(constant)) => return (Typed::Constant(constant), result),
             Ok(None) => {}
             Err(why) => return (self.fail(argument_at, why).0, result),
         }
-        if overload.function == "sum" {
-            args.push(Typed::Constant(match result {
-                Ty::Uint => Constant::Uint(0),
-                Ty::Double => Constant::Double(0.0),
-                Ty::Duration => Constant::Duration(0),
-                _ => Constant::Int(0),
-            }));
+        if signature.function == Function::Sum {
+            args.push(Typed::Constant(zero(&result)));
         }
-        // A generic function can hand back a null that the schema allowed; a sum cannot.
-        let generic = matches!(overload.result, Ty::Parameter('T' | 'C'));
-        let native = [(Ty::Bool, Native::Bool), (Ty::Int, Native::Int), (Ty::String, Native::String)];
-        let native = native.into_iter().find(|(ty, _)| *ty == result && !generic).map(|(_, native)| native);
-        let metered = matching.iter().any(|(overload, _)| overload.metered);
-        (Typed::Call { function: overload.function, args, result: native, metered }, result)
+        let is_metered = matching.iter().any(|(signature, _)| signature.charge == Charge::Metered);
+        let charge = if is_metered { Charge::Metered } else { Charge::Fixed };
+        (Typed::Call(Call { function: signature.function, args, result: native(signature, &result), charge }), result)
     }
 
-    pub fn warn_newer(&mut self, at: usize, name: &str) {
-        let message = format!("`{name}` needs Kubernetes 1.35 or later: a 1.34 server refuses a CRD that uses it");
+    pub fn warn_newer(&mut self, at: usize, name: &str, minor: u32) {
+        let message = format!("`{name}` needs Kubernetes 1.{minor} or later: a 1.34 server refuses a CRD that uses it");
         self.warnings.push(Problem::new(at, message));
     }
 
     fn has(&mut self, at: usize, args: &[Expr<'_>]) -> Checked<'s> {
-        match args {
-            [Expr { at, syntax: Syntax::Select { operand, field, optional: false }, .. }] => {
-                (self.select(*at, operand, field, false, true).0, Ty::Bool)
-            }
-            _ => self.fail(at, "`has` takes one field, as in `has(self.name)`; for a key write `'key' in self`"),
+        let [Expr { at: field_at, syntax: Syntax::Select { operand, field, optional: false }, .. }] = args else {
+            return self.fail(at, "`has` takes one field, as in `has(self.name)`; for a key write `'key' in self`");
+        };
+        match self.selection(operand, field, false) {
+            Ok((selection, _)) => (Typed::Has(Box::new(selection)), Ty::Bool),
+            Err(message) => (self.fail(*field_at, message).0, Ty::Bool),
         }
     }
 }
 
-fn overloads(name: &str) -> impl Iterator<Item = &'static Overload> {
-    OVERLOADS.iter().filter(move |overload| overload.name == name)
+/// The sum of an empty list.
+fn zero(ty: &Ty<'_>) -> Constant {
+    match ty {
+        Ty::Uint => Constant::Uint(0),
+        Ty::Double => Constant::Double(Float(0.0)),
+        Ty::Duration => Constant::Duration(0),
+        _ => Constant::Int(0),
+    }
+}
+
+fn native(signature: &Signature, result: &Ty<'_>) -> Option<Native> {
+    match result {
+        // A generic function can hand back a null that the schema allowed; a sum cannot.
+        _ if matches!(signature.result, Ty::Parameter('T' | 'C')) => None,
+        Ty::Bool => Some(Native::Bool),
+        Ty::Int => Some(Native::Int),
+        Ty::String => Some(Native::String),
+        _ => None,
+    }
 }
 
 fn no_overload(name: &str, types: &[Ty<'_>]) -> String {
     let bare = name.trim_start_matches('.');
-    let signatures: Vec<_> = overloads(name).map(Overload::signature).collect();
-    if !signatures.is_empty() {
+    let taken: Vec<_> = overloads::named(name).map(Signature::parameter_list).collect();
+    if !taken.is_empty() {
         let given = types.iter().map(Ty::to_string).collect::<Vec<_>>().join(", ");
-        return format!("type mismatch: `{bare}` cannot take ({given}); it takes {}", signatures.join(" or "));
+        return format!("type mismatch: `{bare}` cannot take ({given}); it takes {}", taken.join(" or "));
     }
     let last_word = |name: &'static str| name.rsplit('.').next().unwrap_or(name);
-    match OVERLOADS.iter().find(|overload| last_word(overload.name) == bare) {
+    match SIGNATURES.iter().find(|signature| last_word(signature.name) == bare) {
         Some(other) if other.name.starts_with('.') => format!("`{bare}` is a method: write `value.{bare}(…)`"),
         Some(other) => format!("`{bare}` is a function, not a method: write `{}(…)`", other.name),
         None => {
-            let known = OVERLOADS.iter().map(|overload| last_word(overload.name)).chain(macros::NAMES);
+            let known = SIGNATURES.iter().map(|signature| last_word(signature.name)).chain(macros::NAMES);
             format!("unknown function `{bare}`{}", suggestion(bare, known))
         }
     }

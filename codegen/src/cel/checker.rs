@@ -1,11 +1,15 @@
-//! Type checking: names, fields, literals and operators.
+//! Type checking: names, fields and literals.
 
 use crdc_runtime::support::cel::escape;
 
-use super::parser::{Expr, Syntax};
-use super::types::{Object, Ty, field_schema};
-use super::{Constant, Environment, OldSelf, Outcome, Problem, Typed};
+use super::parser::{self, Entry, Expr, Syntax};
+use super::problem::Problem;
+use super::types::{Object, Ty};
 use crate::diagnostics::suggestion;
+use crate::model::{Constant, Element, Schema, Selection, Typed};
+
+/// The server's limit, in characters.
+const MAX_LENGTH: usize = 100_000;
 
 const TYPE_NAMES: [&str; 15] = [
     "bool",
@@ -24,6 +28,28 @@ const TYPE_NAMES: [&str; 15] = [
     "net.IP",
     "net.CIDR",
 ];
+
+/// How an expression may use `oldSelf`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum OldSelf {
+    Absent,
+    Plain,
+    Optional,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Environment<'s> {
+    /// Of `self`.
+    pub schema: &'s Schema,
+    pub old_self: OldSelf,
+}
+
+/// What an expression must give.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Outcome {
+    Bool,
+    String,
+}
 
 pub(super) type Checked<'s> = (Typed, Ty<'s>);
 
@@ -55,6 +81,33 @@ impl<'s> Checker<'s> {
         }
     }
 
+    /// `None` if the text cannot be parsed. The tree is sound only if `problems` stays empty.
+    pub fn check_source(&mut self, source: &str) -> Option<Typed> {
+        let parsed = if Ty::of(self.environment.schema).is_none() {
+            Err(Problem::new(0, "a value without a `type` cannot have rules"))
+        } else if source.chars().count() > MAX_LENGTH {
+            Err(Problem::new(0, "a rule may have at most 100,000 characters"))
+        } else {
+            parser::parse(source)
+        };
+        let expr = match parsed {
+            Ok(expr) => expr,
+            Err(problem) => {
+                self.problems.push(problem);
+                return None;
+            }
+        };
+        let (typed, ty) = self.check(&expr);
+        let wanted = match self.outcome {
+            Outcome::Bool => Ty::Bool,
+            Outcome::String => Ty::String,
+        };
+        if ty != wanted && self.problems.is_empty() {
+            self.problems.push(Problem::new(0, format!("the result must be a {wanted}, not {ty}")));
+        }
+        Some(typed)
+    }
+
     /// Reports a mistake, and gives something that causes no further ones.
     pub fn fail(&mut self, at: usize, message: impl Into<String>) -> Checked<'s> {
         self.problems.push(Problem::new(at, message));
@@ -68,7 +121,11 @@ impl<'s> Checker<'s> {
         match &expr.syntax {
             Syntax::Literal(constant) => (Typed::Constant(constant.clone()), literal_type(constant)),
             Syntax::Name(name) => self.variable(expr.at, name),
-            Syntax::Select { operand, field, optional } => self.select(expr.at, operand, field, *optional, false),
+            Syntax::Select { operand, field, optional } => self.select(expr.at, operand, field, *optional),
+            Syntax::Index { operand, key, optional } => self.index(expr.at, operand, key, *optional),
+            Syntax::Not(operand) => (Typed::Not(Box::new(self.condition(operand))), Ty::Bool),
+            Syntax::Binary(operator, left, right) => self.binary(expr.at, *operator, left, right),
+            Syntax::Conditional { condition, then, otherwise } => self.conditional(expr.at, condition, then, otherwise),
             Syntax::Call { target, function, args } => self.call(expr.at, target.as_deref(), function, args),
             Syntax::List(items) => self.list(items),
             Syntax::Map(entries) => self.map(entries),
@@ -109,54 +166,51 @@ impl<'s> Checker<'s> {
                 self.old_self_at.get_or_insert(at);
                 let optional = self.environment.old_self == OldSelf::Optional;
                 // In a messageExpression the server declares it optional, but binds the plain value.
-                (
-                    Typed::OldSelf { optional: optional && self.outcome == Outcome::Bool },
-                    if optional { own.optional() } else { own },
-                )
+                let typed = Typed::OldSelf { optional: optional && self.outcome == Outcome::Bool };
+                (typed, if optional { own.optional() } else { own })
             }
             ("oldSelf", OldSelf::Absent) => self.fail(at, "there is no `oldSelf` here"),
             _ => {
                 let known = || self.scope.iter().map(|(variable, _)| variable.as_str()).chain(["self", "oldSelf"]);
-                let is_field = field_schema(self.environment.schema, name).is_some();
+                let is_field = self.environment.schema.visible_property(name).is_some();
                 let hint = if is_field { format!("; did you mean `self.{name}`?") } else { suggestion(name, known()) };
                 self.fail(at, format!("unknown name `{name}`{hint}"))
             }
         }
     }
 
-    /// `operand.field`, `operand.?field`, or `has(operand.field)` if `test`.
-    pub fn select(&mut self, at: usize, operand: &Expr<'_>, field: &str, optional: bool, test: bool) -> Checked<'s> {
-        let (operand, ty) = self.check(operand);
-        let (container, wrapped) = unwrap_optional(ty);
-        let (name, ty) = match container {
-            Ty::Object(object) => match property(object, field) {
-                Ok(found) => found,
-                Err(message) => return self.fail(at, message),
-            },
-            Ty::Map(_, value) => (field.to_owned(), *value),
-            Ty::Dyn | Ty::Free => (field.to_owned(), Ty::Dyn),
-            other => return self.fail(at, format!("{other} has no fields, so no `{field}`")),
+    /// `operand.field` or `operand.?field`.
+    fn select(&mut self, at: usize, operand: &Expr<'_>, field: &str, optional: bool) -> Checked<'s> {
+        let (selection, ty) = match self.selection(operand, field, optional) {
+            Ok(found) => found,
+            Err(message) => return self.fail(at, message),
         };
-        let (operand, spelling) = (Box::new(operand), field.to_owned());
-        if optional && !test {
-            return (
-                Typed::Index { operand, key: Box::new(Typed::Constant(Constant::String(spelling))), optional },
-                ty.optional(),
-            );
+        if !optional {
+            return (Typed::Select(Box::new(selection)), ty);
         }
-        (
-            Typed::Select { operand, name, spelling, test },
-            if test {
-                Ty::Bool
-            } else if wrapped {
-                ty.optional()
-            } else {
-                ty
-            },
-        )
+        let key = Box::new(Typed::Constant(Constant::String(selection.spelling)));
+        (Typed::Index { operand: Box::new(selection.operand), key, optional }, ty)
     }
 
-    /// Checks one more entry of a literal, and widens the type that the entries have in common.
+    /// A field and its type, which is an optional if the operand is one or `optional` asks.
+    pub fn selection(
+        &mut self,
+        operand: &Expr<'_>,
+        field: &str,
+        optional: bool,
+    ) -> Result<(Selection, Ty<'s>), String> {
+        let (operand, container) = self.check(operand);
+        let optional = optional || container.is_optional();
+        let (name, ty) = match container.unwrapped() {
+            Ty::Object(object) => property(object, field)?,
+            Ty::Map(_, value) => (field.to_owned(), *value),
+            Ty::Dyn | Ty::Free => (field.to_owned(), Ty::Dyn),
+            other => return Err(format!("{other} has no fields, so no `{field}`")),
+        };
+        Ok((Selection { operand, name, spelling: field.to_owned() }, if optional { ty.optional() } else { ty }))
+    }
+
+    /// Checks one more part of a literal, and widens the type that the parts have in common.
     fn widen(&mut self, common: &mut Ty<'s>, expr: &Expr<'_>, optional: bool) -> Checked<'s> {
         let (typed, mut ty) = self.check(expr);
         if optional {
@@ -166,119 +220,72 @@ impl<'s> Checker<'s> {
                 other => self.fail(expr.at, format!("`?` needs an optional, found {other}")).1,
             };
         }
+        let Some(joined) = common.join(&ty) else {
+            if !self.mixing {
+                self.fail(expr.at, format!("a literal's entries must have one type: expected {common}, found {ty}"));
+            }
+            *common = Ty::Dyn;
+            return (typed, ty);
+        };
         let is_loose = |ty: &Ty<'_>| matches!(ty, Ty::Dyn | Ty::Null);
-        let unlike = *common != ty && ![&*common, &ty].contains(&&Ty::Free) && (is_loose(common) || is_loose(&ty));
-        if unlike && !self.mixing && common.join(&ty).is_some() {
+        let differ = *common != ty && *common != Ty::Free && ty != Ty::Free;
+        if differ && (is_loose(common) || is_loose(&ty)) && !self.mixing {
             let message =
                 format!("the server refuses a literal that mixes {common} and {ty}; wrap each entry in dyn()");
             self.warnings.push(Problem::new(expr.at, message));
         }
-        *common = common.join(&ty).unwrap_or_else(|| {
-            if !self.mixing {
-                self.fail(expr.at, format!("a literal's entries must have one type: expected {common}, found {ty}"));
-            }
-            Ty::Dyn
-        });
+        *common = joined;
         (typed, ty)
     }
 
-    fn list(&mut self, items: &[(Expr<'_>, bool)]) -> Checked<'s> {
+    fn list(&mut self, items: &[Entry<'_>]) -> Checked<'s> {
         let mut common = Ty::Free;
-        let (typed, types): (Vec<_>, _) =
-            items.iter().map(|(item, optional)| self.widen(&mut common, item, *optional)).unzip();
+        let mut elements = Vec::new();
+        let mut types = Vec::new();
+        for item in items {
+            let (value, ty) = self.widen(&mut common, &item.value, item.optional);
+            elements.push(Element { value, optional: item.optional });
+            types.push(ty);
+        }
         self.listed = types;
-        let items: Vec<_> = typed.into_iter().zip(items.iter().map(|(_, optional)| *optional)).collect();
-        let constant = |item: &(Typed, bool)| {
-            if let (Typed::Constant(constant), false) = item { Some(constant.clone()) } else { None }
+        let constant = |element: &Element| match element {
+            Element { value: Typed::Constant(constant), optional: false } => Some(constant.clone()),
+            _ => None,
         };
-        let folded = items.iter().map(constant).collect::<Option<_>>().map(Constant::List);
-        (folded.map_or(Typed::List(items), Typed::Constant), common.list())
-    }
-
-    fn map(&mut self, entries: &[(Expr<'_>, Expr<'_>, bool)]) -> Checked<'s> {
-        let (mut keys, mut values) = (Ty::Free, Ty::Free);
-        let entry = |(key, value, optional): &(Expr<'_>, Expr<'_>, bool)| {
-            (self.widen(&mut keys, key, false).0, self.widen(&mut values, value, *optional).0, *optional)
-        };
-        (Typed::Map(entries.iter().map(entry).collect()), keys.map_to(values))
-    }
-
-    /// The operators that are not in the table of functions; `None` for any other name.
-    pub fn operator(&mut self, at: usize, symbol: &str, args: &[Expr<'_>]) -> Option<Checked<'s>> {
-        const SYMBOLS: [&str; 13] = ["!", "&&", "||", "?", "[", "[?", "in", "==", "!=", "<", "<=", ">", ">="];
-        let symbol = SYMBOLS.into_iter().find(|known| *known == symbol)?;
-        if matches!(symbol, "!" | "&&" | "||") {
-            return Some((Typed::Operator(symbol, args.iter().map(|arg| self.condition(arg)).collect()), Ty::Bool));
+        match elements.iter().map(constant).collect() {
+            Some(constants) => (Typed::Constant(Constant::List(constants)), common.list()),
+            None => (Typed::List(elements), common.list()),
         }
-        let [condition @ .., left, right] = args else { return None };
-        let mut operands: Vec<_> = condition.iter().map(|condition| self.condition(condition)).collect();
-        let ((left, a), (right, b)) = (self.check(left), self.check(right));
-        let is_number = |ty: &Ty<'_>| matches!(ty, Ty::Int | Ty::Uint | Ty::Double);
-        let result = match (symbol, &b) {
-            ("?", _) => a.join(&b),
-            ("[" | "[?", _) => index_type(a.clone(), &b, symbol == "[?"),
-            ("in", Ty::List(member) | Ty::Map(member, _)) => a.join(member).map(|_| Ty::Bool),
-            ("in", _) => b.is_open().then_some(Ty::Bool),
-            ("==" | "!=", _) => a.join(&b).map(|_| Ty::Bool),
-            _ => (a.is_comparable() && b.is_comparable() && (a.join(&b).is_some() || is_number(&a) && is_number(&b)))
-                .then_some(Ty::Bool),
-        };
-        let Some(result) = result else {
-            let hint = match (&a, &b) {
-                (Ty::Object(_), Ty::Object(_)) => ": objects at different places have different types",
-                _ if is_number(&a) && is_number(&b) => "; convert one with int() or double()",
-                (_, Ty::Null) => "; test for a field with has()",
-                _ => "",
-            };
-            let action = match symbol {
-                "?" => "the branches of `? :` differ:".to_owned(),
-                "[" | "[?" => "cannot index:".to_owned(),
-                _ => format!("`{symbol}` cannot take"),
-            };
-            return Some(self.fail(at, format!("type mismatch: {action} {a} and {b}{hint}")));
-        };
-        if symbol.starts_with('[') {
-            return Some((
-                Typed::Index { operand: Box::new(left), key: Box::new(right), optional: symbol == "[?" },
-                result,
-            ));
-        }
-        operands.extend([left, right]);
-        Some((Typed::Operator(symbol, operands), result))
     }
-}
 
-fn unwrap_optional(ty: Ty<'_>) -> (Ty<'_>, bool) {
-    if let Ty::Optional(inner) = ty { (*inner, true) } else { (ty, false) }
-}
-
-fn index_type<'s>(container: Ty<'s>, key: &Ty<'s>, optional: bool) -> Option<Ty<'s>> {
-    let (container, wrapped) = unwrap_optional(container);
-    let value = match container {
-        Ty::List(items) => key.join(&Ty::Int).map(|_| *items)?,
-        Ty::Map(keys, values) => key.join(&keys).map(|_| *values)?,
-        other => other.is_open().then_some(Ty::Dyn)?,
-    };
-    Some(if optional || wrapped { value.optional() } else { value })
+    fn map(&mut self, entries: &[(Expr<'_>, Entry<'_>)]) -> Checked<'s> {
+        let mut keys = Ty::Free;
+        let mut values = Ty::Free;
+        let mut typed = Vec::new();
+        for (key, entry) in entries {
+            let (key, _) = self.widen(&mut keys, key, false);
+            let (value, _) = self.widen(&mut values, &entry.value, entry.optional);
+            typed.push((key, Element { value, optional: entry.optional }));
+        }
+        (Typed::Map(typed), keys.map_to(values))
+    }
 }
 
 /// The property that a rule spells `field`, and its type.
 fn property<'s>(Object(object): Object<'s>, field: &str) -> Result<(String, Ty<'s>), String> {
-    let implied = ["apiVersion", "kind", "metadata"].into_iter().filter(|_| object.resource);
-    let names = || object.properties.iter().map(|(name, _)| name.as_str()).chain(implied.clone());
-    let spelt = |name: &&str| {
-        *name == field && !field.contains("__")
-            || field.contains("__") && escape(name).is_some_and(|spelling| spelling == field)
+    let implied: &[&str] = if object.resource { &["apiVersion", "kind", "metadata"] } else { &[] };
+    let names = || object.properties.iter().map(|(name, _)| name.as_str()).chain(implied.iter().copied());
+    let is_spelt_so = |name: &&str| {
+        if field.contains("__") { escape(name).is_some_and(|spelling| spelling == field) } else { *name == field }
     };
-    match names().find(spelt).and_then(|name| Some((name, field_schema(object, name)?))) {
-        Some((name, schema)) => Ty::of(schema)
-            .map(|ty| (name.to_owned(), ty))
-            .ok_or_else(|| format!("rules cannot read `{field}`, which has no `type`")),
-        None => {
-            let spellings: Vec<_> = names().filter_map(escape).collect();
-            Err(format!("unknown field `{field}`{}", suggestion(field, spellings.iter().map(AsRef::as_ref))))
-        }
+    if let Some(name) = names().find(is_spelt_so)
+        && let Some(schema) = object.visible_property(name)
+    {
+        let ty = Ty::of(schema).ok_or_else(|| format!("rules cannot read `{field}`, which has no `type`"))?;
+        return Ok((name.to_owned(), ty));
     }
+    let spellings: Vec<_> = names().filter_map(escape).collect();
+    Err(format!("unknown field `{field}`{}", suggestion(field, spellings.iter().map(AsRef::as_ref))))
 }
 
 fn literal_type(constant: &Constant) -> Ty<'static> {

@@ -4,50 +4,46 @@ use crdc_runtime::support::go::regex;
 use crdc_runtime::support::{Cx, Document, Val, cel};
 
 use super::types::Ty;
-use super::{Constant, Typed};
+use crate::functions::{Function, Implementation, OnValues};
+use crate::model::{Constant, Float, Typed};
 
 /// The value of a call that needs no object, or why the call can never work.
-pub(super) fn fold(function: &str, args: &[Typed]) -> Result<Option<Constant>, String> {
-    if let ("matches" | "find" | "find_all", Some(Typed::Constant(Constant::String(pattern)))) = (function, args.get(1))
-    {
-        return regex::parse(pattern)
-            .map(|_| None)
-            .map_err(|why| format!("the pattern is not a Go regular expression: {why}"));
+pub(super) fn fold(function: Function, args: &[Typed]) -> Result<Option<Constant>, String> {
+    match (function.implementation(), args) {
+        (Implementation::Regex(..), [_, Typed::Constant(Constant::String(pattern)), ..]) => {
+            regex::parse(pattern).map_err(|why| format!("the pattern is not a Go regular expression: {why}"))?;
+            Ok(None)
+        }
+        (_, [Typed::Constant(constant)]) if function == Function::ToDyn => Ok(Some(constant.clone())),
+        (Implementation::Conversion(helper), [Typed::Constant(constant)]) => convert(function, helper.run, constant),
+        _ => Ok(None),
     }
-    let [Typed::Constant(constant)] = args else { return Ok(None) };
-    let convert = match function {
-        "to_int" => cel::to_int,
-        "to_uint" => cel::to_uint,
-        "to_double" => cel::to_double,
-        "to_bool" => cel::to_bool,
-        "to_string" => cel::to_string,
-        "to_bytes" => cel::to_bytes,
-        "to_duration" => cel::to_duration,
-        "to_timestamp" => cel::to_timestamp,
-        "to_dyn" => return Ok(Some(constant.clone())),
-        _ => return Ok(None),
-    };
+}
+
+fn convert(function: Function, run: OnValues, constant: &Constant) -> Result<Option<Constant>, String> {
     let value = match constant {
         Constant::Bool(truth) => Val::Bool(*truth),
         Constant::Int(int) => Val::Int(*int),
         Constant::Uint(uint) => Val::Uint(*uint),
-        Constant::Double(double) => Val::Double(*double),
+        Constant::Double(double) => Val::Double(double.0),
         Constant::String(text) => Val::String(text),
         Constant::Bytes(bytes) => Val::Bytes(bytes),
         Constant::Duration(nanos) => Val::Duration(*nanos),
         _ => return Ok(None),
     };
     let doc = Document::new();
-    let converted = convert(&Cx::detached(&doc), &[value]).map_err(|error| match function {
-        "to_duration" => "this is not a duration; the units are h, m, s, ms, us and ns, as in '1h30m'".to_owned(),
-        "to_timestamp" => "this is not a timestamp such as '2024-02-29T12:00:00Z'".to_owned(),
+    let converted = run(&Cx::detached(&doc), &[value]).map_err(|error| match function {
+        Function::ToDuration => {
+            "this is not a duration; the units are h, m, s, ms, us and ns, as in '1h30m'".to_owned()
+        }
+        Function::ToTimestamp => "this is not a timestamp such as '2024-02-29T12:00:00Z'".to_owned(),
         _ => format!("this constant cannot be converted: {}", error.message()),
     })?;
     Ok(match converted {
         Val::Bool(truth) => Some(Constant::Bool(truth)),
         Val::Int(int) => Some(Constant::Int(int)),
         Val::Uint(uint) => Some(Constant::Uint(uint)),
-        Val::Double(double) => Some(Constant::Double(double)),
+        Val::Double(double) => Some(Constant::Double(Float(double))),
         Val::String(text) => Some(Constant::String(text.to_owned())),
         Val::Bytes(bytes) => Some(Constant::Bytes(bytes.to_vec())),
         Val::Duration(nanos) => Some(Constant::Duration(nanos)),

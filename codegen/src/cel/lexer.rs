@@ -1,6 +1,6 @@
 //! CEL's tokens.
 
-use super::Problem;
+use super::problem::Problem;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -22,7 +22,8 @@ const SYMBOLS: [&str; 24] = [
 
 /// Each token with its offset; the last is [`Token::End`].
 pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, Problem> {
-    let (mut tokens, mut rest) = (Vec::new(), source);
+    let mut tokens = Vec::new();
+    let mut rest = source;
     loop {
         rest = rest.trim_start_matches([' ', '\t', '\n', '\r', '\x0c']);
         if rest.starts_with("//") {
@@ -72,13 +73,13 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
 fn number(text: &str) -> Result<(Token<'_>, usize), String> {
     let digits = |from| span(text, from, u8::is_ascii_digit);
     let hex_end = span(text, 2, u8::is_ascii_hexdigit);
-    let (start, radix, whole) =
-        if text.starts_with("0x") && hex_end > 2 { (2, 16, hex_end) } else { (0, 10, digits(0)) };
+    let is_hex = text.starts_with("0x") && hex_end > 2;
+    let whole = if is_hex { hex_end } else { digits(0) };
     let mut end = whole;
-    if radix == 10 && text[end..].starts_with('.') && digits(end + 1) > end + 1 {
+    if !is_hex && text[end..].starts_with('.') && digits(end + 1) > end + 1 {
         end = digits(end + 1);
     }
-    if radix == 10 && text[end..].starts_with(['e', 'E']) {
+    if !is_hex && text[end..].starts_with(['e', 'E']) {
         let exponent = end + 1 + usize::from(text[end + 1..].starts_with(['+', '-']));
         end = if digits(exponent) > exponent { digits(exponent) } else { end };
     }
@@ -87,14 +88,16 @@ fn number(text: &str) -> Result<(Token<'_>, usize), String> {
         let double = text[..end].parse::<f64>().ok().filter(|double| double.is_finite());
         return Ok((Token::Double(double.ok_or_else(out_of_range)?), end));
     }
-    let value = u64::from_str_radix(&text[start..end], radix).map_err(|_| out_of_range())?;
+    let value = if is_hex { u64::from_str_radix(&text[2..end], 16) } else { text[..end].parse() };
+    let value = value.map_err(|_| out_of_range())?;
     Ok(if text[end..].starts_with(['u', 'U']) { (Token::Uint(value), end + 1) } else { (Token::Int(value), end) })
 }
 
 /// The contents of the literal that `text` starts with, and the literal's length.
 fn quoted(text: &str, raw: bool, bytes: bool) -> Result<(Vec<u8>, usize), String> {
     let fence = &text[..if text.starts_with("\"\"\"") || text.starts_with("'''") { 3 } else { 1 }];
-    let (mut out, mut rest) = (Vec::new(), &text[fence.len()..]);
+    let mut out = Vec::new();
+    let mut rest = &text[fence.len()..];
     while !rest.starts_with(fence) {
         let length = match rest.chars().next() {
             None => return Err("the string is never closed".to_owned()),

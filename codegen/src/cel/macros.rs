@@ -3,7 +3,11 @@
 use super::checker::{Checked, Checker};
 use super::parser::{Expr, Syntax};
 use super::types::Ty;
-use super::{Kind, Loop, Typed};
+use crate::functions::{Charge, Function};
+use crate::model::{Call, Comprehension, Macro, Typed};
+
+/// The minor version of the first Kubernetes that takes `sortBy` in a new CRD.
+const SORT_BY_SINCE: u32 = 35;
 
 pub(super) const NAMES: [&str; 13] = [
     "has",
@@ -21,20 +25,27 @@ pub(super) const NAMES: [&str; 13] = [
     "optFlatMap",
 ];
 
+/// What the body of `optMap` or `optFlatMap` gives.
+enum Mapped {
+    Value,
+    Optional,
+}
+
 impl<'s> Checker<'s> {
     /// `None` if the call is not a macro.
     pub fn comprehension(&mut self, at: usize, range: &Expr<'_>, name: &str, args: &[Expr<'_>]) -> Option<Checked<'s>> {
-        let (kind, variables) = match (name, args.len()) {
-            ("optMap" | "optFlatMap", 2) => return Some(self.if_present(range, args, name == "optFlatMap")),
-            ("all", count @ (2 | 3)) => (Kind::All, count - 1),
-            ("exists", count @ (2 | 3)) => (Kind::Exists, count - 1),
-            ("exists_one", count @ (2 | 3)) | ("existsOne", count @ 3) => (Kind::ExistsOne, count - 1),
-            ("filter", 2) => (Kind::Filter, 1),
-            ("map", 2 | 3) => (Kind::List, 1),
-            ("sortBy", 2) => (Kind::SortBy, 1),
-            ("transformList", 3 | 4) => (Kind::List, 2),
-            ("transformMap", 3 | 4) => (Kind::Map, 2),
-            ("transformMapEntry", 3 | 4) => (Kind::MapEntry, 2),
+        let (form, variables) = match (name, args.len()) {
+            ("optMap", 2) => return Some(self.if_present(range, args, Mapped::Value)),
+            ("optFlatMap", 2) => return Some(self.if_present(range, args, Mapped::Optional)),
+            ("all", count @ (2 | 3)) => (Macro::All, count - 1),
+            ("exists", count @ (2 | 3)) => (Macro::Exists, count - 1),
+            ("exists_one", count @ (2 | 3)) | ("existsOne", count @ 3) => (Macro::ExistsOne, count - 1),
+            ("filter", 2) => (Macro::Filter, 1),
+            ("map", 2 | 3) => (Macro::TransformList, 1),
+            ("sortBy", 2) => (Macro::SortBy, 1),
+            ("transformList", 3 | 4) => (Macro::TransformList, 2),
+            ("transformMap", 3 | 4) => (Macro::TransformMap, 2),
+            ("transformMapEntry", 3 | 4) => (Macro::TransformMapEntry, 2),
             _ if NAMES[1..].contains(&name) => {
                 return Some(self.fail(at, format!("`{name}` cannot take {} arguments", args.len())));
             }
@@ -43,7 +54,7 @@ impl<'s> Checker<'s> {
         let (range_typed, range_type) = self.check(range);
         let (key, value) = match range_type {
             Ty::List(items) => (if variables == 1 { *items.clone() } else { Ty::Int }, *items),
-            Ty::Map(key, value) if kind != Kind::SortBy => (*key, *value),
+            Ty::Map(key, value) if form != Macro::SortBy => (*key, *value),
             Ty::Dyn | Ty::Free => (Ty::Dyn, Ty::Dyn),
             other => (self.fail(at, format!("type mismatch: `{name}` cannot range over {other}")).1, Ty::Dyn),
         };
@@ -55,23 +66,24 @@ impl<'s> Checker<'s> {
         let depth = self.scope.len();
         self.scope.extend(variables.iter().cloned().zip([key.clone(), value]));
         let filter = filter.first().map(|filter| self.condition(filter));
-        let is_test = matches!(kind, Kind::All | Kind::Exists | Kind::ExistsOne | Kind::Filter);
+        let is_test = matches!(form, Macro::All | Macro::Exists | Macro::ExistsOne | Macro::Filter);
         let (typed, ty) = if is_test { (self.condition(body), Ty::Bool) } else { self.check(body) };
         self.scope.truncate(depth);
-        let result = match (kind, ty) {
-            (Kind::All | Kind::Exists | Kind::ExistsOne, _) => Ty::Bool,
-            (Kind::Filter, _) => key.list(),
-            (Kind::List, ty) => ty.list(),
-            (Kind::Map, ty) => key.map_to(ty),
-            (Kind::MapEntry, ty @ Ty::Map(..)) => ty,
-            (Kind::MapEntry, ty) if ty.is_open() => Ty::Dyn.map_to(Ty::Dyn),
-            (Kind::SortBy, ty) if ty.is_comparable() => {
-                self.warn_newer(at, name);
+        let result = match (form, ty) {
+            (Macro::All | Macro::Exists | Macro::ExistsOne, _) => Ty::Bool,
+            (Macro::Filter, _) => key.list(),
+            (Macro::TransformList, ty) => ty.list(),
+            (Macro::TransformMap, ty) => key.map_to(ty),
+            (Macro::TransformMapEntry, ty @ Ty::Map(..)) => ty,
+            (Macro::TransformMapEntry, ty) if ty.is_open() => Ty::Dyn.map_to(Ty::Dyn),
+            (Macro::SortBy, ty) if ty.is_comparable() => {
+                self.warn_newer(at, name, SORT_BY_SINCE);
                 key.list()
             }
             (_, ty) => self.fail(body.at, format!("type mismatch: `{name}` cannot use {ty}")).1,
         };
-        Some((Typed::Loop(Box::new(Loop { kind, range: range_typed, variables, filter, body: typed })), result))
+        let comprehension = Comprehension { form, range: range_typed, variables, filter, body: typed };
+        Some((Typed::Comprehension(Box::new(comprehension)), result))
     }
 
     fn variable_name(&mut self, expr: &Expr<'_>) -> String {
@@ -82,7 +94,7 @@ impl<'s> Checker<'s> {
         format!("@{}", expr.at)
     }
 
-    fn if_present(&mut self, optional: &Expr<'_>, args: &[Expr<'_>], flat: bool) -> Checked<'s> {
+    fn if_present(&mut self, optional: &Expr<'_>, args: &[Expr<'_>], mapped: Mapped) -> Checked<'s> {
         let (typed, ty) = self.check(optional);
         let inner = match ty {
             Ty::Optional(inner) => *inner,
@@ -93,13 +105,16 @@ impl<'s> Checker<'s> {
         self.scope.push((variable.clone(), inner));
         let (mut body, mut ty) = self.check(&args[1]);
         self.scope.pop();
-        if !flat {
-            (body, ty) = (
-                Typed::Call { function: "optional_of", args: vec![body], result: None, metered: false },
-                ty.optional(),
-            );
-        } else if !ty.is_open() && !matches!(ty, Ty::Optional(_)) {
-            return self.fail(args[1].at, format!("type mismatch: `optFlatMap` must give an optional, not {ty}"));
+        match mapped {
+            Mapped::Value => {
+                let args = vec![body];
+                body = Typed::Call(Call { function: Function::OptionalOf, args, result: None, charge: Charge::Fixed });
+                ty = ty.optional();
+            }
+            Mapped::Optional if ty.is_open() || ty.is_optional() => {}
+            Mapped::Optional => {
+                return self.fail(args[1].at, format!("type mismatch: `optFlatMap` must give an optional, not {ty}"));
+            }
         }
         (Typed::IfPresent { optional: Box::new(typed), variable, body: Box::new(body) }, ty)
     }

@@ -1,32 +1,17 @@
 //! CEL's grammar. Macros stay calls here; the checker expands them.
 
+use crdc_runtime::support::cel::RESERVED;
+
 use super::lexer::{Token, tokens};
-use super::{Constant, Problem};
+use super::problem::Problem;
+use crate::model::{Comparison, Connective, Constant, Float};
 
 /// The server's limit on nesting. A chain of `&&` or `||` is balanced, so its length is free.
 const MAX_DEPTH: usize = 250;
-const RESERVED: [&str; 18] = [
-    "as",
-    "break",
-    "const",
-    "continue",
-    "else",
-    "for",
-    "function",
-    "if",
-    "import",
-    "in",
-    "let",
-    "loop",
-    "namespace",
-    "package",
-    "return",
-    "var",
-    "void",
-    "while",
-];
-/// From the loosest to the tightest.
-const BINARY: [&[&str]; 3] = [&["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
+/// The reserved words that the grammar itself uses, which cannot even follow a dot.
+const KEYWORDS: [&str; 4] = ["in", "true", "false", "null"];
+/// From the loosest to the tightest. They are functions, named by their symbols.
+const ARITHMETIC: [&[&str]; 2] = [&["+", "-"], &["*", "/", "%"]];
 
 #[derive(Debug)]
 pub(super) struct Expr<'a> {
@@ -44,15 +29,51 @@ pub(super) enum Syntax<'a> {
         field: &'a str,
         optional: bool,
     },
-    /// A function, or an operator called by its symbol: `+`, `!`, `?`, `[` or `[?`.
+    Index {
+        operand: Box<Expr<'a>>,
+        key: Box<Expr<'a>>,
+        optional: bool,
+    },
+    Not(Box<Expr<'a>>),
+    Binary(Operator, Box<Expr<'a>>, Box<Expr<'a>>),
+    Conditional {
+        condition: Box<Expr<'a>>,
+        then: Box<Expr<'a>>,
+        otherwise: Box<Expr<'a>>,
+    },
+    /// A function, a method, a macro, or arithmetic.
     Call {
         target: Option<Box<Expr<'a>>>,
         function: &'a str,
         args: Vec<Expr<'a>>,
     },
-    /// Each item, and whether it is optional.
-    List(Vec<(Expr<'a>, bool)>),
-    Map(Vec<(Expr<'a>, Expr<'a>, bool)>),
+    List(Vec<Entry<'a>>),
+    Map(Vec<(Expr<'a>, Entry<'a>)>),
+}
+
+/// The binary operators that are not in the table of functions.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Operator {
+    Logic(Connective),
+    Compare(Comparison),
+    In,
+}
+
+/// An item of a list literal, or a value of a map literal.
+#[derive(Debug)]
+pub(super) struct Entry<'a> {
+    pub value: Expr<'a>,
+    pub optional: bool,
+}
+
+impl Operator {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Logic(connective) => connective.symbol(),
+            Self::Compare(comparison) => comparison.symbol(),
+            Self::In => "in",
+        }
+    }
 }
 
 type Parsed<'a> = Result<Expr<'a>, Problem>;
@@ -78,26 +99,37 @@ fn too_deep(at: usize) -> Problem {
 fn node(at: usize, syntax: Syntax<'_>) -> Parsed<'_> {
     let below = match &syntax {
         Syntax::Literal(_) | Syntax::Name(_) => None,
-        Syntax::Select { operand, .. } => Some(operand.height),
+        Syntax::Select { operand, .. } | Syntax::Not(operand) => Some(operand.height),
+        Syntax::Index { operand: left, key: right, .. } | Syntax::Binary(_, left, right) => {
+            Some(left.height.max(right.height))
+        }
+        Syntax::Conditional { condition, then, otherwise } => {
+            Some(condition.height.max(then.height).max(otherwise.height))
+        }
         Syntax::Call { target, args, .. } => args.iter().chain(target.as_deref()).map(|arg| arg.height).max(),
-        Syntax::List(items) => items.iter().map(|(item, _)| item.height).max(),
-        Syntax::Map(entries) => entries.iter().map(|(key, value, _)| key.height.max(value.height)).max(),
+        Syntax::List(items) => items.iter().map(|item| item.value.height).max(),
+        Syntax::Map(entries) => entries.iter().map(|(key, entry)| key.height.max(entry.value.height)).max(),
     };
     let height = below.map_or(0, |below| below + 1);
     if height > 2 * MAX_DEPTH { Err(too_deep(at)) } else { Ok(Expr { at, syntax, height }) }
 }
 
-fn operator<'a>(at: usize, function: &'a str, args: Vec<Expr<'a>>) -> Parsed<'a> {
+fn call<'a>(at: usize, function: &'a str, args: Vec<Expr<'a>>) -> Parsed<'a> {
     node(at, Syntax::Call { target: None, function, args })
 }
 
+fn binary<'a>(at: usize, operator: Operator, left: Expr<'a>, right: Expr<'a>) -> Parsed<'a> {
+    node(at, Syntax::Binary(operator, Box::new(left), Box::new(right)))
+}
+
 /// Each term comes with the place of the operator before it.
-fn balanced<'a>(symbol: &'a str, mut terms: Vec<(usize, Expr<'a>)>) -> Parsed<'a> {
+fn balanced(connective: Connective, mut terms: Vec<(usize, Expr<'_>)>) -> Parsed<'_> {
     if terms.len() == 1 {
         return Ok(terms.remove(0).1);
     }
     let right = terms.split_off(terms.len() / 2);
-    operator(right[0].0, symbol, vec![balanced(symbol, terms)?, balanced(symbol, right)?])
+    let at = right[0].0;
+    binary(at, Operator::Logic(connective), balanced(connective, terms)?, balanced(connective, right)?)
 }
 
 impl<'a> Parser<'a> {
@@ -133,47 +165,72 @@ impl<'a> Parser<'a> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep(self.at()));
         }
-        let mut expr = self.chain("||")?;
+        let mut expr = self.chain(Connective::Or)?;
         let at = self.at();
         if self.take("?") {
-            let then = self.chain("||")?;
+            let condition = Box::new(expr);
+            let then = Box::new(self.chain(Connective::Or)?);
             self.expect(":")?;
-            expr = operator(at, "?", vec![expr, then, self.expression()?])?;
+            let otherwise = Box::new(self.expression()?);
+            expr = node(at, Syntax::Conditional { condition, then, otherwise })?;
         }
         self.depth -= 1;
         Ok(expr)
     }
 
-    fn chain(&mut self, symbol: &'static str) -> Parsed<'a> {
-        let (mut terms, mut at) = (Vec::new(), self.at());
+    fn chain(&mut self, connective: Connective) -> Parsed<'a> {
+        let mut terms = Vec::new();
+        let mut at = self.at();
         loop {
-            terms.push((at, if symbol == "||" { self.chain("&&")? } else { self.binary(0)? }));
+            let term = match connective {
+                Connective::Or => self.chain(Connective::And)?,
+                Connective::And => self.relation()?,
+            };
+            terms.push((at, term));
             at = self.at();
-            if !self.take(symbol) {
-                return balanced(symbol, terms);
+            if !self.take(connective.symbol()) {
+                return balanced(connective, terms);
             }
         }
     }
 
-    fn binary(&mut self, level: usize) -> Parsed<'a> {
-        let Some(symbols) = BINARY.get(level) else { return self.unary() };
-        let mut left = self.binary(level + 1)?;
+    fn relation(&mut self) -> Parsed<'a> {
+        let mut left = self.arithmetic(0)?;
         loop {
             let at = self.at();
-            let Some(symbol) = symbols.iter().find(|symbol| self.take(symbol)) else { return Ok(left) };
-            left = operator(at, symbol, vec![left, self.binary(level + 1)?])?;
+            let mut relations = Comparison::ALL.map(Operator::Compare).into_iter().chain([Operator::In]);
+            let Some(operator) = relations.find(|operator| self.take(operator.symbol())) else { return Ok(left) };
+            left = binary(at, operator, left, self.arithmetic(0)?)?;
         }
     }
 
+    fn arithmetic(&mut self, level: usize) -> Parsed<'a> {
+        let Some(symbols) = ARITHMETIC.get(level) else { return self.unary() };
+        let mut left = self.arithmetic(level + 1)?;
+        loop {
+            let at = self.at();
+            let Some(symbol) = symbols.iter().find(|symbol| self.take(symbol)) else { return Ok(left) };
+            left = call(at, symbol, vec![left, self.arithmetic(level + 1)?])?;
+        }
+    }
+
+    /// Pairs of `!` or of `-` cancel out.
     fn unary(&mut self) -> Parsed<'a> {
         let at = self.at();
-        let symbol = if *self.peek() == Token::Symbol("!") { "!" } else { "-" };
+        let is_not = *self.peek() == Token::Symbol("!");
+        let symbol = if is_not { "!" } else { "-" };
         let mut odd = false;
         while !self.at_negative_number() && self.take(symbol) {
             odd = !odd;
         }
         let operand = self.member()?;
-        if odd { operator(at, symbol, vec![operand]) } else { Ok(operand) }
+        if !odd {
+            Ok(operand)
+        } else if is_not {
+            node(at, Syntax::Not(Box::new(operand)))
+        } else {
+            call(at, symbol, vec![operand])
+        }
     }
 
     fn at_negative_number(&self) -> bool {
@@ -184,24 +241,28 @@ impl<'a> Parser<'a> {
         let mut expr = self.primary()?;
         loop {
             let at = self.at();
-            expr = if self.take(".") {
-                let (optional, at) = (self.take("?"), self.at());
-                let field = self.name(&["in", "true", "false", "null"])?;
-                match !optional && self.take("(") {
-                    true => node(
-                        at,
-                        Syntax::Call { target: Some(Box::new(expr)), function: field, args: self.arguments()? },
-                    )?,
-                    false => node(at, Syntax::Select { operand: Box::new(expr), field, optional })?,
-                }
+            if self.take(".") {
+                expr = self.field_or_method(Box::new(expr))?;
             } else if self.take("[") {
-                let symbol = if self.take("?") { "[?" } else { "[" };
-                let key = self.expression()?;
+                let optional = self.take("?");
+                let key = Box::new(self.expression()?);
                 self.expect("]")?;
-                operator(at, symbol, vec![expr, key])?
+                expr = node(at, Syntax::Index { operand: Box::new(expr), key, optional })?;
             } else {
                 return Ok(expr);
-            };
+            }
+        }
+    }
+
+    /// What follows a dot.
+    fn field_or_method(&mut self, operand: Box<Expr<'a>>) -> Parsed<'a> {
+        let optional = self.take("?");
+        let at = self.at();
+        let field = self.name(&KEYWORDS)?;
+        if !optional && self.take("(") {
+            node(at, Syntax::Call { target: Some(operand), function: field, args: self.arguments()? })
+        } else {
+            node(at, Syntax::Select { operand, field, optional })
         }
     }
 
@@ -255,16 +316,18 @@ impl<'a> Parser<'a> {
         }
         if self.take("(") {
             let inner = self.expression()?;
-            return self.expect(")").map(|()| inner);
+            self.expect(")")?;
+            return Ok(inner);
         }
         if self.take("[") {
-            return node(at, Syntax::List(self.entries("]", |parser, optional| Ok((parser.expression()?, optional)))?));
+            let item = |parser: &mut Self, optional| Ok(Entry { value: parser.expression()?, optional });
+            return node(at, Syntax::List(self.entries("]", item)?));
         }
         if self.take("{") {
             let entry = |parser: &mut Self, optional| {
                 let key = parser.expression()?;
                 parser.expect(":")?;
-                Ok((key, parser.expression()?, optional))
+                Ok((key, Entry { value: parser.expression()?, optional }))
             };
             return node(at, Syntax::Map(self.entries("}", entry)?));
         }
@@ -272,7 +335,7 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected("a value"));
         }
         let name = self.name(&RESERVED)?;
-        if self.take("(") { operator(at, name, self.arguments()?) } else { node(at, Syntax::Name(name)) }
+        if self.take("(") { call(at, name, self.arguments()?) } else { node(at, Syntax::Name(name)) }
     }
 
     fn literal(&mut self) -> Result<Option<Constant>, Problem> {
@@ -282,12 +345,13 @@ impl<'a> Parser<'a> {
                 let int = i64::try_from(i128::from(*magnitude) * sign);
                 Constant::Int(int.map_err(|_| Problem::new(self.at(), "syntax error: the integer is out of range"))?)
             }
-            Token::Double(double) => Constant::Double(double * sign as f64),
+            Token::Double(double) => Constant::Double(Float(double * sign as f64)),
             Token::Uint(uint) => Constant::Uint(*uint),
             Token::String(text) => Constant::String(text.clone()),
             Token::Bytes(bytes) => Constant::Bytes(bytes.clone()),
             Token::Name("null") => Constant::Null,
-            Token::Name(word @ ("true" | "false")) => Constant::Bool(*word == "true"),
+            Token::Name("true") => Constant::Bool(true),
+            Token::Name("false") => Constant::Bool(false),
             _ => return Ok(None),
         };
         self.tokens.pop();

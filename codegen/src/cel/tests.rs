@@ -2,7 +2,6 @@ use crdc_runtime::support::Type;
 use crdc_testkit::Random;
 
 use super::checker::Checker;
-use super::functions::OVERLOADS;
 use super::parser::{Expr, Syntax, parse};
 use super::{Environment, OldSelf, Outcome};
 use crate::model::Schema;
@@ -18,8 +17,18 @@ fn shape(expr: &Expr<'_>) -> String {
         Syntax::Call { target, function, args } => {
             format!("({function} {})", list(&mut target.as_deref().into_iter().chain(args)))
         }
-        Syntax::List(items) => format!("[{}]", list(&mut items.iter().map(|item| &item.0))),
-        Syntax::Map(entries) => format!("{{{}}}", list(&mut entries.iter().flat_map(|entry| [&entry.0, &entry.1]))),
+        Syntax::Index { operand, key, optional } => {
+            format!("([{} {} {})", if *optional { "?" } else { "" }, shape(operand), shape(key))
+        }
+        Syntax::Not(operand) => format!("(! {})", shape(operand)),
+        Syntax::Binary(operator, left, right) => format!("({} {} {})", operator.symbol(), shape(left), shape(right)),
+        Syntax::Conditional { condition, then, otherwise } => {
+            format!("(? {} {} {})", shape(condition), shape(then), shape(otherwise))
+        }
+        Syntax::List(items) => format!("[{}]", list(&mut items.iter().map(|item| &item.value))),
+        Syntax::Map(entries) => {
+            format!("{{{}}}", list(&mut entries.iter().flat_map(|(key, entry)| [key, &entry.value])))
+        }
     }
 }
 
@@ -42,15 +51,10 @@ fn operators_bind_and_literals_read_as_the_language_defines() {
 }
 
 #[test]
-fn every_line_of_the_table_is_an_overload() {
-    let lines = include_str!("functions.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    assert_eq!(OVERLOADS.len(), lines.count());
-}
-
-#[test]
 fn any_text_is_checked_or_refused_at_a_place_inside_it() {
     let pieces = "self oldSelf x 1 1u .5e 0x '%d' 'é' \" ''' r' b'\\ \\u ( ) [ ] { } . .? , ? : ! - + < == && || in null has( .all(x, .map(x, .format([ size( int( .matches( // \n";
-    let (pieces, mut random) = (pieces.split(' ').collect::<Vec<_>>(), Random(5));
+    let pieces: Vec<_> = pieces.split(' ').collect();
+    let mut random = Random(5);
     let schema = Schema { ty: Type::IntOrString, ..Schema::default() };
     for _ in 0..Random::rounds(50_000) {
         let source: String = (0..random.below(9)).map(|_| *random.pick(&pieces)).collect();

@@ -1,7 +1,6 @@
 //! CEL's types, and those that a schema gives its values.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use crdc_runtime::support::Type;
 
@@ -41,31 +40,6 @@ impl PartialEq for Object<'_> {
     }
 }
 
-fn string() -> Schema {
-    Schema { ty: Type::String, ..Schema::default() }
-}
-
-static STRING: LazyLock<Schema> = LazyLock::new(string);
-static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema {
-    ty: Type::Object,
-    properties: ["name", "generateName"].map(|name| (name.to_owned(), string())).into(),
-    ..Schema::default()
-});
-
-/// The schema that rules see for a property. A resource has its type fields and names, declared or not.
-pub(crate) fn field_schema<'s>(object: &'s Schema, name: &str) -> Option<&'s Schema> {
-    let declares_all = || {
-        let names = |metadata: &Schema| ["name", "generateName"].iter().all(|name| metadata.property(name).is_some());
-        ["apiVersion", "kind"].iter().all(|name| object.property(name).is_some())
-            && object.property("metadata").is_some_and(names)
-    };
-    match name {
-        "apiVersion" | "kind" if object.resource && !declares_all() => Some(&STRING),
-        "metadata" if object.resource && !declares_all() => Some(&METADATA),
-        _ => object.property(name).filter(|property| !property.marks_only),
-    }
-}
-
 impl<'s> Ty<'s> {
     /// `None` for a value that rules cannot read.
     pub fn of(schema: &'s Schema) -> Option<Self> {
@@ -99,6 +73,19 @@ impl<'s> Ty<'s> {
         Self::Map(Box::new(self), Box::new(value))
     }
 
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Self::Optional(_))
+    }
+
+    /// What an optional holds; any other type stays.
+    pub fn unwrapped(self) -> Self {
+        if let Self::Optional(inner) = self { *inner } else { self }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int | Self::Uint | Self::Double)
+    }
+
     pub fn is_open(&self) -> bool {
         matches!(self, Self::Dyn | Self::Free)
     }
@@ -119,7 +106,8 @@ impl<'s> Ty<'s> {
             (List(a), List(b)) => a.join(b)?.list(),
             (Optional(a), Optional(b)) => a.join(b)?.optional(),
             (Map(a, x), Map(b, y)) => a.join(b)?.map_to(x.join(y)?),
-            (a, b) => (a == b).then(|| a.clone())?,
+            (a, b) if a == b => a.clone(),
+            _ => return None,
         })
     }
 }

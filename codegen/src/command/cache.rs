@@ -13,7 +13,7 @@ use crdc_runtime::support::SOURCE;
 use super::say;
 use crate::emit::{self, Root, package};
 use crate::write::{self, Files};
-use crate::{Dialect, Error, compiler, load};
+use crate::{Dialect, Error, compiler, load, plan};
 
 /// The versions of the runtime's dependencies that this crdc was tested with.
 const LOCK_FILE: &str = include_str!("program.lock");
@@ -51,7 +51,8 @@ impl Build {
         let checked = compiler::analyze(files, self.dialect)?;
         let warnings = checked.warning_texts().join("\n");
         warnings.lines().for_each(say);
-        let (sources, kinds) = (emit::sources(&checked.crds, Root::Program, None), checked.crds.len());
+        let sources = emit::sources(&plan::plan(&checked.crds, None), Root::Program);
+        let kinds = checked.crds.len();
         drop(checked);
 
         fs::create_dir_all(cache.join("programs")).map_err(Error::io(&cache))?;

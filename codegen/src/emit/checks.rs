@@ -1,108 +1,87 @@
-//! The keywords that constrain a value, as a function of calls; junctor branches become functions too.
+//! A schema's keywords, as calls on `check`.
 
-use crdc_runtime::support::{Member, Type};
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use crdc_runtime::support::Junctor;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
 
-use super::validators::Validators;
-use super::{float, optional};
-use crate::model::{Additional, Bound, Range, Schema};
-use crate::name;
-use crate::tree::Tree;
+use super::item_names::ItemNames;
+use super::tokens::{float, optional, variant};
+use crate::model::{Float, Range};
+use crate::plan::validators::{Keyword, Limit, Member, NamedFormat};
 
-/// `None` if the shape says all there is to say.
-pub(super) fn function(validators: &mut Validators, schema: &Schema, hint: &str) -> Option<Ident> {
-    let mut calls = value_keywords(validators, schema, hint);
-    let undeclared = schema.required.iter().filter(|name| schema.property(name).is_none());
-    calls.extend(undeclared.map(|name| quote!(check.required(node, #name);)));
-    if let Additional::Denied = schema.additional {
-        calls.push(quote!(check.no_fields(node);));
+pub(super) fn call(keyword: &Keyword, names: &ItemNames) -> TokenStream {
+    let method = |name: TokenStream, arguments: &[TokenStream]| quote!(check.#name(node #(, #arguments)*));
+    match keyword {
+        Keyword::OfType(ty, named) => {
+            let ty = variant(ty);
+            method(quote!(of_type), &[quote!(Type::#ty), optional(named.as_ref().map(format))])
+        }
+        Keyword::Required(name) => quote!(check.required(node, #name)),
+        Keyword::NoFields => quote!(check.no_fields(node)),
+        Keyword::String { length, pattern } => {
+            method(quote!(string), &[range(*length), optional(pattern.map(|pattern| names.pattern(pattern)))])
+        }
+        Keyword::Format(named) => method(quote!(format), &[format(named)]),
+        Keyword::Minimum(limit) => method(quote!(minimum), &[bound(*limit)]),
+        Keyword::Maximum(limit) => method(quote!(maximum), &[bound(*limit)]),
+        Keyword::MultipleOf(factor) => method(quote!(multiple_of), &[float(*factor)]),
+        Keyword::ItemCount(count) => method(quote!(item_count), &[range(*count)]),
+        Keyword::PropertyCount(count) => method(quote!(property_count), &[range(*count)]),
+        Keyword::StringEnum(members) => quote!(check.string_enum(node, &[#(#members),*])),
+        Keyword::Enum(members) => {
+            let members = members.iter().map(member);
+            quote!(check.enumeration(node, &[#(#members),*]))
+        }
+        Keyword::Junctor(junctor, branches) => {
+            let branches = branches.iter().map(|&branch| names.check(branch));
+            match junctor {
+                Junctor::AllOf => quote!(check.all_of(node, &[#(#branches),*])),
+                Junctor::AnyOf => quote!(check.any_of(node, &[#(#branches),*])),
+                Junctor::OneOf => quote!(check.one_of(node, &[#(#branches),*])),
+                Junctor::Not => quote!(check.not(node, #(#branches),*)),
+            }
+        }
+        Keyword::Field(name, branch) => {
+            let branch = names.check(*branch);
+            quote!(check.field(node, #name, #branch))
+        }
+        Keyword::Items(branch) => {
+            let branch = names.check(*branch);
+            quote!(check.items(node, #branch))
+        }
     }
-    (!calls.is_empty()).then(|| define(validators, format!("{hint}_check"), calls))
 }
 
-fn define(validators: &mut Validators, wanted: String, calls: Vec<TokenStream>) -> Ident {
-    validators.function(wanted, "", quote!((check: &mut Check<'_>, node: Node<'_>)), quote!(#(#calls)*))
+pub(super) fn format(NamedFormat { format, spelling }: &NamedFormat) -> TokenStream {
+    let format = variant(format);
+    quote!((Format::#format, #spelling))
 }
 
-fn branch(validators: &mut Validators, schema: &Schema, hint: &str) -> Ident {
-    let mut calls = Vec::new();
-    if schema.ty != Type::Any || schema.known_format().is_some() {
-        let (ty, format) = (format_ident!("{}", format!("{:?}", schema.ty)), optional(format(schema)));
-        calls.push(quote!(check.of_type(node, Type::#ty, #format);));
-    }
-    calls.extend(schema.required.iter().map(|name| quote!(check.required(node, #name);)));
-    calls.extend(value_keywords(validators, schema, hint));
-    for (name, property) in &schema.properties {
-        let property = branch(validators, property, &format!("{hint}_{}", name::words(name)));
-        calls.push(quote!(check.field(node, #name, #property);));
-    }
-    if let Some(items) = &schema.items {
-        let items = branch(validators, items, &format!("{hint}_item"));
-        calls.push(quote!(check.items(node, #items);));
-    }
-    let wanted = match (&schema.required[..], calls.len()) {
-        ([only], 1) => format!("requires_{}", name::words(only)),
-        _ => format!("{hint}_branch"),
-    };
-    define(validators, wanted, calls)
-}
-
-pub(super) fn format(schema: &Schema) -> Option<TokenStream> {
-    let (format, spelling) = (format_ident!("{}", format!("{:?}", schema.known_format()?)), &schema.format);
-    Some(quote!((Format::#format, #spelling)))
-}
-
-fn value_keywords(validators: &mut Validators, schema: &Schema, hint: &str) -> Vec<TokenStream> {
-    let mut calls = Vec::new();
-    if schema.length != Range::default() || schema.pattern.is_some() {
-        let (length, pattern) =
-            (range(schema.length), schema.pattern.as_ref().map(|source| validators.pattern(source, true, hint)));
-        let pattern = optional(pattern);
-        calls.push(quote!(check.string(node, #length, #pattern);));
-    }
-    calls.extend(format(schema).map(|format| quote!(check.format(node, #format);)));
-    calls.extend(schema.minimum.map(bound).map(|bound| quote!(check.minimum(node, #bound);)));
-    calls.extend(schema.maximum.map(bound).map(|bound| quote!(check.maximum(node, #bound);)));
-    calls.extend(schema.multiple_of.map(float).map(|factor| quote!(check.multiple_of(node, #factor);)));
-    for (method, limits) in [(quote!(item_count), schema.item_count), (quote!(property_count), schema.property_count)] {
-        calls.extend(
-            (limits != Range::default()).then(|| range(limits)).map(|limits| quote!(check.#method(node, #limits);)),
-        );
-    }
-    calls.extend((!schema.enumeration.is_empty()).then(|| enumeration(&schema.enumeration)));
-    for (method, branches) in
-        [(quote!(all_of), &schema.all_of), (quote!(any_of), &schema.any_of), (quote!(one_of), &schema.one_of)]
-    {
-        let branches: Vec<_> = branches.iter().map(|schema| branch(validators, schema, hint)).collect();
-        calls.extend((!branches.is_empty()).then(|| quote!(check.#method(node, &[#(#branches),*]);)));
-    }
-    calls
-        .extend(schema.not.as_ref().map(|not| branch(validators, not, hint)).map(|not| quote!(check.not(node, #not);)));
-    calls
-}
-
+/// Two arguments: the least and the most.
 fn range(range: Range) -> TokenStream {
-    let (min, max) = (Literal::usize_unsuffixed(range.min.unwrap_or(0)), range.max.map(Literal::usize_unsuffixed));
-    max.map_or(quote!(#min, UNBOUNDED), |max| quote!(#min, #max))
-}
-
-fn bound(bound: Bound) -> TokenStream {
-    let limit = float(bound.limit);
-    if bound.exclusive { quote!(Bound::Exclusive(#limit)) } else { quote!(Bound::Inclusive(#limit)) }
-}
-
-fn enumeration(members: &[Tree]) -> TokenStream {
-    if let Some(strings) = members.iter().map(Tree::as_str).collect::<Option<Vec<_>>>() {
-        return quote!(check.string_enum(node, &[#(#strings),*]););
+    let min = Literal::usize_unsuffixed(range.min.unwrap_or(0));
+    match range.max.map(Literal::usize_unsuffixed) {
+        Some(max) => quote!(#min, #max),
+        None => quote!(#min, UNBOUNDED),
     }
-    let members = members.iter().map(|member| match member.as_member(&member.to_go_json()) {
+}
+
+fn bound(limit: Limit) -> TokenStream {
+    let (Limit::Inclusive(number) | Limit::Exclusive(number)) = limit;
+    let number = float(number);
+    match limit {
+        Limit::Inclusive(_) => quote!(Bound::Inclusive(#number)),
+        Limit::Exclusive(_) => quote!(Bound::Exclusive(#number)),
+    }
+}
+
+fn member(member: &Member) -> TokenStream {
+    match member {
         Member::Null => quote!(Member::Null),
         Member::Bool(truth) => quote!(Member::Bool(#truth)),
         Member::Int(int) => quote!(Member::Int(#int)),
-        Member::Float(double) => quote!(Member::Float(#double)),
+        Member::Float(Float(double)) => quote!(Member::Float(#double)),
         Member::String(text) => quote!(Member::String(#text)),
         Member::Json(json) => quote!(Member::Json(#json)),
-    });
-    quote!(check.enumeration(node, &[#(#members),*]);)
+    }
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::diagnostics::printable;
+use super::print::comment_line;
 
 pub(super) fn docs(description: &str) -> TokenStream {
     let lines = markdown(description).into_iter().map(|line| if line.is_empty() { line } else { format!(" {line}") });
@@ -12,22 +12,27 @@ pub(super) fn docs(description: &str) -> TokenStream {
 
 fn markdown(description: &str) -> Vec<String> {
     const FENCE: &str = "````";
-    let (mut lines, mut fenced) = (Vec::new(), false);
-    for line in description.trim().lines() {
-        let line = printable(&line.trim_end().replace('\t', "    "));
-        let is_fence = ["```", "~~~"]
-            .iter()
-            .any(|fence| line.trim_start().strip_prefix(fence).is_some_and(|rest| !rest.contains(fence)));
-        fenced ^= is_fence;
-        lines.push(match (is_fence, fenced) {
-            (true, true) => format!("{FENCE}text"),
-            (true, false) => FENCE.to_owned(),
-            (false, true) => line.replace("```", "` ` `"),
-            (false, false) => prose(&line),
-        });
+    let mut lines = Vec::new();
+    let mut fenced = false;
+    for line in description.trim().lines().map(comment_line) {
+        if is_fence(&line) {
+            lines.push(if fenced { FENCE.to_owned() } else { format!("{FENCE}text") });
+            fenced = !fenced;
+        } else if fenced {
+            lines.push(line.replace("```", "` ` `"));
+        } else {
+            lines.push(prose(&line));
+        }
     }
-    lines.extend(fenced.then(|| FENCE.to_owned()));
+    if fenced {
+        lines.push(FENCE.to_owned());
+    }
     lines
+}
+
+fn is_fence(line: &str) -> bool {
+    let opens = |fence: &str| line.trim_start().strip_prefix(fence).is_some_and(|rest| !rest.contains(fence));
+    opens("```") || opens("~~~")
 }
 
 /// Indentation and runs of spaces go, since either can start a code block.
@@ -58,7 +63,10 @@ fn escape(mut text: &str, out: &mut String) {
             length = url.len();
         } else {
             let special = matches!(character, '[' | ']' | '<' | '\\' | '`' | '~') || character == '#' && out.is_empty();
-            out.extend(special.then_some('\\').into_iter().chain([character]));
+            if special {
+                out.push('\\');
+            }
+            out.push(character);
         }
         text = &text[length..];
     }

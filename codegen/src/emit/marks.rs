@@ -1,93 +1,110 @@
-//! The extensions of a schema, as a tree of facts beside its shapes.
+//! The extensions. Only what differs from the runtime's plain value is written.
 
 use crdc_runtime::support::Forbid;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
-use super::optional;
-use super::validators::Validators;
-use crate::cel::Native;
-use crate::model::{Candidate, Exclusive, Immutable, Reference, Schema, Step};
-use crate::name;
+use super::item_names::ItemNames;
+use super::tokens::{ident, optional, variant};
+use crate::plan::validators::{Candidate, Exclusive, Immutable, Marks, Reference};
 
-/// The marks at and below `schema`, and whether any applies to a create; `None` if there are none.
-pub(super) fn marks(
-    validators: &mut Validators,
-    root: &Schema,
-    schema: &Schema,
-    hint: &str,
-) -> Option<(TokenStream, bool)> {
+pub(super) fn marks(marks: &Marks, names: &ItemNames) -> TokenStream {
     let mut facts = Vec::new();
-    facts.extend(schema.immutable.as_ref().map(immutable));
-    if !schema.exclusive.is_empty() {
-        let group = |Exclusive { fields, required, fixed, .. }: &Exclusive| quote!(Exclusive { fields: &[#(#fields),*], required: #required, fixed: #fixed });
-        let groups = schema.exclusive.iter().map(group);
+    if let Some(rule) = &marks.immutable {
+        let rule = immutable(rule);
+        facts.push(quote!(immutable: Some(#rule)));
+    }
+    if !marks.exclusive.is_empty() {
+        let groups = marks.exclusive.iter().map(exclusive);
         facts.push(quote!(exclusive: &[#(#groups),*]));
     }
-    if let Some(declared) = &schema.reference {
-        let reference = reference(validators, root, declared, hint);
+    if let Some(reference) = marks.reference {
+        let reference = names.reference(reference);
         facts.push(quote!(reference: Some(#reference)));
     }
-    let (mut fields, mut on_create) = (Vec::new(), !schema.exclusive.is_empty() || schema.reference.is_some());
-    for (step, child) in schema.children().filter(|(_, child)| child.any(&has_marks)) {
-        let hint = if let Step::Property(name) = step {
-            format!("{hint}_{}", name::words(name))
-        } else {
-            format!("{hint}_item")
-        };
-        let (below, creates) = marks(validators, root, child, &hint)?;
-        on_create |= creates;
-        match step {
-            Step::Property(name) => fields.push(quote!((#name, #below))),
-            Step::Items => facts.push(quote!(items: Some(#below))),
-            Step::Values => facts.push(quote!(values: Some(#below))),
+    if let Some(items) = marks.items {
+        let items = names.marks(items);
+        facts.push(quote!(items: Some(#items)));
+    }
+    if let Some(values) = marks.values {
+        let values = names.marks(values);
+        facts.push(quote!(values: Some(#values)));
+    }
+    if !marks.fields.is_empty() {
+        let keys = marks.fields.iter().map(|(name, _)| name);
+        let below = marks.fields.iter().map(|&(_, below)| names.marks(below));
+        facts.push(quote!(fields: &[#((#keys, #below)),*]));
+    }
+    if marks.on_create {
+        facts.push(quote!(on_create: true));
+    }
+    quote!(Marks { #(#facts,)* ..Marks::NONE })
+}
+
+fn immutable(Immutable { forbid, message, warn }: &Immutable) -> TokenStream {
+    if forbid == Forbid::WHOLE && message.is_none() && !warn {
+        return quote!(Immutable::WHOLE);
+    }
+    let forbid = forbid.iter().map(variant);
+    let message = optional(message.as_ref());
+    quote!(Immutable { forbid: &[#(Forbid::#forbid),*], message: #message, warn: #warn })
+}
+
+fn exclusive(Exclusive { fields, required, fixed }: &Exclusive) -> TokenStream {
+    quote!(Exclusive { fields: &[#(#fields),*], required: #required, fixed: #fixed })
+}
+
+pub(super) fn reference(reference: &Reference, names: &ItemNames) -> TokenStream {
+    let Reference { name, namespace, external, kind, aliases, .. } = reference;
+    let to = reference.to.iter().map(|to| candidate(to, names));
+    let mut facts = vec![quote!(to: &[#(#to),*])];
+    for (part, path) in [("name", name), ("namespace", namespace), ("external", external), ("kind", kind)] {
+        if path != part {
+            let part = ident(part);
+            facts.push(quote!(#part: #path));
         }
     }
-    facts.extend((!fields.is_empty()).then(|| quote!(fields: &[#(#fields),*])));
-    facts.extend(on_create.then(|| quote!(on_create: true)));
-    (!facts.is_empty())
-        .then(|| (validators.fact(hint, "Marks", quote!(Marks { #(#facts,)* ..Marks::NONE })), on_create))
-}
-
-fn has_marks(schema: &Schema) -> bool {
-    schema.immutable.is_some() || schema.reference.is_some() || !schema.exclusive.is_empty()
-}
-
-fn immutable(Immutable { forbid, message, warn, .. }: &Immutable) -> TokenStream {
-    if forbid == Forbid::WHOLE && message.is_none() && !warn {
-        return quote!(immutable: Some(Immutable::WHOLE));
+    if let Some(literal) = &reference.literal {
+        facts.push(quote!(literal: Some(#literal)));
     }
-    let (forbid, message) =
-        (forbid.iter().map(|mode| format_ident!("{}", format!("{mode:?}"))), optional(message.as_ref()));
-    quote!(immutable: Some(Immutable { forbid: &[#(Forbid::#forbid),*], message: #message, warn: #warn }))
-}
-
-fn reference(validators: &mut Validators, root: &Schema, reference: &Reference, hint: &str) -> TokenStream {
-    let to: Vec<_> = reference.to.iter().map(|to| candidate(validators, root, to, hint)).collect();
-    let mut facts = vec![quote!(to: &[#(#to),*])];
-    let Reference { name, namespace, external, kind, aliases, .. } = reference;
-    for (part, path) in [("name", name), ("namespace", namespace), ("external", external), ("kind", kind)] {
-        facts.extend((path != part).then(|| format_ident!("{part}")).map(|part| quote!(#part: #path)));
+    if !aliases.is_empty() {
+        facts.push(quote!(aliases: &[#(#aliases),*]));
     }
-    facts.extend(reference.literal.as_ref().map(|literal| quote!(literal: Some(#literal))));
-    facts.extend((!aliases.is_empty()).then(|| quote!(aliases: &[#(#aliases),*])));
-    facts.extend(reference.required.then(|| quote!(required: true)));
-    facts.extend(reference.allow_empty.then(|| quote!(allow_empty: true)));
-    facts.extend((!reference.cross_namespace).then(|| quote!(cross_namespace: false)));
-    validators.fact(hint, "Reference", quote!(Reference { #(#facts,)* ..Reference::PLAIN }))
+    if reference.required {
+        facts.push(quote!(required: true));
+    }
+    if reference.allow_empty {
+        facts.push(quote!(allow_empty: true));
+    }
+    if !reference.cross_namespace {
+        facts.push(quote!(cross_namespace: false));
+    }
+    quote!(Reference { #(#facts,)* ..Reference::PLAIN })
 }
 
-fn candidate(validators: &mut Validators, root: &Schema, to: &Candidate, hint: &str) -> TokenStream {
+fn candidate(to: &Candidate, names: &ItemNames) -> TokenStream {
     let Candidate { group, kind, fields, .. } = to;
     let mut facts = vec![quote!(group: #group), quote!(kind: #kind)];
-    facts.extend(to.version.as_ref().map(|version| quote!(version: Some(#version))));
-    facts.extend((*fields != ["metadata.name"]).then(|| quote!(fields: &[#(#fields),*])));
-    facts.extend(to.template.as_ref().map(|template| quote!(template: Some(#template))));
-    let variables = to.variables.iter().map(|(name, paths)| quote!((#name, &[#(#paths),*])));
-    facts.extend((!to.variables.is_empty()).then(|| quote!(variables: &[#(#variables),*])));
-    let ready = to.ready.iter().map(|(condition, wanted)| quote!((#condition, #wanted)));
-    facts.extend((!to.ready.is_empty()).then(|| quote!(ready: &[#(#ready),*])));
-    let when = to.when.as_ref().map(|when| validators.expression(hint, root, when, Native::Bool));
-    facts.extend(when.map(|when| quote!(when: Some(#when))));
+    if let Some(version) = &to.version {
+        facts.push(quote!(version: Some(#version)));
+    }
+    if *fields != ["metadata.name"] {
+        facts.push(quote!(fields: &[#(#fields),*]));
+    }
+    if let Some(template) = &to.template {
+        facts.push(quote!(template: Some(#template)));
+    }
+    if !to.variables.is_empty() {
+        let variables = to.variables.iter().map(|(name, paths)| quote!((#name, &[#(#paths),*])));
+        facts.push(quote!(variables: &[#(#variables),*]));
+    }
+    if !to.ready.is_empty() {
+        let ready = to.ready.iter().map(|(condition, wanted)| quote!((#condition, #wanted)));
+        facts.push(quote!(ready: &[#(#ready),*]));
+    }
+    if let Some(when) = to.when {
+        let when = names.test(when);
+        facts.push(quote!(when: Some(#when)));
+    }
     quote!(Candidate { #(#facts,)* ..Candidate::BY_NAME })
 }

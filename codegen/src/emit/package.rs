@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use crdc_runtime::support::{SOURCE, write_string};
 
 use super::print::NOTICE;
-use crate::model::Crd;
-use crate::name;
+use crate::plan::Plan;
 use crate::write::Files;
 
 /// Where a generated crate gets `crdc-runtime` from. A program can hold only one copy.
@@ -36,26 +35,19 @@ pub(crate) fn runtime_files() -> impl Iterator<Item = (String, String)> {
     })
 }
 
-pub(crate) fn library(name: &str, runtime: &Runtime, crds: &[Crd], with_types: bool, sources: Files) -> Files {
+pub(crate) fn library(name: &str, runtime: &Runtime, plan: &Plan<'_>, sources: Files) -> Files {
     // Only what the rules need is compiled into the user's program.
-    let uses = |needles: &[&str]| {
-        let validators = sources.iter().filter(|(path, _)| path.ends_with("/validators.rs"));
-        validators.into_iter().any(|(_, text)| needles.iter().any(|needle| text.contains(needle)))
-    };
-    let needs = [
-        ("types", with_types),
-        ("regex", uses(&["Pattern::lazy(", "cel::matches(", "cel::find(", "cel::find_all("])),
-        ("time-zones", uses(&["cel::needs_the_time_zones_feature("])),
-    ];
-    let list = |names: &mut dyn Iterator<Item = &str>| names.map(quoted).collect::<Vec<_>>().join(", ");
-    let features = list(&mut needs.iter().filter(|(_, needed)| *needed).map(|(feature, _)| *feature));
+    let with_types = plan.types.is_some();
+    let needs = [("types", with_types), ("regex", plan.needs_regex()), ("time-zones", plan.needs_time_zones())];
+    let features: Vec<_> = needs.iter().filter(|(_, needed)| *needed).map(|(feature, _)| quoted(feature)).collect();
+    let features = features.join(", ");
     let source = match runtime {
         Runtime::Copy => "path = \"runtime\"".to_owned(),
         Runtime::Path(path) => format!("path = {}", quoted(&path.to_string_lossy())),
         Runtime::Git(url) => format!("git = {}", quoted(url)),
         Runtime::Version(version) => format!("version = {}", quoted(version)),
     };
-    let groups = name::groups(crds);
+    let groups: Vec<_> = plan.groups.iter().map(|group| &group.names).collect();
     let mut manifest = format!(
         "# {NOTICE}\n\n[package]\nname = {}\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[lib]\npath = \"src/lib.rs\"\n\n\
          [dependencies]\ncrdc-runtime = {{ {source}, default-features = false, features = [{features}] }}\n\n\

@@ -1,22 +1,43 @@
-//! The table of functions, and choosing among a name's overloads.
+//! The declared signatures as types, and choosing among a name's overloads.
 
 use std::sync::LazyLock;
 
 use super::types::Ty;
+use crate::functions::{Charge, Function};
 
-pub(super) struct Overload {
+pub(super) struct Signature {
     /// With a leading dot for a method.
     pub name: &'static str,
     /// The alternatives for each argument.
     parameters: Vec<Vec<Ty<'static>>>,
     pub result: Ty<'static>,
-    pub function: &'static str,
-    pub metered: bool,
-    pub newer: bool,
+    pub function: Function,
+    pub charge: Charge,
+    pub since: Option<u32>,
 }
 
-pub(super) static OVERLOADS: LazyLock<Vec<Overload>> =
-    LazyLock::new(|| include_str!("functions.txt").lines().filter_map(Overload::parse).collect());
+pub(super) static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
+    let mut signatures = Vec::new();
+    for &function in Function::ALL {
+        for overload in function.overloads() {
+            let (call, result) = overload.signature.split_once(" -> ").expect("a signature has a result");
+            let mut words = call.split(' ');
+            signatures.push(Signature {
+                name: words.next().unwrap_or_default(),
+                parameters: words.map(|alternatives| alternatives.split('|').map(parse_type).collect()).collect(),
+                result: parse_type(result),
+                function,
+                charge: overload.charge,
+                since: overload.since,
+            });
+        }
+    }
+    signatures
+});
+
+pub(super) fn named(name: &str) -> impl Iterator<Item = &'static Signature> {
+    SIGNATURES.iter().filter(move |signature| signature.name == name)
+}
 
 fn parse_type(text: &'static str) -> Ty<'static> {
     if let Some((container, inside)) = text.strip_suffix('>').and_then(|text| text.split_once('<')) {
@@ -44,33 +65,23 @@ fn parse_type(text: &'static str) -> Ty<'static> {
 
 type Bindings<'s> = Vec<(char, Ty<'s>)>;
 
-impl Overload {
-    fn parse(line: &'static str) -> Option<Self> {
-        let (call, rest) = line.split_once(" -> ").filter(|_| !line.starts_with('#'))?;
-        let (result, implementation) = rest.split_once(" = ")?;
-        let (mut call, mut implementation) = (call.split(' '), implementation.split(' '));
-        let (function, flag) = (implementation.next()?, implementation.next());
-        Some(Self {
-            name: call.next()?,
-            parameters: call.map(|alternatives| alternatives.split('|').map(parse_type).collect()).collect(),
-            result: parse_type(result),
-            function,
-            metered: flag == Some("metered"),
-            newer: flag == Some("newer"),
-        })
-    }
-
+impl Signature {
     /// The type of the result, if the overload takes these arguments.
     pub fn apply<'s>(&self, args: &[Ty<'s>]) -> Option<Ty<'s>> {
+        if args.len() != self.parameters.len() {
+            return None;
+        }
         let mut bindings = Bindings::new();
-        let takes = |(alternatives, arg): (&Vec<Ty<'static>>, _)| {
-            alternatives.iter().any(|parameter| bind(parameter, arg, &mut bindings))
-        };
-        (args.len() == self.parameters.len() && self.parameters.iter().zip(args).all(takes))
-            .then(|| substitute(&self.result, &bindings))
+        for (alternatives, arg) in self.parameters.iter().zip(args) {
+            if !alternatives.iter().any(|parameter| bind(parameter, arg, &mut bindings)) {
+                return None;
+            }
+        }
+        Some(substitute(&self.result, &bindings))
     }
 
-    pub fn signature(&self) -> String {
+    /// `(string, int | uint)`, for messages.
+    pub fn parameter_list(&self) -> String {
         let alternatives = |types: &Vec<Ty<'_>>| types.iter().map(Ty::to_string).collect::<Vec<_>>().join(" | ");
         format!("({})", self.parameters.iter().map(alternatives).collect::<Vec<_>>().join(", "))
     }
@@ -85,10 +96,16 @@ fn bind<'s>(parameter: &Ty<'s>, arg: &Ty<'s>, bindings: &mut Bindings<'s>) -> bo
         (Ty::Parameter(letter), _) => match bindings.iter_mut().find(|(bound, _)| bound == letter) {
             // `N` stands for separate overloads, of which one known argument picks one.
             Some((_, bound)) if *letter == 'N' && (bound.is_open() || arg.is_open()) => {
-                *bound = if bound.is_open() { arg.clone() } else { bound.clone() };
+                if bound.is_open() {
+                    *bound = arg.clone();
+                }
                 true
             }
-            Some((_, bound)) => bound.join(arg).map(|joined| *bound = joined).is_some(),
+            Some((_, bound)) => {
+                let Some(joined) = bound.join(arg) else { return false };
+                *bound = joined;
+                true
+            }
             None => {
                 bindings.push((*letter, arg.clone()));
                 true

@@ -1,9 +1,16 @@
 //! The checked form of the input. Nothing after this can fail, and no vendor is named in it.
 
+mod expression;
+
+use std::sync::LazyLock;
+
 use crdc_runtime::Reason;
 use crdc_runtime::support::{Forbid, Format, Type};
 
-use crate::cel::Program;
+pub(crate) use expression::{
+    Call, Comparison, Comprehension, Connective, Constant, Element, Float, Macro, Native, Program, Selection, Typed,
+};
+
 use crate::diagnostics::Place;
 use crate::tree::Tree;
 
@@ -37,6 +44,7 @@ pub(crate) struct Version {
     pub schema: Schema,
 }
 
+#[derive(Clone)]
 pub(crate) struct Scale {
     pub spec_replicas: String,
     pub status_replicas: String,
@@ -52,7 +60,7 @@ pub(crate) enum Additional {
     Values(Box<Schema>),
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) enum ListKind {
     #[default]
     Atomic,
@@ -60,7 +68,7 @@ pub(crate) enum ListKind {
     Map(Vec<String>),
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Range {
     pub min: Option<usize>,
     pub max: Option<usize>,
@@ -120,7 +128,41 @@ pub(crate) enum Step<'a> {
     Values,
 }
 
+impl<'a> Step<'a> {
+    pub fn property(self) -> Option<&'a str> {
+        if let Self::Property(name) = self { Some(name) } else { None }
+    }
+}
+
+static STRING: LazyLock<Schema> = LazyLock::new(Schema::string);
+/// What rules can see of a resource's metadata.
+static METADATA: LazyLock<Schema> = LazyLock::new(|| Schema {
+    ty: Type::Object,
+    properties: ["name", "generateName"].map(|name| (name.to_owned(), Schema::string())).into(),
+    ..Schema::default()
+});
+
 impl Schema {
+    fn string() -> Self {
+        Self { ty: Type::String, ..Self::default() }
+    }
+
+    /// The schema that rules see for a property. A resource has its type fields and names, declared or not.
+    pub fn visible_property(&self, name: &str) -> Option<&Schema> {
+        let is_implied = || self.resource && !self.declares_identity();
+        match name {
+            "apiVersion" | "kind" if is_implied() => Some(&STRING),
+            "metadata" if is_implied() => Some(&METADATA),
+            _ => self.property(name).filter(|property| !property.marks_only),
+        }
+    }
+
+    fn declares_identity(&self) -> bool {
+        let declares = |schema: &Schema, names: [&str; 2]| names.iter().all(|name| schema.property(name).is_some());
+        declares(self, ["apiVersion", "kind"])
+            && self.property("metadata").is_some_and(|metadata| declares(metadata, ["name", "generateName"]))
+    }
+
     pub fn property(&self, name: &str) -> Option<&Schema> {
         self.properties.iter().find(|(known, _)| known == name).map(|(_, schema)| schema)
     }

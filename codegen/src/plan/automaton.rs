@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use crdc_runtime::support::go::regex;
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
-use regex_automata::dfa::{Automaton, StartKind, dense};
+use regex_automata::dfa::{Automaton as _, StartKind, dense};
 use regex_automata::nfa::thompson;
 use regex_automata::util::start;
 
@@ -14,49 +12,50 @@ const MAX_MOVES: usize = 6_000;
 const MAX_WORKING_BYTES: usize = 256 << 10;
 const NO_MATCH: usize = 0;
 const MATCH: usize = 1;
+const FINAL_STATES: usize = 2;
 
-/// An expression of type `Pattern`. Only `is_match` works on a table.
-pub(super) fn pattern(source: &str, as_table: bool) -> TokenStream {
-    let Some(table) = as_table.then(|| Table::new(source)).flatten() else { return quote!(Pattern::lazy(#source)) };
-    let (classes, end) = (Literal::byte_string(&table.classes), Literal::usize_unsuffixed(table.end_class));
-    let (start, moves) =
-        (Literal::u16_unsuffixed(table.start), table.moves.iter().map(|&next| Literal::u16_unsuffixed(next)));
-    quote!(Pattern::automaton(#source, #classes, #end, #start, &[#(#moves),*]))
+/// The arguments of the runtime's `Pattern::automaton`.
+pub(crate) struct Automaton {
+    pub classes: [u8; 256],
+    pub end_class: u16,
+    pub start: u16,
+    pub moves: Vec<u16>,
 }
 
-struct Table {
-    classes: [u8; 256],
-    end_class: usize,
-    start: u16,
-    moves: Vec<u16>,
+/// For each state, the next one by byte class and, last, at the end of the text.
+struct States {
+    rows: Vec<Vec<usize>>,
+    start: usize,
 }
 
-impl Table {
-    fn new(source: &str) -> Option<Self> {
-        let (rows, start, byte_classes) = explore(source)?;
-        let (rows, start) = minimize(&rows, start);
+impl Automaton {
+    /// `None` if the table would be too large.
+    pub fn new(source: &str) -> Option<Self> {
+        let (states, byte_classes) = explore(source)?;
+        let States { rows, start } = minimize(&states);
         let column = |class: usize| rows.iter().map(|row| row[class]).collect::<Vec<_>>();
         let end = rows[0].len() - 1;
-        let (mut columns, merged) = number((0..=end).map(column));
-        if (rows.len() - 2) * columns.len() > MAX_MOVES {
+        let (columns, merged) = number((0..=end).map(column));
+        let width = columns.len();
+        if (rows.len() - FINAL_STATES) * width > MAX_MOVES {
             return None;
         }
-        let width = columns.len();
-        let offset = |state: usize| if state <= MATCH { state } else { 2 + (state - 2) * width } as u16;
-        columns.iter_mut().for_each(|column| drop(column.drain(..2)));
-        let cells = (0..rows.len() - 2).flat_map(|row| columns.iter().map(move |column| offset(column[row])));
+        // A state is named by where its row starts. The final ones have no row.
+        let offset = |state: usize| match state.checked_sub(FINAL_STATES) {
+            Some(row) => (FINAL_STATES + row * width) as u16,
+            None => state as u16,
+        };
+        let mut moves = vec![NO_MATCH as u16, MATCH as u16];
+        for state in FINAL_STATES..rows.len() {
+            moves.extend(columns.iter().map(|column| offset(column[state])));
+        }
         let classes = byte_classes.map(|class| merged[usize::from(class)] as u8);
-        Some(Self {
-            classes,
-            end_class: merged[end],
-            start: offset(start),
-            moves: [0, 1].into_iter().chain(cells).collect(),
-        })
+        Some(Self { classes, end_class: merged[end] as u16, start: offset(start), moves })
     }
 }
 
-/// For each reachable state, the next one by byte class and, last, at the end; the start; and the bytes' classes.
-fn explore(source: &str) -> Option<(Vec<Vec<usize>>, usize, [u8; 256])> {
+/// The reachable states, and each byte's class.
+fn explore(source: &str) -> Option<(States, [u8; 256])> {
     let limit = Some(MAX_WORKING_BYTES);
     let config = thompson::Config::new().which_captures(thompson::WhichCaptures::None).nfa_size_limit(limit);
     let nfa = thompson::Compiler::new().configure(config).build_from_hir(&regex::parse(source).ok()?).ok()?;
@@ -70,26 +69,29 @@ fn explore(source: &str) -> Option<(Vec<Vec<usize>>, usize, [u8; 256])> {
     let samples: Vec<u8> =
         (0..=255).filter(|&byte| byte == 0 || classes[usize::from(byte)] != classes[usize::from(byte) - 1]).collect();
 
-    let (mut states, mut numbers) = (Vec::new(), HashMap::new());
-    let mut number = |state, states: &mut Vec<_>| match dfa.is_match_state(state) {
-        true => MATCH,
-        false => *numbers.entry(state).or_insert_with(|| {
+    let mut states = Vec::new();
+    let mut numbers = HashMap::new();
+    let mut number = |state, states: &mut Vec<_>| {
+        if dfa.is_match_state(state) {
+            return MATCH;
+        }
+        *numbers.entry(state).or_insert_with(|| {
             states.push(state);
-            states.len() + 1
-        }),
+            FINAL_STATES + states.len() - 1
+        })
     };
     let start = number(dfa.start_state(&start::Config::new()).ok()?, &mut states);
     let mut rows = vec![vec![NO_MATCH; samples.len() + 1], vec![MATCH; samples.len() + 1]];
-    while let Some(&state) = states.get(rows.len() - 2) {
+    while let Some(&state) = states.get(rows.len() - FINAL_STATES) {
         let mut row: Vec<_> = samples.iter().map(|&byte| number(dfa.next_state(state, byte), &mut states)).collect();
         row.push(if dfa.is_match_state(dfa.next_eoi_state(state)) { MATCH } else { NO_MATCH });
         rows.push(row);
     }
-    Some((rows, start, classes))
+    Some((States { rows, start }, classes))
 }
 
 /// Merges the states that no text tells apart.
-fn minimize(rows: &[Vec<usize>], start: usize) -> (Vec<Vec<usize>>, usize) {
+fn minimize(States { rows, start }: &States) -> States {
     let mut groups: Vec<_> = (0..rows.len()).map(|state| usize::from(state == MATCH)).collect();
     loop {
         let signature = |(state, row): (usize, &Vec<usize>)| {
@@ -97,7 +99,7 @@ fn minimize(rows: &[Vec<usize>], start: usize) -> (Vec<Vec<usize>>, usize) {
         };
         let (distinct, refined) = number(rows.iter().enumerate().map(signature));
         if refined == groups {
-            return (distinct.into_iter().map(|(_, row)| row).collect(), groups[start]);
+            return States { rows: distinct.into_iter().map(|(_, row)| row).collect(), start: groups[*start] };
         }
         groups = refined;
     }
@@ -105,7 +107,8 @@ fn minimize(rows: &[Vec<usize>], start: usize) -> (Vec<Vec<usize>>, usize) {
 
 /// The distinct values in order of appearance, and each value's position among them.
 fn number<T: Clone + Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> (Vec<T>, Vec<usize>) {
-    let (mut distinct, mut positions) = (Vec::new(), HashMap::new());
+    let mut distinct = Vec::new();
+    let mut positions = HashMap::new();
     let position = |value: T| {
         *positions.entry(value).or_insert_with_key(|value| {
             distinct.push(value.clone());
@@ -121,7 +124,7 @@ mod tests {
     use crdc_runtime::support::Pattern;
     use crdc_testkit::Random;
 
-    use super::{Table, regex};
+    use super::{Automaton, regex};
 
     #[test]
     fn a_table_matches_what_the_regex_engine_does() {
@@ -129,12 +132,13 @@ mod tests {
             "a", "b", "é", ".", "[^a]", "\\d", "\\b", "^", "$", "(?m:^)", "(a|b)", "(?i:A)", "*", "+", "?", "{2,3}",
             "|",
         ];
-        let (mut random, mut tried) = (Random(11), 0);
+        let mut random = Random(11);
+        let mut tried = 0;
         for _ in 0..Random::rounds(400) {
             let source: String = (0..=random.below(6)).map(|_| *random.pick(&pieces)).collect();
             let Ok(engine) = regex::Regex::new(&source) else { continue };
-            let Table { classes, end_class, start, moves } = Table::new(&source).unwrap();
-            let table = Pattern::automaton("", Box::leak(Box::new(classes)), end_class as u16, start, moves.leak());
+            let Automaton { classes, end_class, start, moves } = Automaton::new(&source).unwrap();
+            let table = Pattern::automaton("", Box::leak(Box::new(classes)), end_class, start, moves.leak());
             for _ in 0..40 {
                 let text: String =
                     (0..random.below(6)).map(|_| *random.pick(&['a', 'b', 'é', '1', '\n', ' '])).collect();

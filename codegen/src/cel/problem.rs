@@ -1,0 +1,14 @@
+//! A mistake in an expression.
+
+#[derive(Debug)]
+pub(super) struct Problem {
+    /// A byte of the expression.
+    pub at: usize,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(at: usize, message: impl Into<String>) -> Self {
+        Self { at, message: message.into() }
+    }
+}

@@ -1,0 +1,119 @@
+//! The files that tie the rest together: one for each API group, and the root.
+
+use std::collections::BTreeMap;
+
+use crdc_runtime::support::VERSION;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::kinds;
+use super::tokens::ident;
+use crate::plan::types::{Resource, Types};
+use crate::plan::{Group, Plan};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Root {
+    /// A crate, with a feature for each group.
+    Library,
+    /// For `include!`.
+    Included,
+    /// A validator program.
+    Program,
+}
+
+impl Root {
+    pub(super) fn file_name(self) -> &'static str {
+        match self {
+            Self::Library => "lib.rs",
+            Self::Included => "mod.rs",
+            Self::Program => "main.rs",
+        }
+    }
+
+    fn gate(self, group_module: &str) -> TokenStream {
+        if self == Self::Library { quote!(#[cfg(feature = #group_module)]) } else { quote!() }
+    }
+}
+
+pub(super) fn group(group: &Group<'_>, types: Option<&Types<'_>>) -> TokenStream {
+    let Some(types) = types else {
+        return quote!(
+            pub(crate) mod validators;
+        );
+    };
+    let mut by_version = BTreeMap::<&str, Vec<&Resource<'_>>>::new();
+    for resource in types.resources.iter().filter(|resource| resource.crd.group == group.names.name) {
+        by_version.entry(&resource.version.name).or_default().push(resource);
+    }
+    let versions = by_version.iter().map(|(version, resources)| {
+        let doc = format!(" The kinds of `{}/{version}`.", group.names.name);
+        let module = ident(&resources[0].version_module);
+        let kinds = resources.iter().copied().map(kind);
+        quote!(#[doc = #doc] pub mod #module { #(#kinds)* })
+    });
+    // Descriptions are their authors' prose, and names are their authors' choice.
+    quote! {
+        #![allow(dead_code, unused_imports, clippy::doc_lazy_continuation, clippy::doc_overindented_list_items,
+            clippy::enum_variant_names, clippy::module_inception, clippy::type_complexity, clippy::upper_case_acronyms)]
+        pub(crate) mod validators;
+        #(#versions)*
+    }
+}
+
+fn kind(resource: &Resource<'_>) -> TokenStream {
+    let module = ident(&resource.module);
+    let name = ident(&resource.name);
+    let doc = format!(" [`{name}`](struct@{name}) and the types of its fields.");
+    quote!(#[doc = #doc] pub mod #module; pub use self::#module::#name;)
+}
+
+pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
+    let mut items = TokenStream::new();
+    if root == Root::Library {
+        items.extend(quote! {
+            //! Types and validators for Kubernetes custom resources. Each API group is a module, and a feature.
+            pub use crdc_runtime;
+        });
+    }
+    let mut kinds = Vec::new();
+    for Group { names, .. } in &plan.groups {
+        let doc = format!(" The API group `{}`.", names.name);
+        let gate = root.gate(&names.module);
+        let lint = if names.module.contains("__") { quote!(#[allow(non_snake_case)]) } else { quote!() };
+        let module = ident(&names.module);
+        items.extend(quote!(#[doc = #doc] #gate #lint pub mod #module;));
+        kinds.push(quote!(#gate #module::validators::KINDS));
+    }
+    let mismatch = format!("this code needs crdc-runtime {VERSION}: generate it again, or depend on that version");
+    items.extend(quote! {
+        const _: () = assert!(crdc_runtime::support::is_version(#VERSION), #mismatch);
+        /// The validator of every kind here.
+        pub static VALIDATOR: crdc_runtime::Validator = crdc_runtime::Validator::new(&[#(#kinds),*]);
+    });
+    items.extend(entry_point(root));
+    if let Some(types) = &plan.types {
+        items.extend(kinds::resource_enum(types, |module| root.gate(module)));
+    }
+    items
+}
+
+fn entry_point(root: Root) -> TokenStream {
+    match root {
+        Root::Program => quote!(
+            fn main() -> std::process::ExitCode {
+                crdc_runtime::cli::main(&VALIDATOR)
+            }
+        ),
+        Root::Library | Root::Included => quote! {
+            /// Gives kube-apiserver's verdict on creating the object that `json` holds, which may be of any kind here.
+            ///
+            /// # Errors
+            ///
+            /// Every cause for which the server, or an extension, would refuse it.
+            #[allow(dead_code)]
+            pub fn validate_json(json: &[u8]) -> ::std::result::Result<(), crdc_runtime::Invalid> {
+                VALIDATOR.validate(crdc_runtime::Request::create(json))
+            }
+        },
+    }
+}

@@ -1,0 +1,118 @@
+//! Expressions that give a `bool`.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::code::Code::{self, Atom, Compound, Try};
+use super::constants;
+use super::printer::Printer;
+use crate::emit::tokens::{ident, source};
+use crate::model::{Comparison, Connective};
+use crate::plan::lowered::{Bool, Metering, Quantifier, Value};
+
+impl Printer<'_> {
+    pub fn bool(&self, test: &Bool) -> Code {
+        match test {
+            Bool::Literal(truth) => Atom(quote!(#truth)),
+            Bool::Read(from) => self.read(from, quote!(bool())),
+            Bool::Choice(choice) => self.choice(choice, Self::bool),
+            Bool::Not(operand) => {
+                let operand = self.bool(operand).operand();
+                Compound(quote!(!#operand))
+            }
+            Bool::Logic(connective, left, right) => {
+                infix(connective.symbol(), [self.bool(left), self.charged(right, Self::bool)])
+            }
+            Bool::Absorbing(connective, operands) => {
+                let operands = operands.iter().map(|operand| self.charged(operand, Self::bool).result());
+                match connective {
+                    Connective::And => Try(quote!(cel::and(#(|| #operands),*))),
+                    Connective::Or => Try(quote!(cel::or(#(|| #operands),*))),
+                }
+            }
+            Bool::CompareBools(comparison, sides) => {
+                infix(comparison.symbol(), sides.each_ref().map(|side| self.bool(side)))
+            }
+            Bool::CompareInts(comparison, sides) => {
+                infix(comparison.symbol(), sides.each_ref().map(|side| self.int(side)))
+            }
+            Bool::CompareTexts(comparison, sides) => {
+                infix(comparison.symbol(), sides.each_ref().map(|side| self.text(side)))
+            }
+            Bool::CompareValues(comparison, sides) => self.compare_values(*comparison, sides),
+            Bool::SameText(sides) => {
+                let sides = sides.iter().map(|side| self.text(side));
+                Atom(quote!(cel::same_text(cx, #(#sides),*)))
+            }
+            Bool::AmongBools(wanted, items) => among(self.bool(wanted), items),
+            Bool::AmongInts(wanted, items) => among(self.int(wanted), items.iter().copied().map(constants::int)),
+            Bool::AmongTexts(wanted, items) => among(self.text(wanted), items),
+            Bool::AmongValues(wanted, items) => {
+                let wanted = self.value(wanted);
+                let items = items.iter().map(constants::value);
+                Atom(quote!(cel::is_among(cx, #wanted, &[#(#items),*])))
+            }
+            Bool::In(operands) => {
+                let operands = self.values(&operands[..]);
+                Try(quote!(cel::is_in(cx, #operands)))
+            }
+            Bool::HasField(object, name, shape) => {
+                let shape = self.shape(*shape);
+                self.method(object, quote!(has(#name, #shape)))
+            }
+            Bool::HasKey(container, key) => {
+                let container = self.value(container);
+                Try(quote!(cel::has(cx, #container, #key)))
+            }
+            Bool::TextTest(helper, metering, operands) => {
+                let helper = ident(helper.name);
+                let operands = operands.iter().map(|operand| self.text(operand));
+                match metering {
+                    Metering::Metered => Atom(quote!(cel::#helper(cx, #(#operands),*))),
+                    Metering::Free => Atom(quote!(str::#helper(#(#operands),*))),
+                }
+            }
+            Bool::Matches(text, pattern) => {
+                let text = self.text(text);
+                let pattern = self.names.pattern(*pattern);
+                Try(quote!(cel::matches_pattern(cx, #text, #pattern)))
+            }
+            Bool::Quantified(quantifier, each, test) => {
+                self.run_loop(loop_function(*quantifier), each, vec![self.charged(test, Self::bool)])
+            }
+        }
+    }
+
+    fn compare_values(&self, comparison: Comparison, sides: &[Value; 2]) -> Code {
+        let sides = self.values(sides);
+        match comparison {
+            Comparison::Equal => Try(quote!(cel::equal(cx, #sides))),
+            Comparison::NotEqual => Atom(quote!(cel::not_equal(cx, #sides))),
+            Comparison::Less => Atom(quote!(cel::compare(cx, #sides)?.is_lt())),
+            Comparison::LessOrEqual => Atom(quote!(cel::compare(cx, #sides)?.is_le())),
+            Comparison::Greater => Atom(quote!(cel::compare(cx, #sides)?.is_gt())),
+            Comparison::GreaterOrEqual => Atom(quote!(cel::compare(cx, #sides)?.is_ge())),
+        }
+    }
+}
+
+fn infix(symbol: &str, [left, right]: [Code; 2]) -> Code {
+    let left = left.operand();
+    let symbol = source(symbol);
+    let right = right.operand();
+    Compound(quote!(#left #symbol #right))
+}
+
+fn among(wanted: Code, items: impl IntoIterator<Item = impl ToTokens>) -> Code {
+    let wanted = wanted.operand();
+    let items = items.into_iter();
+    Atom(quote!([#(#items),*].contains(&#wanted)))
+}
+
+fn loop_function(quantifier: Quantifier) -> TokenStream {
+    match quantifier {
+        Quantifier::All => quote!(all),
+        Quantifier::Exists => quote!(exists),
+        Quantifier::ExistsOne => quote!(exists_one),
+    }
+}

@@ -1,0 +1,98 @@
+//! What there is to say about a CEL function.
+
+use std::hash::{Hash, Hasher};
+
+use crdc_runtime::support::{Cx, Res, Val};
+
+/// Takes the receiver and the arguments, and picks the overload by their types.
+pub(crate) type OnValues = for<'a> fn(&Cx<'a>, &[Val<'a>]) -> Res<'a>;
+pub(crate) type OnInts = fn(i64, i64) -> Res<'static, i64>;
+/// Takes an optional, and what to evaluate if it is empty.
+pub(crate) type OnFallback = for<'a> fn(Val<'a>, &dyn Fn() -> Res<'a>) -> Res<'a>;
+
+/// A test of one string against another, which `str` has under the same name.
+#[derive(Clone, Copy)]
+pub(crate) struct OnTexts {
+    pub metered: fn(&Cx<'_>, &str, &str) -> bool,
+    pub free: fn(&str, &str) -> bool,
+}
+
+/// A function of the runtime's CEL library. Emit prints its name, and link calls it.
+#[derive(Clone, Copy)]
+pub(crate) struct Helper<F> {
+    pub name: &'static str,
+    pub run: F,
+}
+
+impl<F> PartialEq for Helper<F> {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl<F> Eq for Helper<F> {}
+
+impl<F> Hash for Helper<F> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+/// The runtime's code for a function, and what the compiler can do beyond calling it.
+#[derive(Clone, Copy)]
+pub(crate) enum Implementation {
+    Plain(Helper<OnValues>),
+    /// Worked out at once for a constant, as the server does when it installs a rule.
+    Conversion(Helper<OnValues>),
+    /// Has a form on plain integers.
+    Arithmetic(Helper<OnValues>, Helper<OnInts>),
+    /// Reads a string, a list or a map where it stands.
+    Size(Helper<OnValues>),
+    /// Its second argument is a pattern, which is prepared beforehand if it is a constant.
+    Regex(Helper<OnValues>, RegexUse),
+    /// Its second argument, if any, is a time zone.
+    TimePart(Helper<OnValues>),
+    TextTest(Helper<OnTexts>),
+    /// Evaluates its argument only if it must.
+    Fallback(Helper<OnFallback>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum RegexUse {
+    Matches,
+    Find,
+    FindAll,
+}
+
+/// What a call takes from the work budget.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Charge {
+    /// One unit, which the caller counts.
+    Fixed,
+    /// The helper counts it, by the size of the arguments.
+    Metered,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Overload {
+    /// The name, the receiver and arguments, `->` and the result. A leading dot marks a method, and `a|b` lists
+    /// alternatives. T and K are any type, C is a comparable one, and N one that can be summed.
+    pub signature: &'static str,
+    pub charge: Charge,
+    /// The minor version of the first Kubernetes that takes it in a new CRD, if the default release does not.
+    pub since: Option<u32>,
+}
+
+pub(super) const fn fixed(signature: &'static str) -> Overload {
+    Overload { signature, charge: Charge::Fixed, since: None }
+}
+
+pub(super) const fn metered(signature: &'static str) -> Overload {
+    Overload { signature, charge: Charge::Metered, since: None }
+}
+
+impl Overload {
+    pub(super) const fn since(self, minor: u32) -> Self {
+        Self { since: Some(minor), ..self }
+    }
+}

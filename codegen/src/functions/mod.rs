@@ -1,0 +1,7 @@
+//! CEL's functions. Each is declared once, in `table`; the checker and both back ends read that declaration.
+
+mod declaration;
+mod table;
+
+pub(crate) use declaration::{Charge, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, RegexUse};
+pub(crate) use table::Function;

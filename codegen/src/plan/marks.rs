@@ -1,0 +1,86 @@
+//! The extensions of a schema, as a tree beside its shapes, so that they do not keep shapes from being shared.
+
+use super::planner::Planner;
+use super::table::Id;
+use super::validators::{Candidate, Exclusive, Immutable, Marks, Reference};
+use crate::model::{self, Schema, Step};
+use crate::name;
+
+/// The marks at and below one place.
+struct Marked {
+    id: Id<Marks>,
+    on_create: bool,
+}
+
+impl Planner {
+    /// `None` if the schema has no extension anywhere.
+    pub(super) fn marks(&mut self, root: &Schema, place: &str) -> Option<Id<Marks>> {
+        if has_marks(root) { Some(self.marked(root, root, place).id) } else { None }
+    }
+
+    fn marked(&mut self, root: &Schema, schema: &Schema, place: &str) -> Marked {
+        let mut marks = Marks {
+            immutable: schema.immutable.as_ref().map(immutable),
+            exclusive: schema.exclusive.iter().map(exclusive).collect(),
+            reference: schema.reference.as_ref().map(|reference| self.reference(root, reference, place)),
+            on_create: !schema.exclusive.is_empty() || schema.reference.is_some(),
+            ..Marks::default()
+        };
+        for (step, child) in schema.children().filter(|(_, child)| has_marks(child)) {
+            let place = match step {
+                Step::Property(name) => format!("{place}_{}", name::words(name)),
+                Step::Items | Step::Values => format!("{place}_item"),
+            };
+            let below = self.marked(root, child, &place);
+            marks.on_create |= below.on_create;
+            match step {
+                Step::Property(name) => marks.fields.push((name.to_owned(), below.id)),
+                Step::Items => marks.items = Some(below.id),
+                Step::Values => marks.values = Some(below.id),
+            }
+        }
+        Marked { on_create: marks.on_create, id: self.add_marks(marks, place) }
+    }
+
+    fn reference(&mut self, root: &Schema, reference: &model::Reference, place: &str) -> Id<Reference> {
+        let planned = Reference {
+            to: reference.to.iter().map(|to| self.candidate(root, to, place)).collect(),
+            name: reference.name.clone(),
+            namespace: reference.namespace.clone(),
+            external: reference.external.clone(),
+            kind: reference.kind.clone(),
+            literal: reference.literal.clone(),
+            aliases: reference.aliases.clone(),
+            required: reference.required,
+            allow_empty: reference.allow_empty,
+            cross_namespace: reference.cross_namespace,
+        };
+        self.add_reference(planned, place)
+    }
+
+    fn candidate(&mut self, root: &Schema, to: &model::Candidate, place: &str) -> Candidate {
+        Candidate {
+            group: to.group.clone(),
+            version: to.version.clone(),
+            kind: to.kind.clone(),
+            fields: to.fields.clone(),
+            template: to.template.clone(),
+            variables: to.variables.clone(),
+            ready: to.ready.clone(),
+            when: to.when.as_ref().map(|when| self.test(when, root, place)),
+        }
+    }
+}
+
+/// At the schema or below it.
+fn has_marks(schema: &Schema) -> bool {
+    schema.any(&|schema| schema.immutable.is_some() || schema.reference.is_some() || !schema.exclusive.is_empty())
+}
+
+fn immutable(rule: &model::Immutable) -> Immutable {
+    Immutable { forbid: rule.forbid.clone(), message: rule.message.clone(), warn: rule.warn }
+}
+
+fn exclusive(group: &model::Exclusive) -> Exclusive {
+    Exclusive { fields: group.fields.clone(), required: group.required, fixed: group.fixed }
+}

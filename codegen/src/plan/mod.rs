@@ -1,0 +1,65 @@
+//! Plan: every decision about the checked model, as data. Emit prints it, and link runs it; neither can fail.
+
+mod automaton;
+mod keywords;
+mod kinds;
+pub(crate) mod lowered;
+mod marks;
+mod pattern;
+mod planner;
+mod rules;
+mod shape_ref;
+mod shapes;
+mod table;
+mod type_planner;
+pub(crate) mod types;
+pub(crate) mod validators;
+
+pub(crate) use pattern::Pattern;
+pub(crate) use planner::Planner;
+pub(crate) use shape_ref::ShapeRef;
+pub(crate) use table::Id;
+
+use crate::customize::Customizations;
+use crate::model::Crd;
+use crate::name::{self, GroupNames};
+use crate::parallel;
+use types::Types;
+use validators::Validators;
+
+pub(crate) struct Plan<'a> {
+    pub groups: Vec<Group<'a>>,
+    /// Absent if only validators are wanted.
+    pub types: Option<Types<'a>>,
+}
+
+/// An API group. Equal shapes are shared within one, so that each can be compiled without the others.
+pub(crate) struct Group<'a> {
+    pub names: GroupNames<'a>,
+    pub validators: Validators,
+}
+
+pub(crate) fn plan<'a>(crds: &'a [Crd], types: Option<&'a Customizations>) -> Plan<'a> {
+    let names = name::groups(crds);
+    let types = types.map(|customizations| type_planner::plan(&names, customizations));
+    let groups = parallel::map(names, |names| {
+        let mut planner = Planner::default();
+        for kind in &names.kinds {
+            planner.kinds(kind.crd);
+        }
+        Group { names, validators: planner.finish() }
+    });
+    Plan { groups, types }
+}
+
+impl Plan<'_> {
+    /// Whether compiled code needs the runtime's regex engine.
+    pub fn needs_regex(&self) -> bool {
+        self.groups.iter().any(|group| group.validators.needs_regex())
+    }
+
+    /// Whether a rule can name a time zone.
+    pub fn needs_time_zones(&self) -> bool {
+        self.groups.iter().any(|group| group.validators.uses.named_zones)
+    }
+}

@@ -1,0 +1,53 @@
+//! Lowering CEL: choosing how each value is held, and where the work budget is charged.
+
+mod calls;
+mod failing;
+mod loops;
+mod lowering;
+mod operand;
+mod operators;
+mod selection;
+
+use crdc_runtime::support::OldSelf;
+
+use super::lowered::{Bool, Text};
+use super::planner::Planner;
+use super::table::Id;
+use super::validators::{Rule, Wording};
+use crate::model::{self, Program, Schema};
+use lowering::Lowering;
+
+impl Planner {
+    /// `this` is the schema of `self`, whose children have their shapes already.
+    pub(super) fn rule(&mut self, rule: &model::Rule, this: &Schema, place: &str) -> Id<Rule> {
+        let test = self.test(&rule.test, this, place);
+        let message_expression = rule
+            .message_expression
+            .as_ref()
+            .map(|program| (self.message(program, this, place), program.source.clone()));
+        let wording = if rule.message.is_empty() {
+            Wording::Source(rule.test.source.clone())
+        } else {
+            Wording::Message(rule.message.clone())
+        };
+        let old_self = match rule.test.old_self_at {
+            None => OldSelf::Unused,
+            Some(_) if rule.optional_old_self => OldSelf::Optional,
+            Some(_) => OldSelf::Required,
+        };
+        let field_path = rule.field_path.clone();
+        self.add_rule(Rule { test, wording, message_expression, reason: rule.reason, field_path, old_self }, place)
+    }
+
+    pub(super) fn test(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Bool> {
+        let test = Lowering::new(self, this, place).lower_bool(&program.typed);
+        self.add_test(test.expr, &program.source, place)
+    }
+
+    fn message(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Text> {
+        let mut lowering = Lowering::new(self, this, place);
+        let message = lowering.lower(&program.typed);
+        let message = lowering.text(message.expr);
+        self.add_message(message, &program.source, place)
+    }
+}

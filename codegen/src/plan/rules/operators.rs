@@ -1,0 +1,98 @@
+//! Logic, conditionals, `in` and comparisons.
+
+use super::failing::Fallible;
+use super::lowering::Lowering;
+use super::operand::{Costed, Lowered, Operand};
+use crate::model::{Comparison, Connective, Constant, Native, Typed};
+use crate::plan::lowered::{Bool, Choice, Int, Text, Value};
+
+impl<'s> Lowering<'_, 's> {
+    pub fn logic(&mut self, connective: Connective, left: &Typed, right: &Typed) -> Operand<'s> {
+        let left = self.lower_bool(left);
+        let right = self.lower_bool(right);
+        let right = self.charged(right);
+        if left.expr.can_fail() {
+            // The left side's cost counts as paid only if it has not failed.
+            let operands = Box::new([self.charged(left), right]);
+            return Costed { expr: Lowered::Bool(Bool::Absorbing(connective, operands)), cost: 0 };
+        }
+        Costed { expr: Lowered::Bool(Bool::Logic(connective, Box::new(left.expr), Box::new(right))), cost: left.cost }
+    }
+
+    pub fn conditional(&mut self, condition: &Typed, then: &Typed, otherwise: &Typed) -> Operand<'s> {
+        let Costed { expr: condition, cost } = self.lower_bool(condition);
+        let then = self.lower(then);
+        let otherwise = self.lower(otherwise);
+        let expr = match then.expr.shared_native(&otherwise.expr) {
+            Some(Native::Bool) => Lowered::Bool(Bool::Choice(self.choice(condition, then, otherwise, Self::bool))),
+            Some(Native::Int) => Lowered::Int(Int::Choice(self.choice(condition, then, otherwise, Self::int))),
+            Some(Native::String) => Lowered::Text(Text::Choice(self.choice(condition, then, otherwise, Self::text))),
+            None => Lowered::Value(Value::Choice(self.choice(condition, then, otherwise, Self::value))),
+        };
+        Costed { expr, cost }
+    }
+
+    fn choice<E>(
+        &self,
+        condition: Bool,
+        then: Operand<'s>,
+        otherwise: Operand<'s>,
+        convert: fn(&Self, Lowered<'s>) -> E,
+    ) -> Box<Choice<E>> {
+        // The server does not always charge for the variable that a branch starts from.
+        let branch = |branch: Operand<'s>| {
+            self.charged(Costed { expr: convert(self, branch.expr), cost: branch.cost.saturating_sub(1) })
+        };
+        Box::new(Choice { condition, then: branch(then), otherwise: branch(otherwise) })
+    }
+
+    pub fn membership(&mut self, wanted: &Typed, container: &Typed) -> Operand<'s> {
+        match container {
+            // The server folds this, and so hides any error on the left.
+            Typed::Constant(Constant::List(items)) if items.is_empty() => {
+                Costed { expr: Lowered::Bool(Bool::Literal(false)), cost: 0 }
+            }
+            Typed::Constant(Constant::List(items)) => {
+                let wanted = self.lower(wanted);
+                Costed { expr: Lowered::Bool(self.among(wanted.expr, items)), cost: wanted.cost }
+            }
+            _ => {
+                let wanted = self.lower_value(wanted);
+                let container = self.lower_value(container);
+                let test = Bool::In(Box::new([wanted.expr, container.expr]));
+                Costed { expr: Lowered::Bool(test), cost: wanted.cost + container.cost }
+            }
+        }
+    }
+
+    fn among(&self, wanted: Lowered<'s>, items: &[Constant]) -> Bool {
+        let bools = || items.iter().map(Constant::as_bool).collect();
+        let ints = || items.iter().map(Constant::as_int).collect();
+        let texts = || items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
+        match wanted.native() {
+            Some(Native::Bool) if let Some(items) = bools() => Bool::AmongBools(Box::new(self.bool(wanted)), items),
+            Some(Native::Int) if let Some(items) = ints() => Bool::AmongInts(Box::new(self.int(wanted)), items),
+            Some(Native::String) if let Some(items) = texts() => Bool::AmongTexts(Box::new(self.text(wanted)), items),
+            _ => Bool::AmongValues(Box::new(self.value(wanted)), items.to_vec()),
+        }
+    }
+
+    pub fn comparison(&mut self, comparison: Comparison, left: &Typed, right: &Typed) -> Operand<'s> {
+        let left = self.lower(left);
+        let right = self.lower(right);
+        let shared = left.expr.shared_native(&right.expr);
+        // Strings and values are charged by their size, in the helper that compares them.
+        let cost = left.cost + right.cost + u64::from(matches!(shared, Some(Native::Bool | Native::Int)));
+        let operands = [left.expr, right.expr];
+        let texts = |operands: [Lowered<'s>; 2]| Box::new(operands.map(|operand| self.text(operand)));
+        let test = match (shared, comparison) {
+            (Some(Native::Bool), _) => Bool::CompareBools(comparison, Box::new(operands.map(|side| self.bool(side)))),
+            (Some(Native::Int), _) => Bool::CompareInts(comparison, Box::new(operands.map(|side| self.int(side)))),
+            (Some(Native::String), _) if self.loop_depth == 0 => Bool::CompareTexts(comparison, texts(operands)),
+            (Some(Native::String), Comparison::Equal) => Bool::SameText(texts(operands)),
+            (Some(Native::String), Comparison::NotEqual) => Bool::Not(Box::new(Bool::SameText(texts(operands)))),
+            _ => Bool::CompareValues(comparison, Box::new(operands.map(|side| self.value(side)))),
+        };
+        Costed { expr: Lowered::Bool(test), cost }
+    }
+}

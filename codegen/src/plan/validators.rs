@@ -1,0 +1,233 @@
+//! The validators of one API group, as data. Each type here mirrors the runtime's table of the same name.
+
+use crdc_runtime::Reason;
+use crdc_runtime::support::{Forbid, Format, Junctor, OldSelf, Presence, Type};
+
+use super::lowered::{Bool, Text};
+use super::pattern::Pattern;
+use super::shape_ref::ShapeRef;
+use super::table::{Id, Table};
+use crate::model::{Float, ListKind, Range, Scale};
+
+pub(crate) struct Validators {
+    /// Everything in the tables below, each after what it refers to.
+    pub definitions: Vec<Definition>,
+    pub kinds: Table<ServedKind>,
+    pub shapes: Table<Shape>,
+    pub checks: Table<Check>,
+    pub rules: Table<Rule>,
+    pub tests: Table<Bool>,
+    pub messages: Table<Text>,
+    pub patterns: Table<Pattern>,
+    pub marks: Table<Marks>,
+    pub references: Table<Reference>,
+    pub uses: Uses,
+}
+
+/// The optional parts of the runtime that rules call.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Uses {
+    pub computed_patterns: bool,
+    pub named_zones: bool,
+}
+
+impl Validators {
+    pub fn needs_regex(&self) -> bool {
+        self.uses.computed_patterns || self.patterns.iter().any(|pattern| pattern.automaton().is_none())
+    }
+}
+
+pub(crate) struct Definition {
+    pub item: Item,
+    /// What to call it, in lower-case words: after the first place that has it.
+    pub name: String,
+}
+
+pub(crate) enum Item {
+    Kind(Id<ServedKind>),
+    Shape(Id<Shape>),
+    Check(Id<Check>),
+    Rule(Id<Rule>),
+    /// With the text that it was first written as.
+    Test(Id<Bool>, String),
+    Message(Id<Text>, String),
+    Pattern(Id<Pattern>),
+    Marks(Id<Marks>),
+    Reference(Id<Reference>),
+}
+
+/// One served version of a CRD.
+pub(crate) struct ServedKind {
+    pub api_version: String,
+    pub kind: String,
+    pub plural: String,
+    pub namespaced: bool,
+    pub stored_as: Option<ShapeRef>,
+    pub status: bool,
+    pub scale: Option<Scale>,
+    pub deprecation: Option<String>,
+    pub shape: ShapeRef,
+    pub has_rules: bool,
+    pub marks: Option<Id<Marks>>,
+    pub exempt_users: Vec<Id<Pattern>>,
+}
+
+#[derive(Default, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    pub ty: Type,
+    pub format: Option<NamedFormat>,
+    pub nullable: bool,
+    pub preserve: bool,
+    pub resource: bool,
+    /// As JSON.
+    pub default: Option<String>,
+    pub fields: Vec<Field>,
+    pub values: Option<ShapeRef>,
+    pub items: Option<ShapeRef>,
+    pub list: ListKind,
+    pub check: Option<Id<Check>>,
+    pub rules: Vec<Id<Rule>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Field {
+    pub name: String,
+    pub hash: u8,
+    pub shape: ShapeRef,
+    pub presence: Presence,
+}
+
+impl Shape {
+    /// The fields' hashes, eight to a word, the first in the lowest byte.
+    pub fn hash_words(&self) -> impl Iterator<Item = u64> {
+        let word = |eight: &[Field]| eight.iter().rev().fold(0, |word, field| word << 8 | u64::from(field.hash));
+        self.fields.chunks(8).map(word)
+    }
+
+    /// The positions of the fields that are not optional.
+    pub fn expected(&self) -> impl Iterator<Item = u32> {
+        let numbered = (0..).zip(&self.fields);
+        numbered.filter(|(_, field)| field.presence != Presence::Optional).map(|(position, _)| position)
+    }
+}
+
+/// A format that the server knows, and the schema's spelling of it.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct NamedFormat {
+    pub format: Format,
+    pub spelling: String,
+}
+
+/// The keywords of a schema or of a junctor's branch, in the order in which they run.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Check(pub Vec<Keyword>);
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Keyword {
+    OfType(Type, Option<NamedFormat>),
+    Required(String),
+    NoFields,
+    String {
+        length: Range,
+        pattern: Option<Id<Pattern>>,
+    },
+    Format(NamedFormat),
+    Minimum(Limit),
+    Maximum(Limit),
+    MultipleOf(Float),
+    ItemCount(Range),
+    PropertyCount(Range),
+    StringEnum(Vec<String>),
+    Enum(Vec<Member>),
+    Junctor(Junctor, Vec<Id<Check>>),
+    /// A branch's `properties` and `items`.
+    Field(String, Id<Check>),
+    Items(Id<Check>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Limit {
+    Inclusive(Float),
+    Exclusive(Float),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Member {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(Float),
+    String(String),
+    /// A list or an object, as Go writes it.
+    Json(String),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Rule {
+    pub test: Id<Bool>,
+    pub wording: Wording,
+    /// With its text.
+    pub message_expression: Option<(Id<Text>, String)>,
+    pub reason: Reason,
+    /// As the server prints it, and the names along it.
+    pub field_path: Option<(String, Vec<String>)>,
+    pub old_self: OldSelf,
+}
+
+/// What stands for a rule in the server's messages.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Wording {
+    Source(String),
+    Message(String),
+}
+
+#[derive(Default, PartialEq, Eq, Hash)]
+pub(crate) struct Marks {
+    pub immutable: Option<Immutable>,
+    pub exclusive: Vec<Exclusive>,
+    pub reference: Option<Id<Reference>>,
+    pub fields: Vec<(String, Id<Marks>)>,
+    pub items: Option<Id<Marks>>,
+    pub values: Option<Id<Marks>>,
+    pub on_create: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Immutable {
+    pub forbid: Vec<Forbid>,
+    pub message: Option<String>,
+    pub warn: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Exclusive {
+    pub fields: Vec<String>,
+    pub required: bool,
+    pub fixed: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Reference {
+    pub to: Vec<Candidate>,
+    pub name: String,
+    pub namespace: String,
+    pub external: String,
+    pub kind: String,
+    pub literal: Option<String>,
+    pub aliases: Vec<String>,
+    pub required: bool,
+    pub allow_empty: bool,
+    pub cross_namespace: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Candidate {
+    pub group: String,
+    pub version: Option<String>,
+    pub kind: String,
+    pub fields: Vec<String>,
+    pub template: Option<String>,
+    pub variables: Vec<(String, Vec<String>)>,
+    pub ready: Vec<(String, bool)>,
+    pub when: Option<Id<Bool>>,
+}
