@@ -8,19 +8,15 @@ use crate::customize::Customizations;
 use crate::emit::{self, Root, package};
 use crate::plan::{self, Plan};
 use crate::write;
-use crate::{Error, Runtime, load};
-
-/// Whether vendors' conventions are read as extensions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// Config Connector's and ACK's, by each CRD's group.
-    #[default]
-    Auto,
-    None,
-}
+use crate::{Dialect, Error, Runtime, load};
 
 /// What to compile, and how.
+///
+/// ```no_run
+/// # fn main() -> Result<(), crdc::Error> {
+/// crdc::Config::new("crds").input("overlays").derive("Bucket.spec.rules", "Eq").build()
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {
@@ -34,8 +30,13 @@ pub struct Config {
 impl Config {
     /// `input` is a file, or a folder that is searched for `.yaml`, `.yml` and `.json` files.
     pub fn new(input: impl Into<PathBuf>) -> Self {
-        let (inputs, folder) = (vec![input.into()], "crds".to_owned());
-        Self { inputs, dialect: Dialect::Auto, types: true, customizations: Customizations::default(), folder }
+        Self {
+            inputs: vec![input.into()],
+            dialect: Dialect::Auto,
+            types: true,
+            customizations: Customizations::default(),
+            folder: "crds".to_owned(),
+        }
     }
 
     /// Adds another file or folder.
@@ -44,6 +45,7 @@ impl Config {
         self
     }
 
+    /// Chooses whether vendors' conventions are read.
     pub fn dialect(self, dialect: Dialect) -> Self {
         Self { dialect, ..self }
     }
@@ -101,14 +103,46 @@ impl Config {
         Ok(Generated { files, warnings: checked.warning_texts() })
     }
 
-    fn analyze(&self) -> Result<Checked, Error> {
+    /// A validator in memory, with nothing compiled. It gives the answers of a compiled one.
+    ///
+    /// Its memory is never freed, so link a set of CRDs once and keep the result.
+    ///
+    /// ```no_run
+    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// use crdc::crdc_runtime::Request;
+    ///
+    /// let validator = crdc::Config::new("crds").link()?.validator;
+    /// validator.validate(Request::create(&std::fs::read("topic.json")?))?;
+    /// # Ok(())
+    /// # }
+    /// ```
+    #[cfg(feature = "link")]
+    pub fn link(&self) -> Result<Linked, Error> {
+        let checked = self.analyze()?;
+        let validator = crate::link::validator(&plan::plan(&checked.crds, None));
+        Ok(Linked { validator, warnings: checked.warning_texts() })
+    }
+
+    pub(crate) fn analyze(&self) -> Result<Checked, Error> {
         let checked = compiler::analyze(load::read(load::files(&self.inputs)?)?, self.dialect)?;
-        self.customizations.check(&checked.crds).map(|()| checked)
+        self.customizations.check(&checked.crds)?;
+        Ok(checked)
     }
 
     fn plan<'a>(&'a self, checked: &'a Checked) -> Plan<'a> {
         plan::plan(&checked.crds, if self.types { Some(&self.customizations) } else { None })
     }
+}
+
+/// What [`Config::link`] gives.
+#[cfg(feature = "link")]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Linked {
+    /// Knows every served version of every kind in the inputs.
+    pub validator: &'static crdc_runtime::Validator,
+    /// Ready to print.
+    pub warnings: Vec<String>,
 }
 
 /// A generated crate. The same input always gives the same files.

@@ -17,7 +17,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
-// The model records places that only `explain` and `export` read.
+// The model and the plan record some things that only the commands read.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod cel;
@@ -29,6 +29,7 @@ mod compiler;
 mod config;
 mod customize;
 mod diagnostics;
+mod dialect;
 mod emit;
 #[cfg(feature = "cli")]
 mod explain;
@@ -37,6 +38,7 @@ mod export;
 mod fields;
 mod functions;
 mod keywords;
+mod link;
 mod load;
 mod lower;
 mod model;
@@ -47,6 +49,12 @@ mod template;
 mod tree;
 mod write;
 
-pub use config::{Config, Dialect, Generated};
+#[cfg(feature = "link")]
+pub use config::Linked;
+pub use config::{Config, Generated};
+/// The runtime, whose types a linked validator takes and gives.
+#[cfg(feature = "link")]
+pub use crdc_runtime;
 pub use diagnostics::{Diagnostic, Error};
+pub use dialect::Dialect;
 pub use emit::package::Runtime;

@@ -16,7 +16,7 @@ mod types;
 pub(crate) use checker::{Environment, OldSelf, Outcome};
 
 use crate::diagnostics::{Report, Sources};
-pub(crate) use crate::model::Program;
+use crate::model::Program;
 use crate::tree::Tree;
 use checker::Checker;
 use problem::Problem;
@@ -41,7 +41,7 @@ pub(crate) fn compile(
     }
     if !checker.problems.is_empty() {
         for Problem { at, message } in checker.problems {
-            report.error(place(at), format!("{message}, in the rule `{}`", abridged(source)));
+            report.error_or_gap(place(at), format!("{message}, in the rule `{}`", abridged(source)));
         }
         return None;
     }

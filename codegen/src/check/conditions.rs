@@ -1,8 +1,8 @@
 //! The `when` of a reference's targets. It reads the whole referring resource, so it is compiled once that is read.
 
 use super::context::Context;
-use crate::cel::{self, Environment, OldSelf, Outcome, Program};
-use crate::model::{Additional, Schema};
+use crate::cel::{self, Environment, OldSelf, Outcome};
+use crate::model::{Additional, Program, Schema};
 
 /// Compiles every `when` below `root`. A target whose condition does not compile is dropped.
 pub(super) fn compile(root: &mut Schema, context: &mut Context<'_>) {

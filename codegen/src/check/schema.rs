@@ -42,8 +42,8 @@ fn read(tree: &Tree, position: Position, context: &mut Context<'_>) -> Schema {
         return schema;
     }
     structure::check(tree, &schema, position.role, context.report);
-    defaults::check(&schema, context.report);
     schema.rules = rules::read(tree, &schema, position, context);
+    defaults::check(&schema, context.report);
     extensions::read(tree, &mut schema, position.role, context);
     references::check_siblings(&mut schema, context.report);
     schema

@@ -10,7 +10,7 @@ use std::{env, process};
 
 use crdc_runtime::support::SOURCE;
 
-use super::say;
+use super::output::say;
 use crate::emit::{self, Root, package};
 use crate::write::{self, Files};
 use crate::{Dialect, Error, compiler, load, plan};
@@ -30,8 +30,6 @@ pub(super) struct Build {
     pub inputs: Vec<PathBuf>,
     pub dialect: Dialect,
     pub profile: Profile,
-    /// Includes `serve`, whose dependencies take the longest to compile.
-    pub webhook: bool,
 }
 
 impl Build {
@@ -39,7 +37,7 @@ impl Build {
     pub fn program(&self) -> Result<PathBuf, Error> {
         let files = load::read(load::files(&self.inputs)?)?;
         let compiler = env::current_exe().and_then(fs::metadata).and_then(|own| Ok((own.len(), own.modified()?))).ok();
-        let key = digest((&files, self.dialect, self.profile, self.webhook, compiler, env::var_os("RUSTFLAGS")));
+        let key = digest((&files, self.dialect, self.profile, compiler, env::var_os("RUSTFLAGS")));
         let cache = cache_folder()?;
         let program = cache.join("programs").join(key).with_extension(env::consts::EXE_EXTENSION);
         let notes = program.with_extension("warnings");
@@ -88,7 +86,7 @@ impl Build {
         say(format_args!("crdc: compiling a validator for {kinds} CRD{}{first}", if kinds == 1 { "" } else { "s" }));
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         cargo.args(["build", "--profile", profile, "--target-dir"]).arg(&target).current_dir(cache);
-        cargo.args(self.webhook.then_some("--features=webhook")).env_remove("CARGO_BUILD_TARGET").stdin(Stdio::null());
+        cargo.env_remove("CARGO_BUILD_TARGET").stdin(Stdio::null());
         // On a terminal Cargo shows its own progress; elsewhere it speaks only if it fails.
         let output = cargo.stderr(if io::stderr().is_terminal() { Stdio::inherit() } else { Stdio::piped() }).output();
         match output {
@@ -103,7 +101,7 @@ impl Build {
             ))),
             Err(error) => Err(Error::Usage(format!(
                 "cannot run `cargo` ({error}). Compiling a validator needs a Rust toolchain: install one from https://rustup.rs, \
-                 or run `crdc build` on another machine, since the program that it writes needs none"
+                 or use `crdc validate`, `resolve`, `review` or `serve` with `--crds`, which need none"
             ))),
         }
     }

@@ -1,22 +1,25 @@
 //! `crdc explain`.
 
-use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::ArgMatches;
+use clap::{ArgMatches, Command};
 
-use super::{dialect, inputs, say};
-use crate::{Error, compiler, explain, load};
+use super::flags;
+use super::output::{print, say};
+use crate::{Error, explain};
+
+pub(super) fn command() -> Command {
+    let examples = "Examples:\n  crdc explain crds/\n  crdc explain crds/ mappings/ PubSubTopic";
+    flags::on_inputs("explain", "Print the rules in force for each field, and where each came from", examples)
+        .override_usage("crdc explain [OPTIONS] <INPUT>... [KIND]")
+}
 
 pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
-    let mut inputs = inputs(matches);
+    let mut inputs = flags::inputs(matches);
     let has_several = inputs.len() > 1;
     let kind = inputs.pop_if(|last| has_several && !last.exists());
-    let checked = compiler::analyze(load::read(load::files(&inputs)?)?, dialect(matches))?;
+    let checked = flags::config_for(inputs, matches).analyze()?;
     checked.warnings.iter().for_each(say);
-    let text = explain::explain(&checked, kind.as_ref().map(|kind| kind.to_string_lossy()).as_deref())?;
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::Io("standard output".into(), error)),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    print(&explain::explain(&checked, kind.as_ref().map(|kind| kind.to_string_lossy()).as_deref())?)?;
+    Ok(ExitCode::SUCCESS)
 }

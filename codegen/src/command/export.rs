@@ -1,21 +1,23 @@
 //! `crdc export`.
 
-use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::ArgMatches;
+use clap::{ArgMatches, Command};
 
-use super::{dialect, inputs, say};
-use crate::{Error, compiler, export, load};
+use super::flags;
+use super::output::{print, say};
+use crate::{Error, export};
+
+pub(super) fn command() -> Command {
+    let examples = "Examples:\n  crdc export crds/ | kubectl apply --server-side -f -";
+    flags::on_inputs("export", "Print the plain CRDs, and admission policies that enforce their extensions", examples)
+}
 
 pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
-    let checked = compiler::analyze(load::read(load::files(&inputs(matches))?)?, dialect(matches))?;
+    let checked = flags::config(matches).analyze()?;
     let export = export::export(&checked)?;
     checked.warning_texts().iter().for_each(say);
     export.warnings.iter().for_each(say);
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(export.yaml.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::io("standard output")(error)),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    print(&export.yaml)?;
+    Ok(ExitCode::SUCCESS)
 }

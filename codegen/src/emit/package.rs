@@ -18,7 +18,9 @@ pub enum Runtime {
     Copy,
     /// Absolute, or relative to the generated crate.
     Path(PathBuf),
+    /// The address of a git repository.
     Git(String),
+    /// A requirement on the version in a registry.
     Version(String),
 }
 

@@ -2,6 +2,8 @@
 
 mod declaration;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use declaration::{Charge, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, RegexUse};
 pub(crate) use table::Function;

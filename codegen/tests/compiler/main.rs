@@ -2,6 +2,7 @@
 
 mod building;
 mod generating;
+mod linking;
 mod mistakes;
 
 use std::path::Path;

@@ -6,9 +6,8 @@ mod explain;
 mod manual;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -43,19 +42,10 @@ fn assert_has(text: &str, wanted: &str) {
     assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
 }
 
-/// One program for both vendors' folders.
-static VALIDATOR: LazyLock<PathBuf> = LazyLock::new(|| {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let cache = std::env::var_os("CRDC_CACHE").map_or_else(|| scratch.join("cache"), PathBuf::from);
-    let program = scratch.join("dialects-validator");
-    let build = ["build", "config-connector", "ack", "--profile", "dev", "--output"];
-    stdout(crdc().args(build).arg(&program).env("CRDC_CACHE", cache));
-    program
-});
-
 fn review(request: Value) -> Value {
-    let mut validator =
-        Command::new(&*VALIDATOR).arg("review").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut command = crdc();
+    command.args(["review", "--crds", "config-connector", "--crds", "ack"]);
+    let mut validator = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     writeln!(validator.stdin.take().unwrap(), "{request}").unwrap();
     serde_json::from_slice(&validator.wait_with_output().unwrap().stdout).unwrap()
 }

@@ -49,7 +49,7 @@ pub(super) fn command() -> Command {
     });
     Command::new("serve")
         .about("Serve the admission webhook: POST /validate, /healthz, /readyz and /metrics")
-        .after_help("Example:\n  serve --listen 0.0.0.0:8443 --tls-cert /tls/tls.crt --tls-key /tls/tls.key")
+        .after_help("Example:\n  validator serve --listen 0.0.0.0:8443 --tls-cert /tls/tls.crt --tls-key /tls/tls.key")
         .arg(flag("listen", "ADDR").required(true).help("The host and port, such as 0.0.0.0:8443; port 0 picks one"))
         .arg(file("tls-cert").help("The certificate chain, as PEM; read again when it changes"))
         .arg(file("tls-key").help("The private key, as PEM; read again when it changes"))

@@ -1,0 +1,43 @@
+//! Lowered CEL as closures. Operands run in the order in which compiled code has them.
+
+mod conditions;
+mod frame;
+mod linker;
+mod loops;
+mod values;
+
+use crdc_runtime::support::{Cx, LinkedMessage, LinkedTest, Node, Res};
+
+use super::leak;
+use super::tables::Tables;
+use crate::model::Constant;
+use crate::plan::lowered::{Bool, Text};
+use frame::{Closure, Frame, Gives};
+use linker::Linker;
+
+pub(super) fn test(test: &Bool, tables: &Tables) -> &'static LinkedTest {
+    let mut linker = Linker::new(tables);
+    let test = linker.bool(test);
+    entry(test, linker.lists)
+}
+
+pub(super) fn message(message: &Text, tables: &Tables) -> &'static LinkedMessage {
+    let mut linker = Linker::new(tables);
+    let message = linker.text(message);
+    entry(message, linker.lists)
+}
+
+/// What the runtime calls in place of a compiled rule.
+type Entry<E> = dyn for<'a> Fn(&Cx<'a>, Node<'a>) -> Res<'a, <E as Gives>::Output<'a>> + Send + Sync;
+
+fn entry<E: Gives>(expression: Closure<E>, lists: Vec<Vec<Constant>>) -> &'static Entry<E> {
+    let lists = leak::slice(lists);
+    let entry: Box<Entry<E>> = Box::new(move |cx, this| {
+        let mut frame = Frame { cx, this, lists: &[], slots: &[], outer: None };
+        if !lists.is_empty() {
+            frame.lists = cx.gather(lists.iter().map(|items| values::constants(cx, items)))?;
+        }
+        expression.run(&frame)
+    });
+    Box::leak(entry)
+}

@@ -1,0 +1,75 @@
+//! Kinds, shapes and the entries of `x-kubernetes-validations`.
+
+use crdc_runtime::support::{self as rt, LinkedRule, ListType};
+
+use super::tables::Tables;
+use super::{checks, leak};
+use crate::model::{ListKind, Scale};
+use crate::plan::validators::{Field, Rule, ServedKind, Shape, Wording};
+
+pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
+    leak::value(rt::Kind {
+        api_version: leak::text(&kind.api_version),
+        kind: leak::text(&kind.kind),
+        plural: leak::text(&kind.plural),
+        namespaced: kind.namespaced,
+        stored_as: kind.stored_as.map(|shape| tables.shape(shape)),
+        status: kind.status,
+        scale: kind.scale.as_ref().map(scale),
+        deprecation: leak::optional_text(&kind.deprecation),
+        shape: tables.shape(kind.shape),
+        has_rules: kind.has_rules,
+        marks: kind.marks.map(|marks| tables.marks[marks.position()]),
+        exempt_users: leak::slice(kind.exempt_users.iter().map(|&pattern| tables.pattern(pattern))),
+    })
+}
+
+fn scale(scale: &Scale) -> rt::Scale {
+    rt::Scale {
+        spec_replicas: leak::text(&scale.spec_replicas),
+        status_replicas: leak::text(&scale.status_replicas),
+        label_selector: leak::optional_text(&scale.label_selector),
+    }
+}
+
+pub(super) fn shape(shape: &Shape, tables: &Tables) -> &'static rt::Shape {
+    let field = |field: &Field| (leak::text(&field.name), tables.shape(field.shape), field.presence);
+    leak::value(rt::Shape {
+        ty: shape.ty,
+        format: shape.format.as_ref().map(checks::format),
+        nullable: shape.nullable,
+        preserve: shape.preserve,
+        resource: shape.resource,
+        default: leak::optional_text(&shape.default),
+        fields: leak::slice(shape.fields.iter().map(field)),
+        hashes: leak::slice(shape.hash_words()),
+        expected: leak::slice(shape.expected()),
+        values: shape.values.map(|values| tables.shape(values)),
+        items: shape.items.map(|items| tables.shape(items)),
+        list: match &shape.list {
+            ListKind::Atomic => ListType::Atomic,
+            ListKind::Set => ListType::Set,
+            ListKind::Map(keys) => ListType::Map(leak::texts(keys)),
+        },
+        check: None,
+        linked_check: shape.check.map(|check| tables.checks[check.position()]),
+        rules: leak::slice(shape.rules.iter().map(|rule| tables.rules[rule.position()])),
+    })
+}
+
+pub(super) fn rule(rule: &Rule, tables: &Tables) -> &'static rt::Rule {
+    let message_expression =
+        rule.message_expression.as_ref().map(|(id, source)| (tables.messages[id.position()], leak::text(source)));
+    let mut linked = rt::Rule {
+        linked: Some(leak::value(LinkedRule { test: tables.tests[rule.test.position()], message_expression })),
+        reason: rule.reason,
+        field_path: rule.field_path.as_ref().map(|(spelling, names)| (leak::text(spelling), leak::texts(names))),
+        old_self: rule.old_self,
+        ..rt::Rule::PLAIN
+    };
+    match &rule.wording {
+        Wording::Source(source) => linked.source = leak::text(source),
+        Wording::Message(message) => linked.message = leak::text(message),
+    }
+    leak::value(linked)
+}
