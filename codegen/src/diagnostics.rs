@@ -25,6 +25,13 @@ pub(crate) struct Place {
     pub origin: Origin,
 }
 
+impl Place {
+    /// For what a dialect works out from the text at this place.
+    pub fn derived(self) -> Self {
+        Self { origin: Origin::Dialect, ..self }
+    }
+}
+
 pub(crate) struct Source {
     pub path: PathBuf,
     pub text: String,
@@ -42,6 +49,10 @@ impl Source {
 }
 
 impl Sources {
+    pub fn file_of(&self, place: Place) -> &Source {
+        &self.0[place.file as usize]
+    }
+
     /// `file:line:column`.
     pub fn describe(&self, place: Place) -> String {
         self.locate(place, Severity::Error, "").position()
@@ -108,6 +119,11 @@ impl Report {
             Origin::Crd | Origin::Overlay => self.error(place, message),
             Origin::Dialect => self.gap(place, message),
         }
+    }
+
+    /// Forgets the gaps at `place`, once an overlay has replaced what the dialect wrote there.
+    pub fn settle_gaps(&mut self, place: Place) {
+        self.gaps.retain(|(at, _)| *at != place);
     }
 
     pub fn warning(&mut self, place: Place, message: impl Into<String>) {

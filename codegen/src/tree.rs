@@ -56,6 +56,18 @@ impl Tree {
         Self { value: Value::String(text.into()), at }
     }
 
+    pub fn bool(truth: bool, at: Place) -> Self {
+        Self { value: Value::Bool(truth), at }
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Tree>, at: Place) -> Self {
+        Self { value: Value::List(items.into_iter().collect()), at }
+    }
+
+    pub fn strings(items: impl IntoIterator<Item = impl Into<String>>, at: Place) -> Self {
+        Self::list(items.into_iter().map(|item| Self::string(item, at)), at)
+    }
+
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Tree)>, at: Place) -> Self {
         Self {
             value: Value::Map(

@@ -2,16 +2,16 @@
 
 use crdc_runtime::support::Forbid;
 
-use super::metadata_field;
-use super::spec::{Address, Field, Kind, Step};
-use crate::diagnostics::{Origin, Place, Report};
-use crate::tree::{Tree, Value};
-
-const IMMUTABLE: &str = "x-crdc-immutable";
+use super::metadata;
+use super::view::{Address, CrdView, Field};
+use crate::diagnostics::{Place, Report};
+use crate::keywords::{Action, EXEMPT_USERS, IMMUTABLE, KUBERNETES_IMMUTABLE, REFERENCE};
+use crate::tree::Tree;
 
 /// One extension. Dialects read all the CRDs at once, so they write nothing until they are done.
 pub(super) struct Mark {
     address: Address,
+    /// If set, `address` is a root's, and the mark is for this annotation.
     annotation: Option<String>,
     key: &'static str,
     value: Tree,
@@ -25,107 +25,112 @@ pub(super) struct Target {
     pub kind: String,
     pub fields: Vec<String>,
     pub template: Option<String>,
+    /// The paths to try for each variable of the template.
     pub variables: Vec<(String, Vec<String>)>,
+    /// Each condition, and whether it must be true or false.
     pub ready: &'static [(&'static str, bool)],
     pub when: Option<&'static str>,
 }
 
-/// What a reference says besides its targets.
+/// What a reference says besides its targets: the keys of the extension that have these names.
 #[derive(Default)]
 pub(super) struct Layout<'a> {
-    /// Keys of the extension whose values are names or paths.
-    pub names: Vec<(&'static str, &'a str)>,
+    pub name: Option<&'a str>,
+    pub namespace: Option<&'a str>,
+    pub literal: Option<&'a str>,
     pub allow_empty: bool,
 }
 
 impl Mark {
-    pub fn immutable(address: Address, forbid: &[Forbid], warn: bool, at: Place) -> Self {
-        let at = derived(at);
-        let forbid = ("forbid", strings(forbid.iter().map(|mode| mode.name()), at));
-        let action = warn.then(|| ("action", Tree::string("warn", at)));
-        Self { address, annotation: None, key: IMMUTABLE, value: Tree::map([forbid].into_iter().chain(action), at) }
+    pub fn immutable(address: &Address, forbid: &[Forbid], action: Action, at: Place) -> Self {
+        let at = at.derived();
+        let mut entries = vec![("forbid", Tree::strings(forbid.iter().map(|mode| mode.name()), at))];
+        if action == Action::Warn {
+            entries.push(("action", Tree::string("warn", at)));
+        }
+        Self { address: address.clone(), annotation: None, key: IMMUTABLE, value: Tree::map(entries, at) }
     }
 
     pub fn immutable_annotation(root: &Address, name: String, forbid: &[Forbid], at: Place) -> Self {
-        Self { annotation: Some(name), ..Self::immutable(root.clone(), forbid, false, at) }
+        Self { annotation: Some(name), ..Self::immutable(root, forbid, Action::Deny, at) }
     }
 
     pub fn exempt_user(root: &Address, pattern: &str, at: Place) -> Self {
-        let value = strings([pattern], derived(at));
-        Self { address: root.clone(), annotation: None, key: "x-crdc-exempt-users", value }
+        let value = Tree::strings([pattern], at.derived());
+        Self { address: root.clone(), annotation: None, key: EXEMPT_USERS, value }
     }
 
     /// `None` if the CRD declares the reference itself. Without targets, `to` says why there are none.
     pub fn reference(
-        kind: Kind<'_>,
+        crd: CrdView<'_>,
         field: &Field<'_>,
         layout: Layout<'_>,
         to: Result<Vec<Target>, String>,
         report: &mut Report,
     ) -> Option<Self> {
-        let (key, at) = ("x-crdc-reference", derived(field.at));
-        if field.element().get(key).is_some() {
+        if field.element().get(REFERENCE).is_some() {
             return None;
         }
-        let to = to.unwrap_or_else(|why| {
-            gap(report, at, kind, &field.path, &format!("no known target: {why}"));
-            Vec::new()
-        });
-        let mut entries = vec![("to", Tree { value: Value::List(to.iter().map(Target::to_tree).collect()), at })];
-        entries.extend(layout.names.iter().map(|&(key, name)| (key, Tree::string(name, at))));
-        entries.push(("allowEmpty", Tree { value: Value::Bool(layout.allow_empty), at }));
-        Some(Self { address: field.element_address(), annotation: None, key, value: Tree::map(entries, at) })
+        let at = field.at.derived();
+        let targets = match to {
+            Ok(targets) => targets,
+            Err(why) => {
+                report_gap(report, at, crd, &field.path, &format!("no known target: {why}"));
+                Vec::new()
+            }
+        };
+        let mut entries = vec![("to", Tree::list(targets.iter().map(Target::to_tree), at))];
+        for (key, value) in [("name", layout.name), ("namespace", layout.namespace), ("literal", layout.literal)] {
+            if let Some(value) = value {
+                entries.push((key, Tree::string(value, at)));
+            }
+        }
+        entries.push(("allowEmpty", Tree::bool(layout.allow_empty, at)));
+        let value = Tree::map(entries, at);
+        Some(Self { address: field.element_address(), annotation: None, key: REFERENCE, value })
     }
 
     /// What the CRD says itself stays, as does an earlier mark.
     pub fn write(self, crds: &mut [Tree]) {
-        let Some(schema) = self.find(crds) else { return };
-        if self.key != IMMUTABLE || schema.get("x-kubernetes-immutable").is_none() {
-            schema.get_or_insert(self.key, || self.value);
+        let Some(schema) = self.find_schema(crds) else { return };
+        if self.key == IMMUTABLE && schema.get(KUBERNETES_IMMUTABLE).is_some() {
+            return;
         }
+        schema.get_or_insert(self.key, || self.value);
     }
 
-    fn find<'a>(&self, crds: &'a mut [Tree]) -> Option<&'a mut Tree> {
-        let version =
-            crds.get_mut(self.address.crd)?.path_mut("spec.versions")?.items_mut().get_mut(self.address.version)?;
-        let root = version.path_mut("schema.openAPIV3Schema")?;
-        if let Some(name) = &self.annotation {
-            return metadata_field(root, &["annotations", name], self.value.at);
+    fn find_schema<'a>(&self, crds: &'a mut [Tree]) -> Option<&'a mut Tree> {
+        let schema = self.address.find(crds)?;
+        match &self.annotation {
+            Some(name) => metadata::key(schema, "annotations", name, self.value.at),
+            None => Some(schema),
         }
-        self.address.steps.iter().try_fold(root, |schema, step| match *step {
-            Step::Property(position) => Some(&mut schema.get_mut("properties")?.entries_mut().get_mut(position)?.value),
-            Step::Keyword(keyword) => schema.get_mut(keyword),
-        })
     }
 }
 
 impl Target {
     fn to_tree(&self) -> Tree {
-        let at = derived(self.at);
-        let variables = self.variables.iter().map(|(name, paths)| (name.as_str(), strings(paths, at)));
-        let ready = self.ready.iter().map(|&(condition, wanted)| (condition, Tree { value: Value::Bool(wanted), at }));
+        let at = self.at.derived();
+        let variables = self.variables.iter().map(|(name, paths)| (name.as_str(), Tree::strings(paths, at)));
+        let ready = self.ready.iter().map(|&(condition, wanted)| (condition, Tree::bool(wanted, at)));
         let mut entries = vec![
             ("group", Tree::string(&self.group, at)),
             ("kind", Tree::string(&self.kind, at)),
-            ("field", strings(&self.fields, at)),
+            ("field", Tree::strings(&self.fields, at)),
             ("variables", Tree::map(variables, at)),
             ("ready", Tree::map(ready, at)),
         ];
-        entries.extend(self.template.as_ref().map(|template| ("template", Tree::string(template, at))));
-        entries.extend(self.when.map(|when| ("when", Tree::string(when, at))));
+        if let Some(template) = &self.template {
+            entries.push(("template", Tree::string(template, at)));
+        }
+        if let Some(when) = self.when {
+            entries.push(("when", Tree::string(when, at)));
+        }
         Tree::map(entries, at)
     }
 }
 
-/// Records something that a dialect could not work out. `crdc explain KIND` picks these by their first word.
-pub(super) fn gap(report: &mut Report, at: Place, kind: Kind<'_>, path: &str, problem: &str) {
-    report.gap(derived(at), format!("{} {path}: {problem}", kind.name));
-}
-
-pub(super) fn derived(at: Place) -> Place {
-    Place { origin: Origin::Dialect, ..at }
-}
-
-fn strings(items: impl IntoIterator<Item = impl Into<String>>, at: Place) -> Tree {
-    Tree { value: Value::List(items.into_iter().map(|item| Tree::string(item, at)).collect()), at }
+/// Records what a dialect could not work out about a field. `crdc explain KIND` picks these by their first word.
+pub(super) fn report_gap(report: &mut Report, at: Place, crd: CrdView<'_>, path: &str, problem: &str) {
+    report.gap(at.derived(), format!("{} {path}: {problem}", crd.kind));
 }

@@ -7,81 +7,108 @@ use std::collections::HashSet;
 
 use crdc_runtime::support::Forbid;
 
-use super::marks::{Layout, Mark, Target, gap};
-use super::spec::{self, Field, Kind, folded, has_string, locate, property};
+use super::marks::{Layout, Mark, Target, report_gap};
+use super::view::{self, CrdView, Field, folded, has_string, locate, property};
 use crate::diagnostics::{Report, Sources};
-use crate::tree::Tree;
+use crate::keywords::Action;
+use crate::tree::{Entry, Tree};
 use generator::{Generators, Settings};
 
 const GROUP_SUFFIX: &str = ".services.k8s.aws";
 const READY: &[(&str, bool)] = &[("ACK.ResourceSynced", true), ("ACK.Terminal", false)];
 
 pub(super) fn read(crds: &[Tree], others: &[Tree], sources: &Sources, report: &mut Report) -> Vec<Mark> {
-    let kinds = spec::kinds(crds, GROUP_SUFFIX);
-    let generators = Generators::pair(others, &kinds, sources, report);
+    let crds = view::crds_in(crds, GROUP_SUFFIX);
+    let generators = Generators::pair(others, &crds, sources, report);
     let mut marks = Vec::new();
-    for &kind in &kinds {
-        let (settings, mut seen) = (generators.settings(kind), HashSet::new());
-        for field in kind.roots().flat_map(|(address, root)| spec::fields(root, &address)) {
-            let key = field.key();
-            let flag = settings.get(&key).and_then(|entry| entry.value.get("is_immutable"));
-            if let Some(flag) = flag.filter(|flag| flag.is_true()) {
-                marks.push(Mark::immutable(field.address.clone(), &[Forbid::Unset, Forbid::Change], false, flag.at));
+    for &crd in &crds {
+        let settings = generators.settings(crd);
+        let mut keys_in_crd = HashSet::new();
+        for field in crd.fields() {
+            if let Some(mark) = immutable(&field, &settings) {
+                marks.push(mark);
             }
-            marks.extend(reference(kind, &field, &settings, &kinds, report));
-            seen.insert(key);
+            if let Some(mark) = reference(crd, &field, &settings, &crds, report) {
+                marks.push(mark);
+            }
+            keys_in_crd.insert(field.key());
         }
-        for (_, entry) in settings.iter().filter(|(key, _)| !seen.contains(*key)) {
-            gap(report, entry.at, kind, &entry.key, "the CRD has no such field in `spec`");
+        for (key, entry) in &settings {
+            if !keys_in_crd.contains(key) {
+                report_gap(report, entry.at, crd, &entry.key, "the CRD has no such field in `spec`");
+            }
         }
     }
     marks
 }
 
+fn immutable(field: &Field<'_>, settings: &Settings<'_>) -> Option<Mark> {
+    let flag = settings.get(&field.key())?.value.get("is_immutable")?;
+    if !flag.is_true() {
+        return None;
+    }
+    Some(Mark::immutable(&field.address, &[Forbid::Unset, Forbid::Change], Action::Deny, flag.at))
+}
+
+/// ACK writes a reference as `xRef: {from: {name: ..}}`, beside a literal such as `xID`. It is under the literal that
+/// generator.yaml gives the target.
 fn reference(
-    kind: Kind<'_>,
+    crd: CrdView<'_>,
     field: &Field<'_>,
     settings: &Settings<'_>,
-    kinds: &[Kind<'_>],
+    crds: &[CrdView<'_>],
     report: &mut Report,
 ) -> Option<Mark> {
     let stem = field.name.strip_suffix("Ref").or(field.name.strip_suffix("Refs"))?;
-    let object = Some(field.element()).filter(|schema| schema.text("type") == "object")?;
-    let from = property(object, "from").filter(|from| has_string(from, "name"))?;
-    let key = field.key();
-    let declared = |literal: &str| {
-        let parent = key.strip_suffix(&folded(field.name))?;
-        settings.get(&format!("{parent}{}", folded(literal)))?.value.entry("references")
-    };
+    let from = property(field.element(), "from")?;
+    if field.element().text("type") != "object" || !has_string(from, "name") {
+        return None;
+    }
     let literals = names::literals(field, stem);
-    let literal = literals.iter().find(|literal| declared(literal).is_some()).or(literals.first()).copied();
-    let to = match literal.map(|literal| (literal, declared(literal))) {
+    let configured = literals.iter().find(|literal| declaration(field, literal, settings).is_some());
+    let literal = configured.or(literals.first()).copied();
+    let to = match literal {
         None => Err("no sibling looks like its literal".to_owned()),
-        Some((literal, None)) => Err(format!("no generator.yaml gives `references` for `{literal}`")),
-        Some((_, Some(entry))) => target(&entry.value, kind, kinds).map(|to| vec![Target { at: entry.at, ..to }]),
+        Some(literal) => match declaration(field, literal, settings) {
+            None => Err(format!("no generator.yaml gives `references` for `{literal}`")),
+            Some(entry) => target(entry, crd, crds).map(|target| vec![target]),
+        },
     };
-    let mut names = vec![("name", "from.name")];
-    names.extend(has_string(from, "namespace").then_some(("namespace", "from.namespace")));
-    names.extend(literal.map(|literal| ("literal", literal)));
-    Mark::reference(kind, field, Layout { names, allow_empty: false }, to, report)
+    let namespace = if has_string(from, "namespace") { Some("from.namespace") } else { None };
+    let layout = Layout { name: Some("from.name"), namespace, literal, allow_empty: false };
+    Mark::reference(crd, field, layout, to, report)
 }
 
-fn target(declared: &Tree, referrer: Kind<'_>, kinds: &[Kind<'_>]) -> Result<Target, String> {
-    let (resource, path) = (declared.text("resource"), declared.text("path"));
-    if resource.is_empty() || path.is_empty() {
+/// The `references` that generator.yaml gives for `literal`, a sibling of `field`.
+fn declaration<'a>(field: &Field<'_>, literal: &str, settings: &Settings<'a>) -> Option<&'a Entry> {
+    let key = field.key();
+    let parent_key = key.strip_suffix(&folded(field.name))?;
+    let setting = settings.get(&format!("{parent_key}{}", folded(literal)))?;
+    setting.value.entry("references")
+}
+
+fn target(declaration: &Entry, referrer: CrdView<'_>, crds: &[CrdView<'_>]) -> Result<Target, String> {
+    let resource = declaration.value.text("resource");
+    let go_path = declaration.value.text("path");
+    if resource.is_empty() || go_path.is_empty() {
         return Err("`references` in generator.yaml needs `resource` and `path`".to_owned());
     }
-    let group = match declared.text("service_name") {
+    let group = match declaration.value.text("service_name") {
         "" => referrer.group.to_owned(),
         service => format!("{service}{GROUP_SUFFIX}"),
     };
-    let input = kinds.iter().find(|kind| kind.group == group && kind.name.eq_ignore_ascii_case(resource));
-    let found = input.and_then(|kind| locate(kind.stored_root()?, path));
+    // generator.yaml has Go's spellings. The target's CRD, if it is an input, has the right ones.
+    let input = crds.iter().find(|crd| crd.group == group && crd.kind.eq_ignore_ascii_case(resource));
+    let kind = input.map_or(resource, |crd| crd.kind);
+    let path = match input.and_then(|crd| locate(crd.stored_root()?, go_path)) {
+        Some(located) => located.path,
+        None => names::json_path(go_path),
+    };
     Ok(Target {
-        at: declared.at,
-        kind: input.map_or(resource, |kind| kind.name).to_owned(),
+        at: declaration.at,
         group,
-        fields: vec![found.map_or_else(|| names::json_path(path), |(path, _)| path)],
+        kind: kind.to_owned(),
+        fields: vec![path],
         template: None,
         variables: Vec::new(),
         ready: READY,

@@ -1,35 +1,57 @@
 //! How ACK spells the names of fields.
 
-use crate::lower::spec::{Field, folded};
-use crate::tree::Tree;
+use crate::lower::view::{Field, folded};
+use crate::tree::Entry;
 
 /// What may follow the stem of `xRef` in its literal's name, likeliest first.
 const SUFFIXES: [&str; 5] = ["id", "arn", "name", "identifier", ""];
 
 /// The siblings that could be the literal of the reference `field`, likeliest first.
 pub(super) fn literals<'a>(field: &Field<'a>, stem: &str) -> Vec<&'a str> {
-    let siblings = field.parent.get("properties").map_or(&[][..], Tree::entries);
-    let sibling = |wanted: &str| siblings.iter().find(|entry| entry.key != field.name && folded(&entry.key) == wanted);
-    let described = [field.schema, field.element()].into_iter().find_map(|schema| {
-        let name = schema.text("description").strip_prefix("Reference field for")?.split_whitespace().next()?;
-        sibling(&folded(name.trim_end_matches('.')))
-    });
-    if let Some(entry) = described {
-        return vec![&entry.key];
+    if let Some(described) = described_literal(field) {
+        return vec![&described.key];
     }
-    let names = SUFFIXES.iter().map(|suffix| folded(stem) + suffix).flat_map(|name| [plural(&name), name]);
-    let found = names.filter_map(|name| sibling(&name));
+    let mut found = Vec::new();
+    for suffix in SUFFIXES {
+        let singular = folded(stem) + suffix;
+        for name in [plural(&singular), singular] {
+            let Some(sibling) = find_sibling(field, &name) else { continue };
+            let is_list = sibling.value.get("items").is_some();
+            if is_list == field.is_list() {
+                found.push(sibling.key.as_str());
+            }
+        }
+    }
     found
-        .filter(|entry| entry.value.get("items").is_some() == field.is_list())
-        .map(|entry| entry.key.as_str())
-        .collect()
+}
+
+/// The sibling that a description such as "Reference field for VPCID" names.
+fn described_literal<'a>(field: &Field<'a>) -> Option<&'a Entry> {
+    for schema in [field.schema, field.element()] {
+        if let Some(rest) = schema.text("description").strip_prefix("Reference field for")
+            && let Some(word) = rest.split_whitespace().next()
+            && let Some(sibling) = find_sibling(field, &folded(word.trim_end_matches('.')))
+        {
+            return Some(sibling);
+        }
+    }
+    None
+}
+
+fn find_sibling<'a>(field: &Field<'a>, folded_name: &str) -> Option<&'a Entry> {
+    let properties = field.parent.entries_at("properties");
+    properties.iter().find(|entry| entry.key != field.name && folded(&entry.key) == folded_name)
 }
 
 fn plural(name: &str) -> String {
-    match name.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
-        _ if name.ends_with('s') => format!("{name}es"),
-        _ => format!("{name}s"),
+    if let Some(stem) = name.strip_suffix('y')
+        && !stem.ends_with(['a', 'e', 'o'])
+    {
+        format!("{stem}ies")
+    } else if name.ends_with('s') {
+        format!("{name}es")
+    } else {
+        format!("{name}s")
     }
 }
 
@@ -38,12 +60,22 @@ pub(super) fn json_path(go_path: &str) -> String {
     go_path.split('.').map(json_name).collect::<Vec<_>>().join(".")
 }
 
+/// The name with its first word in small letters.
 fn json_name(go_name: &str) -> String {
-    let capitals = go_name.bytes().take_while(u8::is_ascii_uppercase).count();
-    let (run, rest) = go_name.split_at(capitals);
-    // The last capital before a small letter starts the next word, as does `ID` in `VPCID`.
-    let run = if capitals > 1 && rest.starts_with(char::is_lowercase) { &run[..capitals - 1] } else { run };
-    let first = ["ID", "ARN"].iter().find_map(|word| run.strip_suffix(word)).filter(|first| !first.is_empty());
-    let (first, rest) = go_name.split_at(first.unwrap_or(run).len());
-    first.to_ascii_lowercase() + rest
+    let (first_word, rest) = go_name.split_at(opening_capitals(go_name).len());
+    first_word.to_ascii_lowercase() + rest
+}
+
+/// The capitals of the first word: `S` of `Status`, `ACK` of `ACKResource`, `VPC` of `VPCID`.
+fn opening_capitals(go_name: &str) -> &str {
+    let mut length = go_name.bytes().take_while(u8::is_ascii_uppercase).count();
+    if length > 1 && go_name[length..].starts_with(char::is_lowercase) {
+        // The last capital starts the next word.
+        length -= 1;
+    }
+    let capitals = &go_name[..length];
+    match capitals.strip_suffix("ID").or(capitals.strip_suffix("ARN")) {
+        Some(before) if !before.is_empty() => before,
+        _ => capitals,
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::GROUP_SUFFIX;
-use super::mappings::{self, Mapping};
-use crate::lower::spec::Kind;
+use super::mappings::{self, GroupKind, Mapping};
+use super::names::GROUP_SUFFIX;
+use crate::lower::view::CrdView;
 use crate::tree::Tree;
 
 /// Services whose kinds start with the service's name. A service is listed with all those that extend its name, so
@@ -20,53 +20,89 @@ const SERVICES: &str = "\
     vpcaccess";
 
 pub(super) struct Catalog<'a> {
-    /// Group and kind, by the kind in small letters: descriptions are loose about case.
-    names: HashMap<String, (&'a str, &'a str)>,
-    roots: HashMap<(&'a str, &'a str), &'a Tree>,
-    mappings: HashMap<(&'a str, &'a str), Mapping<'a>>,
+    /// By the kind in small letters: descriptions are loose about case.
+    names: HashMap<String, GroupKind<'a>>,
+    roots: HashMap<GroupKind<'a>, &'a Tree>,
+    mappings: HashMap<GroupKind<'a>, Mapping<'a>>,
+    /// Stands in for the mapping of a kind that has none.
     unmapped: Mapping<'a>,
 }
 
+/// A kind that a description names, in its proper spelling.
+pub(super) struct Identified {
+    pub group: String,
+    pub kind: String,
+}
+
 impl<'a> Catalog<'a> {
-    pub fn new(kinds: &[Kind<'a>], others: &'a [Tree]) -> Self {
+    pub fn new(crds: &[CrdView<'a>], others: &'a [Tree]) -> Self {
         let mappings = mappings::read(others);
-        let targets = mappings.values().flat_map(|mapping| mapping.references.values().flatten());
-        let targets = targets.map(|mapped| (mapped.entry.text("gvk.group"), mapped.entry.text("gvk.kind")));
-        let mut mapped: Vec<_> =
-            targets.chain(mappings.keys().copied()).filter(|(group, _)| !group.is_empty()).collect();
-        mapped.sort_unstable();
-        // Later names win, so a CRD outranks a mapping.
-        let names = mapped.into_iter().chain(kinds.iter().map(|kind| (kind.group, kind.name)));
-        Self {
-            names: names.map(|(group, kind)| (kind.to_ascii_lowercase(), (group, kind))).collect(),
-            roots: kinds.iter().filter_map(|kind| Some(((kind.group, kind.name), kind.stored_root()?))).collect(),
-            mappings,
-            unmapped: Mapping::default(),
+        let mut names = HashMap::new();
+        for name in kinds_named_in(&mappings) {
+            names.insert(name.kind.to_ascii_lowercase(), name);
         }
+        // The CRDs come second, so that they outrank the mappings.
+        let mut roots = HashMap::new();
+        for crd in crds {
+            let name = GroupKind { group: crd.group, kind: crd.kind };
+            names.insert(crd.kind.to_ascii_lowercase(), name);
+            if let Some(root) = crd.stored_root() {
+                roots.insert(name, root);
+            }
+        }
+        Self { names, roots, mappings, unmapped: Mapping::default() }
     }
 
-    /// The group of `kind`, and its proper spelling. Within the group `from`, a kind may be written without its service.
-    pub fn identify(&self, kind: &str, from: &str) -> Option<(String, String)> {
-        let lowered = kind.to_ascii_lowercase();
-        let in_own_service = || self.names.get(&format!("{}{lowered}", from.strip_suffix(GROUP_SUFFIX)?));
-        if let Some(&(group, kind)) = self.names.get(&lowered).or_else(in_own_service) {
-            return Some((group.to_owned(), kind.to_owned()));
+    /// Finds the group of `kind`, which a CRD in `own_group` names.
+    pub fn identify(&self, kind: &str, own_group: &str) -> Option<Identified> {
+        if let Some(known) = self.find(kind, own_group) {
+            return Some(Identified { group: known.group.to_owned(), kind: known.kind.to_owned() });
         }
-        let is_prefix =
-            |service: &&str| lowered.starts_with(service) && !kind[service.len()..].starts_with(char::is_lowercase);
-        let service = match kind {
-            "Project" | "Folder" | "Organization" => "resourcemanager",
-            _ => SERVICES.split(' ').filter(is_prefix).max_by_key(|service| service.len())?,
-        };
-        Some((format!("{service}{GROUP_SUFFIX}"), kind.to_owned()))
+        let service = guess_service(kind)?;
+        Some(Identified { group: format!("{service}{GROUP_SUFFIX}"), kind: kind.to_owned() })
+    }
+
+    fn find(&self, kind: &str, own_group: &str) -> Option<&GroupKind<'a>> {
+        let lowered = kind.to_ascii_lowercase();
+        if let Some(known) = self.names.get(&lowered) {
+            return Some(known);
+        }
+        // Within its own group, a kind may be written without its service.
+        let own_service = own_group.strip_suffix(GROUP_SUFFIX)?;
+        self.names.get(&format!("{own_service}{lowered}"))
     }
 
     /// The schema of a kind whose CRD is an input.
     pub fn root(&self, group: &str, kind: &str) -> Option<&'a Tree> {
-        self.roots.get(&(group, kind)).copied()
+        self.roots.get(&GroupKind { group, kind }).copied()
     }
 
     pub fn mapping<'s>(&'s self, group: &'s str, kind: &'s str) -> &'s Mapping<'s> {
-        self.mappings.get(&(group, kind)).unwrap_or(&self.unmapped)
+        self.mappings.get(&GroupKind { group, kind }).unwrap_or(&self.unmapped)
     }
+}
+
+/// The kinds that are mapped or referred to. They are sorted, so that the same one wins each time that two clash.
+fn kinds_named_in<'a>(mappings: &HashMap<GroupKind<'a>, Mapping<'a>>) -> Vec<GroupKind<'a>> {
+    let mut names = Vec::new();
+    for (name, mapping) in mappings {
+        names.push(*name);
+        for mapped in mapping.references.values().flatten() {
+            names.push(mapped.target());
+        }
+    }
+    names.retain(|name| !name.group.is_empty());
+    names.sort_unstable();
+    names
+}
+
+/// The service of a kind that no input knows, by the words that its name starts with.
+fn guess_service(kind: &str) -> Option<&'static str> {
+    if matches!(kind, "Project" | "Folder" | "Organization") {
+        return Some("resourcemanager");
+    }
+    let lowered = kind.to_ascii_lowercase();
+    let prefixes = SERVICES.split(' ').filter(|service| lowered.starts_with(service));
+    let whole_words = prefixes.filter(|service| !kind[service.len()..].starts_with(char::is_lowercase));
+    whole_words.max_by_key(|service| service.len())
 }

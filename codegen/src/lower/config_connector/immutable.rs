@@ -2,101 +2,129 @@
 
 use crdc_runtime::support::Forbid;
 
-use super::mappings::{Mapping, list};
+use super::mappings::Mapping;
+use super::names::{ANNOTATION_PREFIX, GROUP_SUFFIX};
 use super::references::is_reference;
-use super::{ANNOTATION_PREFIX, GROUP_SUFFIX};
 use crate::diagnostics::{Place, Report};
-use crate::lower::marks::{Mark, gap};
-use crate::lower::spec::{Address, Field, Kind};
+use crate::keywords::Action;
+use crate::lower::marks::{Mark, report_gap};
+use crate::lower::view::{Address, CrdView, Field};
 use crate::tree::Tree;
 
 const MARKER: &str = "Immutable.";
+/// The value may change, but not come or go.
 const PRESENCE: &[Forbid] = &[Forbid::Set, Forbid::Unset];
 
+/// What a field forbids, and the place that says so.
+struct Restriction {
+    forbid: &'static [Forbid],
+    at: Place,
+}
+
 /// The immutable fields of the four kinds that have a controller of their own.
-fn iam_fields(kind: Kind<'_>) -> Option<&'static [&'static str]> {
-    match (kind.group.strip_suffix(GROUP_SUFFIX)?, kind.name) {
-        ("iam", "IAMPolicy" | "IAMPartialPolicy") => Some(&["spec.resourceRef"]),
-        ("iam", "IAMAuditConfig") => Some(&["spec.resourceRef", "spec.service"]),
-        ("iam", "IAMPolicyMember") => Some(&["spec"]),
+fn iam_fields(crd: CrdView<'_>) -> Option<&'static [&'static str]> {
+    if crd.group.strip_suffix(GROUP_SUFFIX) != Some("iam") {
+        return None;
+    }
+    match crd.kind {
+        "IAMPolicy" | "IAMPartialPolicy" => Some(&["spec.resourceRef"]),
+        "IAMAuditConfig" => Some(&["spec.resourceRef", "spec.service"]),
+        "IAMPolicyMember" => Some(&["spec"]),
         _ => None,
     }
 }
 
-pub(super) fn annotations(kind: Kind<'_>, mapping: &Mapping<'_>, root: &Address, group_at: Place) -> Vec<Mark> {
-    if iam_fields(kind).is_some() {
+pub(super) fn annotations(crd: CrdView<'_>, mapping: &Mapping<'_>, root: &Address, group_at: Place) -> Vec<Mark> {
+    if iam_fields(crd).is_some() {
         return Vec::new();
     }
-    let mark =
-        |name: &str, forbid, at| Mark::immutable_annotation(root, format!("{ANNOTATION_PREFIX}{name}"), forbid, at);
-    let mut marks = vec![mark("state-into-spec", Forbid::WHOLE, group_at)];
+    let state_into_spec = format!("{ANNOTATION_PREFIX}state-into-spec");
+    let mut marks = vec![Mark::immutable_annotation(root, state_into_spec, Forbid::WHOLE, group_at)];
     for resource in &mapping.resources {
-        let forbid = match kind.name {
-            // A reference has replaced the annotation, which may only go.
-            _ if !list(resource, "hierarchicalReferences").is_empty() => &[Forbid::Set, Forbid::Change],
-            "Project" | "Folder" => PRESENCE,
-            _ => Forbid::WHOLE,
-        };
-        for container in list(resource, "containers") {
-            if let level @ ("project" | "folder" | "organization") = container.text("type") {
-                marks.push(mark(&format!("{level}-id"), forbid, container.at));
+        let forbid = forbidden_to_container(crd, resource);
+        for container in resource.items_at("containers") {
+            let level = container.text("type");
+            if matches!(level, "project" | "folder" | "organization") {
+                let name = format!("{ANNOTATION_PREFIX}{level}-id");
+                marks.push(Mark::immutable_annotation(root, name, forbid, container.at));
             }
         }
     }
     marks
 }
 
-pub(super) fn fields(kind: Kind<'_>, mapping: &Mapping<'_>, fields: &[Field<'_>], report: &mut Report) -> Vec<Mark> {
-    let by_kind = iam_fields(kind).unwrap_or_default();
+/// For the annotation that names the project, folder or organization that a resource is in.
+fn forbidden_to_container(crd: CrdView<'_>, resource: &Tree) -> &'static [Forbid] {
+    if !resource.items_at("hierarchicalReferences").is_empty() {
+        // A reference has replaced the annotation, which may only go.
+        &[Forbid::Set, Forbid::Change]
+    } else if matches!(crd.kind, "Project" | "Folder") {
+        // These two can be moved.
+        PRESENCE
+    } else {
+        Forbid::WHOLE
+    }
+}
+
+pub(super) fn fields(crd: CrdView<'_>, mapping: &Mapping<'_>, fields: &[Field<'_>], report: &mut Report) -> Vec<Mark> {
     let mut marks = Vec::new();
     // Below a field that is compared whole, a mark would only report the same change twice.
     let mut compared_whole: Option<&Address> = None;
     for field in fields {
-        let here = &field.address;
-        if compared_whole.is_some_and(|above| above.version == here.version && here.steps.starts_with(&above.steps)) {
+        if compared_whole.is_some_and(|above| field.address.is_within(above)) {
             continue;
         }
-        let unmarked = match field.path.as_str() {
-            "spec.resourceID" => Some(field.at),
-            "spec.location" => mapping.locationality(),
-            path => by_kind.contains(&path).then_some(field.at),
-        };
-        let rule = match unmarked {
-            Some(at) => Some((Forbid::WHOLE, at)),
-            None => {
-                marker(kind, field, report).map(|at| (if is_one_value(field) { Forbid::WHOLE } else { PRESENCE }, at))
-            }
-        };
-        if let Some((forbid, at)) = rule {
-            compared_whole = (forbid == Forbid::WHOLE).then_some(here);
-            marks.push(Mark::immutable(here.clone(), forbid, field.is_in_collection(), at));
+        let Some(Restriction { forbid, at }) = restriction(crd, mapping, field, report) else { continue };
+        if forbid == Forbid::WHOLE {
+            compared_whole = Some(&field.address);
         }
+        let action = if field.is_in_collection() { Action::Warn } else { Action::Deny };
+        marks.push(Mark::immutable(&field.address, forbid, action, at));
     }
     marks
 }
 
-/// Where the field's description marks it. A list of references is often described on its items.
-fn marker(kind: Kind<'_>, field: &Field<'_>, report: &mut Report) -> Option<Place> {
-    let on_items = || field.element().get("description").filter(|_| is_one_value(field));
-    let description = field.schema.get("description").or_else(on_items).filter(|_| field.path != "spec")?;
-    let mut words =
-        description.as_str()?.split_whitespace().skip_while(|word| matches!(*word, "Optional." | "Required."));
+fn restriction(crd: CrdView<'_>, mapping: &Mapping<'_>, field: &Field<'_>, report: &mut Report) -> Option<Restriction> {
+    // Some fields are immutable whatever their descriptions say.
+    let always_at = match field.path.as_str() {
+        "spec.resourceID" => Some(field.at),
+        "spec.location" => mapping.locationality(),
+        path if iam_fields(crd).unwrap_or_default().contains(&path) => Some(field.at),
+        _ => None,
+    };
+    if let Some(at) = always_at {
+        return Some(Restriction { forbid: Forbid::WHOLE, at });
+    }
+    let at = find_marker(crd, field, report)?;
+    // The fields of an object have markers of their own.
+    let forbid = if is_one_value(field) { Forbid::WHOLE } else { PRESENCE };
+    Some(Restriction { forbid, at })
+}
+
+/// The place of the field's description, if that opens with [`MARKER`].
+fn find_marker(crd: CrdView<'_>, field: &Field<'_>, report: &mut Report) -> Option<Place> {
+    if field.path == "spec" {
+        return None;
+    }
+    let description = match field.schema.get("description") {
+        Some(own) => own,
+        // A list of references is often described on its items.
+        None if is_one_value(field) => field.element().get("description")?,
+        None => return None,
+    };
+    let words = description.as_str()?.split_whitespace();
+    let mut words = words.skip_while(|word| matches!(*word, "Optional." | "Required."));
     if words.next()?.starts_with(MARKER) {
         return Some(description.at);
     }
     if words.any(|word| word == MARKER) {
-        gap(
-            report,
-            description.at,
-            kind,
-            &field.path,
-            "`Immutable.` does not open the description, so it is not enforced",
-        );
+        let problem = "`Immutable.` does not open the description, so it is not enforced";
+        report_gap(report, description.at, crd, &field.path, problem);
     }
     None
 }
 
 /// Anything but an object with fields of its own, or a list of such objects.
 fn is_one_value(field: &Field<'_>) -> bool {
-    field.element().get("properties").map_or(&[][..], Tree::entries).is_empty() || is_reference(field)
+    field.element().entries_at("properties").is_empty() || is_reference(field)
 }
