@@ -1,6 +1,6 @@
 //! Places in the input, and what there is to say about them.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -14,10 +14,11 @@ pub(crate) enum Origin {
     #[default]
     Crd,
     Overlay,
-    /// Worked out from a vendor's conventions, so a mistake in it is only a warning.
+    /// Worked out from a vendor's conventions, so a mistake in it is only a gap.
     Dialect,
 }
 
+/// A byte of an input file. Places sort in the order of the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
     pub file: u32,
@@ -32,9 +33,11 @@ impl Place {
     }
 }
 
+/// An input file.
 pub(crate) struct Source {
     pub path: PathBuf,
     pub text: String,
+    /// Found on first use, as most files are never pointed into.
     lines: OnceLock<Lines>,
 }
 
@@ -60,22 +63,15 @@ impl Sources {
 
     /// The place of byte `offset` of the string `value`, which was written at `start` in some YAML style.
     pub fn inside(&self, start: Place, value: &str, offset: usize) -> Place {
-        let written = self.0[start.file as usize].text.get(start.offset as usize..).unwrap_or_default();
-        let skipped = match written.chars().next() {
-            Some('|' | '>') => written.find('\n').unwrap_or(0),
-            Some('"' | '\'') => 1,
-            _ => 0,
-        };
-        // Quoting and folding only add characters, so the value's are found in order.
-        let mut rest = written.char_indices().skip_while(|&(at, _)| at < skipped);
-        let wanted = value.char_indices().filter(|&(at, character)| at <= offset && !character.is_whitespace());
-        let found = wanted.map(|(_, character)| rest.by_ref().take(256).find(|&(_, seen)| seen == character)).last();
-        Place { offset: start.offset + found.flatten().map_or(0, |(at, _)| at as u32), ..start }
+        let written = self.file_of(start).text.get(start.offset as usize..).unwrap_or_default();
+        let found = find_written(written, value, offset).unwrap_or(0);
+        Place { offset: start.offset + found as u32, ..start }
     }
 
     fn locate(&self, place: Place, severity: Severity, message: &str) -> Diagnostic {
-        let source = &self.0[place.file as usize];
-        let found = source.lines.get_or_init(|| Lines::new(&source.text)).locate(&source.text, place.offset as usize);
+        let source = self.file_of(place);
+        let lines = source.lines.get_or_init(|| Lines::new(&source.text));
+        let found = lines.locate(&source.text, place.offset as usize);
         Diagnostic {
             file: source.path.clone(),
             line: found.line,
@@ -88,16 +84,47 @@ impl Sources {
     }
 }
 
+/// Where byte `offset` of `value` is in `written`, which starts with the YAML for it.
+fn find_written(written: &str, value: &str, offset: usize) -> Option<usize> {
+    /// A character that was written as an escape is not there to find, so the search for each is kept short.
+    const LONGEST_SEARCH: usize = 256;
+    let opening = match written.chars().next() {
+        Some('|' | '>') => written.find('\n').unwrap_or(0),
+        Some('"' | '\'') => 1,
+        _ => 0,
+    };
+    // Quoting and folding only add characters and change white space, so the value's others are found in order.
+    let mut rest = written[opening..].char_indices();
+    let mut found = None;
+    for (at, character) in value.char_indices() {
+        if at > offset {
+            break;
+        }
+        if !character.is_whitespace() {
+            found = rest.by_ref().take(LONGEST_SEARCH).find(|&(_, seen)| seen == character);
+        }
+    }
+    found.map(|(at, _)| opening + at)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Severity {
     Error,
     Warning,
 }
 
+/// An error or a warning whose line is not looked up yet.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Finding {
+    place: Place,
+    severity: Severity,
+    message: String,
+}
+
 /// Everything found wrong so far.
 #[derive(Default)]
 pub(crate) struct Report {
-    found: Vec<(Place, Severity, String)>,
+    found: Vec<Finding>,
     /// What the dialects could not work out; a build only counts these.
     pub gaps: Vec<(Place, String)>,
 }
@@ -105,7 +132,7 @@ pub(crate) struct Report {
 impl Report {
     /// Stops the build.
     pub fn error(&mut self, place: Place, message: impl Into<String>) {
-        self.found.push((place, Severity::Error, message.into()));
+        self.found.push(Finding { place, severity: Severity::Error, message: message.into() });
     }
 
     /// Records something that a dialect could not work out. The build goes on without it.
@@ -127,7 +154,7 @@ impl Report {
     }
 
     pub fn warning(&mut self, place: Place, message: impl Into<String>) {
-        self.found.push((place, Severity::Warning, message.into()));
+        self.found.push(Finding { place, severity: Severity::Warning, message: message.into() });
     }
 
     pub fn absorb(&mut self, mut other: Report) {
@@ -139,29 +166,43 @@ impl Report {
     pub fn conclude(&mut self, sources: &Sources) -> Result<Vec<Diagnostic>, Error> {
         self.found.sort();
         self.found.dedup();
-        let located = self.found.iter().map(|(place, severity, message)| sources.locate(*place, *severity, message));
-        let (errors, warnings): (Vec<_>, Vec<_>) = located.partition(|found| found.severity == Severity::Error);
+        let mut errors = Vec::new();
+        let mut warnings = Vec::new();
+        for finding in &self.found {
+            let diagnostic = sources.locate(finding.place, finding.severity, &finding.message);
+            match finding.severity {
+                Severity::Error => errors.push(diagnostic),
+                Severity::Warning => warnings.push(diagnostic),
+            }
+        }
         if errors.is_empty() { Ok(warnings) } else { Err(Error::Input(errors)) }
     }
 }
 
 /// "; did you mean `x`?", if one of `known` is close to `written`.
 pub(crate) fn suggestion<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    closest(written, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+    match closest(written, known) {
+        Some(name) => format!("; did you mean `{name}`?"),
+        None => String::new(),
+    }
 }
 
 /// A mistake in the input, or a warning about it. It prints with its source line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// The input file, by the path that led to it.
     pub file: PathBuf,
-    /// From 1.
+    /// The line, from 1.
     pub line: usize,
-    /// In characters, from 1.
+    /// The column, in characters, from 1.
     pub column: usize,
+    /// What is wrong. It may quote the input as it is; only `Display` escapes what would disturb a terminal.
     pub message: String,
     severity: Severity,
+    /// The source line, or the part of it around the place.
     excerpt: String,
+    /// How many characters of `excerpt` come before the place.
     caret: usize,
 }
 
@@ -173,14 +214,20 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = if self.severity == Severity::Error { "error" } else { "warning" };
-        let (line, gutter) = (self.line, " ".repeat(self.line.to_string().len()));
-        let shown = |text: &str| printable(&text.replace('\t', " "));
-        let indent = shown(&self.excerpt.chars().take(self.caret).collect::<String>()).chars().count();
+        let label = match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        let line = self.line.to_string();
+        let gutter = " ".repeat(line.len());
+        let excerpt = self.excerpt.replace('\t', " ");
+        // Escapes are wider than what they stand for, so the caret is placed by the text as it is shown.
+        let before_caret: String = excerpt.chars().take(self.caret).collect();
+        let indent = " ".repeat(printable(&before_caret).chars().count());
         writeln!(f, "{label}: {}", printable(&self.message))?;
         writeln!(f, "{gutter}--> {}", self.position())?;
-        writeln!(f, "{line} | {}", shown(&self.excerpt))?;
-        write!(f, "{gutter} | {:indent$}^", "")
+        writeln!(f, "{line} | {}", printable(&excerpt))?;
+        write!(f, "{gutter} | {indent}^")
     }
 }
 
@@ -189,7 +236,7 @@ pub(crate) fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         if is_unsafe(character) {
-            let _ = write!(out, "{}", character.escape_default());
+            out.extend(character.escape_default());
         } else {
             out.push(character);
         }
@@ -208,6 +255,7 @@ pub enum Error {
     Stale(Vec<PathBuf>),
     /// A setting that makes no sense.
     Usage(String),
+    /// This file or folder could not be read or written.
     Io(PathBuf, std::io::Error),
 }
 
@@ -221,15 +269,21 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Input(errors) => {
-                errors.iter().try_for_each(|error| writeln!(f, "{error}\n"))?;
-                write!(f, "error: the input has {} mistake{}", errors.len(), if errors.len() == 1 { "" } else { "s" })
+                for error in errors {
+                    writeln!(f, "{error}\n")?;
+                }
+                let mistakes = if errors.len() == 1 { "mistake" } else { "mistakes" };
+                write!(f, "error: the input has {} {mistakes}", errors.len())
             }
             Self::NoCrds => f.write_str(
                 "error: no CustomResourceDefinition in the inputs (folders are searched for .yaml, .yml and .json)",
             ),
             Self::Stale(paths) => {
                 f.write_str("error: the generated code is stale:")?;
-                paths.iter().try_for_each(|path| write!(f, "\n  {}", path.display()))
+                for path in paths {
+                    write!(f, "\n  {}", path.display())?;
+                }
+                Ok(())
             }
             Self::Usage(message) => write!(f, "error: {message}"),
             Self::Io(path, error) => write!(f, "error: {}: {error}", path.display()),
@@ -244,3 +298,41 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn one_file(path: &str, text: &str) -> Sources {
+        Sources(vec![Source::new(path.into(), text.to_owned())])
+    }
+
+    #[test]
+    fn invisible_marks_are_escaped_in_the_message_the_path_and_the_source_line() {
+        for (mark, escape) in [('\u{61c}', r"\u{61c}"), ('\u{200e}', r"\u{200e}"), ('\u{feff}', r"\u{feff}")] {
+            let text = format!("a{mark}: b");
+            let sources = one_file(&format!("x{mark}.yaml"), &text);
+            let at_value = Place { offset: text.len() as u32 - 1, ..Place::default() };
+            let shown = sources.locate(at_value, Severity::Error, &format!("no `a{mark}`")).to_string();
+            let indent = " ".repeat(escape.len() + 3);
+            let expected = format!("error: no `a{escape}`\n --> x{escape}.yaml:1:5\n1 | a{escape}: b\n  | {indent}^");
+            assert_eq!(shown, expected);
+        }
+    }
+
+    #[test]
+    fn only_error_or_gap_spares_what_a_dialect_wrote() {
+        let sources = one_file("x.yaml", "a: b");
+        let derived = Place::default().derived();
+        let mut report = Report::default();
+        report.error_or_gap(derived, "spared");
+        assert!(report.conclude(&sources).unwrap().is_empty());
+        assert_eq!(report.gaps, [(derived, "spared".to_owned())]);
+
+        report.error(derived, "always");
+        report.error_or_gap(Place::default(), "the user's");
+        let Err(Error::Input(errors)) = report.conclude(&sources) else { panic!("no errors") };
+        let messages: Vec<&str> = errors.iter().map(|error| error.message.as_str()).collect();
+        assert_eq!(messages, ["the user's", "always"]);
+    }
+}

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::Error;
 use crate::compiler::Checked;
-use crate::diagnostics::{Origin, Place, Sources, printable, suggestion};
+use crate::diagnostics::{Error, Origin, Place, Sources, printable, suggestion};
 use crate::model::{Candidate, Crd, Exclusive, Immutable, Reference, Schema, Version, spell};
 
 /// The whole report, or the part about `kind`.
@@ -13,29 +12,24 @@ pub(crate) fn explain(checked: &Checked, kind: Option<&str>) -> Result<String, E
     let mut page =
         Page { sources: &checked.sources, text: String::new(), targets: BTreeSet::new(), totals: Totals::default() };
     for crd in &crds {
-        crd.versions.iter().for_each(|version| page.version(crd, version));
-    }
-    // A dialect's own messages start with the kind; the checker's stand at a target.
-    let concerns_kind = |at: &Place, message: &str| {
-        page.targets.contains(at) || crds.iter().any(|crd| message.split(' ').next() == Some(&crd.kind))
-    };
-    let gaps: Vec<_> =
-        checked.gaps.iter().filter(|(at, message)| kind.is_none() || concerns_kind(at, message)).collect();
-    if !gaps.is_empty() {
-        page.line(0, "Not worked out");
-        for (at, message) in gaps {
-            page.line(1, &format!("{message}  ({})", checked.sources.describe(*at)));
+        for version in &crd.versions {
+            page.version(crd, version);
         }
-        page.line(0, "");
     }
-    let Totals { immutable, references, without_target } = page.totals;
-    page.line(0, "Totals");
-    page.line(1, &format!("immutable fields: {immutable}"));
-    page.line(1, &format!("references: {references}"));
-    page.line(1, &format!("references with no known target: {without_target}"));
+    let mut gaps = Vec::new();
+    for (at, message) in &checked.gaps {
+        // A dialect's own messages start with the kind; the checker's stand at a target.
+        let first_word = message.split(' ').next().unwrap_or_default();
+        if kind.is_none() || page.targets.contains(at) || crds.iter().any(|crd| crd.kind == first_word) {
+            gaps.push(format!("{message}  ({})", checked.sources.describe(*at)));
+        }
+    }
+    page.gaps(&gaps);
+    page.totals();
     Ok(page.text)
 }
 
+/// `kind` may also be a CRD's name.
 fn select<'a>(crds: &'a [Crd], kind: Option<&str>) -> Result<Vec<&'a Crd>, Error> {
     let Some(kind) = kind else { return Ok(crds.iter().collect()) };
     let found: Vec<_> = crds.iter().filter(|crd| crd.kind.eq_ignore_ascii_case(kind) || crd.name == kind).collect();
@@ -63,9 +57,12 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn line(&mut self, depth: usize, text: &str) {
-        self.text.extend(["  ".repeat(depth).as_str(), &printable(text), "\n"]);
+        self.text.push_str(&"  ".repeat(depth));
+        self.text.push_str(&printable(text));
+        self.text.push('\n');
     }
 
+    /// A line that ends with who wrote the rule, and where.
     fn rule(&mut self, depth: usize, text: &str, at: Place) {
         let origin = match at.origin {
             Origin::Crd => "CRD",
@@ -104,7 +101,9 @@ impl Page<'_> {
         }
         if let Some(declared) = &schema.reference {
             self.totals.references += 1;
-            self.totals.without_target += usize::from(declared.to.is_empty());
+            if declared.to.is_empty() {
+                self.totals.without_target += 1;
+            }
             self.rule(2, &reference(declared), declared.at);
             for to in &declared.to {
                 self.targets.insert(to.at);
@@ -118,8 +117,11 @@ impl Page<'_> {
 
     fn target(&mut self, to: &Candidate) {
         let group = if to.group.is_empty() { "core" } else { &to.group };
-        let version = to.version.as_ref().map(|version| format!("/{version}")).unwrap_or_default();
-        self.rule(3, &format!("to {} {group}{version}", to.kind), to.at);
+        let heading = match &to.version {
+            Some(version) => format!("to {} {group}/{version}", to.kind),
+            None => format!("to {} {group}", to.kind),
+        };
+        self.rule(3, &heading, to.at);
         if let Some(when) = &to.when {
             self.line(4, &format!("when: {}", one_line(&when.source)));
         }
@@ -130,18 +132,43 @@ impl Page<'_> {
         for (name, paths) in &to.variables {
             self.line(4, &format!("{{{{{name}}}}}: {}", paths.join(", else ")));
         }
-        let conditions: Vec<_> =
-            to.ready.iter().map(|(name, wanted)| if *wanted { name.clone() } else { format!("not {name}") }).collect();
+        let mut conditions = Vec::new();
+        for (name, must_be_true) in &to.ready {
+            conditions.push(if *must_be_true { name.clone() } else { format!("not {name}") });
+        }
         if !conditions.is_empty() {
             self.line(4, &format!("ready: {}", conditions.join(" and ")));
         }
     }
+
+    fn gaps(&mut self, gaps: &[String]) {
+        if gaps.is_empty() {
+            return;
+        }
+        self.line(0, "Not worked out");
+        for gap in gaps {
+            self.line(1, gap);
+        }
+        self.line(0, "");
+    }
+
+    fn totals(&mut self) {
+        let Totals { immutable, references, without_target } = self.totals;
+        self.line(0, "Totals");
+        self.line(1, &format!("immutable fields: {immutable}"));
+        self.line(1, &format!("references: {references}"));
+        self.line(1, &format!("references with no known target: {without_target}"));
+    }
 }
 
 fn immutable(rule: &Immutable) -> String {
-    let modes: Vec<_> = rule.forbid.iter().map(|mode| mode.name()).collect();
-    let message = rule.message.as_ref().map(|message| format!("; says \"{message}\"")).unwrap_or_default();
-    format!("immutable: {} {}{message}", if rule.warn { "warns of" } else { "forbids" }, modes.join(", "))
+    let verb = if rule.warn { "warns of" } else { "forbids" };
+    let modes: Vec<&str> = rule.forbid.iter().map(|mode| mode.name()).collect();
+    let mut text = format!("immutable: {verb} {}", modes.join(", "));
+    if let Some(message) = &rule.message {
+        text.push_str(&format!("; says \"{message}\""));
+    }
+    text
 }
 
 fn exclusive(group: &Exclusive) -> String {
@@ -151,15 +178,25 @@ fn exclusive(group: &Exclusive) -> String {
 }
 
 fn reference(reference: &Reference) -> String {
-    let facts = [
-        reference.to.is_empty().then(|| "no known target".to_owned()),
-        reference.literal.as_ref().map(|literal| format!("literal {literal}")),
-        (!reference.aliases.is_empty()).then(|| format!("aliases {}", reference.aliases.join(", "))),
-        reference.required.then(|| "required".to_owned()),
-        reference.allow_empty.then(|| "may be empty".to_owned()),
-        (!reference.cross_namespace).then(|| "own namespace only".to_owned()),
-    ];
-    let facts: Vec<_> = facts.into_iter().flatten().collect();
+    let mut facts = Vec::new();
+    if reference.to.is_empty() {
+        facts.push("no known target".to_owned());
+    }
+    if let Some(literal) = &reference.literal {
+        facts.push(format!("literal {literal}"));
+    }
+    if !reference.aliases.is_empty() {
+        facts.push(format!("aliases {}", reference.aliases.join(", ")));
+    }
+    if reference.required {
+        facts.push("required".to_owned());
+    }
+    if reference.allow_empty {
+        facts.push("may be empty".to_owned());
+    }
+    if !reference.cross_namespace {
+        facts.push("own namespace only".to_owned());
+    }
     if facts.is_empty() { "reference".to_owned() } else { format!("reference: {}", facts.join("; ")) }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crdc_runtime::support::{Document, MAX_BYTES, SyntaxError, manifest};
@@ -13,6 +14,8 @@ use crate::tree::{Tree, Value};
 /// Of YAML; a schema spends two levels on each of its own.
 const MAX_NESTING: usize = 256;
 
+const CRD_KIND: &str = "CustomResourceDefinition";
+
 #[derive(Default)]
 pub(crate) struct Documents {
     pub crds: Vec<Tree>,
@@ -23,63 +26,115 @@ pub(crate) struct Documents {
 
 /// The files that `inputs` name or hold, each once, in a stable order.
 pub(crate) fn files(inputs: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    fn visit(path: &Path, named: bool, seen: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) -> Result<(), Error> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_folder = path.is_dir();
-        let wanted = named || is_folder || ["yaml", "yml", "json"].iter().any(|known| extension == *known);
-        if !wanted || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
-            return Ok(());
-        }
-        if !is_folder {
-            files.push(path.to_owned());
-            return Ok(());
-        }
-        let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut entries: Vec<PathBuf> = entries.map_err(Error::io(path))?;
-        entries.retain(|entry| !entry.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
-        entries.sort();
-        entries.iter().try_for_each(|entry| visit(entry, false, seen, files))
+    let mut search = Search::default();
+    for input in inputs {
+        search.visit(input)?;
     }
-    let (mut seen, mut files) = (HashSet::new(), Vec::new());
-    inputs.iter().try_for_each(|input| visit(input, true, &mut seen, &mut files))?;
-    Ok(files)
+    Ok(search.files)
+}
+
+#[derive(Default)]
+struct Search {
+    /// With links resolved, so that a loop of them ends.
+    seen: HashSet<PathBuf>,
+    files: Vec<PathBuf>,
+}
+
+impl Search {
+    /// A file is taken whatever its name; only those within a folder are picked by name.
+    fn visit(&mut self, path: &Path) -> Result<(), Error> {
+        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if !self.seen.insert(canonical) {
+            return Ok(());
+        }
+        if !path.is_dir() {
+            self.files.push(path.to_owned());
+            return Ok(());
+        }
+        for entry in sorted_entries(path).map_err(Error::io(path))? {
+            if !is_hidden(&entry) && (has_known_extension(&entry) || entry.is_dir()) {
+                self.visit(&entry)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        entries.push(entry?.path());
+    }
+    entries.sort();
+    Ok(entries)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn has_known_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Each file's bytes, cut off just past the limit so that the reader can say so.
 pub(crate) fn read(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, Vec<u8>)>, Error> {
-    use std::io::Read;
-    let read = |path: PathBuf| {
-        let mut bytes = Vec::new();
-        let done = fs::File::open(&path).and_then(|file| {
-            bytes.reserve(file.metadata()?.len().min(MAX_BYTES as u64) as usize + 1);
-            file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)
-        });
-        done.map_err(Error::io(&path)).map(|_| (path, bytes))
-    };
-    files.into_iter().map(read).collect()
+    let mut contents = Vec::new();
+    for path in files {
+        let bytes = read_past_limit(&path).map_err(Error::io(&path))?;
+        contents.push((path, bytes));
+    }
+    Ok(contents)
+}
+
+fn read_past_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = MAX_BYTES as u64;
+    let file = fs::File::open(path)?;
+    let expected = file.metadata()?.len().min(limit);
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 pub(crate) fn load(files: Vec<(PathBuf, Vec<u8>)>, report: &mut Report) -> (Sources, Documents) {
-    let loaded = parallel::map((0..).zip(files).collect(), |(file, (path, bytes))| {
-        let mut report = Report::default();
-        let text = manifest::decode(bytes).unwrap_or_else(|error| {
-            report.error(Place { file, ..Place::default() }, error.message);
-            String::new()
-        });
-        let trees = parse(&text, file, &mut report);
-        (Source::new(path, text), trees, report)
-    });
-    let (mut sources, mut documents) = (Sources::default(), Documents::default());
-    for (source, trees, found) in loaded {
-        sources.0.push(source);
-        report.absorb(found);
-        trees.into_iter().for_each(|tree| documents.add(tree, None));
+    let numbered: Vec<_> = files.into_iter().enumerate().collect();
+    let loaded = parallel::map(numbered, |(file, (path, bytes))| load_file(file as u32, path, bytes));
+    let mut sources = Sources::default();
+    let mut documents = Documents::default();
+    for file in loaded {
+        sources.0.push(file.source);
+        report.absorb(file.report);
+        for tree in file.trees {
+            documents.add(tree, None);
+        }
     }
     (sources, documents)
 }
 
+struct LoadedFile {
+    source: Source,
+    trees: Vec<Tree>,
+    report: Report,
+}
+
+fn load_file(file: u32, path: PathBuf, bytes: Vec<u8>) -> LoadedFile {
+    let mut report = Report::default();
+    let text = match manifest::decode(bytes) {
+        Ok(text) => text,
+        Err(error) => {
+            report.error(Place { file, ..Place::default() }, error.message);
+            String::new()
+        }
+    };
+    let trees = parse(&text, file, &mut report);
+    LoadedFile { source: Source::new(path, text), trees, report }
+}
+
+/// The documents of one file. One that cannot be read is reported, and the others are still read.
 fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
-    let (mut doc, mut trees) = (Document::new(), Vec::new());
+    let mut doc = Document::new();
+    let mut trees = Vec::new();
     let place = |offset: usize| Place { file, offset: offset as u32, origin: Origin::Crd };
     for part in manifest::split(text) {
         let parsed = match manifest::parse(&mut doc, text, &part) {
@@ -90,10 +145,8 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
             }
         };
         if let Some(offset) = parsed.dropped {
-            report.warning(
-                place(offset),
-                "kubectl never reads what follows `...`, and neither does crdc; put `---` before it",
-            );
+            let message = "kubectl never reads what follows `...`, and neither does crdc; put `---` before it";
+            report.warning(place(offset), message);
         }
         for duplicate in doc.duplicates() {
             let message = format!("`{}` is written again further on, and only the last one counts", duplicate.key());
@@ -114,19 +167,26 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
 
 impl Documents {
     /// The items of a typed list, as the server sends it, have no kind of their own.
-    fn add(&mut self, mut tree: Tree, implied_kind: Option<&str>) {
-        let api_version = tree.text("apiVersion");
-        match Some(tree.text("kind")).filter(|kind| !kind.is_empty()).or(implied_kind) {
-            Some("CustomResourceDefinition") => self.crds.push(tree),
-            Some(_) if api_version.starts_with("crdc/") => self.overlays.push(tree),
+    fn add(&mut self, tree: Tree, implied_kind: Option<&str>) {
+        let kind = match tree.text("kind") {
+            "" => implied_kind,
+            written => Some(written),
+        };
+        match kind {
+            Some(CRD_KIND) => self.crds.push(tree),
+            // Half of an overlay's header is enough, so that a slip in the other half is reported.
+            Some(_) if tree.text("apiVersion").starts_with("crdc/") => self.overlays.push(tree),
             Some("Overlay") if tree.get("crd").is_some() => self.overlays.push(tree),
-            Some(list @ ("List" | "CustomResourceDefinitionList")) => {
-                let implied = (list != "List").then_some("CustomResourceDefinition");
-                if let Some(Tree { value: Value::List(items), .. }) = tree.get_mut("items") {
-                    items.drain(..).for_each(|item| self.add(item, implied));
-                }
-            }
+            Some("List") => self.add_items(tree, None),
+            Some("CustomResourceDefinitionList") => self.add_items(tree, Some(CRD_KIND)),
             _ => self.others.push(tree),
+        }
+    }
+
+    fn add_items(&mut self, mut list: Tree, implied_kind: Option<&str>) {
+        let Some(Tree { value: Value::List(items), .. }) = list.get_mut("items") else { return };
+        for item in items.drain(..) {
+            self.add(item, implied_kind);
         }
     }
 }

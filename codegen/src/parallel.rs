@@ -9,18 +9,38 @@ const STACK_BYTES: usize = 256 << 20;
 pub(crate) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
     let threads = thread::available_parallelism().map_or(1, usize::from).min(items.len());
     let queue = Mutex::new(items.into_iter().enumerate());
-    let next = || queue.lock().ok()?.next();
-    let drain = || std::iter::from_fn(next).map(|(position, item)| (position, work(item))).collect::<Vec<_>>();
-    let mut done: Vec<_> = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain).ok();
-        let workers: Vec<_> = (0..threads).filter_map(spawn).collect();
-        let joined = workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        joined.collect()
+    let mut results = Vec::new();
+    thread::scope(|scope| {
+        let mut workers = Vec::new();
+        for _ in 0..threads {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            if let Ok(worker) = builder.spawn_scoped(scope, || drain(&queue, &work)) {
+                workers.push(worker);
+            }
+        }
+        for worker in workers {
+            match worker.join() {
+                Ok(done) => results.extend(done),
+                Err(panic) => std::panic::resume_unwind(panic),
+            }
+        }
     });
     // Anything left over means that no thread could be started.
-    done.extend(drain());
-    done.sort_by_key(|&(position, _)| position);
-    done.into_iter().map(|(_, result)| result).collect()
+    results.extend(drain(&queue, &work));
+    results.sort_by_key(|&(position, _)| position);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Works until the queue is empty. Each result keeps the position of its item.
+fn drain<T, U>(queue: &Mutex<impl Iterator<Item = (usize, T)>>, work: impl Fn(T) -> U) -> Vec<(usize, U)> {
+    let mut done = Vec::new();
+    while let Some((position, item)) = take_next(queue) {
+        done.push((position, work(item)));
+    }
+    done
+}
+
+/// A function of its own, so that the lock is released before the work starts.
+fn take_next<T>(queue: &Mutex<impl Iterator<Item = T>>) -> Option<T> {
+    queue.lock().ok()?.next()
 }

@@ -1,7 +1,5 @@
 //! Input documents as owned trees that remember where each part was written.
 
-use std::fmt::Write;
-
 use crdc_runtime::support::{Document, Member, Node, Tag, write_string};
 
 use crate::diagnostics::Place;
@@ -35,19 +33,27 @@ impl Tree {
     /// `start` is the place of the document's first byte. `None` if it is nested deeper than `depth`.
     pub fn from_node(node: Node<'_>, start: Place, depth: usize) -> Option<Self> {
         let place = |offset: usize| Place { offset: start.offset + offset as u32, ..start };
-        let below = |child| Self::from_node(child, start, depth.checked_sub(1)?);
-        let entry = |member: Node<'_>| {
-            let value = Self::from_node(member, start, depth.checked_sub(1)?)?;
-            Some(Entry { key: member.key().to_owned(), at: place(member.key_offset()), value })
-        };
         let value = match node.tag() {
             Tag::Null => Value::Null,
             Tag::Bool => Value::Bool(node.as_bool()?),
             Tag::Int => Value::Int(node.as_i64()?),
             Tag::Float => Value::Float(node.as_f64()?),
             Tag::String => Value::String(node.as_str()?.to_owned()),
-            Tag::List => Value::List(node.children().map(below).collect::<Option<_>>()?),
-            Tag::Object => Value::Map(node.children().map(entry).collect::<Option<_>>()?),
+            Tag::List => {
+                let mut items = Vec::new();
+                for item in node.children() {
+                    items.push(Self::from_node(item, start, depth.checked_sub(1)?)?);
+                }
+                Value::List(items)
+            }
+            Tag::Object => {
+                let mut entries = Vec::new();
+                for member in node.children() {
+                    let value = Self::from_node(member, start, depth.checked_sub(1)?)?;
+                    entries.push(Entry { key: member.key().to_owned(), at: place(member.key_offset()), value });
+                }
+                Value::Map(entries)
+            }
         };
         Some(Self { value, at: place(node.offset()) })
     }
@@ -69,12 +75,8 @@ impl Tree {
     }
 
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Tree)>, at: Place) -> Self {
-        Self {
-            value: Value::Map(
-                entries.into_iter().map(|(key, value)| Entry { key: key.to_owned(), at, value }).collect(),
-            ),
-            at,
-        }
+        let entries = entries.into_iter().map(|(key, value)| Entry { key: key.to_owned(), at, value });
+        Self { value: Value::Map(entries.collect()), at }
     }
 
     /// Empty unless this is a map.
@@ -105,10 +107,8 @@ impl Tree {
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Tree> {
-        self.entries_mut()
-            .iter_mut()
-            .find(|entry| entry.key == key && !entry.value.is_null())
-            .map(|entry| &mut entry.value)
+        let entry = self.entries_mut().iter_mut().find(|entry| entry.key == key && !entry.value.is_null())?;
+        Some(&mut entry.value)
     }
 
     /// Follows keys separated by dots.
@@ -190,7 +190,10 @@ impl Tree {
     /// With sorted keys, as the server compares and prints the members of an `enum`.
     pub fn to_go_json(&self) -> String {
         let mut doc = Document::new();
-        doc.parse_json_str(&self.to_json()).map(|root| doc.node(root).to_go_json()).unwrap_or_default()
+        match doc.parse_json_str(&self.to_json()) {
+            Ok(root) => doc.node(root).to_go_json(),
+            Err(_) => String::new(),
+        }
     }
 
     /// `go_json` is what [`Tree::to_go_json`] gave.
@@ -206,30 +209,35 @@ impl Tree {
     }
 
     fn write_json(&self, out: &mut String) {
-        let _ = match &self.value {
-            Value::Null => out.write_str("null"),
-            Value::Bool(truth) => write!(out, "{truth}"),
-            Value::Int(int) => write!(out, "{int}"),
-            Value::Float(float) => write!(out, "{float:?}"),
-            Value::String(text) => return write_string(out, text),
+        match &self.value {
+            Value::Null => out.push_str("null"),
+            Value::Bool(truth) => out.push_str(&truth.to_string()),
+            Value::Int(int) => out.push_str(&int.to_string()),
+            // `Debug` keeps the point of `1.0`, so that it is read back as a float.
+            Value::Float(float) => out.push_str(&format!("{float:?}")),
+            Value::String(text) => write_string(out, text),
             Value::List(items) => {
                 out.push('[');
                 for (position, item) in items.iter().enumerate() {
-                    out.extend((position > 0).then_some(','));
+                    if position > 0 {
+                        out.push(',');
+                    }
                     item.write_json(out);
                 }
-                out.write_char(']')
+                out.push(']');
             }
             Value::Map(entries) => {
                 out.push('{');
                 for (position, entry) in entries.iter().enumerate() {
-                    out.extend((position > 0).then_some(','));
+                    if position > 0 {
+                        out.push(',');
+                    }
                     write_string(out, &entry.key);
                     out.push(':');
                     entry.value.write_json(out);
                 }
-                out.write_char('}')
+                out.push('}');
             }
-        };
+        }
     }
 }

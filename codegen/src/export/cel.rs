@@ -1,6 +1,7 @@
 //! Small pieces of CEL text. Values are `dyn`, and `null` when absent.
 
 use crdc_runtime::support::Type;
+use crdc_runtime::support::cel::RESERVED;
 
 use super::yaml::escaped;
 use crate::model::Schema;
@@ -9,9 +10,6 @@ use crate::model::Schema;
 pub(super) const NO_FAULT: &str = "''";
 /// Ends each fault.
 pub(super) const SEPARATOR: &str = "; ";
-
-const RESERVED: &str = "as break const continue else false for function if import in let loop namespace null package \
-                        return true var void while";
 
 /// One value, after and before the request.
 #[derive(Clone)]
@@ -28,13 +26,14 @@ impl Change {
 
 /// A field's path, whose indexes and keys are known only to the running policy.
 #[derive(Clone, Default)]
-pub(super) struct Path {
+pub(super) struct FaultPath {
     /// CEL up to the last index or key, with its `+`.
     computed: String,
+    /// The text after that, not yet in quotes.
     rest: String,
 }
 
-impl Path {
+impl FaultPath {
     pub fn field(&self, name: &str) -> Self {
         let rest = match self.rest.as_str() {
             "" => name.to_owned(),
@@ -50,6 +49,7 @@ impl Path {
         Self { computed, rest: "]".to_owned() }
     }
 
+    /// The CEL string that reports `detail` at this path.
     pub fn fault(&self, detail: &str) -> String {
         self.text(&format!("{detail}{SEPARATOR}"))
     }
@@ -70,14 +70,15 @@ pub(super) fn string(text: &str) -> String {
 }
 
 pub(super) fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.as_ref().to_owned()).collect::<Vec<_>>().join(", "))
+    let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    format!("[{}]", items.join(", "))
 }
 
 /// An optional selection, which gives nothing on `null` too.
 pub(super) fn select(name: &str) -> String {
     let is_identifier = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.chars().all(|character| character.is_ascii_alphanumeric())
-        && !RESERVED.split(' ').any(|word| word == name);
+        && !RESERVED.contains(&name);
     if is_identifier { format!(".?{name}") } else { format!("[?{}]", string(name)) }
 }
 
@@ -118,10 +119,19 @@ pub(super) fn is_set(value: &str, schema: &Schema) -> String {
     }
 }
 
+/// A fault, and when to report it.
+pub(super) struct Case {
+    pub condition: String,
+    pub fault: String,
+}
+
 /// The term that gives the fault of the first case whose condition holds.
-pub(super) fn first_of(cases: impl IntoIterator<Item = (String, String)>) -> String {
-    let tests: String = cases.into_iter().map(|(condition, fault)| format!("{condition} ? {fault} :\n")).collect();
-    tests + NO_FAULT
+pub(super) fn first_of(cases: &[Case]) -> String {
+    let mut term = String::new();
+    for Case { condition, fault } in cases {
+        term.push_str(&format!("{condition} ? {fault} :\n"));
+    }
+    term + NO_FAULT
 }
 
 /// The term that gives the faults of all of `terms`.

@@ -9,7 +9,10 @@ mod compare;
 mod consistency;
 mod immutability;
 mod policy;
-mod program;
+mod references;
+mod scope;
+mod terms;
+mod variables;
 mod walk;
 mod yaml;
 
@@ -28,7 +31,9 @@ pub(crate) fn export(checked: &Checked) -> Result<Export, Error> {
     let mut policies: Vec<Tree> = Vec::new();
     for crd in &checked.crds {
         bypass::report(crd, &mut report);
-        policies.extend(crd.versions.iter().flat_map(|version| policy::documents(crd, version, &mut report)));
+        for version in &crd.versions {
+            policies.extend(policy::documents(crd, version, &mut report));
+        }
     }
     let yaml = yaml::stream(checked.crds.iter().map(|crd| &crd.plain).chain(&policies));
     Ok(Export { yaml, warnings: report.conclude(&checked.sources)? })

@@ -2,12 +2,14 @@
 
 use crdc_runtime::support::Forbid;
 
-use super::cel::{self, Change, NO_FAULT, Path, SEPARATOR};
-use super::program::{Program, Scope};
-use super::walk::{Rules, Walk};
+use super::cel::{self, Change, FaultPath, NO_FAULT, SEPARATOR};
+use super::scope::Scope;
+use super::variables::{Variable, Variables};
+use super::walk::{Pass, Walk};
 use crate::diagnostics::{Place, Report};
+use crate::keywords::Action;
 use crate::model::{Crd, Version};
-use crate::tree::{Tree, Value};
+use crate::tree::Tree;
 
 const LONGEST_NAME: usize = 253;
 /// etcd stores 1.5 MiB unless told otherwise.
@@ -21,16 +23,19 @@ const PRINTABLE: &str = r"[^\p{Cc}\x{2028}-\x{202e}\x{2066}-\x{2069}]+";
 /// A policy reports only its first failed validation, so each has one. A binding has one action, so there are two.
 pub(super) fn documents(crd: &Crd, version: &Version, report: &mut Report) -> Vec<Tree> {
     let mut documents = Vec::new();
-    for warn in [false, true] {
-        let mut policy = Policy { crd, version, warn, program: Program::default() };
+    for action in [Action::Deny, Action::Warn] {
+        let mut policy = Policy { crd, version, action, variables: Variables::default() };
         let Some(spec) = policy.spec(report) else { continue };
         let name = policy.name();
         if spec.to_json().len() > LARGEST_POLICY {
             let size = "is larger than etcd stores by default, so a cluster may refuse it";
             report.warning(crd.at, format!("the policy `{name}` {size}; use the webhook"));
         }
-        let actions = strings([if warn { "Warn" } else { "Deny" }]);
-        let binding = map([("policyName", text(&name)), ("validationActions", actions)]);
+        let action = match action {
+            Action::Deny => "Deny",
+            Action::Warn => "Warn",
+        };
+        let binding = map([("policyName", text(&name)), ("validationActions", strings([action]))]);
         documents.push(document("ValidatingAdmissionPolicy", &name, spec));
         documents.push(document("ValidatingAdmissionPolicyBinding", &name, binding));
     }
@@ -40,110 +45,156 @@ pub(super) fn documents(crd: &Crd, version: &Version, report: &mut Report) -> Ve
 struct Policy<'a> {
     crd: &'a Crd,
     version: &'a Version,
-    warn: bool,
-    program: Program,
+    action: Action,
+    variables: Variables,
 }
 
 impl Policy<'_> {
     fn name(&self) -> String {
-        let name = format!("crdc-{}.{}.{}", if self.warn { "warn" } else { "deny" }, self.version.name, self.crd.name);
+        let action = match self.action {
+            Action::Deny => "deny",
+            Action::Warn => "warn",
+        };
+        let name = format!("crdc-{action}.{}.{}", self.version.name, self.crd.name);
         if name.len() <= LONGEST_NAME {
             return name;
         }
-        // FNV-1a, as the name must be the same in every release.
-        let hash =
-            name.bytes().fold(0xcbf29ce484222325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100000001b3));
-        format!("{}-{hash:016x}", name[..name.floor_char_boundary(LONGEST_NAME - 17)].trim_end_matches('.'))
+        let suffix = format!("-{:016x}", stable_hash(&name));
+        let start = &name[..name.floor_char_boundary(LONGEST_NAME - suffix.len())];
+        format!("{}{suffix}", start.trim_end_matches('.'))
     }
 
     /// `None` if there is nothing to enforce.
     fn spec(&mut self, report: &mut Report) -> Option<Tree> {
-        let inconsistent = if self.warn { None } else { self.faults(Rules::Consistency, report) };
-        let changed = self.faults(Rules::Immutability { warn: self.warn }, report).map(|faults| {
-            let skipped = self.skips_immutability();
-            self.program.variable("changed", &format!("{skipped} ? {NO_FAULT} : {faults}"))
-        });
-        let all: Vec<_> = inconsistent.iter().chain(&changed).map(String::as_str).collect();
-        if all.is_empty() {
-            return None;
-        }
-        let faults = self.program.bind(&mut Scope::default(), "all", &all.join(" + "));
-        let (fallback, reason) = match self.warn {
-            true => ("the request changes a field that should stay as it is", None),
-            false => ("the request breaks a rule on an immutable, exclusive or reference field", Some("Invalid")),
+        let inconsistent = match self.action {
+            Action::Deny => self.faults(Pass::Consistency, report),
+            Action::Warn => None,
         };
-        let validation = [
-            ("expression", text(&format!("{faults} == {NO_FAULT}"))),
-            ("messageExpression", text(&self.message(&faults, changed.as_deref()))),
-            ("message", text(fallback)),
-        ];
-        let variable = |(name, cel): &(String, String)| map([("name", text(name)), ("expression", text(cel))]);
+        let changed = self.forbidden_changes(report);
+        let all = match (&inconsistent, &changed) {
+            (Some(inconsistent), Some(changed)) => format!("{inconsistent} + {changed}"),
+            (Some(only), None) | (None, Some(only)) => only.clone(),
+            (None, None) => return None,
+        };
+        let faults = self.variables.bind(&mut Scope::default(), "all", &all);
+        let validation = self.validation(&faults, changed.as_deref());
+        // Only an update can change something.
+        let operations: &[&str] = if inconsistent.is_some() { &["CREATE", "UPDATE"] } else { &["UPDATE"] };
         Some(map([
             ("failurePolicy", text("Fail")),
-            ("matchConstraints", self.constraints(inconsistent.is_some())),
-            ("variables", list(self.program.variables.iter().map(variable))),
-            ("validations", list([map(validation.into_iter().chain(reason.map(|reason| ("reason", text(reason)))))])),
+            ("matchConstraints", self.constraints(operations)),
+            ("variables", list(self.variables.declared.iter().map(variable))),
+            ("validations", list([validation])),
         ]))
     }
 
-    fn faults(&mut self, rules: Rules, report: &mut Report) -> Option<String> {
+    /// The term of all the rules that `pass` gathers, if there are any.
+    fn faults(&mut self, pass: Pass, report: &mut Report) -> Option<String> {
         let schema = &self.version.schema;
-        if !rules.occur_in(schema) {
+        if !pass.has_rules_in(schema) {
             return None;
         }
         // Through `dyn`, the type checker has nothing to say about odd names, null, or fields without a schema.
-        let new = self.program.variable("new", "dyn(object)");
-        let root = Change { new, old: self.program.variable("old", "dyn(oldObject)") };
+        let new = self.variables.declare("new", "dyn(object)");
+        let old = self.variables.declare("old", "dyn(oldObject)");
         let namespaced = self.crd.namespaced;
-        let mut walk = Walk { program: &mut self.program, report, rules, namespaced, steps: Vec::new() };
-        walk.terms(schema, &Scope::default(), &root, &Path::default()).pop()
+        let mut walk = Walk { variables: &mut self.variables, report, pass, namespaced, steps: Vec::new() };
+        // The root is outside every loop, so it has at most one term.
+        walk.terms(schema, &Scope::default(), &Change { new, old }, &FaultPath::default()).pop()
     }
 
-    fn skips_immutability(&mut self) -> String {
-        let matches = |pattern| {
-            format!("request.userInfo.?username.orValue('').matches({})", cel::string(&format!("^(?:{pattern})$")))
-        };
-        let exempt = self.version.exempt_users.iter().map(matches);
-        let reasons: Vec<_> = ["variables.old == null".to_owned()].into_iter().chain(exempt).collect();
-        self.program.combine(&Scope::default(), "exempt", &reasons, |reasons| reasons.join(" ||\n"))
+    /// The term of the rules on immutability, which gives nothing on a creation or for an exempt user.
+    fn forbidden_changes(&mut self, report: &mut Report) -> Option<String> {
+        let faults = self.faults(Pass::Immutability(self.action), report)?;
+        let mut reasons = vec!["variables.old == null".to_owned()];
+        for pattern in &self.version.exempt_users {
+            let whole_name = cel::string(&format!("^(?:{pattern})$"));
+            reasons.push(format!("request.userInfo.?username.orValue('').matches({whole_name})"));
+        }
+        let skipped = self.variables.combine(&Scope::default(), "exempt", &reasons, |reasons| reasons.join(" ||\n"));
+        Some(self.variables.declare("changed", &format!("{skipped} ? {NO_FAULT} : {faults}")))
+    }
+
+    fn validation(&mut self, faults: &str, changed: Option<&str>) -> Tree {
+        let mut entries = vec![
+            ("expression", text(&format!("{faults} == {NO_FAULT}"))),
+            ("messageExpression", text(&self.message(faults, changed))),
+        ];
+        // The server falls back on `message` if the expression for it fails.
+        match self.action {
+            Action::Deny => {
+                let fallback = "the request breaks a rule on an immutable, exclusive or reference field";
+                entries.push(("message", text(fallback)));
+                entries.push(("reason", text("Invalid")));
+            }
+            Action::Warn => entries.push(("message", text("the request changes a field that should stay as it is"))),
+        }
+        map(entries)
     }
 
     /// As many whole faults as fit, then the advice if something immutable changed.
     fn message(&mut self, faults: &str, changed: Option<&str>) -> String {
-        let limit = if self.warn { LONGEST_WARNING } else { LONGEST_DENIAL };
-        let (separator, width) = (cel::string(SEPARATOR), SEPARATOR.len());
-        // The limit counts bytes, and a character has up to four.
-        let lengths =
-            cel::list([limit, limit * 3 / 4, limit / 2, limit / 3, limit / 4].map(|length| length.to_string()));
-        let starts =
-            format!("{lengths}.map(length, {faults}.size() > length ? {faults}.substring(0, length) : {faults})");
-        let start =
-            self.program.variable("start", &format!("{starts}\n.filter(start, bytes(start).size() <= {limit})[0]"));
-        let listed = format!(
-            "{start} == {faults} && {faults} != {NO_FAULT} ? {start}.substring(0, {start}.size() - {width}) :\n\
-             ({start}.contains({separator}) ? {start}.substring(0, {start}.lastIndexOf({separator})) : {start}) + {}",
-            cel::string(&format!("{SEPARATOR}and more"))
-        );
-        let listed = self.program.variable("listed", &listed);
-        let advice = cel::string(&format!("{SEPARATOR}{}", Forbid::ADVICE));
-        let advice = changed.filter(|_| !self.warn).map(|changed| format!(" +\n({changed} == '' ? '' : {advice})"));
-        let message = format!("{listed}.findAll({}).join(' '){}", cel::string(PRINTABLE), advice.unwrap_or_default());
+        let listed = self.faults_that_fit(faults);
+        let mut message = format!("{listed}.findAll({}).join(' ')", cel::string(PRINTABLE));
+        if self.action == Action::Deny
+            && let Some(changed) = changed
+        {
+            let advice = cel::string(&format!("{SEPARATOR}{}", Forbid::ADVICE));
+            message.push_str(&format!(" +\n({changed} == '' ? '' : {advice})"));
+        }
         // The server evaluates the message for requests that pass, too.
         format!("{faults} == {NO_FAULT} ? '' :\n{message}")
     }
 
-    fn constraints(&self, on_create: bool) -> Tree {
-        let Crd { plural, group, .. } = self.crd;
-        let status = format!("{plural}/status");
+    /// All of `faults` less the last separator; or, if that is too long, the first of them and "and more".
+    fn faults_that_fit(&mut self, faults: &str) -> String {
+        let limit = match self.action {
+            Action::Deny => LONGEST_DENIAL,
+            Action::Warn => LONGEST_WARNING,
+        };
+        // The limit counts bytes, and a character has up to four, so ever shorter starts are tried.
+        let lengths = [limit, limit * 3 / 4, limit / 2, limit / 3, limit / 4];
+        let lengths = cel::list(lengths.map(|length| length.to_string()));
+        let cut = format!("{faults}.size() > length ? {faults}.substring(0, length) : {faults}");
+        let longest = format!("{lengths}.map(length, {cut})\n.filter(start, bytes(start).size() <= {limit})[0]");
+        let start = self.variables.declare("start", &longest);
+
+        let separator = cel::string(SEPARATOR);
+        let all_fit = format!("{start} == {faults} && {faults} != {NO_FAULT}");
+        let all = format!("{start}.substring(0, {start}.size() - {})", SEPARATOR.len());
+        let some =
+            format!("{start}.contains({separator}) ? {start}.substring(0, {start}.lastIndexOf({separator})) : {start}");
+        let and_more = cel::string(&format!("{SEPARATOR}and more"));
+        self.variables.declare("listed", &format!("{all_fit} ? {all} :\n({some}) + {and_more}"))
+    }
+
+    fn constraints(&self, operations: &[&str]) -> Tree {
+        let mut resources = vec![self.crd.plural.clone()];
+        if self.version.status {
+            resources.push(format!("{}/status", self.crd.plural));
+        }
         let rule = map([
-            ("apiGroups", strings([group.as_str()])),
-            ("apiVersions", strings([self.version.name.as_str()])),
-            ("operations", strings(on_create.then_some("CREATE").into_iter().chain(["UPDATE"]))),
-            ("resources", strings([plural.as_str()].into_iter().chain(self.version.status.then_some(status.as_str())))),
+            ("apiGroups", strings([&self.crd.group])),
+            ("apiVersions", strings([&self.version.name])),
+            ("operations", strings(operations.iter().copied())),
+            ("resources", strings(resources)),
         ]);
         // Each version is judged by its own schema, as the validators do.
         map([("matchPolicy", text("Exact")), ("resourceRules", list([rule]))])
     }
+}
+
+/// FNV-1a, as a name must be the same in every release.
+fn stable_hash(text: &str) -> u64 {
+    let mut hash: u64 = 0xcbf29ce484222325;
+    for byte in text.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100000001b3);
+    }
+    hash
+}
+
+fn variable(variable: &Variable) -> Tree {
+    map([("name", text(&variable.name)), ("expression", text(&variable.expression))])
 }
 
 fn document(kind: &str, name: &str, spec: Tree) -> Tree {
@@ -156,6 +207,8 @@ fn document(kind: &str, name: &str, spec: Tree) -> Tree {
     ])
 }
 
+// A policy is made here, so its parts have no place in the input.
+
 fn text(text: &str) -> Tree {
     Tree::string(text, Place::default())
 }
@@ -165,9 +218,9 @@ fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Tree)>) -> Tree {
 }
 
 fn list(items: impl IntoIterator<Item = Tree>) -> Tree {
-    Tree { value: Value::List(items.into_iter().collect()), at: Place::default() }
+    Tree::list(items, Place::default())
 }
 
-fn strings<'a>(items: impl IntoIterator<Item = &'a str>) -> Tree {
-    list(items.into_iter().map(text))
+fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Tree {
+    Tree::strings(items, Place::default())
 }

@@ -2,131 +2,132 @@
 
 use crdc_runtime::support::Type;
 
-use super::cel::{self, Change, NO_FAULT, Path};
-use super::compare::{identity, index};
-use super::program::{Program, Scope, batches, identifier};
-use crate::diagnostics::{Place, Report};
-use crate::model::{ListKind, Schema, Step, spell};
+use super::cel::{self, Change, FaultPath, NO_FAULT};
+use super::compare::{identity, index, is_scalar};
+use super::scope::Scope;
+use super::terms::{Site, Terms};
+use super::variables::{Variables, batches, identifier};
+use super::{consistency, immutability};
+use crate::diagnostics::Report;
+use crate::keywords::Action;
+use crate::model::{ListKind, Schema, Step};
 
 /// Which rules a walk gathers.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rules {
+pub(super) enum Pass {
     /// What is checked on every write: references and exclusive groups.
     Consistency,
     /// What an update may not do, unless its user is exempt.
-    Immutability { warn: bool },
+    Immutability(Action),
 }
 
-impl Rules {
-    pub fn occur_in(self, schema: &Schema) -> bool {
-        schema.any(&|below| match self {
-            Self::Consistency => below.reference.is_some() || !below.exclusive.is_empty(),
-            Self::Immutability { warn } => {
-                below.immutable.as_ref().is_some_and(|rule| rule.warn == warn)
-                    || !warn && below.exclusive.iter().any(|group| group.fixed)
-            }
-        })
+impl Pass {
+    /// At `schema` or below it.
+    pub fn has_rules_in(self, schema: &Schema) -> bool {
+        match self {
+            Self::Consistency => schema.any(&consistency::has_rules),
+            Self::Immutability(action) => schema.any(&|below| immutability::has_rules(below, action)),
+        }
     }
 }
 
-/// A place in the schema, as the rules there see it.
-pub(super) struct Site<'a> {
-    pub schema: &'a Schema,
-    pub scope: &'a Scope,
-    pub change: &'a Change,
-    pub path: &'a Path,
-}
-
-/// The term of one rule, with the rule's key and place.
-pub(super) struct Term {
-    pub key: &'static str,
-    pub at: Place,
-    pub cel: String,
-}
-
 pub(super) struct Walk<'a> {
-    pub program: &'a mut Program,
+    pub variables: &'a mut Variables,
     pub report: &'a mut Report,
-    pub rules: Rules,
+    pub pass: Pass,
     pub namespaced: bool,
+    /// From the root to the schema being walked.
     pub steps: Vec<Step<'a>>,
 }
 
 impl<'a> Walk<'a> {
     /// The terms at and below `schema`: one outside loops, and inside as many as it takes to keep each short.
-    pub fn terms(&mut self, schema: &'a Schema, outer: &Scope, change: &Change, path: &Path) -> Vec<String> {
+    pub fn terms(&mut self, schema: &'a Schema, outer: &Scope, change: &Change, path: &FaultPath) -> Vec<String> {
         let label = match self.steps.last() {
             Some(Step::Property(name)) => name,
             _ => "",
         };
         let mut scope = outer.inner();
-        let change = &self.enter(schema, &mut scope, label, change);
-        let site = Site { schema, scope: &scope, change, path };
-        let mut terms = match self.rules {
-            Rules::Consistency => self.consistency(&site),
-            Rules::Immutability { warn } => self.immutability(&site, warn),
-        };
-        let rules = self.rules;
-        for (step, child) in schema.children().filter(|(_, child)| rules.occur_in(child)) {
+        let change = self.enter(schema, &mut scope, label, change);
+        let site = Site { schema, scope: &scope, change: &change, path, namespaced: self.namespaced };
+        let mut terms = self.own_terms(&site);
+        for (step, child) in schema.children() {
+            if !self.pass.has_rules_in(child) {
+                continue;
+            }
             self.steps.push(step);
-            terms.extend(match step {
+            let below = match step {
                 Step::Property(name) => self.terms(child, &scope, &change.field(name), &path.field(name)),
-                Step::Items | Step::Values => self.elements(&site, child),
-            });
+                Step::Items | Step::Values => self.element_terms(&site, child),
+            };
             self.steps.pop();
+            terms.extend(below);
         }
         if !scope.is_global() || terms.is_empty() {
             return wrap_each(&scope, &terms);
         }
         let stem = format!("faults{}", identifier(label));
-        let all = scope.wrap(&self.program.combine(&scope, &stem, &terms, cel::concatenation));
-        vec![self.program.variable(&stem, &all)]
+        let all = self.variables.combine(&scope, &stem, &terms, cel::concatenation);
+        vec![self.variables.declare(&stem, &scope.wrap(&all))]
     }
 
-    /// Keeps a term that the server can parse, and reports one that it cannot.
-    pub fn keep(&mut self, site: &Site<'_>, Term { key, at, cel }: Term) -> Option<String> {
-        if self.program.accepts(site.scope, &cel) {
-            return Some(cel);
+    fn own_terms(&mut self, site: &Site<'_>) -> Vec<String> {
+        let mut terms = Terms { variables: self.variables, report: self.report, steps: &self.steps, kept: Vec::new() };
+        match self.pass {
+            Pass::Consistency => consistency::add_terms(site, &mut terms),
+            Pass::Immutability(action) => immutability::add_terms(site, action, &mut terms),
         }
-        let path = spell(&self.steps);
-        let why = "its CEL would be too long or too deeply nested for the API server";
-        self.report.warning(at, format!("no policy enforces `{key}` at `{path}`: {why}; use the webhook"));
-        None
+        terms.kept
     }
 
-    /// Leaves early where no rule can fail, which makes an unchanged value of any size cheap.
+    /// Leaves early where no rule can fail, which makes an unchanged value of any size cheap. Returns the two sides as
+    /// the rules inside `scope` read them.
     fn enter(&mut self, schema: &Schema, scope: &mut Scope, label: &str, change: &Change) -> Change {
-        let is_scalar = !matches!(schema.ty, Type::Any | Type::Array | Type::Object);
+        let Change { new, old } = change;
+        let cannot_fail = match self.pass {
+            Pass::Consistency => format!("{new} == null || {new} == {old}"),
+            Pass::Immutability(_) => format!("{new} == {old} || !{}", cel::fits(old, schema)),
+        };
+        scope.enclose(&format!("{cannot_fail} ? {NO_FAULT} :\n"), "");
         let mut change = change.clone();
-        if self.rules == Rules::Consistency {
-            scope.enclose(&format!("{0} == null || {0} == {1} ? {NO_FAULT} :\n", change.new, change.old), "");
-            if !is_scalar && !self.steps.is_empty() {
-                let ty = if schema.ty == Type::Array { "list" } else { "map" };
-                change.old = format!("type({0}) == {ty} ? {0} : dyn(null)", change.old);
-            }
-        } else {
-            let fits = cel::fits(&change.old, schema);
-            scope.enclose(&format!("{} == {} || !{fits} ? {NO_FAULT} :\n", change.new, change.old), "");
+        if is_scalar(schema) {
+            return change;
         }
-        if is_scalar { change } else { self.program.bind_change(scope, label, &change) }
+        // An old value of another type counts as absent. The root is always a map.
+        if self.pass == Pass::Consistency && !self.steps.is_empty() {
+            let ty = if schema.ty == Type::Array { "list" } else { "map" };
+            change.old = format!("type({old}) == {ty} ? {old} : dyn(null)");
+        }
+        self.variables.bind_change(scope, label, &change)
     }
 
-    /// Items and map values. One that is added or removed whole sets and unsets nothing.
-    fn elements(&mut self, site: &Site<'_>, element: &'a Schema) -> Vec<String> {
+    /// The terms of a list's items or a map's values, in a loop over those that differ from their old selves.
+    fn element_terms(&mut self, site: &Site<'_>, element: &'a Schema) -> Vec<String> {
         let Change { new, old } = site.change;
         let mut scope = site.scope.inner();
-        let is_keyed = matches!(site.schema.list, ListKind::Map(_));
-        let olds = match index(old, site.schema).filter(|_| is_keyed) {
-            Some(index) => self.program.bind(&mut scope, "index", &format!("{old} == null ? dyn({{}}) : {index}")),
-            None => old.clone(),
+        // The items of a map list are paired by their identities, and all else by position or key.
+        let is_map_list = matches!(site.schema.list, ListKind::Map(_));
+        let olds = match index(old, site.schema) {
+            Some(index) if is_map_list => {
+                self.variables.bind(&mut scope, "index", &format!("{old} == null ? dyn({{}}) : {index}"))
+            }
+            _ => old.clone(),
         };
-        let (key, item) = (scope.local("key"), scope.local("new"));
-        let id = identity(&item, site.schema).filter(|_| is_keyed).unwrap_or_else(|| key.clone());
-        let unpaired = if self.rules == Rules::Consistency { "dyn(null)" } else { &item };
+        let key = scope.local("key");
+        let item = scope.local("new");
+        let id = match identity(&item, site.schema) {
+            Some(identity) if is_map_list => identity,
+            _ => key.clone(),
+        };
+        let unpaired = match self.pass {
+            Pass::Consistency => "dyn(null)",
+            // An element that is added whole sets nothing, so it stands in for its own old value.
+            Pass::Immutability(_) => &item,
+        };
         let paired = format!("{olds}[?{id}].orValue({unpaired})");
         let each = format!("({new} == null ? dyn([]) : {new}).transformList({key}, {item}, {item} != {paired},\n");
         scope.enclose(&each, ").join('')");
-        let change = Change { new: item.clone(), old: self.program.bind(&mut scope, "old", &paired) };
+        let change = Change { new: item.clone(), old: self.variables.bind(&mut scope, "old", &paired) };
         let terms = self.terms(element, &scope, &change, &site.path.element(&format!("string({key})")));
         wrap_each(&scope, &terms)
     }

@@ -1,6 +1,7 @@
 //! Block-style YAML that reads the same under YAML 1.1 and 1.2.
 
-use std::fmt::Write;
+// It covers what YAML forbids or takes for a line break, as well as what would disturb a terminal.
+use crdc_runtime::support::is_unsafe;
 
 use crate::tree::{Entry, Tree, Value};
 
@@ -13,60 +14,74 @@ pub(super) fn stream<'a>(documents: impl Iterator<Item = &'a Tree>) -> String {
     let mut out = String::new();
     for document in documents {
         out.push_str("---\n");
-        entries(&mut out, document.entries(), 0);
+        write_entries(&mut out, document.entries(), 0);
     }
     out
 }
 
 /// The first line is already indented.
-fn entries(out: &mut String, entries: &[Entry], indent: usize) {
+fn write_entries(out: &mut String, entries: &[Entry], indent: usize) {
     for (position, entry) in entries.iter().enumerate() {
-        pad(out, if position == 0 { 0 } else { indent });
-        let key = if is_plain(&entry.key) { entry.key.clone() } else { quoted(&entry.key) };
-        let _ = match key.len() {
-            ..=LONGEST_SIMPLE_KEY => write!(out, "{key}:"),
-            _ => write!(out, "? {key}\n{:indent$}:", ""),
-        };
-        let below = if entry.value.items().is_empty() { indent + 2 } else { indent };
-        if entry.value.items().is_empty() && entry.value.entries().is_empty() {
-            out.push(' ');
-        } else {
+        if position > 0 {
+            pad(out, indent);
+        }
+        write_key(out, &entry.key, indent);
+        let has_items = !entry.value.items().is_empty();
+        let has_entries = !entry.value.entries().is_empty();
+        // A list's dashes stand right under its key, as kubectl prints them.
+        let below = if has_items { indent } else { indent + 2 };
+        if has_items || has_entries {
             out.push('\n');
             pad(out, below);
+        } else {
+            out.push(' ');
         }
-        value(out, &entry.value, below);
+        write_value(out, &entry.value, below);
     }
 }
 
-fn value(out: &mut String, tree: &Tree, indent: usize) {
-    match &tree.value {
-        Value::Map(members) if !members.is_empty() => return entries(out, members, indent),
-        Value::List(items) if !items.is_empty() => {
-            for (position, item) in items.iter().enumerate() {
-                pad(out, if position == 0 { 0 } else { indent });
-                out.push_str("- ");
-                value(out, item, indent + 2);
-            }
-            return;
+/// The first line is already indented.
+fn write_items(out: &mut String, items: &[Tree], indent: usize) {
+    for (position, item) in items.iter().enumerate() {
+        if position > 0 {
+            pad(out, indent);
         }
-        Value::String(text) if is_plain(text) => out.push_str(text),
-        Value::String(text) if suits_block(text) => block(out, text, indent),
-        Value::String(text) => out.push_str(&quoted(text)),
-        Value::Float(number) => out.push_str(&float(*number)),
-        _ => out.push_str(&tree.to_json()),
+        out.push_str("- ");
+        write_value(out, item, indent + 2);
     }
+}
+
+/// With its colon.
+fn write_key(out: &mut String, key: &str, indent: usize) {
+    let key = if is_plain(key) { key.to_owned() } else { quoted(key) };
+    if key.len() <= LONGEST_SIMPLE_KEY {
+        out.push_str(&key);
+    } else {
+        out.push_str(&format!("? {key}\n"));
+        pad(out, indent);
+    }
+    out.push(':');
+}
+
+fn write_value(out: &mut String, tree: &Tree, indent: usize) {
+    match &tree.value {
+        Value::Map(entries) if !entries.is_empty() => write_entries(out, entries, indent),
+        Value::List(items) if !items.is_empty() => write_items(out, items, indent),
+        Value::String(text) if is_plain(text) => end_line(out, text),
+        Value::String(text) if suits_block(text) => write_block(out, text, indent),
+        Value::String(text) => end_line(out, &quoted(text)),
+        Value::Float(number) => end_line(out, &float(*number)),
+        _ => end_line(out, &tree.to_json()),
+    }
+}
+
+fn end_line(out: &mut String, text: &str) {
+    out.push_str(text);
     out.push('\n');
 }
 
 fn pad(out: &mut String, width: usize) {
     out.extend(std::iter::repeat_n(' ', width));
-}
-
-/// What YAML forbids or takes for a line break, and what would disturb a terminal.
-fn needs_escape(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Every number, date and indicator starts with something other than a letter, which leaves a few words.
@@ -76,24 +91,26 @@ fn is_plain(text: &str) -> bool {
         && !text.ends_with(|last: char| last == ':' || last.is_whitespace())
         && !text.contains(": ")
         && !text.contains(" #")
-        && !text.contains(needs_escape)
+        && !text.contains(is_unsafe)
         && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
+/// Whether the text is long or has lines, and a literal block with no further indicator gives it back exactly.
 fn suits_block(text: &str) -> bool {
     let body = text.strip_suffix('\n').unwrap_or(text);
     (text.contains('\n') || text.len() > LONGEST_QUOTED)
         && body.starts_with(|first: char| !first.is_whitespace())
         && !body.ends_with('\n')
-        && body.split('\n').all(|line| !line.contains(needs_escape) && !line.ends_with(' '))
+        && body.split('\n').all(|line| !line.contains(is_unsafe) && !line.ends_with(' '))
 }
 
-fn block(out: &mut String, text: &str, indent: usize) {
-    out.push_str(if text.ends_with('\n') { "|" } else { "|-" });
+fn write_block(out: &mut String, text: &str, indent: usize) {
+    end_line(out, if text.ends_with('\n') { "|" } else { "|-" });
     for line in text.lines() {
-        out.push('\n');
-        pad(out, if line.is_empty() { 0 } else { indent });
-        out.push_str(line);
+        if !line.is_empty() {
+            pad(out, indent);
+        }
+        end_line(out, line);
     }
 }
 
@@ -109,7 +126,7 @@ pub(super) fn escaped(text: &str, quote: char) -> String {
             '\n' => out.push_str("\\n"),
             '\t' => out.push_str("\\t"),
             _ if character == quote || character == '\\' => out.extend(['\\', character]),
-            _ if needs_escape(character) => out.push_str(&format!("\\u{:04x}", u32::from(character))),
+            _ if is_unsafe(character) => out.push_str(&format!("\\u{:04x}", u32::from(character))),
             _ => out.push(character),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::cel::Change;
+use super::scope::Scope;
 
 /// The server parses up to 100,000 characters; the rest is for the loops around an expression.
 const LONGEST: usize = 70_000;
@@ -11,52 +12,24 @@ const MOST_LOCALS: usize = 44;
 /// Each variable has its own cost limit, and long expressions compile slowly.
 const COMFORTABLE: usize = 4000;
 
+/// The server evaluates a variable at most once, on first use.
+pub(super) struct Variable {
+    pub name: String,
+    pub expression: String,
+}
+
 #[derive(Default)]
-pub(super) struct Program {
-    /// Names and expressions. The server evaluates each at most once, on first use.
-    pub variables: Vec<(String, String)>,
+pub(super) struct Variables {
+    pub declared: Vec<Variable>,
     by_expression: HashMap<String, String>,
     uses_of_stem: HashMap<String, usize>,
-    /// Something written since the last [`Program::accepts`] is past the server's limits.
+    /// Something written since the last [`Variables::accepts`] is past the server's limits.
     overflowed: bool,
 }
 
-/// The text around an expression: the conditions, loops and local names that it stands in.
-#[derive(Default)]
-pub(super) struct Scope {
-    locals: usize,
-    open: String,
-    close: String,
-}
-
-impl Scope {
-    /// A scope with the same names, and no text yet.
-    pub fn inner(&self) -> Self {
-        Self { locals: self.locals, ..Self::default() }
-    }
-
-    pub fn local(&mut self, stem: &str) -> String {
-        self.locals += 1;
-        format!("{stem}{}", self.locals)
-    }
-
-    pub fn enclose(&mut self, open: &str, close: &str) {
-        self.open.push_str(open);
-        self.close.insert_str(0, close);
-    }
-
-    pub fn wrap(&self, body: &str) -> String {
-        format!("{}{body}{}", self.open, self.close)
-    }
-
-    /// Outside every loop, where an expression can move to a variable.
-    pub fn is_global(&self) -> bool {
-        self.locals == 0
-    }
-}
-
-impl Program {
-    pub fn variable(&mut self, stem: &str, expression: &str) -> String {
+impl Variables {
+    /// The CEL that reads a variable which holds `expression`. If it is new, its name starts with `stem`.
+    pub fn declare(&mut self, stem: &str, expression: &str) -> String {
         if let Some(known) = self.by_expression.get(expression) {
             return known.clone();
         }
@@ -68,7 +41,7 @@ impl Program {
         *uses += 1;
         let name = if *uses == 1 { stem.to_owned() } else { format!("{stem}_{uses}") };
         let reference = format!("variables.{name}");
-        self.variables.push((name, expression.to_owned()));
+        self.declared.push(Variable { name, expression: expression.to_owned() });
         self.by_expression.insert(expression.to_owned(), reference.clone());
         reference
     }
@@ -79,7 +52,7 @@ impl Program {
             return value.to_owned();
         }
         if scope.is_global() {
-            return self.variable(stem, value);
+            return self.declare(stem, value);
         }
         let name = scope.local(stem);
         scope.enclose(&format!("[{value}].map({name}, "), ")[0]");
@@ -90,42 +63,51 @@ impl Program {
     pub fn bind_change(&mut self, scope: &mut Scope, label: &str, change: &Change) -> Change {
         let label = if scope.is_global() { identifier(label) } else { String::new() };
         let new = self.bind(scope, &format!("new{label}"), &change.new);
-        Change { new, old: self.bind(scope, &format!("old{label}"), &change.old) }
+        let old = self.bind(scope, &format!("old{label}"), &change.old);
+        Change { new, old }
     }
 
     /// Holds a part of the current rule to the server's limits.
     pub fn measure(&mut self, scope: &Scope, expression: &str) {
-        self.overflowed |= scope.locals > MOST_LOCALS || expression.len() > LONGEST;
+        if scope.locals > MOST_LOCALS || expression.len() > LONGEST {
+            self.overflowed = true;
+        }
     }
 
     /// Whether the server can parse `term`, which is all that was written since the last call.
     pub fn accepts(&mut self, scope: &Scope, term: &str) -> bool {
         self.measure(scope, term);
-        !std::mem::take(&mut self.overflowed)
+        let fits = !self.overflowed;
+        self.overflowed = false;
+        fits
     }
 
     /// Joins `parts` into one expression. Outside loops, a long one is spread over variables.
     pub fn combine(&mut self, scope: &Scope, stem: &str, parts: &[String], join: fn(&[String]) -> String) -> String {
-        if !scope.is_global() || parts.iter().map(String::len).sum::<usize>() <= COMFORTABLE {
+        let length: usize = parts.iter().map(String::len).sum();
+        if !scope.is_global() || length <= COMFORTABLE {
             return join(parts);
         }
-        let names: Vec<_> = batches(parts).into_iter().map(|batch| self.variable(stem, &join(batch))).collect();
+        let names: Vec<_> = batches(parts).into_iter().map(|batch| self.declare(stem, &join(batch))).collect();
         self.combine(scope, stem, &names, join)
     }
 }
 
-/// Runs of `parts` of a comfortable length.
-pub(super) fn batches(mut parts: &[String]) -> Vec<&[String]> {
+/// Runs of `parts` of a comfortable length. A part that is longer than that stands alone.
+pub(super) fn batches(parts: &[String]) -> Vec<&[String]> {
     let mut batches = Vec::new();
-    while !parts.is_empty() {
-        let mut length = 0;
-        let overflows = |part: &String| {
-            length += part.len();
-            length > COMFORTABLE
-        };
-        let (batch, rest) = parts.split_at(parts.iter().position(overflows).unwrap_or(parts.len()).max(1));
-        batches.push(batch);
-        parts = rest;
+    let mut start = 0;
+    let mut length = 0;
+    for (position, part) in parts.iter().enumerate() {
+        if position > start && length + part.len() > COMFORTABLE {
+            batches.push(&parts[start..position]);
+            start = position;
+            length = 0;
+        }
+        length += part.len();
+    }
+    if start < parts.len() {
+        batches.push(&parts[start..]);
     }
     batches
 }
@@ -136,6 +118,9 @@ fn is_name(expression: &str) -> bool {
 
 /// The end of a variable's name. It has no `_`, which is kept for numbering.
 pub(super) fn identifier(label: &str) -> String {
-    let letters: String = label.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
-    letters.get(..1).map(|first| first.to_ascii_uppercase() + &letters[1..]).unwrap_or_default()
+    let mut letters: String = label.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
+    if let Some(first) = letters.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    letters
 }
