@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use crate::{Outcome, root, sources};
+use crate::{Outcome, root, sources, unicode};
 
 const LOCK_FILE: &str = "codegen/src/command/program.lock";
 
@@ -25,6 +25,7 @@ pub fn run(mode: Mode) -> Outcome {
         Mode::Write => generated.write("generated")?,
         Mode::Check => generated.check("generated").map_err(|error| format!("{error}\nrun `cargo xtask codegen`"))?,
     }
+    update(unicode::FILE, &unicode::table()?, mode)?;
     for folder in sources::CRATES {
         update(&format!("{folder}/source.rs"), &sources::list(Path::new(folder))?, mode)?;
     }

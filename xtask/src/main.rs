@@ -3,6 +3,7 @@
 mod codegen;
 mod install;
 mod sources;
+mod unicode;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
