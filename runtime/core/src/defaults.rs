@@ -1,8 +1,10 @@
 //! Judging a schema's `default`, as the server does when it installs a CRD.
 
 use crate::document::{Document, Id, SyntaxError};
-use crate::findings::{Findings, Step};
-use crate::schema::{Mode, Pairs, Shape, Walk};
+use crate::fault::Stage;
+use crate::findings::Findings;
+use crate::schema::{Mode, Pairs, Walk};
+use crate::shape::Shape;
 use crate::verdict::Cause;
 use crate::{cel, metadata};
 
@@ -35,11 +37,11 @@ pub fn judge_default(shape: &'static Shape, json: &str) -> Result<DefaultFaults,
         faults.unknown_fields.push(doc.node(unknown.node).key().to_owned());
     }
     for fault in findings.faults.drain(..) {
-        match fault.step {
-            Step::Schema => faults.schema.push(fault.cause),
-            Step::Decode | Step::Embedded | Step::Other => faults.metadata.push(fault.cause),
+        match fault.stage {
+            Stage::Schema => faults.schema.push(fault.cause),
+            Stage::Decode | Stage::Embedded | Stage::Other => faults.metadata.push(fault.cause),
             // The server installs a default that repeats an item.
-            Step::Uniqueness => {}
+            Stage::Uniqueness => {}
         }
     }
     if faults.schema.is_empty() && faults.metadata.is_empty() {

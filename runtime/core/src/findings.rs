@@ -1,37 +1,9 @@
-//! What a review has found so far, each tied to its node so that it can be ratcheted and located.
+//! What a review has found so far.
 
 use crate::document::{Id, Node};
-use crate::schema::Shape;
+use crate::fault::{Fault, Hint, Stage};
+use crate::shape::Shape;
 use crate::verdict::Cause;
-
-/// Which of the server's steps found a fault. It decides what an update is forgiven.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Step {
-    /// The server stops here, and reports nothing else.
-    Decode,
-    Schema,
-    Uniqueness,
-    Embedded,
-    /// Metadata, scale paths, CEL rules and extensions: final when recorded.
-    Other,
-}
-
-pub(crate) struct Fault {
-    pub cause: Cause,
-    pub step: Step,
-    /// The offending value or, for something missing, the object that lacks it.
-    pub node: Id,
-    /// The value that must be unchanged for an update to be forgiven: `node`, or the junctor above it.
-    pub anchor: Id,
-    /// What the value could have been, for "did you mean".
-    pub choices: &'static [&'static str],
-}
-
-impl Fault {
-    pub fn new(step: Step, node: Node<'_>, cause: Cause) -> Self {
-        Self { cause, step, node: node.id(), anchor: node.id(), choices: &[] }
-    }
-}
 
 /// A pruned member.
 pub(crate) struct Unknown {
@@ -62,7 +34,12 @@ impl Findings {
     }
 
     #[cold]
-    pub fn refuse(&mut self, step: Step, node: Node<'_>, cause: Cause) {
-        self.faults.push(Fault::new(step, node, cause));
+    pub fn refuse(&mut self, stage: Stage, node: Node<'_>, cause: Cause) {
+        self.faults.push(Fault::new(stage, node, cause));
+    }
+
+    #[cold]
+    pub fn refuse_with_hint(&mut self, stage: Stage, node: Node<'_>, cause: Cause, hint: Hint) {
+        self.faults.push(Fault { hint, ..Fault::new(stage, node, cause) });
     }
 }

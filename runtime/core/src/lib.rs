@@ -8,8 +8,11 @@ mod cel;
 mod defaults;
 mod document;
 mod extensions;
+mod fault;
 mod findings;
 mod go;
+mod keywords;
+mod kind;
 mod metadata;
 mod path;
 pub mod references;
@@ -17,6 +20,7 @@ mod review;
 mod scale;
 mod schema;
 mod session;
+mod shape;
 #[cfg(feature = "spelling")]
 mod spelling;
 #[cfg(feature = "types")]
@@ -41,12 +45,14 @@ pub mod tooling {
         Children, Content, Document, Extent, Id, Limit, MAX_BYTES, MAX_DEPTH, Node, Span, SyntaxError, Tag,
         write_string,
     };
-    pub use crate::review::{Finding, Hint, Review, UnknownField};
-    pub use crate::session::{DEFAULT_NAMESPACE, Session, Subject};
+    pub use crate::fault::Hint;
+    pub use crate::kind::Kind;
+    pub use crate::metadata::DEFAULT_NAMESPACE;
+    pub use crate::review::{Finding, Review, UnknownField};
+    pub use crate::session::{Session, Subject};
     #[cfg(feature = "spelling")]
     pub use crate::spelling::closest;
     pub use crate::unsafe_text::is_unsafe;
-    pub use crate::validator::Kind;
 
     /// Paths such as `metadata.annotations[example.com/zone]`.
     pub mod path {
@@ -71,17 +77,19 @@ pub mod support {
     pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
     pub use crate::extensions::{Candidate, Exclusive, Forbid, Immutable, Marks, Reference};
     pub use crate::go::formats::Format;
+    pub use crate::keywords::{Bound, Check, Junctor, Member, Pattern, Type, UNBOUNDED};
+    pub use crate::kind::Kind;
     pub use crate::path::steps;
     pub use crate::scale::Scale;
-    pub use crate::schema::Presence::{Defaulted, Optional, Required};
-    pub use crate::schema::{
-        ANY, BOOLEAN, Bound, Check, INT_OR_STRING, INTEGER, Junctor, LinkedCheck, ListType, Member, NUMBER,
-        OPAQUE_OBJECT, Pattern, Presence, STRING, Shape, Type, UNBOUNDED, UNDECLARED,
+    pub use crate::shape::Presence::{Defaulted, Optional, Required};
+    pub use crate::shape::{
+        ANY, BOOLEAN, INT_OR_STRING, INTEGER, LinkedCheck, ListType, NUMBER, OPAQUE_OBJECT, Presence, STRING, Shape,
+        UNDECLARED,
     };
     #[cfg(feature = "spelling")]
     pub use crate::spelling::closest;
     pub use crate::unsafe_text::is_unsafe;
-    pub use crate::validator::{Kind, work_spent};
+    pub use crate::validator::work_spent;
     pub use crate::verdict::Reason;
 
     #[cfg(feature = "kube")]

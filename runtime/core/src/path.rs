@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use crate::document::{Id, Node, Tag};
-use crate::schema::Shape;
 
 /// Each cause spells its whole path, so without these limits a huge key or nesting above many faults is quadratic.
 const LONGEST_NAME: usize = 1024;
@@ -12,35 +11,26 @@ const MOST_STEPS: usize = 256;
 /// `spec.labels.app`, as in schema errors; from `base` if that is above `node`, else from the root.
 #[cold]
 pub(crate) fn dotted(node: Node<'_>, base: Option<Id>) -> String {
-    spell(node, base, None)
+    spell(node, base, |_| false)
 }
 
-/// `spec.labels[app]`, as in all other errors.
-#[cold]
-pub(crate) fn keyed(node: Node<'_>, root: &'static Shape) -> String {
-    spell(node, None, Some(root))
-}
-
-fn spell(node: Node<'_>, base: Option<Id>, mut shape: Option<&'static Shape>) -> String {
+/// `is_map_key` is asked of each step in turn, from the top, unless the path is too long to start there.
+pub(crate) fn spell(node: Node<'_>, base: Option<Id>, mut is_map_key: impl FnMut(Node<'_>) -> bool) -> String {
     let below_base = |step: &Node<'_>| Some(step.id()) != base && step.parent().is_some();
     let mut above = node.ancestors().take_while(below_base);
     let steps: Vec<_> = above.by_ref().take(MOST_STEPS).collect();
-    let mut path = String::new();
-    if steps.len() == MOST_STEPS && above.next().is_some() {
-        (path, shape) = ("…".to_owned(), None);
-    }
+    let is_whole = steps.len() < MOST_STEPS || above.next().is_none();
+    let mut path = String::from(if is_whole { "" } else { "…" });
     for step in steps.into_iter().rev() {
         let name = &step.key()[..step.key().floor_char_boundary(LONGEST_NAME)];
         let cut = if name.len() < step.key().len() { "…" } else { "" };
-        if step.parent().is_some_and(|parent| parent.tag() == Tag::List) {
+        let is_key = is_whole && is_map_key(step);
+        if step.is_item() {
             let _ = write!(path, "[{}]", step.index());
-            shape = shape.and_then(|list| list.items);
-        } else if let Some(values) = shape.filter(|map| map.field(step.key()).is_none()).and_then(|map| map.values) {
+        } else if is_key {
             path.extend(["[", name, cut, "]"]);
-            shape = Some(values);
         } else {
             path.extend([if path.is_empty() { "" } else { "." }, name, cut]);
-            shape = shape.and_then(|object| object.field(step.key()));
         }
     }
     path

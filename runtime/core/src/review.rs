@@ -1,13 +1,15 @@
 //! What a session found out about one object, each finding with the node that it is about.
 
 use crate::document::{Document, Id, Node, Numbers};
-use crate::findings::{Fault, Findings, Step, Unknown};
+use crate::fault::{Fault, Hint, Stage};
+use crate::findings::{Findings, Unknown};
 use crate::go::text::quote;
+use crate::kind::Kind;
+use crate::metadata::DEFAULT_NAMESPACE;
 use crate::path;
-use crate::schema::{Mode, Shape, Walk};
-use crate::session::{DEFAULT_NAMESPACE, RULES_NOT_CHECKED};
-use crate::validator::Kind;
-use crate::verdict::{Cause, Invalid, NO_FIELD, Reason};
+use crate::schema::{Mode, Walk};
+use crate::shape::Shape;
+use crate::verdict::{Cause, Invalid, NO_FIELD};
 
 /// The outcome of one request.
 pub struct Review<'s> {
@@ -29,19 +31,6 @@ pub struct Finding<'r> {
     pub is_undecodable: bool,
     /// What the words do not say.
     pub hint: Hint,
-}
-
-/// What a tool needs to know to explain a cause better than the server does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hint {
-    /// The words say it all.
-    None,
-    /// The value must be one of these strings.
-    OneOf(&'static [&'static str]),
-    /// The value must be a string.
-    WantsString,
-    /// Not a fault of its own: other faults kept the CEL rules from running.
-    RulesNotChecked,
 }
 
 /// A member that was pruned.
@@ -113,19 +102,8 @@ impl Review<'_> {
     fn finding<'r>(&'r self, fault: &'r Fault) -> Finding<'r> {
         let cause = &fault.cause;
         let field = if cause.field == NO_FIELD { "" } else { &cause.field };
-        let is_undecodable = fault.step == Step::Decode;
-        let hint = if !fault.choices.is_empty() {
-            Hint::OneOf(fault.choices)
-        } else if field.is_empty() && cause.message.ends_with(RULES_NOT_CHECKED) {
-            Hint::RulesNotChecked
-        } else if is_undecodable && cause.message.ends_with("of type string")
-            || cause.reason == Reason::TypeInvalid && cause.message.contains("must be of type string")
-        {
-            Hint::WantsString
-        } else {
-            Hint::None
-        };
-        Finding { cause, field, node: self.doc.node(fault.node), is_undecodable, hint }
+        let is_undecodable = fault.stage == Stage::Decode;
+        Finding { cause, field, node: self.doc.node(fault.node), is_undecodable, hint: fault.hint }
     }
 
     /// Withdraws the errors for which `is_forgiven` holds.

@@ -1,9 +1,10 @@
 //! The fields that the scale subresource reads.
 
 use crate::document::{Node, Tag};
-use crate::findings::{Findings, Step};
+use crate::fault::Stage;
+use crate::findings::Findings;
 use crate::go::text;
-use crate::schema::go_type;
+use crate::keywords::go_type;
 use crate::verdict::Cause;
 
 /// Paths as the CRD has them, with a leading dot.
@@ -19,7 +20,7 @@ impl Scale {
         let selector = self.label_selector.map(|path| (path, Tag::String));
         for (path, tag) in replicas.into_iter().skip(usize::from(status_only)).chain(selector) {
             if let Some((node, cause)) = problem(root, path, tag) {
-                findings.refuse(Step::Other, node, cause);
+                findings.refuse(Stage::Other, node, cause);
             }
         }
     }

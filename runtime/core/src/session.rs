@@ -3,21 +3,19 @@
 use std::cell::RefCell;
 
 use crate::document::{Document, Id, Node, Tag};
-use crate::findings::{Findings, Step};
+use crate::fault::{Hint, Stage};
+use crate::findings::Findings;
+use crate::kind::Kind;
 use crate::metadata::{self, Meta, Names};
 use crate::review::Review;
 use crate::schema::{Mode, Pairs, Walk};
-use crate::validator::Kind;
 use crate::verdict::{Cause, Invalid, Reason};
 use crate::{cel, extensions, path};
-
-/// Where kubectl puts an object that names no namespace.
-pub const DEFAULT_NAMESPACE: &str = "default";
 
 /// A thread's session is dropped, not kept, once a large object has grown it past this.
 const KEPT_BYTES: usize = 32 << 20;
 
-pub(crate) const RULES_NOT_CHECKED: &str = "some validation rules were not checked because the object was invalid; \
+const RULES_NOT_CHECKED: &str = "some validation rules were not checked because the object was invalid; \
                                  correct the existing errors to complete validation";
 
 /// The objects of a request, which are in the session's document.
@@ -93,8 +91,8 @@ impl Session {
         }
         self.pairs.reset(old.map(|old| (root, old, kind.shape)));
         self.judge_structure(kind, subject, root);
-        if self.findings.faults.iter().any(|fault| fault.step == Step::Decode) {
-            self.findings.faults.retain(|fault| fault.step == Step::Decode);
+        if self.findings.faults.iter().any(|fault| fault.stage == Stage::Decode) {
+            self.findings.faults.retain(|fault| fault.stage == Stage::Decode);
             return root;
         }
         self.judge_metadata(kind, root, old);
@@ -104,16 +102,18 @@ impl Session {
         if !self.findings.faults.iter().any(|fault| fault.cause.reason.stops_rules()) {
             cel::run_rules(&mut self.doc, &mut self.pairs, &mut self.findings, kind.shape);
         } else if kind.has_rules {
-            self.findings.refuse(Step::Other, self.doc.node(root), Cause::invalid("", "null", RULES_NOT_CHECKED));
+            let cause = Cause::invalid("", "null", RULES_NOT_CHECKED);
+            self.findings.refuse_with_hint(Stage::Other, self.doc.node(root), cause, Hint::RulesNotChecked);
         }
-        if kind.marks.is_some() {
-            extensions::check(
-                kind,
-                self.doc.node(root),
-                old.map(|old| self.doc.node(old)),
-                subject.user,
-                &mut self.findings,
-            );
+        if let Some(marks) = kind.marks {
+            let submission = extensions::Submission {
+                new: self.doc.node(root),
+                old: old.map(|old| self.doc.node(old)),
+                shape: kind.shape,
+                namespaced: kind.namespaced,
+                exempt: subject.user.is_some_and(|user| kind.exempts(user)),
+            };
+            extensions::check(marks, submission, &mut self.findings);
         }
         root
     }
@@ -140,9 +140,10 @@ impl Session {
             self.doc.set(object, "metadata", empty);
             empty
         });
-        if let Err((node, message)) = metadata::decode(&mut self.doc, &mut self.findings, meta) {
-            let node = self.doc.node(node);
-            self.findings.refuse(Step::Decode, node, Cause::malformed(&path::dotted(node, None), message));
+        if let Err(problem) = metadata::decode(&mut self.doc, &mut self.findings, meta) {
+            let node = self.doc.node(problem.node);
+            let cause = Cause::malformed(&path::dotted(node, None), problem.message);
+            self.findings.refuse_with_hint(Stage::Decode, node, cause, problem.hint);
         } else if !kind.namespaced {
             self.doc.remove(meta, "namespace");
         }
@@ -192,7 +193,7 @@ impl Session {
         let status = if subject.status_only { self.member(root, "status") } else { None };
         self.walk(kind, root, mode, status).run();
         let Some(old) = subject.old.filter(|_| !self.findings.faults.is_empty()) else { return };
-        let repeats = |findings: &Findings| findings.faults.iter().any(|fault| fault.step == Step::Uniqueness);
+        let repeats = |findings: &Findings| findings.faults.iter().any(|fault| fault.stage == Stage::Uniqueness);
         let old_repeats = repeats(&self.findings) && {
             let findings = &mut Findings::default();
             Walk { doc: &mut self.doc, findings, mode, root: (old, kind.shape), base: None }.run();
@@ -201,11 +202,11 @@ impl Session {
         self.findings.faults.retain(|fault| {
             let anchor = self.doc.node(fault.anchor);
             let judged = !subject.status_only || anchor.ancestors().any(|above| Some(above.id()) == status);
-            match fault.step {
-                Step::Schema => judged && !self.pairs.forgives(anchor),
-                Step::Uniqueness => !old_repeats,
-                Step::Embedded => !subject.status_only,
-                Step::Decode | Step::Other => true,
+            match fault.stage {
+                Stage::Schema => judged && !self.pairs.forgives(anchor),
+                Stage::Uniqueness => !old_repeats,
+                Stage::Embedded => !subject.status_only,
+                Stage::Decode | Stage::Other => true,
             }
         });
     }
@@ -215,9 +216,9 @@ impl Session {
         let Some(node) = root.get("metadata") else { return };
         if node.get("name").is_none() {
             let cause = Cause::new("metadata.name", Reason::Required, "", "name or generateName is required");
-            self.findings.refuse(Step::Other, node, cause);
+            self.findings.refuse(Stage::Other, node, cause);
         }
-        let mut meta = Meta { node, findings: &mut self.findings, step: Step::Other, root: kind.shape };
+        let mut meta = Meta { node, findings: &mut self.findings, stage: Stage::Other, root: kind.shape };
         meta.check(if old.is_some() { Names::PathSegment } else { Names::DnsSubdomain });
         if let Some(old) = old.and_then(|old| self.doc.node(old).get("metadata")) {
             meta.check_update(old);

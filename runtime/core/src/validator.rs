@@ -4,41 +4,11 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use crate::document::{Node, Tag, same_bytes};
-use crate::extensions::Marks;
 use crate::go::text::quote;
+use crate::kind::Kind;
 use crate::review::Review;
-use crate::scale::Scale;
-use crate::schema::{Pattern, Shape};
 use crate::session::{Session, Subject};
 use crate::verdict::{Cause, Invalid, Reason, Verdict};
-
-/// One served version of a CRD.
-pub struct Kind {
-    pub api_version: &'static str,
-    pub kind: &'static str,
-    pub plural: &'static str,
-    pub namespaced: bool,
-    /// The storage version's shape, if that is another version.
-    pub stored_as: Option<&'static Shape>,
-    /// Has the status subresource.
-    pub status: bool,
-    pub scale: Option<Scale>,
-    pub deprecation: Option<&'static str>,
-    pub shape: &'static Shape,
-    pub has_rules: bool,
-    pub marks: Option<&'static Marks>,
-    pub exempt_users: &'static [&'static Pattern],
-}
-
-impl Kind {
-    pub fn group(&self) -> &'static str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
-    }
-
-    pub fn version(&self) -> &'static str {
-        self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
-    }
-}
 
 /// A create or an update, as JSON.
 #[derive(Clone, Copy, Debug)]

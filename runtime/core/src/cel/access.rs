@@ -5,7 +5,8 @@ use super::value::{List, Map};
 use super::{Error, Res, Val};
 use crate::document::{Children, Node, Tag};
 use crate::go::{duration, text, time};
-use crate::schema::{Shape, Type, go_type};
+use crate::keywords::{Type, go_type};
+use crate::shape::{Complaint, Shape};
 
 impl<'a> Node<'a> {
     /// `self.name`, in a pruned object whose other fields have other hashes. A null property is absent.
@@ -158,10 +159,16 @@ impl<'a> Node<'a> {
             Error::new(self.scratch(), format_args!("invalid data, expected {expected}, got {}", go_type(self)))
         };
         match ty {
-            _ if self.is_null() => Error(&"invalid data, got null for schema with nullable=false"),
-            Type::IntOrString => Error(&"invalid data, expected XIntOrString value to be either a string or integer"),
-            Type::Object | Type::Any => Error(&"invalid data, expected a map for the provided schema with type=object"),
-            Type::Array => Error(&"invalid data, expected an array for the provided schema with type=array"),
+            _ if self.is_null() => Error(&Complaint::Other("invalid data, got null for schema with nullable=false")),
+            Type::IntOrString => {
+                Error(&Complaint::Other("invalid data, expected XIntOrString value to be either a string or integer"))
+            }
+            Type::Object | Type::Any => {
+                Error(&Complaint::Other("invalid data, expected a map for the provided schema with type=object"))
+            }
+            Type::Array => {
+                Error(&Complaint::Other("invalid data, expected an array for the provided schema with type=array"))
+            }
             Type::String => got("string"),
             Type::Number => got("float"),
             Type::Integer => got("int"),

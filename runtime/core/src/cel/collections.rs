@@ -1,153 +1,11 @@
 //! Lists and maps as values: building, indexing and membership.
 
-use std::borrow::Cow;
-
-use super::equality::{key_order, values_equal};
+use super::equality::values_equal;
+use super::ordering::key_order;
 use super::value::{List, Map};
 use super::{Cx, Error, NO_OVERLOAD, Res, Val};
 use crate::document::character_count;
-use crate::document::key_hash;
-use crate::schema::{ANY, ListType, Presence, STRING, Shape};
-
-/// What rules can see of a resource's metadata.
-pub static METADATA: Shape = Shape {
-    fields: &[("name", &STRING, Presence::Optional), ("generateName", &STRING, Presence::Optional)],
-    hashes: &[key_hash(b"name") as u64 | (key_hash(b"generateName") as u64) << 8],
-    ..Shape::OBJECT
-};
-
-/// The words that cannot be a name in CEL.
-pub const RESERVED: [&str; 21] = [
-    "as",
-    "break",
-    "const",
-    "continue",
-    "else",
-    "false",
-    "for",
-    "function",
-    "if",
-    "import",
-    "in",
-    "let",
-    "loop",
-    "namespace",
-    "null",
-    "package",
-    "return",
-    "true",
-    "var",
-    "void",
-    "while",
-];
-const ESCAPES: [(&str, &str); 4] = [("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__")];
-
-/// How a rule spells a property; `None` if it cannot.
-pub fn escape(name: &str) -> Option<Cow<'_, str>> {
-    let spellable = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte));
-    if !spellable || name.bytes().next().is_none_or(|first| first.is_ascii_digit()) {
-        return None;
-    }
-    if RESERVED.contains(&name) {
-        return Some(format!("__{name}__").into());
-    }
-    let escapes = ESCAPES.iter().filter(|(plain, _)| name.contains(plain));
-    Some(escapes.fold(name.into(), |name, (plain, escaped)| name.replace(plain, escaped).into()))
-}
-
-impl<'a> List<'a> {
-    pub(super) fn len(self) -> usize {
-        match self {
-            Self::Stored(node, _) => node.len(),
-            Self::Built(items, _) => items.len(),
-        }
-    }
-
-    pub(super) fn list_type(self) -> &'static ListType {
-        match self {
-            Self::Stored(_, shape) => &shape.list,
-            Self::Built(_, list_type) => list_type,
-        }
-    }
-
-    pub(super) fn get(self, index: usize) -> Option<Res<'a>> {
-        match self {
-            Self::Stored(node, shape) => node.item(index).map(|item| item.value(shape.items.unwrap_or(&ANY))),
-            Self::Built(items, _) => items.get(index).copied().map(Ok),
-        }
-    }
-
-    /// An item that cannot be read is an error only for whoever uses it.
-    pub(super) fn iter(self) -> impl Iterator<Item = Res<'a>> {
-        let (mut stored, shape, built) = match self {
-            Self::Stored(node, shape) => (Some(node.children()), shape.items.unwrap_or(&ANY), &[][..]),
-            Self::Built(items, _) => (None, &ANY, items),
-        };
-        std::iter::from_fn(move || Some(stored.as_mut()?.next()?.value(shape))).chain(built.iter().copied().map(Ok))
-    }
-
-    pub(super) fn contains(self, cx: &Cx<'a>, wanted: Val<'a>) -> Res<'a, bool> {
-        let mut otherwise = Ok(false);
-        for item in self.iter() {
-            match item.and_then(|item| values_equal(cx, item, wanted)) {
-                Ok(true) => return Ok(true),
-                Err(error) if otherwise.is_ok() && matches!(self, Self::Stored(..)) => otherwise = Err(error),
-                _ => {}
-            }
-        }
-        otherwise
-    }
-}
-
-impl<'a> Map<'a> {
-    pub(super) fn len(self) -> usize {
-        match self {
-            Self::Stored(node, _) => node.len(),
-            Self::Built(entries) => entries.len(),
-        }
-    }
-
-    pub(super) fn get(self, key: Val<'a>) -> Res<'a, Option<Val<'a>>> {
-        let (node, shape) = match self {
-            Self::Stored(node, shape) => (node, shape),
-            Self::Built(entries) => {
-                return Ok(entries
-                    .binary_search_by(|entry| key_order(entry.0, key))
-                    .ok()
-                    .map(|found| entries[found].1));
-            }
-        };
-        let mut name = key.string()?;
-        let is_object = shape.values.is_none();
-        if is_object && name.contains("__") {
-            let spelt = |known: &&str| escape(known).is_some_and(|spelling| spelling == name);
-            name = shape.fields.iter().map(|field| field.0).find(spelt).unwrap_or(name);
-        }
-        let member = node.find(name).filter(|member| !(is_object && member.is_null()));
-        member.zip(member_shape(shape, name)).map(|(member, shape)| member.value(shape)).transpose()
-    }
-
-    pub(super) fn iter(self) -> impl Iterator<Item = (Val<'a>, Res<'a>)> {
-        let (mut stored, shape, built) = match self {
-            Self::Stored(node, shape) => (Some(node.children()), shape, &[][..]),
-            Self::Built(entries) => (None, &ANY, entries),
-        };
-        let next_stored = move || {
-            let typed = |member: crate::document::Node<'a>| Some((member, member_shape(shape, member.key())?));
-            let (member, shape) = stored.as_mut()?.find_map(typed)?;
-            Some((Val::String(member.key()), member.value(shape)))
-        };
-        std::iter::from_fn(next_stored).chain(built.iter().map(|&(key, value)| (key, Ok(value))))
-    }
-}
-
-pub(super) fn member_shape(shape: &'static Shape, name: &str) -> Option<&'static Shape> {
-    match name {
-        "apiVersion" | "kind" if shape.resource => Some(&STRING),
-        "metadata" if shape.resource => Some(&METADATA),
-        _ => shape.member(name),
-    }
-}
+use crate::shape::Complaint;
 
 /// A list literal; an absent optional item (`[?x]`) is `None`.
 pub fn new_list<'a>(cx: &Cx<'a>, items: &[Option<Val<'a>>]) -> Res<'a> {
@@ -211,6 +69,20 @@ pub fn has<'a>(cx: &Cx<'a>, container: Val<'a>, name: &'a str) -> Res<'a, bool> 
     Ok(optional_index(cx, container, Val::String(name))?.present()?.is_some())
 }
 
+impl<'a> List<'a> {
+    pub(super) fn contains(self, cx: &Cx<'a>, wanted: Val<'a>) -> Res<'a, bool> {
+        let mut otherwise = Ok(false);
+        for item in self.iter() {
+            match item.and_then(|item| values_equal(cx, item, wanted)) {
+                Ok(true) => return Ok(true),
+                Err(error) if otherwise.is_ok() && matches!(self, Self::Stored(..)) => otherwise = Err(error),
+                _ => {}
+            }
+        }
+        otherwise
+    }
+}
+
 /// `wanted in container`.
 pub fn is_in<'a>(cx: &Cx<'a>, wanted: Val<'a>, container: Val<'a>) -> Res<'a, bool> {
     match container {
@@ -229,7 +101,7 @@ pub fn size<'a>(_: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
     args.first()
         .and_then(|value| value.size())
         .map(|size| Val::Int(size as i64))
-        .ok_or(Error(&"no such overload: size"))
+        .ok_or(Error(&Complaint::NoOverload("no such overload: size")))
 }
 
 #[inline]

@@ -4,11 +4,13 @@ use std::cmp::Ordering;
 
 use bumpalo::collections::Vec as ArenaVec;
 
-use super::collections::{escape, member_shape};
+use super::containers::member_shape;
+use super::names::escape;
+use super::ordering::{key_order, order};
 use super::value::{List, Map};
 use super::{Cx, Error, NO_OVERLOAD, Res, Val, tenth};
 use crate::document::{Node, Numbers, Tag};
-use crate::schema::ListType;
+use crate::shape::{Complaint, ListType};
 
 pub fn equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {
     cx.charge(tenth(a.size().unwrap_or(1).min(b.size().unwrap_or(1))));
@@ -40,38 +42,6 @@ pub(super) fn values_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, b
         (Url(_) | Ip(_) | Cidr(_) | Quantity(_) | Semver(_) | Format(_), _) => return Err(NO_OVERLOAD),
         _ => order(a, b).is_ok_and(Ordering::is_eq),
     })
-}
-
-/// For `<` and its like. Numbers of different types compare by value.
-pub(super) fn order<'a>(a: Val<'a>, b: Val<'a>) -> Res<'a, Ordering> {
-    use Val::*;
-    let floats = |a: f64, b: f64| a.partial_cmp(&b).ok_or(Error(&"NaN values cannot be ordered"));
-    Ok(match (a, b) {
-        (Bool(a), Bool(b)) => a.cmp(&b),
-        (Int(a), Int(b)) | (Duration(a), Duration(b)) => a.cmp(&b),
-        (Uint(a), Uint(b)) => a.cmp(&b),
-        (Int(a), Uint(b)) => i128::from(a).cmp(&b.into()),
-        (Uint(a), Int(b)) => i128::from(a).cmp(&b.into()),
-        (Double(a), Double(b)) => floats(a, b)?,
-        (Double(a), Int(b)) => floats(a, b as f64)?,
-        (Double(a), Uint(b)) => floats(a, b as f64)?,
-        (Int(a), Double(b)) => floats(a as f64, b)?,
-        (Uint(a), Double(b)) => floats(a as f64, b)?,
-        (String(a), String(b)) => a.cmp(b),
-        (Bytes(a), Bytes(b)) => a.cmp(b),
-        (Timestamp(a), Timestamp(b)) => (a.seconds, a.nanos).cmp(&(b.seconds, b.nanos)),
-        _ => return Err(NO_OVERLOAD),
-    })
-}
-
-/// A total order, for sorting and for map keys.
-pub(super) fn key_order(a: Val<'_>, b: Val<'_>) -> Ordering {
-    let rank = |value: Val<'_>| match value {
-        Val::Double(double) if double.is_nan() => "NaN",
-        Val::Int(_) | Val::Uint(_) | Val::Double(_) => "number",
-        other => other.type_name(),
-    };
-    order(a, b).unwrap_or_else(|_| rank(a).cmp(rank(b)))
 }
 
 fn lists_equal<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a, bool> {
@@ -206,10 +176,12 @@ fn identity<'a>(cx: &Cx<'a>, item: Val<'a>, list_type: &ListType) -> Res<'a, &'a
             let key = |name: &&str| object.get(escape(name).as_deref().unwrap_or(name)).map_or(Val::Null, undecoded);
             Ok(cx.arena.alloc_slice_fill_iter(keys.iter().map(key)))
         }
-        (_, _, Tag::Object) => {
-            Err(Error(&"internal error: runtime error: hash of unhashable type map[string]interface {}"))
+        (_, _, Tag::Object) => Err(Error(&Complaint::Other(
+            "internal error: runtime error: hash of unhashable type map[string]interface {}",
+        ))),
+        (_, _, Tag::List) => {
+            Err(Error(&Complaint::Other("internal error: runtime error: hash of unhashable type []interface {}")))
         }
-        (_, _, Tag::List) => Err(Error(&"internal error: runtime error: hash of unhashable type []interface {}")),
         _ => Ok(std::slice::from_ref(cx.arena.alloc(item))),
     }
 }

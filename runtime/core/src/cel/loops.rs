@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as ArenaVec;
 
-use super::equality::key_order;
+use super::ordering::key_order;
 use super::value::Map;
 use super::{Cx, Res, Val};
 

@@ -5,10 +5,13 @@
 
 mod access;
 mod collections;
+mod containers;
 mod equality;
 mod library;
 mod loops;
+mod names;
 mod operators;
+mod ordering;
 mod rule;
 mod value;
 
@@ -18,42 +21,41 @@ use std::fmt::{self, Write};
 use bumpalo::Bump;
 
 pub use collections::*;
+pub use containers::METADATA;
 pub use equality::{equal, not_equal};
 pub use library::*;
 pub use loops::*;
+pub use names::{RESERVED, escape};
 pub use operators::*;
 pub(crate) use rule::run_rules;
-pub use rule::{LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
-pub use value::Val;
+pub use value::{NamedFormat, Val};
 
-use crate::document::character_count;
-use crate::document::{Document, Node};
-use crate::schema::{ANY, Shape};
+pub use crate::shape::{Cx, Error, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
+
+use crate::document::{Document, Node, character_count};
+use crate::shape::{ANY, Complaint, Shape};
 
 /// The server's limit on the cost of one expression.
 const EXPRESSION_BUDGET: u64 = 1_000_000;
 /// An expression whose temporary values pass this counts as over its budget.
 const MEMORY_BUDGET: usize = 512 << 20;
 
-/// A CEL error, which `||`, `&&`, `all` and `exists` can absorb. One pointer, so results fit in registers.
-#[derive(Clone, Copy, Debug)]
-pub struct Error<'a>(&'a &'a str);
-
 pub type Res<'a, T = Val<'a>> = Result<T, Error<'a>>;
 
-const NO_OVERLOAD: Error<'static> = Error(&"no such overload");
-const OVERFLOW: Error<'static> = Error(&"integer overflow");
-const UNSIGNED_OVERFLOW: Error<'static> = Error(&"unsigned integer overflow");
-const OVER_BUDGET: Error<'static> = Error(&"operation cancelled: actual cost limit exceeded");
+const NO_OVERLOAD: Error<'static> = Error(&Complaint::NoOverload("no such overload"));
+const OVERFLOW: Error<'static> = Error(&Complaint::Other("integer overflow"));
+const UNSIGNED_OVERFLOW: Error<'static> = Error(&Complaint::Other("unsigned integer overflow"));
+const OVER_BUDGET: Error<'static> = Error(&Complaint::Other("operation cancelled: actual cost limit exceeded"));
 
 impl<'a> Error<'a> {
     #[cold]
     fn new(arena: &'a Bump, message: fmt::Arguments<'_>) -> Self {
-        Self(arena.alloc(print(arena, message)))
+        Self(arena.alloc(Complaint::Other(print(arena, message))))
     }
 
     pub fn message(self) -> &'a str {
-        self.0
+        let (Complaint::NoOverload(message) | Complaint::Other(message)) = *self.0;
+        message
     }
 }
 
@@ -61,15 +63,6 @@ fn print<'a>(arena: &'a Bump, text: fmt::Arguments<'_>) -> &'a str {
     let mut out = bumpalo::collections::String::new_in(arena);
     let _ = out.write_fmt(text);
     out.into_bump_str()
-}
-
-/// The state of one expression's evaluation.
-pub struct Cx<'a> {
-    arena: &'a Bump,
-    /// In the server's units, and never more than the server would count.
-    spent: Cell<u64>,
-    old: Option<Node<'a>>,
-    shape: &'static Shape,
 }
 
 impl<'a> Cx<'a> {
@@ -91,7 +84,7 @@ impl<'a> Cx<'a> {
 
     #[inline]
     pub fn old(&self) -> Res<'a, Node<'a>> {
-        self.old.ok_or(Error(&"no such attribute(s): oldSelf"))
+        self.old.ok_or(Error(&Complaint::Other("no such attribute(s): oldSelf")))
     }
 
     /// `oldSelf` under `optionalOldSelf`.
@@ -146,7 +139,8 @@ impl<'a> Cx<'a> {
     #[cold]
     fn no_overload<T>(&self, function: &str, args: &[Val<'a>]) -> Res<'a, T> {
         let types: Vec<_> = args.iter().map(|arg| arg.type_name()).collect();
-        self.fail(format_args!("no such overload: {function}({})", types.join(", ")))
+        let message = print(self.arena, format_args!("no such overload: {function}({})", types.join(", ")));
+        Err(Error(self.arena.alloc(Complaint::NoOverload(message))))
     }
 
     fn text(&self, text: impl fmt::Display) -> Val<'a> {

@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::equality::{concatenate, order};
+use super::equality::concatenate;
+use super::ordering::order;
 use super::{Cx, Error, NO_OVERLOAD, OVERFLOW, Res, UNSIGNED_OVERFLOW, Val, print, tenth};
 use crate::document::{character_count, same_bytes};
 use crate::go::time::Time;
+use crate::shape::Complaint;
 
-const DIVISION_BY_ZERO: Error<'static> = Error(&"division by zero");
-const MODULUS_BY_ZERO: Error<'static> = Error(&"modulus by zero");
+const DIVISION_BY_ZERO: Error<'static> = Error(&Complaint::Other("division by zero"));
+const MODULUS_BY_ZERO: Error<'static> = Error(&Complaint::Other("modulus by zero"));
 const NANOS: i128 = 1_000_000_000;
 
 /// `left || right`: true if either is, even if the other fails.
@@ -160,5 +162,5 @@ fn shifted<'a>(time: Time, by: i128) -> Res<'a> {
 /// Timestamps run from the year 1 to the year 9999.
 pub(super) fn in_range<'a>(time: Time) -> Res<'a> {
     let fits = (-62_135_596_800..=253_402_300_799).contains(&time.seconds);
-    if fits { Ok(Val::Timestamp(time)) } else { Err(Error(&"timestamp overflow")) }
+    if fits { Ok(Val::Timestamp(time)) } else { Err(Error(&Complaint::Other("timestamp overflow"))) }
 }

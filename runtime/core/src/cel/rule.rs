@@ -1,11 +1,13 @@
 //! Running the rules of an object: transition rules, budgets, messages and ratcheting.
 
-use super::{Cx, EXPRESSION_BUDGET, OVER_BUDGET, Res};
+use super::{Cx, EXPRESSION_BUDGET, Error, OVER_BUDGET, Res};
 use crate::document::{Document, Node};
-use crate::findings::{Findings, Step};
+use crate::fault::Stage;
+use crate::findings::Findings;
 use crate::go::text::quote;
 use crate::path;
-use crate::schema::{Pairs, Shape};
+use crate::schema::Pairs;
+use crate::shape::{Complaint, OldSelf, Rule, Shape};
 use crate::verdict::{Cause, Reason};
 
 /// The server's limit on the cost of all rules of one object.
@@ -16,54 +18,7 @@ const SCRATCH_BYTES: usize = 1 << 20;
 const OUT_OF_BUDGET: &str = "failed due to running out of cost budget, no further validation rules will be run";
 const TOO_COSTLY: &str = "no further validation rules will be run due to call cost exceeds limit for";
 
-pub type Test = for<'a> fn(&Cx<'a>, Node<'a>) -> Res<'a, bool>;
-type Message = for<'a> fn(&Cx<'a>, Node<'a>) -> Res<'a, &'a str>;
-
-pub type LinkedTest = dyn for<'a> Fn(&Cx<'a>, Node<'a>) -> Res<'a, bool> + Send + Sync;
-pub type LinkedMessage = dyn for<'a> Fn(&Cx<'a>, Node<'a>) -> Res<'a, &'a str> + Send + Sync;
-
-/// The expressions of a rule that was linked, not compiled.
-pub struct LinkedRule {
-    pub test: &'static LinkedTest,
-    /// With its text.
-    pub message_expression: Option<(&'static LinkedMessage, &'static str)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OldSelf {
-    Unused,
-    Required,
-    Optional,
-}
-
-/// One entry of `x-kubernetes-validations`.
-pub struct Rule {
-    pub test: Test,
-    /// The rule's text. Empty if it has a message, which then stands for it.
-    pub source: &'static str,
-    pub message: &'static str,
-    /// With its text.
-    pub message_expression: Option<(Message, &'static str)>,
-    /// Stands in for `test` and `message_expression`.
-    pub linked: Option<&'static LinkedRule>,
-    pub reason: Reason,
-    /// As the server prints it, and as the names along it.
-    pub field_path: Option<(&'static str, &'static [&'static str])>,
-    pub old_self: OldSelf,
-}
-
 impl Rule {
-    pub const PLAIN: Self = Self {
-        test: |_, _| Ok(true),
-        source: "",
-        message: "",
-        message_expression: None,
-        linked: None,
-        reason: Reason::Invalid,
-        field_path: None,
-        old_self: OldSelf::Unused,
-    };
-
     #[inline]
     fn holds<'a>(&self, cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
         match self.linked {
@@ -142,15 +97,15 @@ impl Run<'_> {
             _ if spent > EXPRESSION_BUDGET => {
                 (format!("'{}': {TOO_COSTLY} rule: {name}", OVER_BUDGET.message()), Err(Stop))
             }
-            (_, Err(error)) if error.message().starts_with("no such overload") => {
+            (_, Err(Error(Complaint::NoOverload(message)))) => {
                 let mismatch = "call arguments did not match a supported operator, function or macro signature";
-                (format!("'{}': {mismatch} for rule: {name}", error.message()), Ok(()))
+                (format!("'{message}': {mismatch} for rule: {name}"), Ok(()))
             }
             (_, Err(error)) => (format!("{} evaluating rule: {name}", error.message()), Ok(())),
             (_, Ok(_)) => return self.broken(cx, this, rule),
         };
-        let cause = Cause::invalid(path::keyed(this, self.root), quote(cx.shape.ty.name()), &detail);
-        self.findings.refuse(Step::Other, this, cause);
+        let cause = Cause::invalid(self.root.path_to(this), quote(cx.shape.ty.name()), &detail);
+        self.findings.refuse(Stage::Other, this, cause);
         then
     }
 
@@ -179,7 +134,7 @@ impl Run<'_> {
             }
         }
         if rule.old_self != OldSelf::Unused || !self.pairs.forgives(this) {
-            let (mut field, mut place) = (path::keyed(this, self.root), this);
+            let (mut field, mut place) = (self.root.path_to(this), this);
             if let Some((spelling, names)) = rule.field_path {
                 field = path::join(&field, spelling);
                 place = names
@@ -188,7 +143,7 @@ impl Run<'_> {
                     .unwrap_or_else(|nearest| nearest);
             }
             let detail = if reason == Reason::Duplicate { String::new() } else { detail.unwrap_or_else(written) };
-            self.findings.refuse(Step::Other, place, Cause::new(field, reason, quote(cx.shape.ty.name()), &detail));
+            self.findings.refuse(Stage::Other, place, Cause::new(field, reason, quote(cx.shape.ty.name()), &detail));
         }
         then
     }

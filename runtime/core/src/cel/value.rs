@@ -2,16 +2,14 @@
 
 use std::net::IpAddr;
 
-use super::library::NamedFormat;
 use super::{NO_OVERLOAD, Res};
-use crate::document::Node;
-use crate::document::character_count;
+use crate::document::{Node, character_count};
 use crate::go::net::Cidr;
 use crate::go::quantity::Quantity;
 use crate::go::semver::Semver;
 use crate::go::time::Time;
 use crate::go::url::Url;
-use crate::schema::{ListType, Shape};
+use crate::shape::{ListType, Shape};
 
 #[derive(Clone, Copy)]
 pub enum Val<'a> {
@@ -52,6 +50,14 @@ pub enum Map<'a> {
     Stored(Node<'a>, &'static Shape),
     /// Sorted by key.
     Built(&'a [(Val<'a>, Val<'a>)]),
+}
+
+/// A value of the format library.
+pub struct NamedFormat {
+    pub name: &'static str,
+    pub(super) problems: fn(&str) -> Vec<String>,
+    /// What the server charges for each ten characters.
+    pub(super) cost: u64,
 }
 
 impl<'a> Val<'a> {

@@ -112,6 +112,10 @@ impl<'a> Node<'a> {
         self.slot.key_hash == key_hash(key.as_bytes()) && same_bytes(key.as_bytes(), self.key_bytes())
     }
 
+    pub(crate) fn is_item(self) -> bool {
+        self.parent().is_some_and(|parent| parent.tag() == Tag::List)
+    }
+
     /// A list item's position.
     pub fn index(self) -> usize {
         self.slot.key.start as usize

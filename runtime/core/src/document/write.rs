@@ -25,25 +25,25 @@ impl Node<'_> {
 }
 
 fn write(root: Node<'_>, style: Style) -> String {
-    enum Step<'a> {
+    enum Pending<'a> {
         Value(Node<'a>),
         Member(Node<'a>),
         Punctuation(char),
     }
     let mut out = String::new();
-    let mut steps = vec![Step::Value(root)];
+    let mut steps = vec![Pending::Value(root)];
     while let Some(step) = steps.pop() {
         let node = match step {
-            Step::Punctuation(mark) => {
+            Pending::Punctuation(mark) => {
                 out.push(mark);
                 continue;
             }
-            Step::Member(node) => {
+            Pending::Member(node) => {
                 escape(&mut out, node.key(), style);
                 out.push(':');
                 node
             }
-            Step::Value(node) => node,
+            Pending::Value(node) => node,
         };
         if !matches!(node.tag(), Tag::List | Tag::Object) {
             scalar(&mut out, node, style);
@@ -55,10 +55,10 @@ fn write(root: Node<'_>, style: Style) -> String {
             children.sort_by_key(|member| member.key());
         }
         out.push(if is_object { '{' } else { '[' });
-        steps.push(Step::Punctuation(if is_object { '}' } else { ']' }));
+        steps.push(Pending::Punctuation(if is_object { '}' } else { ']' }));
         for (position, child) in children.into_iter().enumerate().rev() {
-            steps.push(if is_object { Step::Member(child) } else { Step::Value(child) });
-            steps.extend((position > 0).then_some(Step::Punctuation(',')));
+            steps.push(if is_object { Pending::Member(child) } else { Pending::Value(child) });
+            steps.extend((position > 0).then_some(Pending::Punctuation(',')));
         }
     }
     out

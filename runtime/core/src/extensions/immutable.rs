@@ -2,8 +2,8 @@
 
 use super::{Change, Enforcer, Path};
 use crate::document::{Index, Node, Numbers, Tag};
-use crate::findings::{Fault, Step};
-use crate::schema::{ANY, ListType, Shape};
+use crate::fault::{Fault, Stage};
+use crate::shape::{ANY, ListType, Shape};
 use crate::verdict::{Cause, Reason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,7 +70,7 @@ impl<'a> Enforcer<'a> {
         let explanation = rule.message.unwrap_or(forbidden.explanation());
         if rule.warn {
             let cause = Cause { field: path.to_string(), reason: Reason::Forbidden, message: explanation.to_owned() };
-            self.findings.warnings.push(Fault::new(Step::Other, change.place, cause));
+            self.findings.warnings.push(Fault::new(Stage::Other, change.place, cause));
         } else {
             self.deny(Reason::Forbidden, change, path, &format!("{explanation}; {}", Forbid::ADVICE));
         }

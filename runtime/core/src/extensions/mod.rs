@@ -12,10 +12,11 @@ pub use immutable::{Forbid, Immutable};
 pub use reference::{Candidate, Reference};
 
 use crate::document::{Id, Index, Node, Numbers, Tag};
-use crate::findings::{Findings, Step};
-use crate::schema::{ANY, ListType, Shape, Type};
-use crate::session::DEFAULT_NAMESPACE;
-use crate::validator::Kind;
+use crate::fault::Stage;
+use crate::findings::Findings;
+use crate::keywords::Type;
+use crate::metadata::DEFAULT_NAMESPACE;
+use crate::shape::{ANY, ListType, Shape};
 use crate::verdict::{Cause, Reason};
 
 /// The extensions at and below one place in a schema. Places without any are left out.
@@ -132,22 +133,20 @@ struct Enforcer<'a> {
     faulted: Option<HashSet<Id>>,
 }
 
-pub(crate) fn check<'a>(
-    kind: &Kind,
-    new: Node<'a>,
-    old: Option<Node<'a>>,
-    user: Option<&str>,
-    findings: &'a mut Findings,
-) {
-    let exempt = user.is_some_and(|user| kind.exempt_users.iter().any(|pattern| pattern.is_match(user)));
-    let change = Change { new: Some(new), old, is_update: old.is_some(), shape: kind.shape, place: new };
-    if let Some(marks) = kind.marks {
-        Enforcer { findings, exempt, root: new, namespaced: kind.namespaced, faulted: None }.visit(
-            marks,
-            change,
-            &Path::Root,
-        );
-    }
+/// A whole object, and what the extensions need to know of its kind and its sender.
+pub(crate) struct Submission<'a> {
+    pub new: Node<'a>,
+    pub old: Option<Node<'a>>,
+    pub shape: &'static Shape,
+    pub namespaced: bool,
+    /// Its sender may change what is immutable.
+    pub exempt: bool,
+}
+
+pub(crate) fn check<'a>(marks: &'static Marks, submission: Submission<'a>, findings: &'a mut Findings) {
+    let Submission { new, old, shape, namespaced, exempt } = submission;
+    let change = Change { new: Some(new), old, is_update: old.is_some(), shape, place: new };
+    Enforcer { findings, exempt, root: new, namespaced, faulted: None }.visit(marks, change, &Path::Root);
 }
 
 impl<'a> Enforcer<'a> {
@@ -213,12 +212,12 @@ impl<'a> Enforcer<'a> {
     #[cold]
     fn schema_faulted(&mut self, node: Node<'_>) -> bool {
         let faults = &self.findings.faults;
-        let anchors = || faults.iter().filter(|fault| fault.step == Step::Schema).map(|fault| fault.anchor).collect();
+        let anchors = || faults.iter().filter(|fault| fault.stage == Stage::Schema).map(|fault| fault.anchor).collect();
         self.faulted.get_or_insert_with(anchors).contains(&node.id())
     }
 
     #[cold]
     fn deny(&mut self, reason: Reason, change: Change<'a>, path: &Path<'_>, detail: &str) {
-        self.findings.refuse(Step::Other, change.place, Cause::new(path.to_string(), reason, "", detail));
+        self.findings.refuse(Stage::Other, change.place, Cause::new(path.to_string(), reason, "", detail));
     }
 }

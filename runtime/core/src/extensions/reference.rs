@@ -1,11 +1,10 @@
 //! `x-crdc-reference`: its declaration, and the checks that need no look-up.
 
 use super::{Change, Enforcer, Path, fits, is_set};
-use crate::cel::{Cx, LinkedTest, Test};
 use crate::document::{Node, Tag};
 use crate::go::text::quote;
 use crate::path;
-use crate::schema::Shape;
+use crate::shape::{Cx, LinkedTest, Shape, Test};
 use crate::verdict::Reason;
 
 pub struct Reference {

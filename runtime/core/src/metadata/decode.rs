@@ -1,12 +1,17 @@
 //! What decoding into Go's `ObjectMeta` does: refuse wrong types, prune unknown fields, drop empty ones.
 
 use crate::document::{Document, Id, Node, Tag};
+use crate::fault::Hint;
 use crate::findings::{Findings, Unknown};
 use crate::go::time;
-use crate::schema::{ANY, Presence, Shape};
+use crate::shape::{ANY, Presence, Shape};
 
-/// The offending node and Go's message.
-pub(crate) type Malformed = (Id, String);
+pub(crate) struct Malformed {
+    pub node: Id,
+    /// Go's.
+    pub message: String,
+    pub hint: Hint,
+}
 
 #[derive(Clone, Copy)]
 enum GoType {
@@ -89,7 +94,8 @@ fn object_meta_field(name: &[u8]) -> Option<GoType> {
 pub(crate) fn decode(doc: &mut Document, findings: &mut Findings, meta: Id) -> Result<(), Malformed> {
     let node = doc.node(meta);
     if !matches!(node.tag(), Tag::Object | Tag::Null) {
-        return Err((meta, format!("json: cannot unmarshal {} into Go value of type v1.ObjectMeta", json_type(node))));
+        let message = format!("json: cannot unmarshal {} into Go value of type v1.ObjectMeta", json_type(node));
+        return Err(Malformed { node: meta, message, hint: Hint::None });
     }
     decode_struct(doc, findings, meta, &OBJECT_META)
 }
@@ -143,12 +149,16 @@ fn decode_field(
         }
         (GoType::Time, Tag::String) => {
             let text = node.as_str().unwrap_or_default();
-            return time::check_rfc3339(text).map(|()| true).map_err(|problem| (id, problem));
+            return time::check_rfc3339(text).map(|()| true).map_err(|message| Malformed {
+                node: id,
+                message,
+                hint: Hint::None,
+            });
         }
         (GoType::StringMap, Tag::Object) | (GoType::Strings | GoType::Structs(_), Tag::List) => {
             return decode_elements(doc, findings, id, ty, of).map(|()| !doc.node(id).is_empty());
         }
-        (GoType::String | GoType::Time, _) => "string".to_owned(),
+        (GoType::String | GoType::Time, _) => return Err(not_a_string(node, node, of)),
         (GoType::Text(name), _) => name.to_owned(),
         (GoType::Int64, _) => "int64".to_owned(),
         (GoType::Bool, _) => "bool".to_owned(),
@@ -187,7 +197,7 @@ fn decode_elements(
                 let empty = doc.push(Tag::String, 0, 0);
                 doc.replace(element, empty);
             }
-            _ => return Err(mistyped(node, doc.node(id), of, "string")),
+            _ => return Err(not_a_string(node, doc.node(id), of)),
         }
     }
     Ok(())
@@ -200,7 +210,13 @@ fn mistyped(node: Node<'_>, field: Node<'_>, of: &Struct, expected: &str) -> Mal
         _ => json_type(node).to_owned(),
     };
     let place = format!("{}.{}{}", of.name, of.path, field.key());
-    (node.id(), format!("json: cannot unmarshal {found} into Go struct field {place} of type {expected}"))
+    let message = format!("json: cannot unmarshal {found} into Go struct field {place} of type {expected}");
+    Malformed { node: node.id(), message, hint: Hint::None }
+}
+
+#[cold]
+fn not_a_string(node: Node<'_>, field: Node<'_>, of: &Struct) -> Malformed {
+    Malformed { hint: Hint::WantsString, ..mistyped(node, field, of, "string") }
 }
 
 fn json_type(node: Node<'_>) -> &'static str {

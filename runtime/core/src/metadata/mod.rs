@@ -7,43 +7,44 @@ pub(crate) use decode::decode;
 pub(crate) use rules::{Meta, Names};
 
 use crate::document::{Document, Id};
-use crate::findings::{Findings, Step};
+use crate::fault::Stage;
+use crate::findings::Findings;
 use crate::go::names;
-use crate::go::text::quote;
+use crate::keywords::shown;
 use crate::path;
-use crate::schema::{Shape, shown};
+use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
+
+/// Where kubectl puts an object that names no namespace.
+pub const DEFAULT_NAMESPACE: &str = "default";
 
 /// Decodes, and if `judging` checks, the type and metadata of an `x-kubernetes-embedded-resource`.
 #[inline(never)]
 pub(crate) fn embedded(doc: &mut Document, findings: &mut Findings, id: Id, root: &'static Shape, judging: bool) {
     let decoded = doc.node(id).get("metadata").map(|meta| meta.id()).map(|meta| decode(doc, findings, meta));
     let object = doc.node(id);
-    let field = |name: &str| path::join(&path::keyed(object, root), name);
+    let field = |name: &str| path::join(&root.path_to(object), name);
     if let Some((meta, Err(problem))) = object.get("metadata").zip(decoded) {
-        return findings.refuse(
-            Step::Decode,
-            doc.node(problem.0),
-            Cause::invalid(field("metadata"), shown(meta), &problem.1),
-        );
+        let cause = Cause::invalid(field("metadata"), shown(meta), &problem.message);
+        return findings.refuse_with_hint(Stage::Decode, doc.node(problem.node), cause, problem.hint);
     }
     for name in ["apiVersion", "kind"] {
         let Some(node) = object.get(name) else {
             if judging {
-                findings.refuse(Step::Embedded, object, Cause::new(field(name), Reason::Required, "", ""));
+                findings.refuse(Stage::Embedded, object, Cause::new(field(name), Reason::Required, "", ""));
             }
             continue;
         };
-        let (step, problem) = match node.as_str() {
-            None => (Step::Decode, Some("must be a string".to_owned())),
-            Some(text) => (Step::Embedded, type_field_problem(name, text).filter(|_| judging)),
+        let (stage, problem) = match node.as_str() {
+            None => (Stage::Decode, Some("must be a string".to_owned())),
+            Some(text) => (Stage::Embedded, type_field_problem(name, text).filter(|_| judging)),
         };
         if let Some(problem) = problem {
-            findings.refuse(step, node, Cause::invalid(field(name), shown(node), &problem));
+            findings.refuse(stage, node, Cause::invalid(field(name), shown(node), &problem));
         }
     }
     if judging && let Some(node) = object.get("metadata") {
-        Meta { node, findings, step: Step::Embedded, root }.check(Names::PathSegment);
+        Meta { node, findings, stage: Stage::Embedded, root }.check(Names::PathSegment);
     }
 }
 
@@ -73,8 +74,4 @@ pub(crate) fn generate_name(doc: &mut Document, meta: Id) {
         name[kept..kept + suffix.len()].copy_from_slice(suffix.as_bytes());
         doc.set_string(meta, "name", str::from_utf8(&name[..kept + suffix.len()]).unwrap_or_default());
     }
-}
-
-fn quoted_list<'a>(items: impl Iterator<Item = &'a str>, separator: &str) -> String {
-    items.map(quote).collect::<Vec<_>>().join(separator)
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::quoted_list;
 use crate::document::Node;
-use crate::findings::{Findings, Step};
+use crate::fault::Stage;
+use crate::findings::Findings;
 use crate::go::names;
 use crate::go::text::quote;
+use crate::keywords::shown;
 use crate::path;
-use crate::schema::{Shape, shown};
+use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
 
 const ANNOTATION_BYTES: usize = 256 << 10;
@@ -23,7 +24,7 @@ pub(crate) enum Names {
 pub(crate) struct Meta<'a> {
     pub node: Node<'a>,
     pub findings: &'a mut Findings,
-    pub step: Step,
+    pub stage: Stage,
     pub root: &'static Shape,
 }
 
@@ -44,7 +45,7 @@ impl<'a> Meta<'a> {
                 (b"finalizers", _) => self.finalizers(member),
                 (b"ownerReferences", _) => self.owners(member),
                 // The server sets the root's generation itself.
-                (b"generation", _) if self.step == Step::Embedded && member.as_i64() < Some(0) => {
+                (b"generation", _) if self.stage == Stage::Embedded && member.as_i64() < Some(0) => {
                     self.invalid(member, "", &shown(member), "must be greater than or equal to 0");
                 }
                 _ => {}
@@ -69,7 +70,7 @@ impl<'a> Meta<'a> {
                     "no new finalizers can be added if the object is being deleted, found new finalizers []string{{{added}}}"
                 );
                 self.findings.refuse(
-                    self.step,
+                    self.stage,
                     finalizers,
                     Cause::new("metadata.finalizers", Reason::Forbidden, "", &detail),
                 );
@@ -93,8 +94,8 @@ impl<'a> Meta<'a> {
         }
         if size > ANNOTATION_BYTES {
             let detail = format!("may not be more than {ANNOTATION_BYTES} bytes");
-            let cause = Cause::new(path::keyed(annotations, self.root), Reason::TooLong, "", &detail);
-            self.findings.refuse(self.step, annotations, cause);
+            let cause = Cause::new(self.root.path_to(annotations), Reason::TooLong, "", &detail);
+            self.findings.refuse(self.stage, annotations, cause);
         }
     }
 
@@ -149,21 +150,17 @@ impl<'a> Meta<'a> {
     #[inline]
     fn report(&mut self, field: Node<'a>, place: Node<'a>, value: &str, problems: Vec<String>) {
         for problem in problems {
-            self.findings.refuse(
-                self.step,
-                place,
-                Cause::invalid(path::keyed(field, self.root), quote(value), &problem),
-            );
+            self.findings.refuse(self.stage, place, Cause::invalid(self.root.path_to(field), quote(value), &problem));
         }
     }
 
     #[cold]
     fn invalid(&mut self, field: Node<'a>, child: &str, value: &str, detail: &str) {
-        let mut path = path::keyed(field, self.root);
+        let mut path = self.root.path_to(field);
         if !child.is_empty() {
             path = path::join(&path, child);
         }
-        self.findings.refuse(self.step, field, Cause::invalid(path, value, detail));
+        self.findings.refuse(self.stage, field, Cause::invalid(path, value, detail));
     }
 }
 
@@ -173,4 +170,8 @@ fn owner_json(owner: Node<'_>) -> String {
         .into_iter()
         .filter_map(|name| Some(format!("\"{name}\":{}", owner.get(name)?.to_go_json())));
     format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+}
+
+fn quoted_list<'a>(items: impl Iterator<Item = &'a str>, separator: &str) -> String {
+    items.map(quote).collect::<Vec<_>>().join(separator)
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::{Lookup, LookupError, Target};
 use crate::document::Node;
-use crate::session::{DEFAULT_NAMESPACE, Session};
+use crate::metadata::DEFAULT_NAMESPACE;
+use crate::session::Session;
 use crate::{Cause, Invalid, Reason};
 
 /// Objects of any kind, found by group, kind, namespace and name, in whichever version they were given.

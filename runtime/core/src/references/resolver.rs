@@ -6,9 +6,10 @@ use std::collections::HashMap;
 use super::{Lookup, Reference, ResolveError, Resolved, State, Target, Unresolved, sites};
 use crate::document::{Id, Node, Tag};
 use crate::extensions::{self, Candidate};
+use crate::kind::Kind;
+use crate::metadata::DEFAULT_NAMESPACE;
 use crate::path::follow;
-use crate::session::{DEFAULT_NAMESPACE, Session};
-use crate::validator::Kind;
+use crate::session::Session;
 use crate::{Invalid, Validator};
 
 /// A longer chain of references is taken for a cycle.

@@ -2,8 +2,8 @@
 
 use crate::document::{Id, Node, Tag};
 use crate::extensions::{Marks, Path, Reference};
+use crate::kind::Kind;
 use crate::path::steps;
-use crate::validator::Kind;
 
 pub(super) struct Site {
     pub field: String,

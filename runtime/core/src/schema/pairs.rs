@@ -2,8 +2,8 @@
 //!
 //! Only faults and transition rules ask, so pairs are found on demand and remembered.
 
-use super::{ListType, Shape};
 use crate::document::{Id, Index, Node, Numbers, Tag};
+use crate::shape::{ListType, Shape};
 
 #[derive(Clone, Copy, Default)]
 struct Entry {

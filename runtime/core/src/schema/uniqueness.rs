@@ -2,19 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::{Shape, shown};
 use crate::document::{Index, Node, Numbers, Tag, write_string};
-use crate::findings::{Findings, Step};
-use crate::path;
+use crate::fault::Stage;
+use crate::findings::Findings;
+use crate::keywords::shown;
+use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
 
 pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape, findings: &mut Findings) {
     let keys = shape.map_keys();
     let misfit = |item: &Node<'_>| !keys.is_empty() && !matches!(item.tag(), Tag::Object | Tag::Null);
     if let Some(item) = list.children().find(misfit) {
-        let cause =
-            Cause::invalid(path::keyed(item, root), shown(item), "must be an object for an array of list-type map");
-        return findings.refuse(Step::Uniqueness, item, cause);
+        let cause = Cause::invalid(root.path_to(item), shown(item), "must be an object for an array of list-type map");
+        return findings.refuse(Stage::Uniqueness, item, cause);
     }
     if list.len() < 2 {
         return;
@@ -29,7 +29,7 @@ pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape,
             && reported.get_or_insert_with(HashSet::new).insert(first.id())
         {
             let value = if keys.is_empty() { shown(item) } else { key_object(item, keys) };
-            findings.refuse(Step::Uniqueness, item, Cause::new(path::keyed(item, root), Reason::Duplicate, value, ""));
+            findings.refuse(Stage::Uniqueness, item, Cause::new(root.path_to(item), Reason::Duplicate, value, ""));
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The one pass over an object: prune, default and check each value, children first.
 
-use super::shape::Field;
-use super::{Check, ListType, Presence, Shape, UNDECLARED, uniqueness};
+use super::uniqueness;
 use crate::document::{Document, Id, Tag};
 use crate::findings::{Findings, Unknown};
+use crate::keywords::Check;
 use crate::metadata;
+use crate::shape::{Field, ListType, Presence, Shape, UNDECLARED};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {

@@ -6,6 +6,7 @@ use crate::cel::operators::in_range;
 use crate::cel::{Cx, Error, OVERFLOW, Res, UNSIGNED_OVERFLOW, tenth};
 use crate::go::time::Time;
 use crate::go::{duration, text, time};
+use crate::shape::Complaint;
 
 fn parsed<'a, T>(cx: &Cx<'a>, value: Option<T>, target: &str) -> Res<'a, T> {
     value.map_or_else(|| cx.fail(format_args!("type conversion error from 'string' to '{target}'")), Ok)
@@ -42,7 +43,7 @@ functions! {
         [scalar @ (Bool(_) | Int(_) | Uint(_) | Double(_))] => cx.text(scalar),
         [Bytes(bytes)] => {
             cx.spend(tenth(bytes.len()))?;
-            String(str::from_utf8(bytes).map_err(|_| Error(&"invalid UTF-8 in bytes, cannot convert to string"))?)
+            String(str::from_utf8(bytes).map_err(|_| Error(&Complaint::Other("invalid UTF-8 in bytes, cannot convert to string")))?)
         },
         [Timestamp(time)] => cx.text(time),
         [Duration(nanos)] => cx.text(format_args!("{}s", (nanos / 1_000_000_000) as f64 + (nanos % 1_000_000_000) as f64 / 1e9)),

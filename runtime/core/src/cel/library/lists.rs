@@ -7,9 +7,11 @@ use bumpalo::collections::Vec as ArenaVec;
 use super::functions;
 use super::strings::search;
 use crate::cel::Val::{Bool, Bytes, Int, List, Map, String};
-use crate::cel::equality::{key_order, order, values_equal};
+use crate::cel::equality::values_equal;
+use crate::cel::ordering::{key_order, order};
 use crate::cel::value::List as Items;
 use crate::cel::{Cx, Error, Res, Val, add};
+use crate::shape::Complaint;
 
 functions! {
     is_sorted as "isSorted"(cx) {
@@ -34,10 +36,10 @@ functions! {
         },
     }
     min as "min"(cx) {
-        [List(list)] => extreme(cx, list, Ordering::Less)?.ok_or(Error(&"min called on empty list"))?,
+        [List(list)] => extreme(cx, list, Ordering::Less)?.ok_or(Error(&Complaint::Other("min called on empty list")))?,
     }
     max as "max"(cx) {
-        [List(list)] => extreme(cx, list, Ordering::Greater)?.ok_or(Error(&"max called on empty list"))?,
+        [List(list)] => extreme(cx, list, Ordering::Greater)?.ok_or(Error(&Complaint::Other("max called on empty list")))?,
     }
     index_of as "indexOf"(cx) {
         [List(list), wanted] => Int(positions(cx, list, wanted)?.next().unwrap_or(-1)),

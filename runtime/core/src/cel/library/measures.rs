@@ -4,6 +4,7 @@ use super::functions;
 use crate::cel::Val::{Bool, Double, Int, Quantity, Semver, String};
 use crate::cel::{Cx, Error, Res};
 use crate::go::{quantity, semver};
+use crate::shape::Complaint;
 
 functions! {
     is_quantity as "isQuantity"(cx) {
@@ -22,7 +23,7 @@ functions! {
         [Quantity(amount)] => Bool(amount.as_integer().is_some()),
     }
     as_integer as "asInteger"(cx) {
-        [Quantity(amount)] => Int(amount.as_integer().ok_or(Error(&"cannot convert value to integer"))?),
+        [Quantity(amount)] => Int(amount.as_integer().ok_or(Error(&Complaint::Other("cannot convert value to integer")))?),
     }
     as_approximate_float as "asApproximateFloat"(cx) {
         [Quantity(amount)] => Double(amount.as_approximate_float()),

@@ -2,18 +2,11 @@
 
 use super::functions;
 use crate::cel::Val::{self, String as Text};
-use crate::cel::tenth;
+use crate::cel::{NamedFormat, tenth};
 use crate::document::character_count;
 use crate::go::formats::Format;
 use crate::go::names::{self, mask_trailing_dash};
 use crate::go::url;
-
-pub struct NamedFormat {
-    pub name: &'static str,
-    problems: fn(&str) -> Vec<String>,
-    /// What the server charges for each ten characters.
-    cost: u64,
-}
 
 pub static NAMED_FORMATS: [NamedFormat; 13] = [
     NamedFormat { name: "dns1123Label", problems: names::dns1123_label, cost: 8 },

@@ -4,6 +4,7 @@ use super::functions;
 use crate::cel::Val::{self, Bool, List, Optional};
 use crate::cel::value::{List as Items, Map};
 use crate::cel::{Error, Res};
+use crate::shape::Complaint;
 
 functions! {
     optional_of as "optional.of"(cx) {
@@ -19,7 +20,7 @@ functions! {
         [Optional(value)] => Bool(value.is_some()),
     }
     value as "value"(cx) {
-        [Optional(value)] => *value.ok_or(Error(&"optional.none() dereference"))?,
+        [Optional(value)] => *value.ok_or(Error(&Complaint::Other("optional.none() dereference")))?,
     }
     first as "first"(cx) {
         [List(list)] => cx.optional(list.get(0).transpose()?),

@@ -2,7 +2,7 @@
 
 use crate::cel::{Cx, Res, tenth};
 use crate::document::character_count;
-use crate::schema::Pattern;
+use crate::keywords::Pattern;
 
 fn spend<'a>(cx: &Cx<'a>, text: &str, pattern: &str) -> Res<'a, ()> {
     cx.spend(tenth(character_count(text) + 1) * character_count(pattern).div_ceil(4) as u64)

@@ -1,6 +1,6 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`. Branches are tried in silence, and run again only to explain a failure.
 
-use super::Check;
+use super::check::Check;
 use crate::document::{Node, Tag};
 use crate::go::text::quote;
 use crate::verdict::Cause;

@@ -1,47 +1,15 @@
 //! The facts that generated code states about each distinct schema.
+//!
+//! A [`Shape`] holds its [`Rule`]s, and a rule is given its shape in a [`Cx`], so the three share this module.
 
-use super::Check;
-use crate::cel::Rule;
-use crate::document::{Node, Tag, key_hash, same_bytes};
-use crate::go::formats::Format;
+use std::cell::Cell;
 
-/// A schema's `type`. Each value is the set of [`Tag`]s that plainly have it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(u8)]
-pub enum Type {
-    #[default]
-    Any = u8::MAX,
-    Boolean = 1 << Tag::Bool as u8,
-    Integer = 1 << Tag::Int as u8,
-    Number = 1 << Tag::Int as u8 | 1 << Tag::Float as u8,
-    String = 1 << Tag::String as u8,
-    IntOrString = 1 << Tag::Int as u8 | 1 << Tag::String as u8,
-    Array = 1 << Tag::List as u8,
-    Object = 1 << Tag::Object as u8,
-}
+use bumpalo::Bump;
 
-impl Type {
-    #[inline]
-    pub(crate) fn includes(self, tag: Tag) -> bool {
-        self as u8 & 1 << tag as u8 != 0
-    }
-
-    /// As written in a schema.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Any | Self::IntOrString => "",
-            Self::Boolean => "boolean",
-            Self::Integer => "integer",
-            Self::Number => "number",
-            Self::String => "string",
-            Self::Array => "array",
-            Self::Object => "object",
-        }
-    }
-}
-
-/// A known `format`, and the schema's spelling of it.
-pub type NamedFormat<'a> = (Format, &'a str);
+use crate::document::{Node, key_hash, same_bytes};
+use crate::keywords::{Check, SpeltFormat, Type};
+use crate::path;
+use crate::verdict::Reason;
 
 /// What happens when an object lacks a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +32,7 @@ pub type LinkedCheck = dyn Fn(&mut Check<'_>, Node<'_>) + Send + Sync;
 
 pub struct Shape {
     pub ty: Type,
-    pub format: Option<NamedFormat<'static>>,
+    pub format: Option<SpeltFormat<'static>>,
     pub nullable: bool,
     /// Keeps the fields that have no schema.
     pub preserve: bool,
@@ -145,6 +113,22 @@ impl Shape {
         self.field(name).or(self.values.filter(|&values| !std::ptr::eq(values, &UNDECLARED)))
     }
 
+    /// The path to `node` from a root of this shape: `spec.labels[app]`, as in all but schema errors.
+    #[cold]
+    pub(crate) fn path_to(&'static self, node: Node<'_>) -> String {
+        let mut above = Some(self);
+        path::spell(node, None, |step| {
+            let Some(shape) = above else { return false };
+            if step.is_item() {
+                above = shape.items;
+                return false;
+            }
+            let field = shape.field(step.key());
+            above = field.or(shape.values);
+            field.is_none() && shape.values.is_some()
+        })
+    }
+
     pub(crate) fn map_keys(&self) -> &'static [&'static str] {
         if let ListType::Map(keys) = self.list { keys } else { &[] }
     }
@@ -161,3 +145,73 @@ pub static ANY: Shape = Shape { preserve: true, ..Shape::ANY };
 pub static OPAQUE_OBJECT: Shape = Shape { preserve: true, ..Shape::OBJECT };
 /// The values under `additionalProperties: true`: anything, but objects lose their members.
 pub static UNDECLARED: Shape = Shape { nullable: true, ..Shape::ANY };
+
+pub type Test = for<'a> fn(&Cx<'a>, Node<'a>) -> Result<bool, Error<'a>>;
+type Message = for<'a> fn(&Cx<'a>, Node<'a>) -> Result<&'a str, Error<'a>>;
+
+pub type LinkedTest = dyn for<'a> Fn(&Cx<'a>, Node<'a>) -> Result<bool, Error<'a>> + Send + Sync;
+pub type LinkedMessage = dyn for<'a> Fn(&Cx<'a>, Node<'a>) -> Result<&'a str, Error<'a>> + Send + Sync;
+
+/// The expressions of a rule that was linked, not compiled.
+pub struct LinkedRule {
+    pub test: &'static LinkedTest,
+    /// With its text.
+    pub message_expression: Option<(&'static LinkedMessage, &'static str)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OldSelf {
+    Unused,
+    Required,
+    Optional,
+}
+
+/// One entry of `x-kubernetes-validations`.
+pub struct Rule {
+    pub test: Test,
+    /// The rule's text. Empty if it has a message, which then stands for it.
+    pub source: &'static str,
+    pub message: &'static str,
+    /// With its text.
+    pub message_expression: Option<(Message, &'static str)>,
+    /// Stands in for `test` and `message_expression`.
+    pub linked: Option<&'static LinkedRule>,
+    pub reason: Reason,
+    /// As the server prints it, and as the names along it.
+    pub field_path: Option<(&'static str, &'static [&'static str])>,
+    pub old_self: OldSelf,
+}
+
+impl Rule {
+    pub const PLAIN: Self = Self {
+        test: |_, _| Ok(true),
+        source: "",
+        message: "",
+        message_expression: None,
+        linked: None,
+        reason: Reason::Invalid,
+        field_path: None,
+        old_self: OldSelf::Unused,
+    };
+}
+
+/// The state of one expression's evaluation. Its methods are in `cel`.
+pub struct Cx<'a> {
+    pub(crate) arena: &'a Bump,
+    /// In the server's units, and never more than the server would count.
+    pub(crate) spent: Cell<u64>,
+    pub(crate) old: Option<Node<'a>>,
+    pub(crate) shape: &'static Shape,
+}
+
+/// A CEL error, which `||`, `&&`, `all` and `exists` can absorb. One pointer, so results fit in registers.
+#[derive(Clone, Copy, Debug)]
+pub struct Error<'a>(pub(crate) &'a Complaint<'a>);
+
+/// An error's message.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Complaint<'a> {
+    /// An operand has a type that its function does not take, which the server reports in other words.
+    NoOverload(&'a str),
+    Other(&'a str),
+}

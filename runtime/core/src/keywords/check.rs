@@ -1,8 +1,11 @@
 //! The keywords that constrain a value. Each passes over values of another type, as the server does.
 
-use super::{NamedFormat, Pattern, Type, numbers, shown};
+use super::arithmetic::{is_json_integer, truncate};
+use super::pattern::Pattern;
+use super::shown::shown;
+use super::types::{SpeltFormat, Type};
 use crate::document::{Document, Id, Node, Numbers, Tag, same_bytes};
-use crate::findings::{Fault, Step};
+use crate::fault::{Fault, Hint, Stage};
 use crate::go::text::quote;
 use crate::path;
 use crate::verdict::{Cause, Reason};
@@ -60,7 +63,7 @@ impl<'a> Check<'a> {
         let cause = describe(path::dotted(node, None), &path::dotted(node, self.base));
         let anchor = self.anchor.unwrap_or(node.id());
         if let Some(faults) = &mut self.faults {
-            faults.push(Fault { anchor, ..Fault::new(Step::Schema, node, cause) });
+            faults.push(Fault { anchor, ..Fault::new(Stage::Schema, node, cause) });
         }
     }
 
@@ -81,10 +84,10 @@ impl<'a> Check<'a> {
     }
 
     /// `type`, which a known `format` bends: lists then pass for strings, and the message names the format.
-    pub fn of_type(&mut self, node: Node<'_>, ty: Type, format: Option<NamedFormat<'_>>) {
+    pub fn of_type(&mut self, node: Node<'_>, ty: Type, format: Option<SpeltFormat<'_>>) {
         let tag = node.tag();
         let numeric = matches!(ty, Type::Integer | Type::Number | Type::IntOrString);
-        let whole = || numeric && node.as_f64().is_some_and(numbers::is_json_integer);
+        let whole = || numeric && node.as_f64().is_some_and(is_json_integer);
         let fits = match (format, tag) {
             (_, Tag::Null) => ty == Type::Any,
             (Some(_), Tag::String | Tag::List) if !numeric => true,
@@ -108,9 +111,20 @@ impl<'a> Check<'a> {
             (None, Tag::Float) => self.wrong_type(node, expected, "number"),
             (None, Tag::Object) => self.wrong_type(node, expected, "object"),
         }
+        if ty == Type::String && format.is_none() {
+            self.hint(Hint::WantsString);
+        }
     }
 
-    pub fn format(&mut self, node: Node<'_>, (format, name): NamedFormat<'_>) {
+    /// Adds to the fault that was just recorded.
+    #[cold]
+    fn hint(&mut self, hint: Hint) {
+        if let Some(fault) = self.faults.as_mut().and_then(|faults| faults.last_mut()) {
+            fault.hint = hint;
+        }
+    }
+
+    pub fn format(&mut self, node: Node<'_>, (format, name): SpeltFormat<'_>) {
         if let Some(text) = node.as_str() {
             self.score += 1;
             if !format.accepts(text) {
@@ -172,7 +186,10 @@ impl<'a> Check<'a> {
 
     /// `additionalProperties: false`, which cannot stand beside `properties`.
     pub fn no_fields(&mut self, node: Node<'_>) {
-        for member in node.children().filter(|_| node.tag() == Tag::Object) {
+        if node.tag() != Tag::Object {
+            return;
+        }
+        for member in node.children() {
             let key = member.key();
             self.fail(node, |field, path| {
                 Cause::invalid(field, quote(key), &format!("{path}.{key} in body is a forbidden property"))
@@ -194,8 +211,8 @@ impl<'a> Check<'a> {
     fn outside_string_enum(&mut self, node: Node<'_>, members: &'static [&'static str]) {
         let before = self.faults.as_ref().map_or(0, |faults| faults.len());
         self.enumeration(node, &members.iter().map(|text| Member::String(text)).collect::<Vec<_>>());
-        if let Some(fault) = self.faults.as_mut().and_then(|faults| faults.get_mut(before)) {
-            fault.choices = members;
+        if self.faults.as_ref().is_some_and(|faults| faults.len() > before) {
+            self.hint(Hint::OneOf(members));
         }
     }
 
@@ -226,7 +243,7 @@ impl Member<'_> {
         match *self {
             Self::Null => false,
             Self::Bool(truth) => node.as_bool() == Some(truth),
-            Self::Int(int) => node.as_i64().or(node.as_f64().map(numbers::truncate)) == Some(int),
+            Self::Int(int) => node.as_i64().or(node.as_f64().map(truncate)) == Some(int),
             Self::Float(float) => node.as_f64() == Some(float),
             Self::String(text) => match node.as_i64() {
                 Some(code) => {

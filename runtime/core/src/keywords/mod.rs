@@ -1,0 +1,16 @@
+//! The keywords that judge one value, knowing nothing of the schema around it.
+
+mod arithmetic;
+mod check;
+mod junctors;
+mod numbers;
+mod pattern;
+mod shown;
+mod types;
+
+pub use check::{Check, Member, UNBOUNDED};
+pub use junctors::Junctor;
+pub use numbers::Bound;
+pub use pattern::Pattern;
+pub(crate) use shown::{go_type, shown};
+pub use types::{SpeltFormat, Type};
