@@ -2,8 +2,28 @@
 //! [`Validator`], [`Invalid`] and [`Cause`].
 //!
 //! No schema and no interpreter is in here. Generated code holds the facts; this crate holds the logic and the words.
+//!
+//! ```
+//! # use crdc_generated::VALIDATOR;
+//! use crdc_runtime::{Reason, Request};
+//!
+//! let topic = br#"{"apiVersion": "messaging.example.com/v1", "kind": "Topic", "metadata": {"name": "orders"},
+//!                  "spec": {"tenantRef": {"name": "shop"}, "region": "eu-west", "partitions": 0}}"#;
+//! // Generated code has one `VALIDATOR`, for all its kinds.
+//! let invalid = VALIDATOR.validate(Request::create(topic)).unwrap_err();
+//! assert_eq!(invalid.causes[0].field, "spec.partitions");
+//! assert_eq!(invalid.causes[0].reason, Reason::Invalid);
+//! ```
+//!
+//! | Module | Feature | Is for |
+//! |---|---|---|
+//! | [`references`] | | listing and resolving references |
+//! | `yaml` | `yaml` | checking manifests, with a line and a column for each problem |
+//! | `cli` | `cli` | the command line of a validator program |
+//! | `webhook` | `webhook` | an admission webhook to mount in a server |
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 pub use crdc_core::{Cause, Invalid, Reason, Request, Validator, Verdict, references};
 #[cfg(feature = "types")]

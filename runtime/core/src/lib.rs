@@ -1,25 +1,45 @@
 //! What generated code calls: the document, the schema's keywords, CEL's library, extensions, references and types.
 //!
 //! Depend on `crdc-runtime`, which re-exports what is for users. [`tooling`] is for its other crates.
+//!
+//! ```
+//! # use crdc_generated::VALIDATOR;
+//! use crdc_core::{Reason, Request};
+//!
+//! let topic = br#"{"apiVersion": "messaging.example.com/v1", "kind": "Topic", "metadata": {"name": "orders"},
+//!                  "spec": {"tenantRef": {"name": "shop"}, "region": "eu-west", "partitions": 0}}"#;
+//! // Generated code has one `VALIDATOR`, for all its kinds.
+//! let invalid = VALIDATOR.validate(Request::create(topic)).unwrap_err();
+//! assert_eq!(invalid.causes[0].field, "spec.partitions");
+//! assert_eq!(invalid.causes[0].reason, Reason::Invalid);
+//! ```
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
+#[allow(missing_docs, reason = "for generated code")]
 mod cel;
+#[allow(missing_docs, reason = "for generated code")]
 mod defaults;
 mod document;
+#[allow(missing_docs, reason = "for generated code")]
 mod extensions;
 mod fault;
 mod findings;
+#[allow(missing_docs, reason = "for generated code")]
 mod go;
+#[allow(missing_docs, reason = "for generated code")]
 mod keywords;
 mod kind;
 mod metadata;
 mod path;
 pub mod references;
 mod review;
+#[allow(missing_docs, reason = "for generated code")]
 mod scale;
 mod schema;
 mod session;
+#[allow(missing_docs, reason = "for generated code")]
 mod shape;
 #[cfg(feature = "spelling")]
 mod spelling;
@@ -40,6 +60,20 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 ///
 /// A reader fills a [`Document`](tooling::Document). A [`Session`](tooling::Session) owns one and judges the objects
 /// in it, and its [`Review`](tooling::Review) gives each finding with the node that it is about.
+///
+/// ```
+/// # use crdc_generated::VALIDATOR;
+/// use crdc_core::tooling::{Session, Subject};
+///
+/// let json = r#"{"apiVersion": "messaging.example.com/v1", "kind": "Topic", "spec": {"partitons": 3}}"#;
+/// let mut session = Session::default();
+/// let object = session.parse(json.as_bytes(), "the object")?;
+/// let kind = VALIDATOR.kind_of(session.doc.node(object))?;
+/// let review = session.review(kind, Subject::create(object));
+/// let unknown = review.unknown_fields().next().unwrap();
+/// assert!(json[unknown.node.key_offset()..].starts_with("partitons"));
+/// # Ok::<(), crdc_core::Invalid>(())
+/// ```
 pub mod tooling {
     pub use crate::document::{
         Children, Content, Document, Extent, Id, Limit, MAX_BYTES, MAX_DEPTH, Node, Span, SyntaxError, Tag,
@@ -64,7 +98,7 @@ pub mod tooling {
         pub use crate::go::duration::parse as parse_duration;
         #[cfg(feature = "regex")]
         pub use crate::go::regex::Regex;
-        pub use crate::go::text::quote;
+        pub use crate::go::text::{decode_base64, quote};
         pub use crate::go::time::Time;
     }
 }

@@ -29,11 +29,13 @@ impl Scale {
 fn problem<'a>(root: Node<'a>, path: &str, tag: Tag) -> Option<(Node<'a>, Cause)> {
     let (zero, wanted) = if tag == Tag::Int { ("0", "int64") } else { ("\"\"", "string") };
     let mistyped = |node: Node<'a>, through: &str, wanted: &str| {
-        let (value, found) = (go_value(node, 32), go_type(node));
+        let value = go_value(node, 32);
+        let found = go_type(node);
         let detail = format!("{through} accessor error: {value} is of the type {found}, expected {wanted}");
         Some((node, Cause::invalid(path, zero, &detail)))
     };
-    let (mut node, mut end) = (root, 0);
+    let mut node = root;
+    let mut end = 0;
     for name in crate::path::steps(path) {
         end += name.len() + 1;
         if !matches!(node.tag(), Tag::Object | Tag::Null) {

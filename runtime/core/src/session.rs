@@ -153,7 +153,9 @@ impl Session {
     /// Decodes the new object and settles which status goes with it. Returns the root to judge.
     fn prepare(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
         let object = subject.object;
-        if let Some(old) = subject.old.filter(|_| subject.status_only) {
+        if subject.status_only
+            && let Some(old) = subject.old
+        {
             self.normalize(kind, object);
             let root = self.doc.copy(old);
             self.take_status(root, object);
@@ -174,7 +176,9 @@ impl Session {
             }
             self.doc.remove(object, "status");
         }
-        if let Some(old) = subject.old.filter(|_| kind.status) {
+        if kind.status
+            && let Some(old) = subject.old
+        {
             self.take_status(object, old);
         }
         object
@@ -192,7 +196,10 @@ impl Session {
         let mode = if kind.status && subject.old.is_none() { Mode::JudgeWithoutStatus } else { Mode::Judge };
         let status = if subject.status_only { self.member(root, "status") } else { None };
         self.walk(kind, root, mode, status).run();
-        let Some(old) = subject.old.filter(|_| !self.findings.faults.is_empty()) else { return };
+        let Some(old) = subject.old else { return };
+        if self.findings.faults.is_empty() {
+            return;
+        }
         let repeats = |findings: &Findings| findings.faults.iter().any(|fault| fault.stage == Stage::Uniqueness);
         let old_repeats = repeats(&self.findings) && {
             let findings = &mut Findings::default();

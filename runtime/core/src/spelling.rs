@@ -6,5 +6,5 @@ pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
     let lowered = written.to_lowercase();
     let similar = known.into_iter().filter(|name| name.len().abs_diff(written.len()) <= allowed);
     let (distance, name) = similar.map(|name| (strsim::osa_distance(&lowered, &name.to_lowercase()), name)).min()?;
-    (distance <= allowed).then_some(name)
+    if distance <= allowed { Some(name) } else { None }
 }

@@ -20,10 +20,12 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// The creation of `object`.
     pub fn create(object: &'a [u8]) -> Self {
         Self { object, old: None, status_only: false, user: None }
     }
 
+    /// An update that replaces `old` with `object`.
     pub fn update(object: &'a [u8], old: &'a [u8]) -> Self {
         Self { old: Some(old), ..Self::create(object) }
     }
@@ -93,7 +95,9 @@ impl Validator {
     pub fn named(&self, kind: &str) -> impl Iterator<Item = &'static Kind> {
         let buckets = self.by_kind.get_or_init(|| {
             let mut buckets = vec![Vec::new(); BUCKETS];
-            self.kinds().for_each(|known| buckets[bucket(known.kind)].push(known));
+            for known in self.kinds() {
+                buckets[bucket(known.kind)].push(known);
+            }
             buckets
         });
         buckets[bucket(kind)].iter().copied().filter(move |known| same_bytes(known.kind.as_bytes(), kind.as_bytes()))
@@ -108,7 +112,8 @@ impl Validator {
     /// The kind that `object` says that it is.
     #[inline]
     pub fn kind_of(&self, object: Node<'_>) -> Result<&'static Kind, Invalid> {
-        let (api_version, kind) = (object.get_str("apiVersion"), object.get_str("kind"));
+        let api_version = object.get_str("apiVersion");
+        let kind = object.get_str("kind");
         let found = api_version.zip(kind).and_then(|(api_version, kind)| self.find(api_version, kind));
         found.ok_or_else(|| {
             Invalid::of(match (api_version, kind) {

@@ -6,13 +6,21 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Reason {
+    /// A value breaks a keyword or a rule.
     Invalid,
+    /// A value has the wrong type or format.
     TypeInvalid,
+    /// A field is missing.
     Required,
+    /// A value is outside its `enum`.
     NotSupported,
+    /// A string is too long.
     TooLong,
+    /// A list or a map has too many entries.
     TooMany,
+    /// A set or a map list repeats an item.
     Duplicate,
+    /// A field may not be set, or changed.
     Forbidden,
 }
 
@@ -51,7 +59,9 @@ pub(crate) const NO_FIELD: &str = "<nil>";
 pub struct Cause {
     /// A path such as `spec.ports[0].name`, or `<nil>` where the server gives none.
     pub field: String,
+    /// What kind of cause it is.
     pub reason: Reason,
+    /// Such as `Required value`, without the field.
     pub message: String,
 }
 
@@ -99,7 +109,9 @@ impl fmt::Display for Cause {
 pub struct Invalid {
     /// Empty, like `kind` and `name`, if the input did not get that far.
     pub group: String,
+    /// The object's `kind`.
     pub kind: String,
+    /// The object's `metadata.name`.
     pub name: String,
     /// Sorted, and never empty.
     pub causes: Vec<Cause>,

@@ -3,6 +3,7 @@
 //! Depend on `crdc-runtime`, which re-exports them.
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 #[cfg(any(feature = "cli", feature = "webhook"))]
 mod answer_json;

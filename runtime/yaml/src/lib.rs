@@ -1,8 +1,21 @@
-//! YAML and JSON files, read as kubectl reads them: [`decode`] the bytes, [`split`] the text, [`parse`] each part.
+//! YAML and JSON files, read as kubectl reads them: [`decode()`] the bytes, [`split()`] the text, [`parse`] each part.
 //!
 //! This is for the compiler and the manifest checker, which are tied to this exact version.
+//!
+//! ```
+//! let text = crdc_yaml::decode(b"a: 1\n---\nenabled: no\n".to_vec())?;
+//! let parts = crdc_yaml::split(&text);
+//! let mut doc = crdc_core::tooling::Document::new();
+//! let root = crdc_yaml::parse(&mut doc, &text, &parts[1])?.root.unwrap();
+//! assert_eq!(doc.node(root).to_json(), r#"{"enabled":false}"#);
+//!
+//! let offset = parts[1].range.start + doc.node(root).offset();
+//! assert_eq!(crdc_yaml::Lines::new(&text).locate(&text, offset).line, 3);
+//! # Ok::<(), crdc_core::tooling::SyntaxError>(())
+//! ```
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 
 mod decode;
 mod lines;

@@ -45,6 +45,7 @@ impl Position {
 }
 
 impl Lines {
+    /// Indexes `text`.
     pub fn new(text: &str) -> Self {
         let mut position = Position::default();
         let mut checkpoints = vec![position];

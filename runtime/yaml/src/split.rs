@@ -12,6 +12,7 @@ const VALUES_THAT_PROVE_JSON: usize = 2;
 /// One document of a file.
 #[derive(Clone, Debug)]
 pub struct Part {
+    /// Its bytes in the file's text.
     pub range: Range<usize>,
     pub(super) format: Format,
 }
@@ -112,12 +113,16 @@ fn split_json(text: &str, parts: &mut Vec<Part>) {
 /// Where kubectl resumes as YAML after the JSON that ends at `end`. It needs four bytes to look at.
 fn yaml_start(text: &str, end: usize) -> Option<usize> {
     let rest = text[end..].trim_start_matches(|character: char| character != '\n' && character.is_whitespace());
-    (rest.len() >= 4).then(|| text.len() - rest.strip_prefix('\n').unwrap_or(rest).len())
+    if rest.len() < 4 {
+        return None;
+    }
+    Some(text.len() - rest.strip_prefix('\n').unwrap_or(rest).len())
 }
 
 /// The length of the list or object that `bytes` starts with, supposing that it is valid JSON.
 fn bracketed_len(bytes: &[u8]) -> Option<usize> {
-    let (mut at, mut depth) = (0, 0usize);
+    let mut at = 0;
+    let mut depth = 0usize;
     loop {
         match bytes.get(at)? {
             b'{' | b'[' => depth += 1,

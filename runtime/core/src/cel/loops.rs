@@ -97,7 +97,8 @@ fn gather<'a, T: Copy, U>(
     mut keep: impl FnMut(T) -> Res<'a, bool>,
     mut make: impl FnMut(T) -> Res<'a, U>,
 ) -> Res<'a, &'a mut [U]> {
-    let (mut made, mut outcome) = (ArenaVec::new_in(cx.arena), Ok(()));
+    let mut made = ArenaVec::new_in(cx.arena);
+    let mut outcome = Ok(());
     for item in items {
         cx.spend(step)?;
         match keep(item) {

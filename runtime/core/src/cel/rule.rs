@@ -47,8 +47,8 @@ struct Run<'r> {
     remaining: u64,
 }
 
-/// No further rule runs.
-struct Stop;
+/// A budget is spent.
+struct NoMoreRules;
 
 pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, findings: &mut Findings, root: &'static Shape) {
     let mut run = Run { pairs, findings, root, remaining: OBJECT_BUDGET };
@@ -66,7 +66,7 @@ pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, findings: &mut Fi
 
 impl Run<'_> {
     #[inline]
-    fn rules_of(&mut self, this: Node<'_>, shape: &'static Shape) -> Result<(), Stop> {
+    fn rules_of(&mut self, this: Node<'_>, shape: &'static Shape) -> Result<(), NoMoreRules> {
         let transitions = self.pairs.is_update() && shape.rules.iter().any(|rule| rule.old_self != OldSelf::Unused);
         let old = if transitions { self.pairs.old(this).filter(|old| !old.is_null()) } else { None };
         let cx = Cx::new(this, old, shape);
@@ -90,12 +90,12 @@ impl Run<'_> {
         rule: &Rule,
         outcome: Res<'a, bool>,
         spent: u64,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), NoMoreRules> {
         let name = rule.name();
         let (detail, then) = match (self.pay(spent), outcome) {
-            (Err(Stop), _) => (format!("validation {OUT_OF_BUDGET}"), Err(Stop)),
+            (Err(NoMoreRules), _) => (format!("validation {OUT_OF_BUDGET}"), Err(NoMoreRules)),
             _ if spent > EXPRESSION_BUDGET => {
-                (format!("'{}': {TOO_COSTLY} rule: {name}", OVER_BUDGET.message()), Err(Stop))
+                (format!("'{}': {TOO_COSTLY} rule: {name}", OVER_BUDGET.message()), Err(NoMoreRules))
             }
             (_, Err(Error(Complaint::NoOverload(message)))) => {
                 let mismatch = "call arguments did not match a supported operator, function or macro signature";
@@ -109,32 +109,38 @@ impl Run<'_> {
         then
     }
 
-    fn pay(&mut self, spent: u64) -> Result<(), Stop> {
-        self.remaining = self.remaining.checked_sub(spent.min(EXPRESSION_BUDGET + 1)).ok_or(Stop)?;
+    fn pay(&mut self, spent: u64) -> Result<(), NoMoreRules> {
+        self.remaining = self.remaining.checked_sub(spent.min(EXPRESSION_BUDGET + 1)).ok_or(NoMoreRules)?;
         Ok(())
     }
 
     /// Reports a rule that gave false, unless the update is forgiven it.
-    fn broken<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule) -> Result<(), Stop> {
+    fn broken<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule) -> Result<(), NoMoreRules> {
         let written =
             || if rule.message.is_empty() { format!("failed rule: {}", rule.source) } else { rule.message.to_owned() };
-        let (mut reason, mut detail, mut then) = (rule.reason, None, Ok(()));
+        let mut reason = rule.reason;
+        let mut detail = None;
+        let mut then = Ok(());
         if let Some((computed, source)) = rule.computed_message(cx, this) {
             let usable = |text: &&str| !text.is_empty() && text.len() <= LONGEST_MESSAGE && !text.contains('\n');
             detail = computed.ok().map(str::trim).filter(usable).map(str::to_owned);
             let spent = cx.spent.replace(0);
             let overrun = match self.pay(spent) {
-                Err(Stop) => Some(format!("messageExpression evaluation {OUT_OF_BUDGET}")),
-                Ok(()) => {
-                    (spent > EXPRESSION_BUDGET).then(|| format!("{TOO_COSTLY} messageExpression: {}", quote(source)))
+                Err(NoMoreRules) => Some(format!("messageExpression evaluation {OUT_OF_BUDGET}")),
+                Ok(()) if spent > EXPRESSION_BUDGET => {
+                    Some(format!("{TOO_COSTLY} messageExpression: {}", quote(source)))
                 }
+                Ok(()) => None,
             };
             if overrun.is_some() {
-                (reason, detail, then) = (Reason::Invalid, overrun, Err(Stop));
+                reason = Reason::Invalid;
+                detail = overrun;
+                then = Err(NoMoreRules);
             }
         }
         if rule.old_self != OldSelf::Unused || !self.pairs.forgives(this) {
-            let (mut field, mut place) = (self.root.path_to(this), this);
+            let mut field = self.root.path_to(this);
+            let mut place = this;
             if let Some((spelling, names)) = rule.field_path {
                 field = path::join(&field, spelling);
                 place = names

@@ -91,7 +91,9 @@ impl Document {
 
     /// What a copy of the tree at `root` would add.
     pub fn extent(&self, root: Id) -> Extent {
-        let (mut extent, mut id, mut depth) = (Extent::default(), root, 0);
+        let mut extent = Extent::default();
+        let mut id = root;
+        let mut depth = 0;
         loop {
             let slot = &self.slots[id as usize];
             extent.nodes += 1;
@@ -99,11 +101,13 @@ impl Document {
             extent.bytes += if id == root { 0 } else { slot.key.len as usize };
             extent.depth = extent.depth.max(depth);
             if let Some(child) = self.first_child(id) {
-                (id, depth) = (child, depth + 1);
+                id = child;
+                depth += 1;
                 continue;
             }
             while id != root && self.next_sibling(id).is_none() {
-                (id, depth) = (self.slots[id as usize].parent, depth - 1);
+                id = self.slots[id as usize].parent;
+                depth -= 1;
             }
             if id == root {
                 return extent;
@@ -116,7 +120,8 @@ impl Document {
     pub fn drop_overridden(&mut self, object: Id, merged: &[Id]) {
         let mut members: Vec<_> = self.node(object).children().map(|m| (m.key_bytes(), m.id())).collect();
         members.sort_unstable();
-        let (mut losers, mut duplicates) = (Vec::new(), Vec::new());
+        let mut losers = Vec::new();
+        let mut duplicates = Vec::new();
         for namesakes in members.chunk_by(|a, b| a.0 == b.0).filter(|namesakes| namesakes.len() > 1) {
             let latest_first = namesakes.iter().rev().map(|member| member.1);
             losers.extend(latest_first.clone().skip(1));
@@ -132,7 +137,8 @@ impl Document {
     pub fn convert_floats(&mut self, to_int: impl Fn(f64) -> Option<i64>) {
         for slot in self.slots.iter_mut().filter(|slot| slot.tag == Tag::Float) {
             if let Some(int) = to_int(f64::from_bits(slot.data)) {
-                (slot.tag, slot.data) = (Tag::Int, int as u64);
+                slot.tag = Tag::Int;
+                slot.data = int as u64;
             }
         }
     }

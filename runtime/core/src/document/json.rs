@@ -51,11 +51,16 @@ impl Document {
         let root = self.slots.len() as Id;
         let mut at = start;
         // The open container. Its own `data` and `next` hold its parent's `hashes` and `count` meanwhile.
-        let (mut parent, mut in_object, mut count, mut hashes, mut depth) = (NONE, false, 0u32, 0u64, 0);
+        let mut parent = NONE;
+        let mut in_object = false;
+        let mut count = 0u32;
+        let mut hashes = 0u64;
+        let mut depth = 0;
         loop {
             let mut byte;
             (at, byte) = skip_space(bytes, at);
-            let (mut key, mut hash) = (Span { start: count, len: 0 }, 0);
+            let mut key = Span { start: count, len: 0 };
+            let mut hash = 0;
             if in_object {
                 if byte != b'"' {
                     return Err(expected(bytes, at, "expected a name in double quotes"));
@@ -86,7 +91,8 @@ impl Document {
                 b'"' => {
                     let span;
                     (span, at) = self.json_string(text, base, at + 1)?;
-                    (slot.tag, slot.data) = (Tag::String, span.pack());
+                    slot.tag = Tag::String;
+                    slot.data = span.pack();
                 }
                 b'{' | b'[' => {
                     slot.tag = if byte == b'{' { Tag::Object } else { Tag::List };
@@ -95,13 +101,19 @@ impl Document {
                         if depth == MAX_DEPTH {
                             return Err((at, Flaw::Exceeds(Limit::Depth)));
                         }
-                        (slot.data, slot.next) = (hashes, count);
+                        slot.data = hashes;
+                        slot.next = count;
                         self.slots.push(slot);
-                        (parent, in_object, count, hashes, depth) = (id, byte == b'{', 0, 0, depth + 1);
+                        parent = id;
+                        in_object = byte == b'{';
+                        count = 0;
+                        hashes = 0;
+                        depth += 1;
                         at = inner;
                         continue;
                     }
-                    (slot.data, at) = (u64::from(NONE), inner + 1);
+                    slot.data = u64::from(NONE);
+                    at = inner + 1;
                 }
                 b'-' | b'0'..=b'9' => (slot.tag, slot.data, at) = number(text, at)?,
                 _ => (slot.tag, slot.data, at) = keyword(bytes, at)?,
@@ -134,7 +146,8 @@ impl Document {
                 id = parent;
                 (parent, count, hashes) = outer;
                 in_object = self.slots.get(parent as usize).is_some_and(|slot| slot.tag == Tag::Object);
-                (at, depth) = (at + 1, depth - 1);
+                at += 1;
+                depth -= 1;
             }
         }
     }
@@ -151,7 +164,8 @@ impl Document {
 
     #[inline(never)]
     fn escaped_string(&mut self, text: &str, mut at: usize) -> Result<(Span, usize), Failure> {
-        let (bytes, start) = (text.as_bytes(), self.text.len() as u32);
+        let bytes = text.as_bytes();
+        let start = self.text.len() as u32;
         loop {
             let end = plain_run(bytes, at);
             self.text.push_str(&text[at..end]);
@@ -192,7 +206,8 @@ fn plain_run(bytes: &[u8], mut at: usize) -> usize {
 /// A bit for each byte that ends a plain run.
 #[inline(always)]
 fn stops(chunk: [u8; 16]) -> u32 {
-    let (bytes, each) = (u8x16::from_array(chunk), u8x16::splat);
+    let bytes = u8x16::from_array(chunk);
+    let each = u8x16::splat;
     (bytes.simd_eq(each(b'"')) | bytes.simd_eq(each(b'\\')) | bytes.min(each(0x1f)).simd_eq(bytes)).to_bitmask()
 }
 

@@ -224,7 +224,9 @@ impl Document {
         self.slots[parent as usize].key_bits |= 1 << (hash % 16);
         let slot = &mut self.slots[child as usize];
         slot.key_hash = hash;
-        (slot.key, slot.parent, slot.next) = (key, parent, NONE);
+        slot.key = key;
+        slot.parent = parent;
+        slot.next = NONE;
     }
 
     /// Takes out `member`, which follows `previous`. It keeps its path, for messages.
@@ -239,7 +241,8 @@ impl Document {
 
     /// Keeps the members of `object` for which `keep` holds.
     pub(crate) fn retain(&mut self, object: Id, mut keep: impl FnMut(Node<'_>) -> bool) {
-        let (mut previous, mut cursor) = (None, self.first_child(object));
+        let mut previous = None;
+        let mut cursor = self.first_child(object);
         while let Some(member) = cursor {
             cursor = self.next_sibling(member);
             if keep(self.node(member)) {
@@ -277,7 +280,9 @@ impl Document {
     pub(crate) fn replace(&mut self, target: Id, source: Id) {
         let Slot { tag, data, key_bits, .. } = self.slots[source as usize];
         let slot = &mut self.slots[target as usize];
-        (slot.tag, slot.data, slot.key_bits) = (tag, data, key_bits);
+        slot.tag = tag;
+        slot.data = data;
+        slot.key_bits = key_bits;
         let mut cursor = self.first_child(target);
         while let Some(child) = cursor {
             self.slots[child as usize].parent = target;
@@ -292,28 +297,35 @@ impl Document {
 
     /// Copies a tree. Strings are shared, and the copy has no parent.
     pub fn copy(&mut self, source: Id) -> Id {
-        let shallow = |doc: &mut Self, id: Id| {
-            let Slot { tag, data, at, .. } = doc.slots[id as usize];
-            doc.push(tag, data, at)
-        };
-        let root = shallow(self, source);
-        let (mut from, mut to) = (source, root);
+        let root = self.copy_alone(source);
+        let mut from = source;
+        let mut to = root;
         loop {
-            let (parent, last);
+            // Down to the first child, or else up to the nearest node that has a next sibling.
+            let mut parent = to;
+            let mut last = None;
             if let Some(child) = self.first_child(from) {
-                (from, parent, last) = (child, to, None);
+                from = child;
             } else {
                 while from != source && self.next_sibling(from).is_none() {
-                    (from, to) = (self.slots[from as usize].parent, self.slots[to as usize].parent);
+                    from = self.slots[from as usize].parent;
+                    to = self.slots[to as usize].parent;
                 }
                 if from == source {
                     return root;
                 }
-                (from, parent, last) = (self.slots[from as usize].next, self.slots[to as usize].parent, Some(to));
+                from = self.slots[from as usize].next;
+                parent = self.slots[to as usize].parent;
+                last = Some(to);
             }
-            to = shallow(self, from);
+            to = self.copy_alone(from);
             self.append(parent, last, self.slots[from as usize].key, to);
         }
+    }
+
+    fn copy_alone(&mut self, id: Id) -> Id {
+        let Slot { tag, data, at, .. } = self.slots[id as usize];
+        self.push(tag, data, at)
     }
 
     /// Of members with one name keeps the last, as Go's decoders do, and notes the others.
@@ -346,7 +358,7 @@ impl Document {
     #[inline]
     pub(crate) fn first_child(&self, id: Id) -> Option<Id> {
         let slot = &self.slots[id as usize];
-        (matches!(slot.tag, Tag::List | Tag::Object) && slot.first() != NONE).then(|| slot.first())
+        if matches!(slot.tag, Tag::List | Tag::Object) && slot.first() != NONE { Some(slot.first()) } else { None }
     }
 
     #[inline]

@@ -12,12 +12,19 @@ pub(super) const NARROW: usize = 16;
 /// A JSON type. Integers and floats stay apart, as they do in kube-apiserver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tag {
+    /// `null`.
     Null,
+    /// `true` or `false`.
     Bool,
+    /// A number without a fraction or an exponent, which fits an `i64`.
     Int,
+    /// Any other number.
     Float,
+    /// Text.
     String,
+    /// An array.
     List,
+    /// Members with distinct names.
     Object,
 }
 
@@ -34,29 +41,34 @@ impl<'a> Node<'a> {
         Self { doc, slot }
     }
 
+    /// Its place in its document, which outlasts the borrow.
     #[inline]
     pub fn id(self) -> Id {
         ((std::ptr::from_ref(self.slot).addr() - self.doc.slots.as_ptr().addr()) / size_of::<Slot>()) as Id
     }
 
+    /// Its type.
     #[inline]
     pub fn tag(self) -> Tag {
         self.slot.tag
     }
 
+    /// Whether it is `null`.
     #[inline]
     pub fn is_null(self) -> bool {
         self.slot.tag == Tag::Null
     }
 
+    /// `None` for any other type.
     #[inline]
     pub fn as_bool(self) -> Option<bool> {
-        (self.slot.tag == Tag::Bool).then_some(self.slot.data != 0)
+        if self.slot.tag == Tag::Bool { Some(self.slot.data != 0) } else { None }
     }
 
+    /// `None` for any other type, even a whole float.
     #[inline]
     pub fn as_i64(self) -> Option<i64> {
-        (self.slot.tag == Tag::Int).then_some(self.slot.data as i64)
+        if self.slot.tag == Tag::Int { Some(self.slot.data as i64) } else { None }
     }
 
     /// Any number, as a float.
@@ -69,10 +81,13 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// `None` for any other type.
     #[inline]
     pub fn as_str(self) -> Option<&'a str> {
-        (self.slot.tag == Tag::String)
-            .then(|| &self.doc.text[Span { start: self.slot.first(), len: self.slot.len() }.range()])
+        if self.slot.tag != Tag::String {
+            return None;
+        }
+        Some(&self.doc.text[Span { start: self.slot.first(), len: self.slot.len() }.range()])
     }
 
     /// The number of items or members; zero for a scalar.
@@ -81,6 +96,7 @@ impl<'a> Node<'a> {
         if self.slot.tag as u8 >= Tag::List as u8 { self.slot.len() as usize } else { 0 }
     }
 
+    /// Whether it has no children.
     pub fn is_empty(self) -> bool {
         self.len() == 0
     }
@@ -144,6 +160,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// An object's member, if that is a string.
     #[inline(always)]
     pub fn get_str(self, key: &str) -> Option<&'a str> {
         self.get(key)?.as_str()
@@ -155,7 +172,8 @@ impl<'a> Node<'a> {
         if self.len() <= NARROW || self.tag() != Tag::Object {
             return self.get(key);
         }
-        let (id, hash) = (self.id(), |key: &str| self.doc.hasher.hash_one(key) | 1);
+        let id = self.id();
+        let hash = |key: &str| self.doc.hasher.hash_one(key) | 1;
         let mut wide = self.doc.wide.borrow_mut();
         if wide.insert((id, 0), NONE).is_none() {
             wide.extend(self.children().map(|member| ((id, hash(member.key())), member.id())));
@@ -176,6 +194,7 @@ impl<'a> Node<'a> {
         wide.get(&(self.id(), index as u64)).map(|&id| self.doc.node(id))
     }
 
+    /// `None` for a root.
     #[inline]
     pub fn parent(self) -> Option<Node<'a>> {
         self.doc.slots.get(self.slot.parent as usize).map(|slot| Node::new(self.doc, slot))

@@ -97,7 +97,8 @@ pub(super) fn same<'a>(a: Node<'a>, b: Node<'a>, shape: &'static Shape) -> bool 
 }
 
 fn all_in<'a>(items: Node<'a>, list: Node<'a>, shape: &'static Shape) -> bool {
-    let (index, item_shape) = (Index::new(list, shape.map_keys()), shape.items.unwrap_or(&ANY));
+    let index = Index::new(list, shape.map_keys());
+    let item_shape = shape.items.unwrap_or(&ANY);
     items.children().all(|item| index.find_by(item, |other| same(item, other, item_shape)).is_some())
 }
 

@@ -92,12 +92,14 @@ struct Change<'a> {
 
 impl<'a> Change<'a> {
     fn below(self, shape: Option<&'static Shape>, new: Option<Node<'a>>, old: Option<Node<'a>>) -> Self {
-        let [new, old] = [new, old].map(|value| value.filter(|value| !value.is_null()));
+        let new = new.filter(|value| !value.is_null());
+        let old = old.filter(|value| !value.is_null());
         Self { new, old, shape: shape.unwrap_or(&ANY), place: new.unwrap_or(self.place), ..self }
     }
 
     fn field(self, name: &str) -> Self {
-        let [new, old] = [self.new, self.old].map(|object| object.and_then(|object| object.get(name)));
+        let new = self.new.and_then(|object| object.get(name));
+        let old = self.old.and_then(|object| object.get(name));
         self.below(self.shape.field(name), new, old)
     }
 
@@ -152,7 +154,8 @@ pub(crate) fn check<'a>(marks: &'static Marks, submission: Submission<'a>, findi
 impl<'a> Enforcer<'a> {
     fn visit(&mut self, marks: &'static Marks, mut change: Change<'a>, path: &Path<'_>) {
         if !fits(change.old, change.shape) {
-            (change.old, change.is_update) = (None, false);
+            change.old = None;
+            change.is_update = false;
         }
         let guarded = change.is_update && !self.exempt;
         let applies =
@@ -160,7 +163,7 @@ impl<'a> Enforcer<'a> {
         if !applies || !fits(change.new, change.shape) {
             return;
         }
-        if let Some(immutable) = marks.immutable.as_ref().filter(|_| guarded) {
+        if guarded && let Some(immutable) = &marks.immutable {
             self.immutable(immutable, change, path);
         }
         if let Some(reference) = marks.reference {
@@ -170,7 +173,8 @@ impl<'a> Enforcer<'a> {
             self.exclusive(group, change, path);
         }
         for &(name, below) in marks.fields.iter().filter(|(_, below)| guarded || below.on_create) {
-            let (field, path) = (change.field(name), path.field(name));
+            let field = change.field(name);
+            let path = path.field(name);
             if let Some(reference) = below.field_reference() {
                 self.reference_and_literal(reference, name, change, field, &path);
             }
@@ -194,8 +198,10 @@ impl<'a> Enforcer<'a> {
             }
         }
         if let Some(items) = marks.items {
-            let keyed = matches!(change.shape.list, ListType::Map(_));
-            let index = change.old.filter(|_| keyed).map(|old| Index::new(old, change.shape.map_keys()));
+            let index = match (change.old, change.shape.list) {
+                (Some(old), ListType::Map(keys)) => Some(Index::new(old, keys)),
+                _ => None,
+            };
             let mut in_order = change.old.into_iter().flat_map(Node::children);
             for item in new.children() {
                 let old = index.as_ref().map_or_else(|| in_order.next(), |index| index.find(item, Numbers::ByValue));
@@ -206,7 +212,7 @@ impl<'a> Enforcer<'a> {
 
     fn own_namespace(&self) -> Option<&'a str> {
         let written = self.root.get("metadata").and_then(|meta| meta.get_str("namespace"));
-        self.namespaced.then(|| written.unwrap_or(DEFAULT_NAMESPACE))
+        if self.namespaced { Some(written.unwrap_or(DEFAULT_NAMESPACE)) } else { None }
     }
 
     #[cold]

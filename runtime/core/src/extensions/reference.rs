@@ -177,7 +177,9 @@ impl<'a> Enforcer<'a> {
             problems.push((Reason::Forbidden, format!("kind {} is not one of {}", quote(kind), offered.join(", "))));
         }
         if !problems.is_empty() && !change.is_unchanged() {
-            problems.iter().for_each(|(reason, detail)| self.deny(*reason, change, path, detail));
+            for (reason, detail) in problems.iter() {
+                self.deny(*reason, change, path, detail);
+            }
         }
     }
 }

@@ -38,13 +38,15 @@ pub fn parse(text: &str) -> Option<i64> {
 
 /// Goes through floats because Go does, and the rounding shows.
 fn fraction_of(unit: u64, digits: &str) -> u64 {
-    let (mut numerator, mut denominator) = (0u64, 1.0);
+    let mut numerator = 0u64;
+    let mut denominator = 1.0;
     for digit in digits.bytes() {
         let next = numerator.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
         if next > LIMIT {
             break;
         }
-        (numerator, denominator) = (next, denominator * 10.0);
+        numerator = next;
+        denominator *= 10.0;
     }
     (numerator as f64 * (unit as f64 / denominator)) as u64
 }
@@ -86,7 +88,7 @@ fn lenient_unit(word: &str) -> Option<u64> {
     ];
     UNITS.into_iter().find_map(|(symbols, stem, nanos)| {
         let has_stem = word.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem));
-        (has_stem || symbols.iter().any(|symbol| symbol.eq_ignore_ascii_case(word))).then_some(nanos)
+        if has_stem || symbols.iter().any(|symbol| symbol.eq_ignore_ascii_case(word)) { Some(nanos) } else { None }
     })
 }
 

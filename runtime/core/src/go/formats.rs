@@ -153,11 +153,14 @@ fn uuid_version_and_variant(text: &str) -> Option<(u32, u32)> {
     let mut groups = [""; 5];
     let mut rest = text;
     for (at, width) in [8, 4, 4, 4, 12].into_iter().enumerate() {
-        let undashed = rest.strip_prefix('-').filter(|_| at > 0).unwrap_or(rest);
+        let undashed = if at == 0 { rest } else { rest.strip_prefix('-').unwrap_or(rest) };
         (groups[at], rest) = undashed.split_at_checked(width).filter(|(group, _)| all_hex(group))?;
     }
     let first_digit = |group: &str| group.chars().next()?.to_digit(16);
-    first_digit(groups[2]).zip(first_digit(groups[3])).filter(|_| rest.is_empty())
+    if !rest.is_empty() {
+        return None;
+    }
+    first_digit(groups[2]).zip(first_digit(groups[3]))
 }
 
 /// The weighted sum of exactly `length` digits; only a ten-digit number may end in `X`.
@@ -168,7 +171,7 @@ fn isbn_sum(text: &str, length: u32, weight: impl Fn(u32) -> u32) -> Option<u32>
         let symbol = symbols.next()?;
         sum += weight(at) * if (symbol, at, length) == ('X', 9, 10) { 10 } else { symbol.to_digit(10)? };
     }
-    symbols.next().is_none().then_some(sum)
+    if symbols.next().is_none() { Some(sum) } else { None }
 }
 
 fn is_isbn10(text: &str) -> bool {
@@ -214,7 +217,7 @@ fn is_date_time(text: &str) -> bool {
     let Some((clock, rest)) = time.split_at_checked(8) else { return false };
     let fraction = rest.strip_suffix(['z', 'Z']).or_else(|| {
         let (fraction, zone) = rest.split_at_checked(rest.len().checked_sub(6)?)?;
-        has_shape(zone.as_bytes(), b"+00:00").then_some(fraction)
+        if has_shape(zone.as_bytes(), b"+00:00") { Some(fraction) } else { None }
     });
     let is_fraction = |fraction: &str| {
         let digits = fraction.strip_prefix(|c| c != '\n');

@@ -1,26 +1,28 @@
 //! What Go's `net/mail.ParseAddress` accepts.
 
+use std::borrow::Cow;
+
 use super::net::{self, Zeros};
 use super::text::decode_base64;
 
 pub(super) fn is_address(text: &str) -> bool {
-    let mut reader = Reader(text);
+    let mut reader = AddressReader(text);
     reader.address(true).and_then(|()| reader.skip_comments()).is_some() && reader.0.is_empty()
 }
 
 /// The unread text. Methods return `None` on a syntax error.
 #[derive(Clone, Copy)]
-struct Reader<'a>(&'a str);
+struct AddressReader<'a>(&'a str);
 
-impl<'a> Reader<'a> {
+impl<'a> AddressReader<'a> {
     fn address(&mut self, may_be_group: bool) -> Option<()> {
         let mut bare = *self;
         if bare.local_and_domain().is_some() {
             *self = bare;
             // A comment here serves as the display name, so its words must decode.
             let name = if self.skip_blanks().0.starts_with('(') { self.comment()? } else { "" };
-            let unescaped = name.contains('\\').then(|| unescape(name));
-            return (!unescaped.as_deref().unwrap_or(name).split(BLANKS).any(has_unknown_charset)).then_some(());
+            let unescaped = if name.contains('\\') { Cow::Owned(unescape(name)) } else { Cow::Borrowed(name) };
+            return if unescaped.split(BLANKS).any(has_unknown_charset) { None } else { Some(()) };
         }
         if !self.skip_blanks().0.starts_with('<') {
             self.display_name()?;
@@ -70,11 +72,11 @@ impl<'a> Reader<'a> {
         let length = self.0.bytes().take_while(|b| is_visible(*b) && !b"()<>[]:;@\\,\"".contains(b)).count();
         let (atom, rest) = self.0.split_at(length);
         self.0 = rest;
-        (length > 0).then_some(atom)
+        if length > 0 { Some(atom) } else { None }
     }
 
     fn dot_atom(&mut self) -> Option<()> {
-        self.atom()?.split('.').all(|piece| !piece.is_empty()).then_some(())
+        if self.atom()?.split('.').all(|piece| !piece.is_empty()) { Some(()) } else { None }
     }
 
     fn quoted(&mut self) -> Option<&'a str> {
@@ -91,7 +93,8 @@ impl<'a> Reader<'a> {
     }
 
     fn comment(&mut self) -> Option<&'a str> {
-        let (mut depth, mut escaped) = (0usize, false);
+        let mut depth = 0usize;
+        let mut escaped = false;
         for (at, byte) in self.0.bytes().enumerate() {
             match byte {
                 b'(' if !escaped => depth += 1,

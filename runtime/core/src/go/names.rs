@@ -57,7 +57,9 @@ fn is_name_part(text: &str) -> bool {
 #[inline]
 fn is_subdomain(text: &str, edge: u8) -> bool {
     // Both ends behave as if a dot stood outside them.
-    let (mut previous, mut seen, mut beside_dot) = (DOT, 0, 0);
+    let mut previous = DOT;
+    let mut seen = 0;
+    let mut beside_dot = 0;
     for byte in text.bytes() {
         let current = class(byte);
         seen |= current;
@@ -98,13 +100,19 @@ fn check(text: &str, limit: usize, well_formed: bool, complaint: &str) -> Vec<St
     if well_formed && text.len() <= limit {
         return Vec::new();
     }
-    messages((text.len() > limit).then_some(limit), (!well_formed).then_some(complaint))
+    messages(text, limit, well_formed, complaint)
 }
 
 #[cold]
-fn messages(exceeded_limit: Option<usize>, complaint: Option<&str>) -> Vec<String> {
-    let too_long = exceeded_limit.map(|limit| format!("must be no more than {limit} characters"));
-    too_long.into_iter().chain(complaint.map(String::from)).collect()
+fn messages(text: &str, limit: usize, well_formed: bool, complaint: &str) -> Vec<String> {
+    let mut messages = Vec::new();
+    if text.len() > limit {
+        messages.push(format!("must be no more than {limit} characters"));
+    }
+    if !well_formed {
+        messages.push(complaint.to_owned());
+    }
+    messages
 }
 
 #[inline]
@@ -155,19 +163,25 @@ fn qualified_name_messages(text: &str) -> Vec<String> {
             "a qualified name {NOT_NAME_PART} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"
         )];
     }
-    let empty = || "must be non-empty".to_owned();
-    let of_prefix = if prefix == Some("") { vec![empty()] } else { prefix.map(dns1123_subdomain).unwrap_or_default() };
-    let of_name =
-        name.is_empty().then(empty).into_iter().chain(check(name, LABEL_LIMIT, is_name_part(name), NOT_NAME_PART));
-    let of_prefix = of_prefix.into_iter().map(|message| format!("prefix part {message}"));
-    of_prefix.chain(of_name.map(|message| format!("name part {message}"))).collect()
+    let mut messages = Vec::new();
+    match prefix {
+        Some("") => messages.push("prefix part must be non-empty".to_owned()),
+        Some(prefix) => messages.extend(dns1123_subdomain(prefix).iter().map(|why| format!("prefix part {why}"))),
+        None => {}
+    }
+    if name.is_empty() {
+        messages.push("name part must be non-empty".to_owned());
+    }
+    for why in check(name, LABEL_LIMIT, is_name_part(name), NOT_NAME_PART) {
+        messages.push(format!("name part {why}"));
+    }
+    messages
 }
 
 #[inline]
 pub fn path_segment(text: &str) -> Vec<String> {
     match text {
-        "." => messages(None, Some("may not be '.'")),
-        ".." => messages(None, Some("may not be '..'")),
+        "." | ".." => vec![format!("may not be '{text}'")],
         _ => path_segment_prefix(text),
     }
 }

@@ -120,9 +120,9 @@ pub(super) enum Zone {
 }
 
 /// A reason, and the unread text if Go shows it.
-pub(super) struct Fault<'a>(&'static str, &'a [u8]);
+pub(super) struct BadAddress<'a>(&'static str, &'a [u8]);
 
-impl Fault<'_> {
+impl BadAddress<'_> {
     #[cold]
     pub(super) fn message(self, text: &[u8]) -> String {
         let place = if self.1.is_empty() { String::new() } else { format!(" (at {})", quote_bytes(self.1)) };
@@ -139,43 +139,44 @@ pub(super) fn parse_unzoned(text: &str, zeros: Zeros) -> Option<IpAddr> {
 }
 
 /// `netip.ParseAddr`.
-pub(super) fn parse_address(text: &[u8], zeros: Zeros) -> Result<(IpAddr, Zone), Fault<'_>> {
+pub(super) fn parse_address(text: &[u8], zeros: Zeros) -> Result<(IpAddr, Zone), BadAddress<'_>> {
     match text.iter().find(|byte| b".:%".contains(byte)) {
         Some(b'.') => Ok((parse_v4(text, zeros)?.into(), Zone::Absent)),
         Some(b':') => match text.iter().position(|&byte| byte == b'%') {
             None => Ok((parse_v6(text, zeros)?.into(), Zone::Absent)),
-            Some(at) if at + 1 == text.len() => Err(Fault("zone must be a non-empty string", b"")),
+            Some(at) if at + 1 == text.len() => Err(BadAddress("zone must be a non-empty string", b"")),
             Some(at) => Ok((parse_v6(&text[..at], zeros)?.into(), Zone::Present)),
         },
-        Some(_) => Err(Fault("missing IPv6 address", b"")),
-        None => Err(Fault("unable to parse IP", b"")),
+        Some(_) => Err(BadAddress("missing IPv6 address", b"")),
+        None => Err(BadAddress("unable to parse IP", b"")),
     }
 }
 
-fn parse_v4(text: &[u8], zeros: Zeros) -> Result<[u8; 4], Fault<'_>> {
+fn parse_v4(text: &[u8], zeros: Zeros) -> Result<[u8; 4], BadAddress<'_>> {
     let mut octets = [0u8; 4];
-    let (mut field, mut field_start) = (0, 0);
+    let mut field = 0;
+    let mut field_start = 0;
     for (at, &byte) in text.iter().enumerate() {
         match byte {
             b'0'..=b'9' if zeros == Zeros::Refused && at > field_start && octets[field] == 0 => {
-                return Err(Fault("IPv4 field has octet with leading zero", b""));
+                return Err(BadAddress("IPv4 field has octet with leading zero", b""));
             }
             b'0'..=b'9' => {
                 let value = u32::from(octets[field]) * 10 + u32::from(byte - b'0');
-                octets[field] = value.try_into().map_err(|_| Fault("IPv4 field has value >255", b""))?;
+                octets[field] = value.try_into().map_err(|_| BadAddress("IPv4 field has value >255", b""))?;
             }
             b'.' if at == field_start || at + 1 == text.len() => {
-                return Err(Fault("IPv4 field must have at least one digit", &text[at..]));
+                return Err(BadAddress("IPv4 field must have at least one digit", &text[at..]));
             }
-            b'.' if field == 3 => return Err(Fault("IPv4 address too long", b"")),
+            b'.' if field == 3 => return Err(BadAddress("IPv4 address too long", b"")),
             b'.' => (field, field_start) = (field + 1, at + 1),
-            _ => return Err(Fault("unexpected character", &text[at..])),
+            _ => return Err(BadAddress("unexpected character", &text[at..])),
         }
     }
-    if field == 3 { Ok(octets) } else { Err(Fault("IPv4 address too short", b"")) }
+    if field == 3 { Ok(octets) } else { Err(BadAddress("IPv4 address too short", b"")) }
 }
 
-fn parse_v6(text: &[u8], zeros: Zeros) -> Result<[u16; 8], Fault<'_>> {
+fn parse_v6(text: &[u8], zeros: Zeros) -> Result<[u16; 8], BadAddress<'_>> {
     let mut groups = [0u16; 8];
     let mut count = 0;
     let (mut gap, mut rest) = text.strip_prefix(b"::").map_or((None, text), |rest| (Some(0), rest));
@@ -183,18 +184,18 @@ fn parse_v6(text: &[u8], zeros: Zeros) -> Result<[u16; 8], Fault<'_>> {
         let (digits, after) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_hexdigit()).count());
         let padding = if zeros == Zeros::Allowed { digits.iter().take_while(|&&b| b == b'0').count() } else { 0 };
         if digits.is_empty() {
-            return Err(Fault("each colon-separated field must have at least one digit", rest));
+            return Err(BadAddress("each colon-separated field must have at least one digit", rest));
         } else if digits.len() - padding > 4 {
-            return Err(Fault("each group must have 4 or less digits", rest));
+            return Err(BadAddress("each group must have 4 or less digits", rest));
         }
         groups[count] = digits.iter().fold(0, |sum, &b| sum << 4 | char::from(b).to_digit(16).unwrap_or(0) as u16);
         rest = match after {
             [] => after,
             [b'.', ..] if gap.is_none() && count != 6 => {
-                return Err(Fault("embedded IPv4 address must replace the final 2 fields of the address", rest));
+                return Err(BadAddress("embedded IPv4 address must replace the final 2 fields of the address", rest));
             }
             [b'.', ..] if count > 6 => {
-                return Err(Fault("too many hex fields to fit an embedded IPv4 at the end of the address", rest));
+                return Err(BadAddress("too many hex fields to fit an embedded IPv4 at the end of the address", rest));
             }
             [b'.', ..] => {
                 let [a, b, c, d] = parse_v4(rest, zeros)?;
@@ -203,21 +204,21 @@ fn parse_v6(text: &[u8], zeros: Zeros) -> Result<[u16; 8], Fault<'_>> {
                 groups[count] = u16::from_be_bytes([c, d]);
                 b""
             }
-            [b':'] => return Err(Fault("colon must be followed by more characters", after)),
-            [b':', b':', ..] if gap.is_some() => return Err(Fault("multiple :: in address", &after[1..])),
+            [b':'] => return Err(BadAddress("colon must be followed by more characters", after)),
+            [b':', b':', ..] if gap.is_some() => return Err(BadAddress("multiple :: in address", &after[1..])),
             [b':', b':', next @ ..] => {
                 gap = Some(count + 1);
                 next
             }
             [b':', next @ ..] => next,
-            _ => return Err(Fault("unexpected character, want colon", after)),
+            _ => return Err(BadAddress("unexpected character, want colon", after)),
         };
         count += 1;
     }
     match gap {
-        _ if !rest.is_empty() => return Err(Fault("trailing garbage after address", rest)),
-        None if count < 8 => return Err(Fault("address string too short", b"")),
-        Some(_) if count == 8 => return Err(Fault("the :: must expand to at least one field of zeros", b"")),
+        _ if !rest.is_empty() => return Err(BadAddress("trailing garbage after address", rest)),
+        None if count < 8 => return Err(BadAddress("address string too short", b"")),
+        Some(_) if count == 8 => return Err(BadAddress("the :: must expand to at least one field of zeros", b"")),
         Some(gap) => groups[gap..].rotate_right(8 - count),
         None => {}
     }
@@ -255,7 +256,8 @@ mod tests {
             ("::1/0", "1.2.3.4/32", "::1/0 ::/0 false false"),
         ];
         for (text, other, expected) in cases {
-            let (cidr, other) = (parse_cidr(text).unwrap(), parse_cidr(other).unwrap());
+            let cidr = parse_cidr(text).unwrap();
+            let other = parse_cidr(other).unwrap();
             let answer =
                 format!("{cidr} {} {} {}", cidr.masked(), cidr.contains(other.address), cidr.contains_cidr(other));
             assert_eq!(answer, expected, "{text:?}");

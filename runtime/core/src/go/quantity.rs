@@ -85,19 +85,22 @@ impl Quantity {
             _ => return None,
         };
         let mantissa = digits(whole, fraction).fold(0, |sum, digit| sum * 10 + digit) << shift;
-        (exponent >= NANO).then_some(Quantity { mantissa, exponent, storage: Storage::Int64 })
+        if exponent >= NANO { Some(Quantity { mantissa, exponent, storage: Storage::Int64 }) } else { None }
     }
 
     /// Rounds up to whole nanos.
     fn long_decimal(whole: &str, fraction: &str, power: i64) -> Quantity {
         let mut place = whole.len() as i64 + power;
-        let (mut mantissa, mut exponent, mut rounds_up) = (0, NANO, false);
+        let mut mantissa = 0;
+        let mut exponent = NANO;
+        let mut rounds_up = false;
         for digit in digits(whole, fraction) {
             place -= 1;
             if mantissa >= MANTISSA_LIMIT / 10 && exponent > NANO {
                 break;
             } else if place >= NANO {
-                (mantissa, exponent) = (mantissa * 10 + digit, place);
+                mantissa = mantissa * 10 + digit;
+                exponent = place;
             } else {
                 rounds_up |= digit != 0;
             }
@@ -198,7 +201,8 @@ impl Quantity {
             return Quantity { storage, ..fine };
         }
         while coarse.exponent > fine.exponent && coarse.mantissa.abs() < MANTISSA_LIMIT / 10 {
-            (coarse.mantissa, coarse.exponent) = (coarse.mantissa * 10, coarse.exponent - 1);
+            coarse.mantissa *= 10;
+            coarse.exponent -= 1;
         }
         let mantissa = coarse.mantissa + fine.mantissa / 10i128.pow((coarse.exponent - fine.exponent).min(38) as u32);
         if mantissa.abs() > MANTISSA_LIMIT {
@@ -237,7 +241,8 @@ mod tests {
     use super::*;
 
     fn describe(quantity: Quantity) -> String {
-        let (integer, approximate) = (quantity.as_integer(), crate::go::text::float(quantity.as_approximate_float()));
+        let integer = quantity.as_integer();
+        let approximate = crate::go::text::float(quantity.as_approximate_float());
         format!("{} {} {} {approximate}", quantity.sign(), integer.unwrap_or(0), integer.is_some())
     }
 
@@ -271,7 +276,8 @@ mod tests {
             ("9e18", "9000000000000000001", "1 9000000000000000000 true 9e+18 1 0 false 1.8e+19 -1 0 false -1 -1"),
         ];
         for (text, other, expected) in cases {
-            let (a, b) = (Quantity::parse(text).unwrap(), Quantity::parse(other).unwrap());
+            let a = Quantity::parse(text).unwrap();
+            let b = Quantity::parse(other).unwrap();
             let answer = format!("{} {}", [a, a.plus(b), a.minus(b)].map(describe).join(" "), a.compare(b) as i8);
             assert_eq!(answer, expected, "{text:?}");
         }

@@ -16,7 +16,9 @@ impl<'a> Semver<'a> {
     pub fn parse(text: &'a str, normalize: bool) -> Result<Semver<'a>, String> {
         let text = if normalize { text.strip_prefix('v').unwrap_or(text) } else { text };
         let mut parts = text.splitn(3, '.');
-        let (major, minor, tail) = (parts.next().unwrap_or(""), parts.next(), parts.next());
+        let major = parts.next().unwrap_or("");
+        let minor = parts.next();
+        let tail = parts.next();
         match tail {
             None if normalize && minor.unwrap_or(major).contains(['+', '-']) => {
                 return Err("short version cannot contain PreRelease/Build meta data".into());
@@ -25,7 +27,8 @@ impl<'a> Semver<'a> {
             None if !normalize => return Err("No Major.Minor.Patch elements found".into()),
             _ => {}
         }
-        let (minor, tail) = (minor.unwrap_or("0"), tail.unwrap_or("0"));
+        let minor = minor.unwrap_or("0");
+        let tail = tail.unwrap_or("0");
         let (release, build) = split_off(tail, '+');
         let (patch, prerelease) = split_off(release, '-');
         let version = Semver {
@@ -40,8 +43,9 @@ impl<'a> Semver<'a> {
                 number(identifier, "Numeric PreRelease", "version")?;
             }
         }
-        identifiers(build)
-            .try_for_each(|identifier| check_identifier(identifier, ["build meta data", "Build meta data"]))?;
+        for identifier in identifiers(build) {
+            check_identifier(identifier, ["build meta data", "Build meta data"])?;
+        }
         Ok(version)
     }
 

@@ -86,7 +86,7 @@ pub fn parse_float(text: &str) -> Option<f64> {
         None if has_underscores => body.replace('_', "").parse().ok()?,
         None => body.parse().ok()?,
     };
-    magnitude.is_finite().then_some(if negative { -magnitude } else { magnitude })
+    if magnitude.is_finite() { Some(if negative { -magnitude } else { magnitude }) } else { None }
 }
 
 fn underscores_separate_digits(body: &[u8], hex: bool) -> bool {
@@ -128,7 +128,11 @@ fn parse_hex_float(text: &str) -> Option<f64> {
         _ => 0,
     };
     // The significand's leading bit carries into the exponent field, which also covers subnormals.
-    (last_place <= 971).then(|| f64::from_bits((((last_place + 1074) as u64) << 52) + significand as u64))
+    if last_place <= 971 {
+        Some(f64::from_bits((((last_place + 1074) as u64) << 52) + significand as u64))
+    } else {
+        None
+    }
 }
 
 /// `base64.URLEncoding.DecodeString`. After an error, `out` holds a part of the result.
@@ -138,9 +142,10 @@ pub fn decode_base64_url(text: &str, out: &mut impl Extend<u8>) -> Result<(), St
 }
 
 /// Decodes padded base64 whose alphabet ends in `last_two`. The error is the offset that Go blames.
-pub(super) fn decode_base64(text: &str, last_two: [u8; 2], mut emit: impl FnMut(&[u8])) -> Result<(), usize> {
+pub fn decode_base64(text: &str, last_two: [u8; 2], mut emit: impl FnMut(&[u8])) -> Result<(), usize> {
     let mut symbols = text.bytes().enumerate().filter(|(_, byte)| !matches!(byte, b'\r' | b'\n'));
-    let (mut group, mut filled) = (0u32, 0);
+    let mut group = 0u32;
+    let mut filled = 0;
     while let Some((at, byte)) = symbols.next() {
         let sextet = match byte {
             b'A'..=b'Z' => byte - b'A',
@@ -164,7 +169,8 @@ pub(super) fn decode_base64(text: &str, last_two: [u8; 2], mut emit: impl FnMut(
         filled += 1;
         if filled == 4 {
             emit(&group.to_be_bytes()[1..]);
-            (group, filled) = (0, 0);
+            group = 0;
+            filled = 0;
         }
     }
     if filled == 0 { Ok(()) } else { Err(text.len() - filled) }

@@ -31,7 +31,8 @@ impl Time {
     /// The date and clock in this time's own offset.
     pub fn civil(self) -> Civil {
         let local = self.seconds.saturating_add(self.offset.into());
-        let (days, clock) = (local.div_euclid(DAY), local.rem_euclid(DAY));
+        let days = local.div_euclid(DAY);
+        let clock = local.rem_euclid(DAY);
         // The mean year length lands within one year of the answer.
         let mut year = 1971 + (days * 400).div_euclid(146_097);
         while days_before_year(year) > days {
@@ -70,9 +71,11 @@ impl fmt::Display for Time {
         let sign = if year < 0 { "-" } else { "" };
         write!(f, "{sign}{:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}", year.abs())?;
         if self.nanos != 0 {
-            let (mut fraction, mut width) = (self.nanos, 9);
-            while fraction % 10 == 0 {
-                (fraction, width) = (fraction / 10, width - 1);
+            let mut fraction = self.nanos;
+            let mut width = 9;
+            while fraction.is_multiple_of(10) {
+                fraction /= 10;
+                width -= 1;
             }
             write!(f, ".{fraction:0width$}")?;
         }
@@ -94,10 +97,10 @@ pub(crate) fn check_rfc3339(text: &str) -> Result<(), String> {
     read_rfc3339(text).map(drop).map_err(|fault| fault.message(text, "2006-01-02T15:04:05Z07:00"))
 }
 
-fn read_rfc3339(text: &str) -> Result<Time, Fault<'_>> {
-    let (time, zone) = Reader(text).date_and_clock()?.finish_with_fraction();
+fn read_rfc3339(text: &str) -> Result<Time, BadTime<'_>> {
+    let (time, zone) = TimeReader(text).date_and_clock()?.finish_with_fraction();
     let offset = read_zone(zone)?;
-    Ok(in_zone(time.ok_or(Fault::Range("day"))?, offset))
+    Ok(in_zone(time.ok_or(BadTime::Range("day"))?, offset))
 }
 
 /// `time.Parse("2006-01-02", text)`.
@@ -115,24 +118,24 @@ pub fn parse_date_time(text: &str) -> Result<Time, String> {
         return Ok(Time { seconds: 0, nanos: 0, offset: 0 });
     }
     let read = || {
-        let clock = Reader(text).date_and_clock()?;
+        let clock = TimeReader(text).date_and_clock()?;
         let (time, rest) = clock.finish_with_fraction();
         match time.and_then(|time| with_zone(time, rest).or_else(|| with_signed_fraction(time, clock.rest))) {
             Some(zoned) => Ok(zoned),
-            None if rest.is_empty() => time.ok_or(Fault::Range("day")),
-            None => Err(Fault::Extra(rest)),
+            None if rest.is_empty() => time.ok_or(BadTime::Range("day")),
+            None => Err(BadTime::Extra(rest)),
         }
     };
     read().map_err(|fault| fault.message(text, "2006-01-02T15:04:05"))
 }
 
-fn read_date(text: &str) -> Result<Time, Fault<'_>> {
-    let mut reader = Reader(text);
+fn read_date(text: &str) -> Result<Time, BadTime<'_>> {
+    let mut reader = TimeReader(text);
     let midnight = reader.date()?;
     if !reader.0.is_empty() {
-        return Err(Fault::Extra(reader.0));
+        return Err(BadTime::Extra(reader.0));
     }
-    Ok(Time { seconds: midnight.ok_or(Fault::Range("day"))?, nanos: 0, offset: 0 })
+    Ok(Time { seconds: midnight.ok_or(BadTime::Range("day"))?, nanos: 0, offset: 0 })
 }
 
 fn with_zone(time: Time, zone: &str) -> Option<Time> {
@@ -145,8 +148,8 @@ fn in_zone(time: Time, offset: i64) -> Time {
 }
 
 /// Seconds east of UTC. Nothing may follow the zone.
-fn read_zone(zone: &str) -> Result<i64, Fault<'_>> {
-    let mismatch = Fault::Mismatch { rest: zone, element: "Z07:00" };
+fn read_zone(zone: &str) -> Result<i64, BadTime<'_>> {
+    let mismatch = BadTime::Mismatch { rest: zone, element: "Z07:00" };
     let number = |digits: &[u8]| {
         let digits = str::from_utf8(digits).ok().filter(|digits| all_digits(digits))?;
         digits.parse::<i64>().ok()
@@ -154,15 +157,15 @@ fn read_zone(zone: &str) -> Result<i64, Fault<'_>> {
     let (offset, rest) = match zone.as_bytes() {
         [b'Z', ..] => (0, &zone[1..]),
         bytes @ [sign, _, _, b':', _, _, ..] => match (sign, number(&bytes[1..3]), number(&bytes[4..6])) {
-            (_, Some(_), Some(61..)) => return Err(Fault::Range("time zone offset minute")),
-            (_, Some(25..), _) => return Err(Fault::Range("time zone offset hour")),
+            (_, Some(_), Some(61..)) => return Err(BadTime::Range("time zone offset minute")),
+            (_, Some(25..), _) => return Err(BadTime::Range("time zone offset hour")),
             (b'+', Some(hours), Some(minutes)) => (hours * 3600 + minutes * 60, &zone[6..]),
             (b'-', Some(hours), Some(minutes)) => (-hours * 3600 - minutes * 60, &zone[6..]),
             _ => return Err(mismatch),
         },
         _ => return Err(mismatch),
     };
-    if rest.is_empty() { Ok(offset) } else { Err(Fault::Extra(rest)) }
+    if rest.is_empty() { Ok(offset) } else { Err(BadTime::Extra(rest)) }
 }
 
 /// The layouts with exactly three or six decimals read them as an integer, sign included.
@@ -171,29 +174,29 @@ fn with_signed_fraction(time: Time, rest: &str) -> Option<Time> {
     let (digits, zone) = split_digits(signed.strip_prefix(['+', '-'])?);
     let nanos = nanos_of(digits) / 10;
     let fits = matches!(digits.len(), 2 | 5) && (nanos == 0 || signed.starts_with('+'));
-    with_zone(Time { nanos, ..time }, zone).filter(|_| fits)
+    if fits { with_zone(Time { nanos, ..time }, zone) } else { None }
 }
 
 fn nanos_of(fraction: &str) -> u32 {
     fraction.bytes().chain([b'0'; 9]).take(9).fold(0, |nanos, digit| nanos * 10 + u32::from(digit - b'0'))
 }
 
-enum Fault<'a> {
+enum BadTime<'a> {
     Mismatch { rest: &'a str, element: &'static str },
     Range(&'static str),
     Extra(&'a str),
 }
 
-impl Fault<'_> {
+impl BadTime<'_> {
     #[cold]
     fn message(self, text: &str, layout: &str) -> String {
         let text = quote_ascii(text);
         match self {
-            Fault::Mismatch { rest, element } => {
+            BadTime::Mismatch { rest, element } => {
                 format!("parsing time {text} as \"{layout}\": cannot parse {} as \"{element}\"", quote_ascii(rest))
             }
-            Fault::Range(field) => format!("parsing time {text}: {field} out of range"),
-            Fault::Extra(rest) => format!("parsing time {text}: extra text: {}", quote_ascii(rest)),
+            BadTime::Range(field) => format!("parsing time {text}: {field} out of range"),
+            BadTime::Extra(rest) => format!("parsing time {text}: extra text: {}", quote_ascii(rest)),
         }
     }
 }
@@ -226,20 +229,20 @@ impl<'a> Clock<'a> {
     }
 }
 
-struct Reader<'a>(&'a str);
+struct TimeReader<'a>(&'a str);
 
-impl<'a> Reader<'a> {
+impl<'a> TimeReader<'a> {
     /// Go reports an impossible day after every other fault, so it is `None` here rather than an error.
-    fn date(&mut self) -> Result<Option<i64>, Fault<'a>> {
+    fn date(&mut self) -> Result<Option<i64>, BadTime<'a>> {
         let year = self.number("2006", "year", 0, 9999)?;
         let month = self.after("-")?.number("01", "month", 1, 12)?;
         let day = self.after("-")?.number("02", "day", 0, 99)?;
         let elapsed = days_before_month(year, month) + day - 1;
         let exists = day >= 1 && elapsed < days_before_month(year, month + 1);
-        Ok(exists.then(|| (days_before_year(year) + elapsed) * DAY))
+        Ok(if exists { Some((days_before_year(year) + elapsed) * DAY) } else { None })
     }
 
-    fn date_and_clock(mut self) -> Result<Clock<'a>, Fault<'a>> {
+    fn date_and_clock(mut self) -> Result<Clock<'a>, BadTime<'a>> {
         let midnight = self.date()?;
         let hour = self.after("T")?.number("15", "hour", 0, 23)?;
         let minute = self.after(":")?.number("04", "minute", 0, 59)?;
@@ -247,20 +250,20 @@ impl<'a> Reader<'a> {
         Ok(Clock { seconds: midnight.map(|midnight| midnight + hour * 3600 + minute * 60 + second), rest: self.0 })
     }
 
-    fn after(&mut self, element: &'static str) -> Result<&mut Self, Fault<'a>> {
-        self.0 = self.0.strip_prefix(element).ok_or(Fault::Mismatch { rest: self.0, element })?;
+    fn after(&mut self, element: &'static str) -> Result<&mut Self, BadTime<'a>> {
+        self.0 = self.0.strip_prefix(element).ok_or(BadTime::Mismatch { rest: self.0, element })?;
         Ok(self)
     }
 
     /// Reads as many digits as the layout's `element` has; only the hour may be shorter.
-    fn number(&mut self, element: &'static str, field: &'static str, min: i64, max: i64) -> Result<i64, Fault<'a>> {
+    fn number(&mut self, element: &'static str, field: &'static str, min: i64, max: i64) -> Result<i64, BadTime<'a>> {
         let take = |width| self.0.split_at_checked(width).filter(|(digits, _)| all_digits(digits));
         let (digits, rest) = take(element.len())
-            .or_else(|| take(1).filter(|_| element == "15"))
-            .ok_or(Fault::Mismatch { rest: self.0, element })?;
+            .or_else(|| if element == "15" { take(1) } else { None })
+            .ok_or(BadTime::Mismatch { rest: self.0, element })?;
         self.0 = rest;
         let value = digits.bytes().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
-        if (min..=max).contains(&value) { Ok(value) } else { Err(Fault::Range(field)) }
+        if (min..=max).contains(&value) { Ok(value) } else { Err(BadTime::Range(field)) }
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Url<'a> {
 
 /// `url.ParseRequestURI`.
 pub fn check_request_uri(text: &str) -> Result<(), String> {
-    split(text, Form::Request).map(drop).map_err(|why| parse_error(text, &why))
+    split(text, UrlForm::Request).map(drop).map_err(|why| parse_error(text, &why))
 }
 
 #[cold]
@@ -34,8 +34,8 @@ impl<'a> Url<'a> {
     pub fn parse(text: &'a str) -> Result<Url<'a>, String> {
         check_request_uri(text)?;
         let (body, fragment) = text.split_once('#').unwrap_or((text, ""));
-        let url = split(body, Form::Reference).map_err(|why| parse_error(body, &why))?;
-        check_escapes(fragment, Part::Fragment).map_err(|why| parse_error(text, &why))?;
+        let url = split(body, UrlForm::Reference).map_err(|why| parse_error(body, &why))?;
+        check_escapes(fragment, UrlPart::Fragment).map_err(|why| parse_error(text, &why))?;
         Ok(Url { fragment, ..url })
     }
 
@@ -62,10 +62,10 @@ impl<'a> Url<'a> {
     }
 
     pub fn escaped_path(&self) -> Cow<'a, str> {
-        if is_well_escaped(self.path, Part::Path) {
+        if is_well_escaped(self.path, UrlPart::Path) {
             return self.path.into();
         }
-        escaped(self.path, Part::Path).map(char::from).collect()
+        escaped(self.path, UrlPart::Path).map(char::from).collect()
     }
 
     /// Keys in order of first appearance. Pairs with a semicolon or a bad escape are dropped.
@@ -73,7 +73,7 @@ impl<'a> Url<'a> {
         let mut entries: Vec<(String, Vec<String>)> = Vec::new();
         let mut positions = HashMap::new();
         for pair in self.query.unwrap_or("").split('&') {
-            if pair.is_empty() || pair.contains(';') || check_escapes(pair, Part::Query).is_err() {
+            if pair.is_empty() || pair.contains(';') || check_escapes(pair, UrlPart::Query).is_err() {
                 continue;
             }
             let pair = pair.replace('+', " ");
@@ -97,16 +97,16 @@ impl<'a> Url<'a> {
             .chain(mark(!self.scheme.is_empty(), ":"))
             .chain(self.opaque.bytes())
             .chain(mark(self.has_authority && (self.user.is_some() || !self.host.is_empty() || has_path), "//"))
-            .chain(escaped(name, Part::User))
+            .chain(escaped(name, UrlPart::User))
             .chain(mark(user.contains(':'), ":"))
-            .chain(escaped(password, Part::User))
+            .chain(escaped(password, UrlPart::User))
             .chain(mark(self.user.is_some(), "@"))
-            .chain(escaped(self.host, Part::Host))
-            .chain(escaped(self.path, Part::Path))
+            .chain(escaped(self.host, UrlPart::Host))
+            .chain(escaped(self.path, UrlPart::Path))
             .chain(mark(self.query.is_some(), "?"))
             .chain(self.query.unwrap_or("").bytes())
             .chain(mark(!self.fragment.is_empty(), "#"))
-            .chain(escaped(self.fragment, Part::Fragment))
+            .chain(escaped(self.fragment, UrlPart::Fragment))
     }
 }
 
@@ -117,13 +117,13 @@ impl PartialEq for Url<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum UrlForm {
     Request,
     /// Only ever applied to the start of a valid request URI.
     Reference,
 }
 
-fn split(text: &str, form: Form) -> Result<Url<'_>, String> {
+fn split(text: &str, form: UrlForm) -> Result<Url<'_>, String> {
     if text.bytes().any(|byte| byte.is_ascii_control()) {
         return Err("net/url: invalid control character in URL".into());
     }
@@ -145,22 +145,22 @@ fn split(text: &str, form: Form) -> Result<Url<'_>, String> {
     }
     url.path = path;
     if let Some(rest) = path.strip_prefix("//")
-        && (!scheme.is_empty() || form == Form::Reference && !rest.starts_with('/'))
+        && (!scheme.is_empty() || form == UrlForm::Reference && !rest.starts_with('/'))
     {
         let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let (user, host) = authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
         url = Url { has_authority: true, user, host: check_host(host)?, path, ..url };
         user.map_or(Ok(()), check_user)?;
     }
-    check_escapes(url.path, Part::Path)?;
+    check_escapes(url.path, UrlPart::Path)?;
     Ok(url)
 }
 
 fn check_user(user: &str) -> Result<(), String> {
-    if !user.bytes().all(|byte| Part::User.keeps(byte) || b":!'()*%@".contains(&byte)) {
+    if !user.bytes().all(|byte| UrlPart::User.keeps(byte) || b":!'()*%@".contains(&byte)) {
         return Err("net/url: invalid userinfo".into());
     }
-    user.splitn(2, ':').try_for_each(|half| check_escapes(half, Part::User))
+    user.splitn(2, ':').try_for_each(|half| check_escapes(half, UrlPart::User))
 }
 
 /// Returns the host without whatever precedes its last opening bracket, which Go drops unchecked.
@@ -171,15 +171,15 @@ fn check_host(host: &str) -> Result<&str, String> {
     };
     let Some(open) = host.rfind('[') else {
         check_port(host.rfind(':').map_or("", |colon| &host[colon..]))?;
-        return check_escapes(host, Part::Host).map(|()| host);
+        return check_escapes(host, UrlPart::Host).map(|()| host);
     };
     let close = host.rfind(']').ok_or("missing ']' in host")?;
     // This also refuses a closing bracket that comes before the opening one.
     check_port(&host[close + 1..])?;
     let literal = &host[open + 1..close];
     let (address, zone) = literal.split_at(literal.find("%25").unwrap_or(literal.len()));
-    check_escapes(address, Part::Host)?;
-    check_escapes(zone, Part::Zone)?;
+    check_escapes(address, UrlPart::Host)?;
+    check_escapes(zone, UrlPart::Zone)?;
     if zone == "%25" || !net::parse_unzoned(address, Zeros::Refused).is_some_and(|address| address.is_ipv6()) {
         let literal: Vec<u8> = decoded(literal).collect();
         return Err(match net::parse_address(&literal, Zeros::Refused) {
@@ -191,7 +191,7 @@ fn check_host(host: &str) -> Result<&str, String> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum UrlPart {
     User,
     Host,
     Zone,
@@ -200,33 +200,33 @@ enum Part {
     Fragment,
 }
 
-impl Part {
+impl UrlPart {
     /// Whether Go writes this byte unescaped here.
     fn keeps(self, byte: u8) -> bool {
         let punctuation: &[u8] = match self {
-            Part::User => b"-_.~$&+,;=",
-            Part::Host | Part::Zone => b"-_.~$&+,;=:!'()*[]<>\"",
-            Part::Path => b"-_.~$&+,;=:/@",
-            Part::Query => b"-_.~",
-            Part::Fragment => b"-_.~$&+,;=:/@?!()*",
+            UrlPart::User => b"-_.~$&+,;=",
+            UrlPart::Host | UrlPart::Zone => b"-_.~$&+,;=:!'()*[]<>\"",
+            UrlPart::Path => b"-_.~$&+,;=:/@",
+            UrlPart::Query => b"-_.~",
+            UrlPart::Fragment => b"-_.~$&+,;=:/@?!()*",
         };
         byte.is_ascii_alphanumeric() || punctuation.contains(&byte)
     }
 }
 
-fn check_escapes(text: &str, part: Part) -> Result<(), String> {
+fn check_escapes(text: &str, part: UrlPart) -> Result<(), String> {
     let bytes = text.as_bytes();
     for (at, &byte) in bytes.iter().enumerate() {
         if byte == b'%' {
             let allowed = hex_pair(&bytes[at + 1..]).is_some_and(|value| match part {
-                Part::Host => value == b'%' || !value.is_ascii(),
-                Part::Zone => value == b'%' || value == b' ' || part.keeps(value),
+                UrlPart::Host => value == b'%' || !value.is_ascii(),
+                UrlPart::Zone => value == b'%' || value == b' ' || part.keeps(value),
                 _ => true,
             });
             if !allowed {
                 return Err(format!("invalid URL escape {}", quote_bytes(&bytes[at..bytes.len().min(at + 3)])));
             }
-        } else if matches!(part, Part::Host | Part::Zone) && byte.is_ascii() && !part.keeps(byte) {
+        } else if matches!(part, UrlPart::Host | UrlPart::Zone) && byte.is_ascii() && !part.keeps(byte) {
             return Err(format!("invalid character {} in host name", quote_bytes(&[byte])));
         }
     }
@@ -256,11 +256,11 @@ fn decode_text(text: &str) -> Cow<'_, str> {
 }
 
 /// Go keeps the author's spelling of a path or fragment unless something in it must be escaped.
-fn is_well_escaped(text: &str, part: Part) -> bool {
-    matches!(part, Part::Path | Part::Fragment) && text.bytes().all(|b| part.keeps(b) || b"!'()*[]%".contains(&b))
+fn is_well_escaped(text: &str, part: UrlPart) -> bool {
+    matches!(part, UrlPart::Path | UrlPart::Fragment) && text.bytes().all(|b| part.keeps(b) || b"!'()*[]%".contains(&b))
 }
 
-fn escaped(text: &str, part: Part) -> impl Iterator<Item = u8> {
+fn escaped(text: &str, part: UrlPart) -> impl Iterator<Item = u8> {
     let (verbatim, respelled) = if is_well_escaped(text, part) { (text, "") } else { ("", text) };
     let hex = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble)];
     verbatim.bytes().chain(decoded(respelled).flat_map(move |byte| match part.keeps(byte) {

@@ -65,7 +65,9 @@ impl Check<'_> {
     #[inline]
     pub fn items_with(&mut self, node: Node<'_>, branch: impl Branch) {
         if node.tag() == Tag::List {
-            node.children().for_each(|item| self.apply(item, branch));
+            for item in node.children() {
+                self.apply(item, branch);
+            }
         }
     }
 
@@ -117,7 +119,9 @@ impl Check<'_> {
                 break;
             }
         }
-        if let Some((branch, outcome)) = best.filter(|_| passed <= 1) {
+        if passed <= 1
+            && let Some((branch, outcome)) = best
+        {
             self.adopt(node, branch, outcome);
         }
         passed

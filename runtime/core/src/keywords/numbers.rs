@@ -41,8 +41,10 @@ impl Check<'_> {
 
     pub fn multiple_of(&mut self, node: Node<'_>, factor: f64) {
         let divides = match (node.as_i64(), node.as_f64()) {
-            (Some(int), _) => (truncate(factor) > 0).then(|| int % truncate(factor) == 0),
-            (_, Some(float)) if factor < 1.0 => (factor > 0.0).then(|| is_json_integer(1.0 / factor * float)),
+            (Some(int), _) if truncate(factor) > 0 => Some(int % truncate(factor) == 0),
+            (Some(_), _) => None,
+            (_, Some(_)) if factor <= 0.0 => None,
+            (_, Some(float)) if factor < 1.0 => Some(is_json_integer(1.0 / factor * float)),
             (_, Some(float)) => Some(is_json_integer(float / factor)),
             _ => return,
         };

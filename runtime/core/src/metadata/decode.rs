@@ -105,7 +105,8 @@ fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'stat
         let empty = doc.push(Tag::Object, 0, 0);
         doc.replace(id, empty);
     }
-    let (mut previous, mut cursor) = (None, doc.first_child(id));
+    let mut previous = None;
+    let mut cursor = doc.first_child(id);
     while let Some(member) = cursor {
         cursor = doc.next_sibling(member);
         let node = doc.node(member);

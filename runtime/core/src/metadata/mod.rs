@@ -37,7 +37,8 @@ pub(crate) fn embedded(doc: &mut Document, findings: &mut Findings, id: Id, root
         };
         let (stage, problem) = match node.as_str() {
             None => (Stage::Decode, Some("must be a string".to_owned())),
-            Some(text) => (Stage::Embedded, type_field_problem(name, text).filter(|_| judging)),
+            Some(text) if judging => (Stage::Embedded, type_field_problem(name, text)),
+            Some(_) => continue,
         };
         if let Some(problem) = problem {
             findings.refuse(stage, node, Cause::invalid(field(name), shown(node), &problem));
@@ -53,13 +54,19 @@ fn type_field_problem(name: &str, text: &str) -> Option<String> {
         return Some("must not be empty".to_owned());
     }
     if name == "apiVersion" {
-        return (text.matches('/').count() > 1).then(|| format!("unexpected GroupVersion string: {text}"));
+        if text.matches('/').count() > 1 {
+            return Some(format!("unexpected GroupVersion string: {text}"));
+        }
+        return None;
     }
     let plain = text.len() < 64
         && text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let problems = if plain { Vec::new() } else { names::dns1035_label(&text.to_lowercase()) };
-    (!problems.is_empty()).then(|| format!("may have mixed case, but should otherwise match: {}", problems.join(",")))
+    if problems.is_empty() {
+        return None;
+    }
+    Some(format!("may have mixed case, but should otherwise match: {}", problems.join(",")))
 }
 
 /// Names an object that has only `generateName`. A fixed suffix stands for the server's random one.

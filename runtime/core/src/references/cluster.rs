@@ -12,21 +12,22 @@ use super::{Lookup, LookupError, Target};
 use crate::go::names;
 
 /// Group, version and kind.
-type Key = (String, Option<String>, String);
+type KindKey = (String, Option<String>, String);
 
 /// Asks the API server for each target. It remembers where kinds are served, but never an object.
 #[derive(Clone)]
 pub struct Cluster {
     client: Client,
-    served: Arc<Mutex<HashMap<Key, (ApiResource, Scope)>>>,
+    served: Arc<Mutex<HashMap<KindKey, (ApiResource, Scope)>>>,
 }
 
 impl Cluster {
+    /// The client needs permission to `get` the targets.
     pub fn new(client: Client) -> Self {
         Self { client, served: Arc::default() }
     }
 
-    async fn discover(&self, key: &Key) -> Result<(ApiResource, Scope), LookupError> {
+    async fn discover(&self, key: &KindKey) -> Result<(ApiResource, Scope), LookupError> {
         if let Some(known) = self.served.lock().unwrap_or_else(PoisonError::into_inner).get(key) {
             return Ok(known.clone());
         }
@@ -35,7 +36,7 @@ impl Cluster {
         let resources = version
             .as_ref()
             .map_or_else(|| group.resources_by_stability(), |version| group.versioned_resources(version));
-        let preferred = group.recommended_kind(kind).filter(|_| version.is_none());
+        let preferred = if version.is_none() { group.recommended_kind(kind) } else { None };
         let found = preferred.or_else(|| resources.into_iter().find(|(resource, _)| resource.kind == *kind));
         let (resource, capabilities) = found.ok_or("the cluster does not serve this kind")?;
         let found = (resource, capabilities.scope);
@@ -48,7 +49,7 @@ impl Lookup for Cluster {
     async fn get(&self, target: &Target) -> Result<Option<String>, LookupError> {
         let key = (target.group.clone(), target.version.clone(), target.kind.clone());
         let (resource, scope) = self.discover(&key).await?;
-        let namespace = target.namespace.as_deref().filter(|_| scope == Scope::Namespaced);
+        let namespace = if scope == Scope::Namespaced { target.namespace.as_deref() } else { None };
         // No object has such a name, and in a URL it could lead elsewhere.
         if !names::path_segment(&target.name).is_empty()
             || namespace.is_some_and(|name| !names::dns1123_label(name).is_empty())

@@ -17,6 +17,7 @@ pub struct Manifests {
 }
 
 impl Manifests {
+    /// An empty set.
     pub fn new() -> Self {
         Self::default()
     }
@@ -37,7 +38,9 @@ impl Manifests {
             text(path).ok_or_else(|| Invalid::of(Cause::new(path, Reason::Required, "", "must be a string")))
         };
         let group = required("apiVersion")?.split_once('/').map_or("", |(group, _)| group);
-        let (kind, name, json) = (required("kind")?, required("metadata.name")?, object.to_json());
+        let kind = required("kind")?;
+        let name = required("metadata.name")?;
+        let json = object.to_json();
         // A cluster-scoped target has no namespace to ask by, and the server ignores one written in the manifest.
         for namespace in [text("metadata.namespace").unwrap_or(DEFAULT_NAMESPACE), ""] {
             self.objects.insert([group, kind, namespace, name].map(str::to_owned), json.clone());

@@ -26,9 +26,11 @@ use crate::{Invalid, Validator};
 pub struct Target {
     /// Empty for the core group.
     pub group: String,
+    /// Such as `Tenant`.
     pub kind: String,
     /// `None` for a cluster-scoped kind. Ignore it for such a kind whose CRD was not compiled.
     pub namespace: Option<String>,
+    /// Its `metadata.name`.
     pub name: String,
     /// `None` asks for the version that the cluster prefers.
     pub version: Option<String>,
@@ -45,10 +47,17 @@ impl Target {
         Self {
             group: group.to_owned(),
             kind: kind.to_owned(),
-            namespace: namespaced.then(|| namespace.to_owned()),
+            namespace: if namespaced { Some(namespace.to_owned()) } else { None },
             name: name.to_owned(),
             version: known.map(|known| known.version().to_owned()),
         }
+    }
+
+    fn is_same_object(&self, other: &Self) -> bool {
+        self.group == other.group
+            && self.kind == other.kind
+            && self.namespace == other.namespace
+            && self.name == other.name
     }
 }
 
@@ -114,11 +123,9 @@ impl Validator {
             let root = session.parse(object, "the object")?;
             let doc = &mut session.doc;
             for site in sites::find(self.kind_of(doc.node(root))?, doc.node(root)) {
-                site.reference
-                    .literal
-                    .iter()
-                    .chain(site.reference.aliases)
-                    .for_each(|name| doc.remove(site.holder, name));
+                for name in site.reference.literal.iter().chain(site.reference.aliases) {
+                    doc.remove(site.holder, name);
+                }
             }
             Ok(doc.node(root).to_json())
         })

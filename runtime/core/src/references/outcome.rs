@@ -9,9 +9,11 @@ use crate::Invalid;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Resolved {
+    /// Such as `spec.routes[0].backendRef`.
     pub field: String,
     /// `None` if the reference is `external`.
     pub target: Option<Target>,
+    /// The target's field, the filled template, or the `external` text.
     pub value: String,
     /// The field's place in the schema, with `*` for items and map values.
     pub(crate) place: Vec<&'static str>,
@@ -21,10 +23,13 @@ pub struct Resolved {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum State {
+    /// The target does not exist.
     NotFound,
+    /// A condition of the target is not as `ready` asks.
     NotReady,
     /// The target lacks the field, or a variable of the template.
     MissingValue,
+    /// The value depends on itself.
     Cycle,
     /// No entry of `to` applies.
     NoTarget,
@@ -47,8 +52,11 @@ impl State {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Unresolved {
+    /// Such as `spec.routes[0].backendRef`.
     pub field: String,
+    /// `None` if no entry of `to` applies.
     pub target: Option<Target>,
+    /// What kind of failure it is.
     pub state: State,
     /// Names the object at fault, which may be one that the target refers to.
     pub cause: String,
@@ -77,7 +85,14 @@ pub enum ResolveError {
     Unresolved(Vec<Unresolved>),
     /// A request was refused or failed, so nothing is known about the target.
     #[non_exhaustive]
-    Lookup { field: String, target: Box<Target>, source: LookupError },
+    Lookup {
+        /// The reference that was being resolved.
+        field: String,
+        /// What was asked for.
+        target: Box<Target>,
+        /// The error of the [`Lookup`](super::Lookup).
+        source: LookupError,
+    },
     /// The input is not an object of a known kind.
     Unreadable(Invalid),
 }

@@ -18,7 +18,7 @@ const MAX_CHAIN: usize = 100;
 const MAX_VALUE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
-struct Object {
+struct Loaded {
     root: Id,
     /// `None` if its CRD was not compiled.
     kind: Option<&'static Kind>,
@@ -27,7 +27,12 @@ struct Object {
 #[derive(Clone)]
 enum Stop {
     Needs(Box<Target>),
-    Failed(State, String),
+    Failed {
+        state: State,
+        /// The object that `cause` starts by naming.
+        blamed: Option<Box<Target>>,
+        cause: String,
+    },
 }
 
 pub(super) struct Resolver<'v> {
@@ -35,7 +40,7 @@ pub(super) struct Resolver<'v> {
     session: Session,
     root: Id,
     kind: &'static Kind,
-    fetched: HashMap<Target, Option<Object>>,
+    fetched: HashMap<Target, Option<Loaded>>,
 }
 
 /// The references being followed, outermost first, and the values of those that are done.
@@ -61,8 +66,8 @@ impl<'v> Resolver<'v> {
         Ok(resolver)
     }
 
-    fn subject(&self) -> Object {
-        Object { root: self.root, kind: Some(self.kind) }
+    fn subject(&self) -> Loaded {
+        Loaded { root: self.root, kind: Some(self.kind) }
     }
 
     fn node(&self, id: Id) -> Node<'_> {
@@ -83,7 +88,8 @@ impl<'v> Resolver<'v> {
     }
 
     pub async fn resolve(mut self, lookup: &impl Lookup) -> Result<Vec<Result<Resolved, Unresolved>>, ResolveError> {
-        let (mut outcomes, mut chain) = (Vec::new(), Chain::default());
+        let mut outcomes = Vec::new();
+        let mut chain = Chain::default();
         let sites = sites::find(self.kind, self.node(self.root));
         for site in sites {
             let target = self.target_of(&site);
@@ -91,7 +97,7 @@ impl<'v> Resolver<'v> {
                 chain.open.clear();
                 let wanted = match self.value(self.subject(), site.reference, site.value, &mut chain) {
                     Ok(value) => break Ok(Resolved { field: site.field, target, value, place: site.place }),
-                    Err(Stop::Failed(state, cause)) => {
+                    Err(Stop::Failed { state, cause, .. }) => {
                         break Err(Unresolved { field: site.field, target, state, cause });
                     }
                     Err(Stop::Needs(wanted)) => wanted,
@@ -105,24 +111,28 @@ impl<'v> Resolver<'v> {
         Ok(outcomes)
     }
 
-    fn read(&mut self, json: &str) -> Result<Object, super::LookupError> {
+    fn read(&mut self, json: &str) -> Result<Loaded, super::LookupError> {
         let root = self.session.doc.parse_json_str(json)?;
         let kind = self.validator.kind_of(self.node(root)).ok();
         if let Some(kind) = kind {
             self.session.normalize(kind, root);
         }
-        Ok(Object { root, kind })
+        Ok(Loaded { root, kind })
     }
 
     /// The first entry of `to` that applies to a reference by name, and the object that it names.
     fn choose(
         &self,
-        owner: Object,
+        owner: Loaded,
         reference: &'static extensions::Reference,
         value: Id,
     ) -> Option<(&'static Candidate, Target)> {
-        let (root, parts) = (self.node(owner.root), reference.parts(self.node(value))?);
-        let name = parts.name.filter(|_| parts.external.is_none())?;
+        let root = self.node(owner.root);
+        let parts = reference.parts(self.node(value))?;
+        if parts.external.is_some() {
+            return None;
+        }
+        let name = parts.name?;
         let holds = |to: &Candidate| to.applies_to(root, owner.kind.map(|kind| kind.shape));
         let to = reference.to.iter().find(|to| parts.kind.is_none_or(|kind| kind == to.kind) && holds(to))?;
         let namespace = parts.namespace.or(self.metadata(owner.root, "namespace")).unwrap_or(DEFAULT_NAMESPACE);
@@ -133,7 +143,7 @@ impl<'v> Resolver<'v> {
 
     fn value(
         &self,
-        owner: Object,
+        owner: Loaded,
         reference: &'static extensions::Reference,
         id: Id,
         chain: &mut Chain,
@@ -144,10 +154,15 @@ impl<'v> Resolver<'v> {
             return Ok(known.to_owned());
         }
         let no_target = || {
-            Stop::Failed(State::NoTarget, "no entry of `to` applies, so the kind of the target is unknown".to_owned())
+            let cause = "no entry of `to` applies, so the kind of the target is unknown".to_owned();
+            Stop::Failed { state: State::NoTarget, blamed: None, cause }
         };
         let (to, target) = self.choose(owner, reference, id).ok_or_else(no_target)?;
-        let failed = |state, cause: &str| Stop::Failed(state, format!("{target} {cause}"));
+        let failed = |state, cause: &str| Stop::Failed {
+            state,
+            blamed: Some(Box::new(target.clone())),
+            cause: format!("{target} {cause}"),
+        };
         if chain.open.contains(&id) || chain.open.len() >= MAX_CHAIN {
             return Err(failed(State::Cycle, "is part of a cycle of references"));
         }
@@ -168,7 +183,9 @@ impl<'v> Resolver<'v> {
             found
                 .unwrap_or_else(|| Err(failed(State::MissingValue, &format!("has no {}", paths.join(" or ")))))
                 .map_err(|stop| match stop {
-                    Stop::Failed(state, cause) if !cause.starts_with(&target.to_string()) => {
+                    Stop::Failed { state, blamed, cause }
+                        if !blamed.as_ref().is_some_and(|blamed| blamed.is_same_object(&target)) =>
+                    {
                         failed(state, &format!("has no {name}: {cause}"))
                     }
                     other => other,
@@ -181,16 +198,16 @@ impl<'v> Resolver<'v> {
         Ok(chain.done.entry(id).or_insert(value).clone())
     }
 
-    fn is_true(&self, object: Object, condition: &str) -> bool {
+    fn is_true(&self, object: Loaded, condition: &str) -> bool {
         let mut conditions = follow(self.node(object.root), "status.conditions").into_iter().flat_map(Node::children);
         conditions.any(|entry| entry.get_str("type") == Some(condition) && entry.get_str("status") == Some("True"))
     }
 
     /// The scalar at `path`, or what the reference there resolves to.
-    fn read_variable(&self, object: Object, path: &str, chain: &mut Chain) -> Result<Option<String>, Stop> {
+    fn read_variable(&self, object: Loaded, path: &str, chain: &mut Chain) -> Result<Option<String>, Stop> {
         let Some(node) = follow(self.node(object.root), path) else {
             let implied = path == "metadata.namespace" && object.kind.is_some_and(|kind| kind.namespaced);
-            return Ok(implied.then(|| DEFAULT_NAMESPACE.to_owned()));
+            return Ok(if implied { Some(DEFAULT_NAMESPACE.to_owned()) } else { None });
         };
         let text = match (object.kind.and_then(|kind| sites::declared(kind, path)), node.tag()) {
             (Some(reference), _) if sites::is_set(reference, node) => {
@@ -207,8 +224,9 @@ impl<'v> Resolver<'v> {
 
 fn variable_paths(to: &Candidate, name: &str) -> Vec<String> {
     let declared = to.variables.iter().find(|(variable, _)| *variable == name).map(|(_, paths)| *paths);
-    match declared.or((name == "value").then_some(to.fields)) {
+    match declared {
         Some(paths) => paths.iter().map(|&path| path.to_owned()).collect(),
+        None if name == "value" => to.fields.iter().map(|&path| path.to_owned()).collect(),
         None => vec![format!("spec.{name}"), format!("spec.{name}Ref"), format!("status.{name}")],
     }
 }

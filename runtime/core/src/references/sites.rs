@@ -57,12 +57,14 @@ impl Search {
         }
         match (node.tag(), marks.items, marks.values) {
             (Tag::List, Some(items), _) => {
-                node.children()
-                    .for_each(|item| self.descend("*", items, item, holder, &Path::Item(path, item.index())));
+                for item in node.children() {
+                    self.descend("*", items, item, holder, &Path::Item(path, item.index()));
+                }
             }
             (Tag::Object, _, Some(values)) => {
-                node.children()
-                    .for_each(|value| self.descend("*", values, value, holder, &Path::Key(path, value.key())));
+                for value in node.children() {
+                    self.descend("*", values, value, holder, &Path::Key(path, value.key()));
+                }
             }
             _ => {}
         }

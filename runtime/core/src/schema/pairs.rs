@@ -6,7 +6,7 @@ use crate::document::{Id, Index, Node, Numbers, Tag};
 use crate::shape::{ListType, Shape};
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct Pairing {
     pair: Option<(Id, &'static Shape)>,
     children_paired: bool,
     unchanged: Option<bool>,
@@ -19,7 +19,7 @@ pub(crate) struct Pairs {
     /// The new root, the old root and their shape; absent in a create.
     roots: Option<(Id, Id, &'static Shape)>,
     /// By node. Never cleared, since the items of a long `List` share one document and each is reviewed alone.
-    entries: Vec<Entry>,
+    entries: Vec<Pairing>,
     review: u64,
 }
 
@@ -29,10 +29,10 @@ impl Pairs {
         self.review += 1;
     }
 
-    fn entry(&mut self, id: Id) -> &mut Entry {
+    fn entry(&mut self, id: Id) -> &mut Pairing {
         let entry = &mut self.entries[id as usize];
         if entry.review != self.review {
-            *entry = Entry { review: self.review, ..Entry::default() };
+            *entry = Pairing { review: self.review, ..Pairing::default() };
         }
         entry
     }
@@ -61,7 +61,7 @@ impl Pairs {
         let (new_root, old_root, root_shape) = self.roots?;
         let doc = node.document();
         if self.entries.len() < doc.node_count() {
-            self.entries.resize(doc.node_count(), Entry::default());
+            self.entries.resize(doc.node_count(), Pairing::default());
         }
         self.entry(new_root).pair = Some((old_root, root_shape));
         if let Some(parent) = node.parent().filter(|parent| !self.entry(parent.id()).children_paired) {

@@ -92,7 +92,8 @@ impl Walk<'_> {
         if shape.preserve && shape.fields.is_empty() && shape.values.is_none() {
             return;
         }
-        let (mut previous, mut cursor) = (None, self.doc.first_child(id));
+        let mut previous = None;
+        let mut cursor = self.doc.first_child(id);
         let mut seen = 0;
         while let Some(member) = cursor {
             cursor = self.doc.next_sibling(member);
@@ -144,7 +145,8 @@ impl Walk<'_> {
         if left_out || node.get(name).is_some() {
             return None;
         }
-        let (value, key) = (self.default_of(shape)?, self.doc.store(name));
+        let value = self.default_of(shape)?;
+        let key = self.doc.store(name);
         self.doc.append(object, last, key, value);
         // The compiler has checked the default against the schema, which for a scalar leaves only rules.
         if !shape.rules.is_empty() || matches!(self.doc.node(value).tag(), Tag::List | Tag::Object) {

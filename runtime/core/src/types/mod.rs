@@ -3,9 +3,11 @@
 //! They reach serde through [`Wire`] rather than derives: decoding cannot fail, and is far less code to compile.
 
 mod macros;
+#[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod resource;
 mod shared;
 mod unfit;
+#[allow(missing_docs, reason = "for generated code")]
 mod wire;
 
 pub use shared::{Condition, ConditionStatus, IntOrString};

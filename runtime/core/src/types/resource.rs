@@ -78,7 +78,8 @@ pub fn decode_boxed<T: Kinded + Default>(json: Json) -> Result<Box<T>, String> {
 type Decoder<T> = (&'static str, &'static str, fn(Json) -> Result<T, String>);
 
 pub fn decode_any<T>(json: Json, decoders: &[Decoder<T>]) -> Result<T, String> {
-    let (api_version, kind) = (&json["apiVersion"], &json["kind"]);
+    let api_version = &json["apiVersion"];
+    let kind = &json["kind"];
     match decoders.iter().find(|decoder| kind == decoder.1 && api_version == decoder.0) {
         Some((.., decode)) => decode(json),
         None => Err(format!("no kind {kind} is known in version {api_version}")),
@@ -129,7 +130,8 @@ fn misfits(json: &Json, part: &dyn Wire) -> String {
 
 /// All of an object's references, or why not.
 pub async fn view(validator: &Validator, object: Vec<u8>, lookup: &impl Lookup) -> Result<Vec<Resolved>, ResolveError> {
-    let (mut resolved, mut unresolved) = (Vec::new(), Vec::new());
+    let mut resolved = Vec::new();
+    let mut unresolved = Vec::new();
     for outcome in validator.resolve(&object, lookup).await? {
         outcome.map_or_else(|failure| unresolved.push(failure), |value| resolved.push(value));
     }
@@ -148,9 +150,14 @@ impl From<Invalid> for meta::Status {
             reason: Some(cause.reason.as_str().to_owned()),
             message: Some(cause.message),
         };
-        let [group, kind, name] = [invalid.group, invalid.kind, invalid.name].map(Some);
         let causes = Some(invalid.causes.into_iter().map(cause).collect());
-        let details = Some(meta::StatusDetails { group, kind, name, causes, ..Default::default() });
+        let details = Some(meta::StatusDetails {
+            group: Some(invalid.group),
+            kind: Some(invalid.kind),
+            name: Some(invalid.name),
+            causes,
+            ..Default::default()
+        });
         Self {
             status: Some("Failure".to_owned()),
             code: Some(422),

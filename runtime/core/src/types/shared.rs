@@ -10,7 +10,9 @@ use super::{Fit, Json, Wire};
 /// `x-kubernetes-int-or-string`. Unlike k8s-openapi's, it holds every integer that the server does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum IntOrString {
+    /// Such as a port's number.
     Int(i64),
+    /// Such as a port's name, or `25%`.
     String(String),
 }
 
@@ -87,12 +89,17 @@ impl TryFrom<IntOrString> for intstr::IntOrString {
 /// Generated structs hold it, so like them it can be written as a literal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Condition {
+    /// Such as `Ready`.
     pub r#type: String,
+    /// Whether the condition holds.
     pub status: ConditionStatus,
+    /// Why it last changed, as one word in CamelCase.
     pub reason: String,
+    /// Why it last changed, for people.
     pub message: String,
     /// RFC 3339.
     pub last_transition_time: String,
+    /// The object's `metadata.generation` when the condition was set.
     pub observed_generation: Option<i64>,
 }
 
@@ -107,11 +114,15 @@ crate::wire_object!(
 );
 crate::serde_by_wire!(Condition);
 
+/// Whether a [`Condition`] holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConditionStatus {
+    /// It holds.
     True,
+    /// It does not hold.
     False,
+    /// The controller cannot tell.
     #[default]
     Unknown,
     /// Any other text.

@@ -27,6 +27,7 @@ enum Difference {
 }
 
 impl Unfit {
+    /// Whether the fields hold the whole object.
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
@@ -34,7 +35,9 @@ impl Unfit {
     /// Each part's path, and what was stored there: `None` for a required field that was missing.
     pub fn entries(&self) -> Vec<(String, Option<&Json>)> {
         let mut entries = Vec::new();
-        self.0.iter().for_each(|difference| difference.list(String::new(), &mut entries));
+        if let Some(difference) = &self.0 {
+            difference.list(String::new(), &mut entries);
+        }
         entries
     }
 
@@ -58,16 +61,17 @@ impl Difference {
                 let members: Vec<_> = keys
                     .filter_map(|key| Some((key.clone(), Self::between(stored.get(key), typed.get(key))?)))
                     .collect();
-                (!members.is_empty()).then_some(Self::Members(members))
+                if members.is_empty() { None } else { Some(Self::Members(members)) }
             }
             (Some(Json::Array(stored)), Some(Json::Array(typed))) if stored.len() == typed.len() => {
                 let items = stored.iter().zip(typed).enumerate();
                 let differing: Vec<_> = items
                     .filter_map(|(at, (stored, typed))| Some((at, Self::between(Some(stored), Some(typed))?)))
                     .collect();
-                (!differing.is_empty()).then(|| Self::Items { typed: typed.clone(), differing })
+                if differing.is_empty() { None } else { Some(Self::Items { typed: typed.clone(), differing }) }
             }
-            _ => (stored != typed).then(|| Self::Value { stored: stored.cloned(), typed: typed.cloned() }),
+            _ if stored == typed => None,
+            _ => Some(Self::Value { stored: stored.cloned(), typed: typed.cloned() }),
         }
     }
 
@@ -98,7 +102,9 @@ impl Difference {
         match self {
             Self::Value { stored, .. } => entries.push((path, stored.as_ref())),
             Self::Members(members) => {
-                members.iter().for_each(|(key, below)| below.list(crate::path::join(&path, key), entries))
+                for (key, below) in members {
+                    below.list(crate::path::join(&path, key), entries);
+                }
             }
             Self::Items { differing, .. } => {
                 let length = path.len();
@@ -116,10 +122,11 @@ impl Difference {
 fn whereabouts(earlier: &[Json], now: &[Json]) -> Vec<Option<usize>> {
     let mut unclaimed = std::collections::HashMap::<&Json, std::collections::VecDeque<usize>>::new();
     let stayed = |at: usize| earlier.get(at) == now.get(at);
-    now.iter()
-        .enumerate()
-        .filter(|&(at, _)| !stayed(at))
-        .for_each(|(at, item)| unclaimed.entry(item).or_default().push_back(at));
+    for (at, item) in now.iter().enumerate() {
+        if !stayed(at) {
+            unclaimed.entry(item).or_default().push_back(at);
+        }
+    }
     let place = |(at, item)| if stayed(at) { Some(at) } else { unclaimed.get_mut(item)?.pop_front() };
     let mut places: Vec<_> = earlier.iter().enumerate().map(place).collect();
     for at in unclaimed.into_values().flatten().filter(|&at| at < earlier.len()) {

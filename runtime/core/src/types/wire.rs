@@ -46,7 +46,7 @@ fn assign<T>(field: &mut T, value: Option<T>, fit: &mut Fit) {
 const EXACT: f64 = (1u64 << 53) as f64;
 
 fn whole(float: f64) -> Option<i64> {
-    (float.fract() == 0.0 && float.abs() <= EXACT).then_some(float as i64)
+    if float.fract() == 0.0 && float.abs() <= EXACT { Some(float as i64) } else { None }
 }
 
 macro_rules! leaves {
@@ -79,7 +79,7 @@ leaves! {
 /// A nullable value.
 impl<T: Wire + Default> Wire for Option<T> {
     fn read(&mut self, json: &Json, fit: &mut Fit) {
-        *self = (!json.is_null()).then(|| fresh(json, fit));
+        *self = if json.is_null() { None } else { Some(fresh(json, fit)) };
     }
 
     fn write(&self) -> Json {

@@ -1,18 +1,7 @@
 //! Checking manifests, with a line and a column for each problem. The `validate` command runs the same code.
 //!
 //! ```
-//! # mod crdc_runtime { pub use crdc_tools::check as yaml; }
-//! # use crdc_core::support::{INTEGER, Kind, Optional, Shape, key_hash};
-//! # static SPEC: Shape = Shape {
-//! #     fields: &[("partitions", &INTEGER, Optional)], hashes: &[key_hash(b"partitions") as u64], ..Shape::OBJECT
-//! # };
-//! # static TOPIC: Shape = Shape {
-//! #     resource: true, fields: &[("spec", &SPEC, Optional)], hashes: &[key_hash(b"spec") as u64], ..Shape::OBJECT
-//! # };
-//! # static VALIDATOR: crdc_core::Validator = crdc_core::Validator::new(&[&[&Kind {
-//! #     api_version: "messaging.example.com/v1", kind: "Topic", plural: "topics", namespaced: true, stored_as: None,
-//! #     status: false, scale: None, deprecation: None, shape: &TOPIC, has_rules: false, marks: None, exempt_users: &[],
-//! # }]]);
+//! # use crdc_generated::{VALIDATOR, crdc_runtime};
 //! use crdc_runtime::yaml::{self, Status};
 //!
 //! let file = "\
@@ -20,12 +9,14 @@
 //! kind: Topic
 //! metadata: {name: orders}
 //! spec:
+//!   tenantRef: {name: shop}
+//!   region: eu-west
 //!   partitons: 12
 //! ";
 //! let outcomes = yaml::check(&VALIDATOR, file);
 //! assert_eq!(outcomes[0].status, Status::Invalid);
 //! let problem = &outcomes[0].problems[0];
-//! assert_eq!((problem.line, problem.column), (5, 3));
+//! assert_eq!((problem.line, problem.column), (7, 3));
 //! assert_eq!(problem.to_string(), r#"spec.partitons: unknown field; did you mean "partitions"?"#);
 //! ```
 

@@ -1,4 +1,11 @@
 //! The command line of a validator program.
+//!
+//! ```no_run
+//! # use crdc_generated::{VALIDATOR, crdc_runtime};
+//! fn main() -> std::process::ExitCode {
+//!     crdc_runtime::cli::main(&VALIDATOR)
+//! }
+//! ```
 
 #[doc(hidden)]
 pub mod completions;
@@ -35,7 +42,8 @@ Examples:
 
 Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.";
 
-/// Runs the program: `fn main() -> ExitCode { crdc_runtime::cli::main(&VALIDATOR) }`.
+/// Runs the subcommand that the program's arguments name: `validate`, `resolve`, `review` or, with the `webhook`
+/// feature, `serve`.
 pub fn main(validator: &'static Validator) -> ExitCode {
     let matches = command().get_matches_from(with_two_dashes(&validate::command(), env::args_os()));
     match matches.subcommand() {

@@ -61,8 +61,12 @@ pub(super) fn command() -> Command {
 /// Returns once the server has drained. An error says why it could not start.
 pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Result<ExitCode> {
     let mut limits = Limits::default();
-    COUNTS.into_iter().for_each(|(flag, _)| set(&mut limits, flag, matches));
-    TIMES.into_iter().for_each(|flag| set(&mut limits, flag, matches));
+    for (flag, _) in COUNTS {
+        set(&mut limits, flag, matches);
+    }
+    for flag in TIMES {
+        set(&mut limits, flag, matches);
+    }
     let path = |name| matches.get_one::<PathBuf>(name).cloned().unwrap_or_default();
     let listen = matches.get_one::<String>("listen").map_or("", String::as_str);
     // Go programs take `:8443` for every interface.

@@ -6,7 +6,7 @@ use crdc_core::{Cause, Invalid, Validator};
 
 use super::answer;
 use super::log::Log;
-use super::rejection::{Fault, Rejection};
+use super::rejection::{Ground, Rejection};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Operation {
@@ -27,14 +27,14 @@ impl Operation {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Outcome {
+pub(super) enum Ruling {
     Allowed,
     Denied,
     /// Admitted without a look: a DELETE, a CONNECT or an unknown kind.
     Unchecked,
 }
 
-impl Outcome {
+impl Ruling {
     /// In the order of the variants.
     pub const LABELS: [&str; 3] = ["allowed", "denied", "unchecked"];
 }
@@ -42,7 +42,7 @@ impl Outcome {
 pub(super) struct Decision {
     pub kind: Option<&'static Kind>,
     pub operation: Operation,
-    pub outcome: Outcome,
+    pub ruling: Ruling,
     /// The AdmissionReview to send back.
     pub answer: String,
 }
@@ -50,35 +50,36 @@ pub(super) struct Decision {
 pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, log: &Log) -> Result<Decision, Rejection> {
     Session::with(|session| {
         let review = session.doc.parse_json(body).map_err(|error| {
-            let fault = if error.limit == Some(Limit::Depth) { Fault::TooDeep } else { Fault::Malformed };
-            fault.because(format!("cannot read the body as JSON: {error}"))
+            let ground = if error.limit == Some(Limit::Depth) { Ground::TooDeep } else { Ground::Malformed };
+            ground.because(format!("cannot read the body as JSON: {error}"))
         })?;
         let review = session.doc.node(review);
         if depth < MAX_DEPTH && is_deeper_than(review, depth) {
-            return Err(Fault::TooDeep.because(format!("the body is nested deeper than the limit of {depth} levels")));
+            return Err(Ground::TooDeep.because(format!("the body is nested deeper than the limit of {depth} levels")));
         }
         let (request, operation) = open_envelope(review)?;
         let unchecked = |kind, warnings: &[String]| {
             let answer = answer::review(request.get_str("uid").unwrap_or_default(), None, warnings);
-            Ok(Decision { kind, operation, outcome: Outcome::Unchecked, answer })
+            Ok(Decision { kind, operation, ruling: Ruling::Unchecked, answer })
         };
         if matches!(operation, Operation::Delete | Operation::Connect) {
             let kind = request.get("oldObject").and_then(type_of).and_then(|(api, kind)| validator.find(api, kind));
             return unchecked(kind, &[]);
         }
         let object = object_in(request, "object")?;
-        let old = (operation == Operation::Update).then(|| object_in(request, "oldObject")).transpose()?;
+        let old = if operation == Operation::Update { Some(object_in(request, "oldObject")?) } else { None };
         let (api_version, kind) =
             type_of(object).ok_or_else(|| malformed("request.object needs apiVersion and kind"))?;
         let Some(kind) = validator.find(api_version, kind) else {
-            let (api_version, kind) = (quote(api_version), quote(kind));
+            let api_version = quote(api_version);
+            let kind = quote(kind);
             return unchecked(
                 None,
                 &[format!("not validated: the webhook does not know kind {kind} in {api_version}")],
             );
         };
         // Only marked kinds ask who the user is, so the others are spared the copy.
-        let user = kind.marks.and_then(|_| request.get("userInfo")?.get_str("username")).map(str::to_owned);
+        let user = if kind.marks.is_some() { user_of(request) } else { None };
         let status_only = request.get_str("subResource") == Some("status");
         let subject = Subject { object: object.id(), old: old.map(Node::id), status_only, user: user.as_deref() };
         let request = request.id();
@@ -91,13 +92,13 @@ pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, log: &Log
         }
         let uid = request.get_str("uid").unwrap_or_default();
         let answer = answer::review(uid, refusal.as_ref(), &review.warnings());
-        let outcome = if refusal.is_some() { Outcome::Denied } else { Outcome::Allowed };
-        Ok(Decision { kind: Some(kind), operation, outcome, answer })
+        let ruling = if refusal.is_some() { Ruling::Denied } else { Ruling::Allowed };
+        Ok(Decision { kind: Some(kind), operation, ruling, answer })
     })
 }
 
 fn malformed(problem: &str) -> Rejection {
-    Fault::Malformed.because(format!("not a valid AdmissionReview: {problem}"))
+    Ground::Malformed.because(format!("not a valid AdmissionReview: {problem}"))
 }
 
 fn open_envelope(review: Node<'_>) -> Result<(Node<'_>, Operation), Rejection> {
@@ -116,6 +117,10 @@ fn open_envelope(review: Node<'_>) -> Result<(Node<'_>, Operation), Rejection> {
 fn object_in<'a>(request: Node<'a>, name: &str) -> Result<Node<'a>, Rejection> {
     let object = request.get(name).filter(|object| object.tag() == Tag::Object);
     object.ok_or_else(|| malformed(&format!("request.{name} must be an object")))
+}
+
+fn user_of(request: Node<'_>) -> Option<String> {
+    request.get("userInfo")?.get_str("username").map(str::to_owned)
 }
 
 fn type_of(object: Node<'_>) -> Option<(&str, &str)> {

@@ -10,7 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::Limits;
-use super::rejection::{Fault, Rejection};
+use super::rejection::{Ground, Rejection};
 
 /// Up to here a body is judged in well under a millisecond, and costs no more than its connection's buffers.
 const SMALL_BYTES: usize = 64 << 10;
@@ -35,7 +35,7 @@ impl Buffered {
             // Waiting for memory could deadlock: every reader might hold a part of what each needs.
             let more = len - self.share.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
             let more = Arc::clone(budget).try_acquire_many_owned(more as u32);
-            let more = more.map_err(|_| Fault::Overloaded.because("too many large requests at once; try again"))?;
+            let more = more.map_err(|_| Ground::Overloaded.because("too many large requests at once; try again"))?;
             match &mut self.share {
                 Some(share) => share.merge(more),
                 None => self.share = Some(more),
@@ -52,9 +52,9 @@ where
 {
     let mut body = Box::pin(body);
     let read = timeout(limits.body_time, collect(body.as_mut(), limits, budget)).await.unwrap_or_else(|_| {
-        Err(Fault::TooSlow.because(format!("the body did not arrive within the limit of {:?}", limits.body_time)))
+        Err(Ground::TooSlow.because(format!("the body did not arrive within the limit of {:?}", limits.body_time)))
     });
-    if read.as_ref().is_err_and(|rejection| matches!(rejection.fault, Fault::TooLarge | Fault::Overloaded)) {
+    if read.as_ref().is_err_and(|rejection| matches!(rejection.ground, Ground::TooLarge | Ground::Overloaded)) {
         // Closing on unread bytes resets the connection, and a client that is still sending would miss the answer.
         tokio::spawn(timeout(limits.body_time, async move {
             while let Some(Ok(_)) = poll_fn(|cx| body.as_mut().poll_frame(cx)).await {}
@@ -74,7 +74,7 @@ async fn collect<B: Body>(
     }
     let mut buffered = Buffered { bytes: Vec::with_capacity(announced.min(SMALL_BYTES)), share: None };
     while let Some(frame) = poll_fn(|cx| body.as_mut().poll_frame(cx)).await {
-        let frame = frame.map_err(|_| Fault::Malformed.because("the body broke off before its end"))?;
+        let frame = frame.map_err(|_| Ground::Malformed.because("the body broke off before its end"))?;
         if let Ok(data) = frame.into_data() {
             buffered.append(data, limits, budget)?;
         }
@@ -83,5 +83,5 @@ async fn collect<B: Body>(
 }
 
 fn too_large(limits: &Limits) -> Rejection {
-    Fault::TooLarge.because(format!("the body is larger than the limit of {} bytes", limits.body_bytes))
+    Ground::TooLarge.because(format!("the body is larger than the limit of {} bytes", limits.body_bytes))
 }

@@ -8,12 +8,12 @@ use std::time::Duration;
 use crdc_core::Validator;
 use crdc_core::tooling::Kind;
 
-use super::admission::{Decision, Operation, Outcome};
-use super::rejection::Fault;
+use super::admission::{Decision, Operation, Ruling};
+use super::rejection::Ground;
 
 const BUCKET_MICROS: [u64; 11] = [25, 100, 250, 1_000, 2_500, 10_000, 25_000, 100_000, 250_000, 1_000_000, 10_000_000];
 
-type Admissions = [[AtomicU64; Outcome::LABELS.len()]; Operation::LABELS.len()];
+type Admissions = [[AtomicU64; Ruling::LABELS.len()]; Operation::LABELS.len()];
 
 #[derive(Clone, Copy)]
 pub(super) enum ConnectionFault {
@@ -37,7 +37,7 @@ pub(super) struct Metrics {
     /// Not cumulative; the last is for what is slower than every bound.
     durations: [AtomicU64; BUCKET_MICROS.len() + 1],
     total_nanos: AtomicU64,
-    pub rejections: [AtomicU64; Fault::LABELS.len()],
+    pub rejections: [AtomicU64; Ground::LABELS.len()],
     pub connection_faults: [AtomicU64; ConnectionFault::LABELS.len()],
     pub connections: AtomicU64,
     /// Failures, then successes.
@@ -54,7 +54,7 @@ impl Metrics {
     pub fn record(&self, decision: &Decision, took: Duration) {
         let place = |kind| self.known.binary_search_by_key(&ptr::from_ref(kind), |&(known, _)| ptr::from_ref(known));
         let admissions = decision.kind.and_then(|kind| place(kind).ok()).map_or(&self.unknown, |at| &self.known[at].1);
-        admissions[decision.operation as usize][decision.outcome as usize].fetch_add(1, Relaxed);
+        admissions[decision.operation as usize][decision.ruling as usize].fetch_add(1, Relaxed);
         let nanos = took.as_nanos() as u64;
         self.durations[BUCKET_MICROS.partition_point(|bound| bound * 1000 < nanos)].fetch_add(1, Relaxed);
         self.total_nanos.fetch_add(nanos, Relaxed);
@@ -64,7 +64,7 @@ impl Metrics {
         self.render_admissions(out)?;
         self.render_durations(out)?;
         let name = family(out, "rejected_requests_total", "counter", "Requests that got an HTTP error.")?;
-        labelled(out, &name, "reason", &Fault::LABELS, &self.rejections)?;
+        labelled(out, &name, "reason", &Ground::LABELS, &self.rejections)?;
         let name = family(out, "connection_faults_total", "counter", "Connections that were refused or cut off.")?;
         labelled(out, &name, "reason", &ConnectionFault::LABELS, &self.connection_faults)?;
         let name = family(out, "certificate_reloads_total", "counter", "Changes to the certificate's files.")?;
@@ -81,7 +81,7 @@ impl Metrics {
         let known = self.known.iter().map(|(kind, counts)| (kind.group(), kind.version(), kind.kind, counts));
         for (group, version, kind, counts) in known.chain([("", "", "", &self.unknown)]) {
             for (operation, counts) in Operation::LABELS.iter().zip(counts) {
-                let counts = Outcome::LABELS.iter().zip(counts).map(|(result, count)| (result, count.load(Relaxed)));
+                let counts = Ruling::LABELS.iter().zip(counts).map(|(result, count)| (result, count.load(Relaxed)));
                 for (result, count) in counts.filter(|&(_, count)| count > 0) {
                     write!(out, r#"{name}{{group="{group}",version="{version}",kind="{kind}","#)?;
                     writeln!(out, r#"operation="{operation}",result="{result}"}} {count}"#)?;

@@ -34,8 +34,7 @@ use routes::Routes;
 /// one; TLS, connections and logs are left to the server that mounts it.
 ///
 /// ```
-/// # use crdc_tools as crdc_runtime;
-/// # static VALIDATOR: crdc_core::Validator = crdc_core::Validator::new(&[]);
+/// # use crdc_generated::{VALIDATOR, crdc_runtime};
 /// let webhook = crdc_runtime::webhook::Webhook::new(&VALIDATOR);
 /// // axum: Router::new().nest_service("/admission", webhook)
 /// // hyper: http1::Builder::new().serve_connection(io, webhook.clone())
@@ -46,6 +45,7 @@ pub struct Webhook {
 }
 
 impl Webhook {
+    /// A webhook for the kinds of `validator`, with the default limits.
     pub fn new(validator: &'static Validator) -> Self {
         Self { routes: Arc::new(Routes::new(validator, Limits::default(), log::Log::silent())) }
     }

@@ -2,8 +2,9 @@
 
 use http::StatusCode;
 
+/// The label of a rejection in logs and metrics.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fault {
+pub(super) enum Ground {
     Malformed,
     TooDeep,
     TooLarge,
@@ -14,7 +15,7 @@ pub(super) enum Fault {
     Internal,
 }
 
-impl Fault {
+impl Ground {
     /// In the order of the variants.
     pub const LABELS: [&str; 8] =
         ["malformed", "too_deep", "too_large", "too_slow", "overloaded", "no_route", "wrong_method", "internal"];
@@ -34,11 +35,11 @@ impl Fault {
     /// `message` is logged as well as sent, so it must quote nothing from the request.
     #[cold]
     pub fn because(self, message: impl Into<String>) -> Rejection {
-        Rejection { fault: self, message: message.into() }
+        Rejection { ground: self, message: message.into() }
     }
 }
 
 pub(super) struct Rejection {
-    pub fault: Fault,
+    pub ground: Ground,
     pub message: String,
 }

@@ -15,7 +15,7 @@ use tokio::sync::Semaphore;
 use super::admission::{self, Decision};
 use super::log::Log;
 use super::metrics::Metrics;
-use super::rejection::{Fault, Rejection};
+use super::rejection::{Ground, Rejection};
 use super::{Limits, body};
 
 const JSON: HeaderValue = HeaderValue::from_static("application/json");
@@ -72,7 +72,7 @@ impl Routes {
                 let _ = self.metrics.render(&mut text, &self.log.dropped);
                 response(StatusCode::OK, PROMETHEUS, text)
             }
-            _ => self.reject(Fault::NoRoute.because("the routes are /validate, /healthz, /readyz and /metrics")),
+            _ => self.reject(Ground::NoRoute.because("the routes are /validate, /healthz, /readyz and /metrics")),
         };
         // A client that is told to leave loses no request to a connection that closes under it.
         if is_http1 && (body_unread || self.draining.load(Relaxed)) {
@@ -84,10 +84,12 @@ impl Routes {
     async fn validate(self: &Arc<Self>, body: body::Buffered) -> Result<String, Rejection> {
         let started = Instant::now();
         let decision = if body.is_large() {
-            let (routes, turn) = (Arc::clone(self), Arc::clone(&self.turns).acquire_owned().await);
+            let routes = Arc::clone(self);
+            let turn = Arc::clone(&self.turns).acquire_owned().await;
             let work = tokio::task::spawn_blocking(move || {
                 // The turn and the body's share of memory last as long as the work, even if the client has left.
-                let (_turn, body) = (turn, body);
+                let _turn = turn;
+                let body = body;
                 routes.decide(&body.bytes)
             });
             work.await.unwrap_or_else(|_| Err(internal()))?
@@ -105,21 +107,21 @@ impl Routes {
     }
 
     fn allow_only(&self, methods: &'static str) -> Response<String> {
-        let mut response = self.reject(Fault::WrongMethod.because(format!("this route takes only {methods}")));
+        let mut response = self.reject(Ground::WrongMethod.because(format!("this route takes only {methods}")));
         response.headers_mut().insert(ALLOW, HeaderValue::from_static(methods));
         response
     }
 
     #[cold]
-    fn reject(&self, Rejection { fault, message }: Rejection) -> Response<String> {
-        self.metrics.rejections[fault as usize].fetch_add(1, Relaxed);
-        self.log.warn("request rejected", &[("reason", Fault::LABELS[fault as usize]), ("detail", &message)]);
-        response(fault.status(), TEXT, message + "\n")
+    fn reject(&self, Rejection { ground, message }: Rejection) -> Response<String> {
+        self.metrics.rejections[ground as usize].fetch_add(1, Relaxed);
+        self.log.warn("request rejected", &[("reason", Ground::LABELS[ground as usize]), ("detail", &message)]);
+        response(ground.status(), TEXT, message + "\n")
     }
 }
 
 fn internal() -> Rejection {
-    Fault::Internal.because("the validator failed on this request, which is a bug in crdc")
+    Ground::Internal.because("the validator failed on this request, which is a bug in crdc")
 }
 
 fn response(status: StatusCode, content_type: HeaderValue, body: impl Into<String>) -> Response<String> {

@@ -2,7 +2,7 @@
 
 use super::cursor::TAB_INDENT;
 use super::properties::Properties;
-use super::tree::{COLLECTION_KEY, Kind};
+use super::tree::{COLLECTION_KEY, Style};
 use super::{Form, Leaf, Parser, Result, fail};
 
 const COLON_IN_VALUE: &str = "unexpected `:`; quote a value that contains `: `, or check the indentation";
@@ -14,7 +14,7 @@ enum Start {
     /// A mapping, whose first key is the leaf with these properties, written from this offset.
     Key(Leaf, Properties, usize),
     /// A block collection, whose `-` or `?` is at the cursor.
-    Block(Kind),
+    Block(Style),
     /// A collection whose bracket is at the cursor.
     Flow,
 }
@@ -27,9 +27,9 @@ impl Parser<'_> {
             match self.value_start(&mut properties)? {
                 Start::Leaf(leaf) => self.tree.value(leaf, properties)?,
                 Start::Flow => self.flow_tree(properties)?,
-                Start::Block(kind) => self.tree.open(kind, self.cursor.column(), self.cursor.at, properties)?,
+                Start::Block(style) => self.tree.open(style, self.cursor.column(), self.cursor.at, properties)?,
                 Start::Key(key, key_properties, at) => {
-                    self.tree.open(Kind::BlockMap, (at - self.cursor.line_start) as i32, at, properties)?;
+                    self.tree.open(Style::BlockMap, (at - self.cursor.line_start) as i32, at, properties)?;
                     self.tree.key(key, key_properties)?;
                     self.take_indicator(false);
                     if !self.simple_value()? {
@@ -52,14 +52,16 @@ impl Parser<'_> {
     /// Looks at what follows an indicator, and collects the value's `properties`.
     #[inline(always)]
     fn value_start(&mut self, properties: &mut Properties) -> Result<Start> {
-        let (outer, empty) = (self.tree.indent(), Leaf::empty(self.cursor.at));
+        let outer = self.tree.indent();
+        let empty = Leaf::empty(self.cursor.at);
         loop {
             self.cursor.skip_to_token();
-            let (at, indent) = (self.cursor.at, self.cursor.indent());
+            let at = self.cursor.at;
+            let indent = self.cursor.indent();
             if indent <= outer {
                 let is_level = indent == outer && indent >= 0;
-                if is_level && self.cursor.at_indicator(b'-') && self.tree.kind() == Some(Kind::BlockMap) {
-                    return Ok(Start::Block(Kind::LevelList));
+                if is_level && self.cursor.at_indicator(b'-') && self.tree.style() == Some(Style::BlockMap) {
+                    return Ok(Start::Block(Style::LevelList));
                 }
                 // A block scalar cannot be the next key, so go-yaml lets it stand level with its own.
                 if !(is_level && matches!(self.cursor.peek(), b'|' | b'>')) {
@@ -72,7 +74,8 @@ impl Parser<'_> {
                 return Ok(Start::Key(Leaf { form: Form::Plain, text, at }, Properties::default(), at));
             }
             // Properties on a key's line belong to the key; those on earlier lines to its mapping.
-            let (may_start, mut inline) = (self.cursor.block_may_start, Properties::default());
+            let may_start = self.cursor.block_may_start;
+            let mut inline = Properties::default();
             if self.cursor.at_property() {
                 inline = self.line_properties()?;
                 if self.cursor.peek() == b'#' || self.cursor.is_separated(0) {
@@ -89,7 +92,7 @@ impl Parser<'_> {
                             format!("`{indicator} ` must start a new line; quote it if it is text"),
                         );
                     }
-                    Start::Block(if indicator == b'-' { Kind::BlockList } else { Kind::BlockMap })
+                    Start::Block(if indicator == b'-' { Style::BlockList } else { Style::BlockMap })
                 }
                 b'[' | b'{' => Start::Flow,
                 b'|' | b'>' => Start::Leaf(self.block_scalar()?),
@@ -138,14 +141,15 @@ impl Parser<'_> {
     fn next_entry(&mut self) -> Result<bool> {
         loop {
             self.cursor.skip_to_token();
-            let (indent, is_item) = (self.cursor.indent(), self.cursor.at_indicator(b'-'));
-            let Some(kind) = self.tree.kind() else { return Ok(false) };
+            let indent = self.cursor.indent();
+            let is_item = self.cursor.at_indicator(b'-');
+            let Some(style) = self.tree.style() else { return Ok(false) };
             let outer = self.tree.indent();
-            if indent < outer || indent == outer && kind == Kind::LevelList && !is_item {
+            if indent < outer || indent == outer && style == Style::LevelList && !is_item {
                 self.tree.close()?;
             } else if indent > outer || !self.cursor.block_may_start {
-                return self.misplaced_token(kind);
-            } else if kind != Kind::BlockMap {
+                return self.misplaced_token(style);
+            } else if style != Style::BlockMap {
                 if !is_item {
                     return self.cursor.unexpected("`- ` and a list item at this indentation");
                 }
@@ -212,7 +216,8 @@ impl Parser<'_> {
     /// Reads from `?`, and tells whether a value follows.
     #[inline(never)]
     fn explicit_key(&mut self) -> Result<bool> {
-        let (at, mut properties) = (self.cursor.at, Properties::default());
+        let at = self.cursor.at;
+        let mut properties = Properties::default();
         self.take_indicator(true);
         let Start::Leaf(key) = self.value_start(&mut properties)? else { return fail(at, COLLECTION_KEY) };
         self.tree.key(key, properties)?;
@@ -239,7 +244,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn misplaced_token<T>(&self, kind: Kind) -> Result<T> {
+    fn misplaced_token<T>(&self, style: Style) -> Result<T> {
         let at = self.cursor.at;
         if self.cursor.peek() == b'\t' {
             return fail(at, TAB_INDENT);
@@ -247,7 +252,7 @@ impl Parser<'_> {
         if !self.cursor.block_may_start {
             return self.cursor.unexpected("the end of the line after the value");
         }
-        let entry = if kind == Kind::BlockMap { "key" } else { "list item" };
+        let entry = if style == Style::BlockMap { "key" } else { "list item" };
         fail(at, format!("bad indentation: expected the next {entry} in column {}", self.tree.indent() + 1))
     }
 }

@@ -14,12 +14,16 @@ enum Chomping {
 impl Parser<'_> {
     pub(super) fn block_scalar(&mut self) -> Result<Leaf> {
         let outer = self.tree.indent();
-        let (cursor, doc) = (&mut self.cursor, &mut *self.tree.doc);
-        let (at, folds, start) = (cursor.at, cursor.peek() == b'>', doc.text_end());
+        let cursor = &mut self.cursor;
+        let doc = &mut *self.tree.doc;
+        let at = cursor.at;
+        let folds = cursor.peek() == b'>';
+        let start = doc.text_end();
         let (chomping, step) = cursor.block_header()?;
 
         // Breaks are held back until it is known whether text follows them.
-        let (mut line_break, mut empty_lines) = ("", String::new());
+        let mut line_break = "";
+        let mut empty_lines = String::new();
         let stated = step.map(|step| outer.max(0) + step);
         let deepest = cursor.skip_empty_lines(stated.unwrap_or(i32::MAX), &mut empty_lines)?;
         let indent = stated.unwrap_or(deepest.max(outer + 1).max(1));
@@ -56,7 +60,8 @@ impl Parser<'_> {
 impl<'a> Cursor<'a> {
     /// Reads the first line, for the chomping and the stated step of indentation.
     fn block_header(&mut self) -> Result<(Chomping, Option<i32>)> {
-        let (mut chomping, mut step) = (Chomping::Clip, None);
+        let mut chomping = Chomping::Clip;
+        let mut step = None;
         loop {
             self.at += 1;
             match self.peek() {
@@ -80,7 +85,8 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn end_line(&mut self) -> Option<&'a str> {
         if self.at == self.source.len() && !self.last_line_ended {
-            (self.line_start, self.last_line_ended) = (self.at, true);
+            self.line_start = self.at;
+            self.last_line_ended = true;
             return Some("\n");
         }
         self.take_break()

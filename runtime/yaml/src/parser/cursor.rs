@@ -68,7 +68,8 @@ impl<'a> Cursor<'a> {
     /// Steps over a line break, and returns what it is in a scalar.
     #[inline(always)]
     pub fn take_break(&mut self) -> Option<&'a str> {
-        let (start, len) = (self.at, self.break_len(self.at));
+        let start = self.at;
+        let len = self.break_len(self.at);
         if len == 0 {
             return None;
         }
@@ -155,7 +156,8 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn line_end(&self) -> usize {
         const ONES: u64 = u64::MAX / 255;
-        let (bytes, mut at) = (self.source.as_bytes(), self.at);
+        let bytes = self.source.as_bytes();
+        let mut at = self.at;
         while at < bytes.len() {
             if let Some(&chunk) = bytes[at..].first_chunk() {
                 // Every line break starts with a control character or is not ASCII.

@@ -1,7 +1,7 @@
 //! Collections in brackets, where indentation means nothing.
 
 use super::properties::Properties;
-use super::tree::{COLLECTION_KEY, Kind};
+use super::tree::{COLLECTION_KEY, Style};
 use super::{Leaf, Parser, Result, fail};
 
 impl Parser<'_> {
@@ -10,22 +10,22 @@ impl Parser<'_> {
     pub(super) fn flow_tree(&mut self, properties: Properties) -> Result<()> {
         self.open_bracket(properties)?;
         let mut entry_may_start = true;
-        while let Some(kind @ (Kind::FlowList | Kind::FlowMap | Kind::FlowPair)) = self.tree.kind() {
+        while let Some(style @ (Style::FlowList | Style::FlowMap | Style::FlowPair)) = self.tree.style() {
             self.cursor.skip_flow_space();
-            let closer = if kind == Kind::FlowMap { b'}' } else { b']' };
-            if kind == Kind::FlowPair || self.cursor.peek() == closer {
-                self.cursor.at += usize::from(kind != Kind::FlowPair);
+            let closer = if style == Style::FlowMap { b'}' } else { b']' };
+            if style == Style::FlowPair || self.cursor.peek() == closer {
+                self.cursor.at += usize::from(style != Style::FlowPair);
                 self.tree.close()?;
                 entry_may_start = false;
             } else if self.cursor.at_document_end() {
                 return fail(self.tree.start(), format!("this bracket has no closing `{}`", char::from(closer)));
             } else if entry_may_start {
-                entry_may_start = self.flow_entry(kind)?;
+                entry_may_start = self.flow_entry(style)?;
             } else if self.cursor.peek() == b',' {
                 self.cursor.at += 1;
                 entry_may_start = true;
             } else {
-                return self.cursor.unexpected(if kind == Kind::FlowMap { "`,` or `}`" } else { "`,` or `]`" });
+                return self.cursor.unexpected(if style == Style::FlowMap { "`,` or `}`" } else { "`,` or `]`" });
             }
         }
         self.cursor.block_may_start = false;
@@ -33,34 +33,35 @@ impl Parser<'_> {
     }
 
     fn open_bracket(&mut self, properties: Properties) -> Result<()> {
-        let (at, kind) = (self.cursor.at, if self.cursor.peek() == b'[' { Kind::FlowList } else { Kind::FlowMap });
+        let at = self.cursor.at;
+        let style = if self.cursor.peek() == b'[' { Style::FlowList } else { Style::FlowMap };
         self.cursor.at += 1;
-        self.tree.open(kind, self.tree.indent(), at, properties)
+        self.tree.open(style, self.tree.indent(), at, properties)
     }
 
     /// Reads an entry, or only up to the bracket that opens its value, in which case it returns true.
-    fn flow_entry(&mut self, kind: Kind) -> Result<bool> {
+    fn flow_entry(&mut self, style: Style) -> Result<bool> {
         let at = self.cursor.at;
         let is_explicit = self.cursor.peek() == b'?';
         if is_explicit {
             self.cursor.at += 1;
         } else if matches!(self.cursor.peek(), b',' | b':' | b']' | b'}') {
-            return self.cursor.unexpected(if kind == Kind::FlowMap { "a key" } else { "a value" });
+            return self.cursor.unexpected(if style == Style::FlowMap { "a key" } else { "a value" });
         }
         let (first, properties) = self.flow_node()?;
         let Some(first) = first else {
-            if is_explicit || kind == Kind::FlowMap {
+            if is_explicit || style == Style::FlowMap {
                 return fail(self.cursor.at, COLLECTION_KEY);
             }
             return self.flow_value(None, properties);
         };
         self.cursor.skip_flow_space();
         let has_value = self.cursor.peek() == b':' && (is_explicit || self.cursor.may_end_key(at));
-        if kind == Kind::FlowList {
+        if style == Style::FlowList {
             if !has_value && !is_explicit {
                 return self.flow_value(Some(first), properties);
             }
-            self.tree.open(Kind::FlowPair, self.tree.indent(), at, Properties::default())?;
+            self.tree.open(Style::FlowPair, self.tree.indent(), at, Properties::default())?;
         }
         self.tree.key(first, properties)?;
         if !has_value {
@@ -73,7 +74,8 @@ impl Parser<'_> {
 
     /// Reads a node's properties and, unless it is a collection, the node.
     fn flow_node(&mut self) -> Result<(Option<Leaf>, Properties)> {
-        let (empty, mut properties) = (Leaf::empty(self.cursor.at), Properties::default());
+        let empty = Leaf::empty(self.cursor.at);
+        let mut properties = Properties::default();
         loop {
             self.cursor.skip_flow_space();
             match self.cursor.peek() {

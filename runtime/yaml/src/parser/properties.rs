@@ -67,7 +67,8 @@ impl Cursor<'_> {
 
     /// Reads from `&` or `*`.
     pub fn anchor_name(&mut self) -> Result<Span> {
-        let (sigil, start) = (char::from(self.peek()), self.at + 1);
+        let sigil = char::from(self.peek());
+        let start = self.at + 1;
         self.at = start;
         self.skip_while(is_name_byte);
         if self.at == start || !(self.is_separated(0) || b"?:,]}%@`".contains(&self.peek())) {
@@ -88,7 +89,8 @@ impl Cursor<'_> {
         let written = &self.source.as_bytes()[name_start..self.at];
         let is_complete = if is_verbatim { self.peek() == b'>' && !written.is_empty() } else { written != b"!" };
         self.at += usize::from(is_verbatim && is_complete);
-        let Some(name) = unescape(written).filter(|_| is_complete && self.is_separated(0)) else {
+        let name = if is_complete && self.is_separated(0) { unescape(written) } else { None };
+        let Some(name) = name else {
             return fail(start, "`!` starts a tag, and this is not a valid one; quote the value if it is text");
         };
         let standard = match written.iter().position(|&byte| !is_name_byte(byte)) {
@@ -113,10 +115,11 @@ impl Cursor<'_> {
 
 /// Replaces `%XX` escapes, which must spell UTF-8.
 fn unescape(written: &[u8]) -> Option<Vec<u8>> {
-    let (mut name, mut bytes) = (Vec::new(), written.iter().copied());
+    let mut name = Vec::new();
+    let mut bytes = written.iter().copied();
     while let Some(byte) = bytes.next() {
         let mut digit = || char::from(bytes.next()?).to_digit(16);
         name.push(if byte == b'%' { (digit()? * 16 + digit()?) as u8 } else { byte });
     }
-    str::from_utf8(&name).is_ok().then_some(name)
+    if str::from_utf8(&name).is_ok() { Some(name) } else { None }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crdc_core::tooling::{Document, Span};
+use crdc_core::tooling::{Document, Span, go};
 
 use super::properties::TypeTag;
 use super::{Form, Leaf, Result, fail};
@@ -99,9 +99,16 @@ fn integer(text: &str) -> Option<Scalar> {
         [b'0', ..] => (8, unsigned),
         _ => (10, unsigned),
     };
-    let magnitude = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
+    if digits.starts_with('+') {
+        return None;
+    }
+    let magnitude = u64::from_str_radix(digits, radix).ok()?;
     let value = if text.starts_with('-') { -i128::from(magnitude) } else { i128::from(magnitude) };
-    i64::try_from(value).ok().map(Scalar::Int).or((!has_sign).then_some(Scalar::Unsigned(magnitude)))
+    match i64::try_from(value) {
+        Ok(int) => Some(Scalar::Int(int)),
+        Err(_) if has_sign => None,
+        Err(_) => Some(Scalar::Unsigned(magnitude)),
+    }
 }
 
 /// A float as a member's name: Go's shortest `%g` at single precision.
@@ -144,31 +151,12 @@ fn timestamp(text: &str) -> Option<()> {
     let (clock, fraction) = time.split_once(['.', ',']).unwrap_or((time, "0"));
     let mut fields = clock.splitn(3, ':');
     let is_clock = [23, 59, 59].iter().all(|&max| fields.next().and_then(|text| field(text, 1..=2, max)).is_some());
-    (is_clock && is_digits(fraction)).then_some(())
+    if is_clock && is_digits(fraction) { Some(()) } else { None }
 }
 
 /// Padded, in the standard alphabet, with line breaks anywhere.
 fn base64(text: &str) -> Option<Vec<u8>> {
-    let symbols = text.replace(['\n', '\r'], "");
-    let data = symbols.trim_end_matches('=');
-    if !symbols.len().is_multiple_of(4) || symbols.len() - data.len() > 2 {
-        return None;
-    }
-    let mut bytes = Vec::with_capacity(data.len());
-    for group in data.as_bytes().chunks(4) {
-        let mut bits = 0;
-        for (place, &symbol) in group.iter().enumerate() {
-            let value = match symbol {
-                b'A'..=b'Z' => symbol - b'A',
-                b'a'..=b'z' => symbol - b'a' + 26,
-                b'0'..=b'9' => symbol - b'0' + 52,
-                b'+' => 62,
-                b'/' => 63,
-                _ => return None,
-            };
-            bits |= u32::from(value) << (26 - 6 * place);
-        }
-        bytes.extend(&bits.to_be_bytes()[..group.len() - 1]);
-    }
+    let mut bytes = Vec::new();
+    go::decode_base64(text, *b"+/", |decoded| bytes.extend(decoded)).ok()?;
     Some(bytes)
 }

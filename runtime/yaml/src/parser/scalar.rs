@@ -72,8 +72,10 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn folded_plain(&mut self, first_line: Span, mut line_end: usize, in_flow: bool) -> Result<Span> {
-        let (source, indent) = (self.cursor.source, self.tree.indent());
-        let (cursor, doc) = (&mut self.cursor, &mut *self.tree.doc);
+        let source = self.cursor.source;
+        let indent = self.tree.indent();
+        let cursor = &mut self.cursor;
+        let doc = &mut *self.tree.doc;
         let start = doc.store(&source[first_line.start as usize..][..first_line.len as usize]).start;
         loop {
             cursor.at = line_end;
@@ -90,7 +92,8 @@ impl Parser<'_> {
 
     #[inline]
     fn quoted(&mut self, quote: u8) -> Result<Span> {
-        let (open, cursor) = (self.cursor.at, &mut self.cursor);
+        let open = self.cursor.at;
+        let cursor = &mut self.cursor;
         cursor.at += 1;
         cursor.quoted_run(quote);
         if cursor.peek() == quote && (quote == b'"' || cursor.byte(cursor.at + 1) != quote) {
@@ -103,8 +106,10 @@ impl Parser<'_> {
     /// Goes on from the end of the first run.
     #[inline(never)]
     fn rewritten_quoted(&mut self, quote: u8, open: usize) -> Result<Span> {
-        let (cursor, doc) = (&mut self.cursor, &mut *self.tree.doc);
-        let (start, mut from) = (doc.text_end(), open + 1);
+        let cursor = &mut self.cursor;
+        let doc = &mut *self.tree.doc;
+        let start = doc.text_end();
+        let mut from = open + 1;
         loop {
             let run = &cursor.source[from..cursor.at];
             match cursor.peek() {
@@ -140,7 +145,8 @@ impl Cursor<'_> {
     /// A short cut for most keys: moves to the `:` if plain text that starts with a letter leads straight to it.
     #[inline(always)]
     pub fn simple_key(&mut self) -> Option<Span> {
-        let (start, rest) = (self.at, self.rest());
+        let start = self.at;
+        let rest = self.rest();
         let len = unstopped_len(rest, &BLOCK_STOPS);
         let (name, after) = rest.split_at(len);
         if !matches!((name, after), ([b'a'..=b'z' | b'A'..=b'Z', .., b'!'..=u8::MAX], [b':', b' ' | b'\n' | b'\r', ..]))
@@ -155,7 +161,8 @@ impl Cursor<'_> {
     /// Moves to what ends a plain scalar on this line, and returns where its text ends.
     #[inline(always)]
     fn plain_line(&mut self, in_flow: bool) -> usize {
-        let (start, stops) = (self.at, if in_flow { &FLOW_STOPS } else { &BLOCK_STOPS });
+        let start = self.at;
+        let stops = if in_flow { &FLOW_STOPS } else { &BLOCK_STOPS };
         let is_blank = |byte| matches!(byte, b' ' | b'\t');
         loop {
             self.at += unstopped_len(self.rest(), stops);

@@ -13,7 +13,7 @@ const TOO_DEEP: &str = "nested deeper than the limit of 10,240 levels";
 const BAD_MERGE: &str = "`<<` takes a mapping, an alias of one, or a list of those";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Style {
     BlockMap,
     BlockList,
     /// A block list that is indented no further than its key.
@@ -27,7 +27,7 @@ pub(super) enum Kind {
 /// A collection that has not ended yet.
 struct Frame {
     id: Id,
-    kind: Kind,
+    style: Style,
     /// The column of the entries; in brackets, that of the block collection around them.
     indent: i32,
     last: Option<Id>,
@@ -62,8 +62,8 @@ impl<'a> Tree<'a> {
 
     /// Of the innermost open collection.
     #[inline(always)]
-    pub fn kind(&self) -> Option<Kind> {
-        self.frames.last().map(|frame| frame.kind)
+    pub fn style(&self) -> Option<Style> {
+        self.frames.last().map(|frame| frame.style)
     }
 
     /// Of the innermost open block collection; -1 outside all.
@@ -83,18 +83,18 @@ impl<'a> Tree<'a> {
 
     /// go-yaml ignores the tag of a collection.
     #[inline]
-    pub fn open(&mut self, kind: Kind, indent: i32, at: usize, properties: Properties) -> Result<()> {
+    pub fn open(&mut self, style: Style, indent: i32, at: usize, properties: Properties) -> Result<()> {
         if self.frames.len() == MAX_DEPTH {
             return fail(at, TOO_DEEP);
         }
-        let is_list = matches!(kind, Kind::BlockList | Kind::LevelList | Kind::FlowList);
+        let is_list = matches!(style, Style::BlockList | Style::LevelList | Style::FlowList);
         let id = self.doc.add(if is_list { Content::List } else { Content::Object }, at);
         if let Some(anchor) = properties.anchor {
             self.aliases.define(self.name(anchor), Anchored::Open(id));
         }
         self.frames.push(Frame {
             id,
-            kind,
+            style,
             indent,
             last: None,
             key: Some(Span::default()),
@@ -135,7 +135,7 @@ impl<'a> Tree<'a> {
         let bit = 1 << ((end(name.first()) * 7 + end(name.last()) * 3 + name.len()) % 64);
         self.aliases.visits -= usize::from(merges);
         if let Some(frame) = self.frames.last_mut() {
-            frame.key = (!merges).then_some(key);
+            frame.key = if merges { None } else { Some(key) };
             frame.may_have_duplicates |= frame.key_bits & bit != 0;
             frame.key_bits |= bit;
         }
@@ -242,7 +242,8 @@ impl<'a> Tree<'a> {
     /// Merged members override the ones before them, and a list is merged from its end so that its first wins.
     #[inline(never)]
     fn merge(&mut self, value: Id) -> Result<()> {
-        let (node, place) = (self.doc.node(value), |node: Node<'_>| (node.id(), node.offset()));
+        let node = self.doc.node(value);
+        let place = |source: Node<'_>| (source.id(), source.offset());
         let is_list = node.tag() == Tag::List;
         let sources: Vec<_> = if is_list { node.children().map(place).collect() } else { vec![place(node)] };
         self.aliases.visits -= usize::from(is_list);

@@ -16,15 +16,24 @@ functions! {
     to_int as "int"(cx) {
         [Int(int) | Duration(int)] => Int(int),
         [Uint(uint)] => Int(uint.try_into().map_err(|_| OVERFLOW)?),
-        [Double(double)] => Int((double > i64::MIN as f64 && double < i64::MAX as f64).then_some(double as i64).ok_or(OVERFLOW)?),
+        [Double(double)] => {
+            let fits = double > i64::MIN as f64 && double < i64::MAX as f64;
+            if fits { Int(double as i64) } else { return Err(OVERFLOW) }
+        },
         [String(text)] => Int(parsed(cx, text.parse().ok(), "int")?),
         [Timestamp(time)] => Int(time.seconds),
     }
     to_uint as "uint"(cx) {
         [Uint(uint)] => Uint(uint),
         [Int(int)] => Uint(int.try_into().map_err(|_| UNSIGNED_OVERFLOW)?),
-        [Double(double)] => Uint((0.0..u64::MAX as f64).contains(&double).then_some(double as u64).ok_or(UNSIGNED_OVERFLOW)?),
-        [String(text)] => Uint(parsed(cx, text.parse().ok().filter(|_| !text.starts_with('+')), "uint")?),
+        [Double(double)] => {
+            let fits = (0.0..u64::MAX as f64).contains(&double);
+            if fits { Uint(double as u64) } else { return Err(UNSIGNED_OVERFLOW) }
+        },
+        [String(text)] => {
+            let uint = if text.starts_with('+') { None } else { text.parse().ok() };
+            Uint(parsed(cx, uint, "uint")?)
+        },
     }
     to_double as "double"(cx) {
         [Double(double)] => Double(double),

@@ -19,7 +19,8 @@ functions! {
 
 fn fill<'a>(cx: &Cx<'a>, mut template: &str, values: Items<'a>) -> Res<'a> {
     cx.spend_on(template)?;
-    let (mut out, mut used) = (bumpalo::collections::String::new_in(cx.arena), 0);
+    let mut out = bumpalo::collections::String::new_in(cx.arena);
+    let mut used = 0;
     while let Some((plain, clause)) = template.split_once('%') {
         out.push_str(plain);
         if let Some(rest) = clause.strip_prefix('%') {
@@ -37,7 +38,8 @@ fn fill<'a>(cx: &Cx<'a>, mut template: &str, values: Items<'a>) -> Res<'a> {
             show(cx, value?, precision, verb).or_else(|why| cx.fail(format_args!("error during formatting: {why}")))?;
         cx.reserve(text.len())?;
         out.push_str(&text);
-        (template, used) = (rest, used + 1);
+        template = rest;
+        used += 1;
     }
     out.push_str(template);
     Ok(Val::String(out.into_bump_str()))
@@ -45,7 +47,8 @@ fn fill<'a>(cx: &Cx<'a>, mut template: &str, values: Items<'a>) -> Res<'a> {
 
 /// The precision, the verb and what follows them.
 fn parse_clause(clause: &str) -> Result<(usize, char, &str), String> {
-    let (mut precision, mut rest) = (DEFAULT_PRECISION, clause);
+    let mut precision = DEFAULT_PRECISION;
+    let mut rest = clause;
     if let Some(after) = clause.strip_prefix('.') {
         const PRECISION: &str = "error while parsing precision";
         let end = after.find(|digit: char| !digit.is_ascii_digit());

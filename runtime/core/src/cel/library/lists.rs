@@ -16,7 +16,8 @@ use crate::shape::Complaint;
 functions! {
     is_sorted as "isSorted"(cx) {
         [List(list)] => {
-            let (mut previous, mut sorted) = (None, true);
+            let mut previous = None;
+            let mut sorted = true;
             for item in traverse(cx, list)? {
                 let item = item?;
                 sorted = previous.replace(item).is_none_or(|previous| !order(previous, item).is_ok_and(Ordering::is_gt));

@@ -52,7 +52,7 @@ functions! {
         [Val::Format(format), Text(text)] => {
             cx.spend(tenth(character_count(text) + 1) * format.cost)?;
             let problems = (format.problems)(text);
-            cx.optional((!problems.is_empty()).then(|| cx.strings(problems)).transpose()?)
+            if problems.is_empty() { cx.optional(None) } else { cx.optional(Some(cx.strings(problems)?)) }
         },
     }
 }

@@ -122,7 +122,8 @@ fn replaced<'a>(cx: &Cx<'a>, text: &str, old: &str, new: &str, limit: i64) -> Re
     cx.spend(tenth(2 * character_count(text)))?;
     let places = || text.match_indices(old).take(at_most(limit));
     cx.reserve(places().count().saturating_mul(new.len()))?;
-    let (mut out, mut copied) = (ArenaString::new_in(cx.arena), 0);
+    let mut out = ArenaString::new_in(cx.arena);
+    let mut copied = 0;
     for (at, _) in places() {
         out.extend([&text[copied..at], new]);
         copied = at + old.len();

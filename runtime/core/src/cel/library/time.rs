@@ -46,7 +46,8 @@ fn offset_in<'a>(cx: &Cx<'a>, time: Time, zone: &str) -> Res<'a, i32> {
         Ok(number) => Ok(number),
         Err(_) => cx.fail(format_args!("strconv.Atoi: parsing {}: invalid syntax", quote(text))),
     };
-    let (hours, minutes) = (number(hours)?, number(minutes)?);
+    let hours = number(hours)?;
+    let minutes = number(minutes)?;
     let minutes = if zone.starts_with('-') { minutes.wrapping_neg() } else { minutes };
     Ok(hours.wrapping_mul(60).wrapping_add(minutes).wrapping_mul(60))
 }

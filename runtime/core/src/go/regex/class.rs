@@ -46,8 +46,9 @@ fn library_class(pattern: &str) -> ClassUnicode {
 
 /// Surrogates are left out, as no text holds one.
 pub fn range(first: u32, last: u32) -> ClassUnicode {
-    let (first, last) = (char::from_u32(first).unwrap_or('\u{e000}'), char::from_u32(last).unwrap_or('\u{d7ff}'));
-    ClassUnicode::new((first <= last).then(|| ClassUnicodeRange::new(first, last)))
+    let first = char::from_u32(first).unwrap_or('\u{e000}');
+    let last = char::from_u32(last).unwrap_or('\u{d7ff}');
+    if first <= last { ClassUnicode::new([ClassUnicodeRange::new(first, last)]) } else { ClassUnicode::empty() }
 }
 
 pub fn complement(class: &ClassUnicode) -> ClassUnicode {

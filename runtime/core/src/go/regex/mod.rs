@@ -19,7 +19,7 @@ pub fn parse(pattern: &str) -> Result<Hir, String> {
     parse_node(pattern).map(|node| node.hir)
 }
 
-fn parse_node(pattern: &str) -> Result<node::Node, String> {
+fn parse_node(pattern: &str) -> Result<node::Term, String> {
     parser::parse(pattern).map_err(|(reason, culprit)| message(reason, culprit))
 }
 

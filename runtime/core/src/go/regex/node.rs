@@ -2,7 +2,7 @@
 
 use regex_syntax::hir::{Capture, Class, ClassUnicode, Hir, HirKind, Repetition};
 
-pub struct Node {
+pub struct Term {
     pub hir: Hir,
     /// Of Go's syntax tree, ignoring that Go factors alternatives.
     pub height: u32,
@@ -12,26 +12,26 @@ pub struct Node {
     pub copies: u32,
 }
 
-impl Node {
-    pub fn leaf(hir: Hir) -> Node {
-        Node { hir, height: 1, size: 1, copies: 1 }
+impl Term {
+    pub fn leaf(hir: Hir) -> Term {
+        Term { hir, height: 1, size: 1, copies: 1 }
     }
 
-    pub fn class(class: ClassUnicode) -> Node {
-        Node::leaf(Hir::class(Class::Unicode(class)))
+    pub fn class(class: ClassUnicode) -> Term {
+        Term::leaf(Hir::class(Class::Unicode(class)))
     }
 
-    pub fn captured(self) -> Node {
-        Node { height: self.height + 1, size: self.size + 2, ..self }
+    pub fn captured(self) -> Term {
+        Term { height: self.height + 1, size: self.size + 2, ..self }
     }
 
-    pub fn repeated(self, min: u32, max: Option<u32>, greedy: bool) -> Node {
+    pub fn repeated(self, min: u32, max: Option<u32>, greedy: bool) -> Term {
         let size = match max {
             Some(max) => u64::from(max) * self.size + u64::from(max - min),
             None if min == 0 => self.size + 2,
             None => u64::from(min) * self.size + 1,
         };
-        Node {
+        Term {
             hir: Hir::repetition(Repetition { min, max, greedy, sub: Box::new(self.hir) }),
             height: self.height + 1,
             size: size.max(1),
@@ -39,13 +39,13 @@ impl Node {
         }
     }
 
-    pub fn sequence(parts: Vec<Node>) -> Node {
-        Node::join(parts, Hir::concat)
+    pub fn sequence(parts: Vec<Term>) -> Term {
+        Term::join(parts, Hir::concat)
     }
 
-    pub fn choice(branches: Vec<Node>) -> Node {
+    pub fn choice(branches: Vec<Term>) -> Term {
         let splits = branches.len().saturating_sub(1) as u64;
-        let node = Node::join(branches, |mut branches| {
+        let node = Term::join(branches, |mut branches| {
             // The library factors out a common prefix even if that changes which match wins. A capture stops it.
             if let [first, second, ..] = &mut branches[..]
                 && shares_variable_prefix(first, second)
@@ -55,17 +55,17 @@ impl Node {
             }
             Hir::alternation(branches)
         });
-        Node { size: node.size + splits, ..node }
+        Term { size: node.size + splits, ..node }
     }
 
-    fn join(parts: Vec<Node>, combine: impl FnOnce(Vec<Hir>) -> Hir) -> Node {
+    fn join(parts: Vec<Term>, combine: impl FnOnce(Vec<Hir>) -> Hir) -> Term {
         let height = parts.iter().map(|part| part.height).max().unwrap_or(1);
         let copies = parts.iter().map(|part| part.copies).max().unwrap_or(1);
         let size = parts.iter().map(|part| part.size).sum::<u64>().max(1);
         let is_compound = parts.len() > 1;
         let hir = combine(parts.into_iter().map(|part| part.hir).collect());
         let is_leaf = height == 1 && hir.kind().subs().is_empty();
-        Node { hir, height: height + u32::from(is_compound && !is_leaf), size, copies }
+        Term { hir, height: height + u32::from(is_compound && !is_leaf), size, copies }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Go's pattern syntax. The parser keeps its own stack, so nesting cannot overflow the thread's.
 
 use super::class;
-use super::node::Node;
+use super::node::Term;
 use crate::go::text::split_digits;
 use regex_syntax::hir::{ClassUnicode, Dot, Hir, Look};
 
@@ -18,8 +18,9 @@ const MAX_HEIGHT: u32 = 1000;
 const MAX_SIZE: u64 = (128 << 20) / 40;
 const MAX_RANGES: usize = (128 << 20) / 8;
 
-pub fn parse(pattern: &str) -> Result<'_, Node> {
-    let mut parser = Parser { pattern, rest: pattern, last_posix_end: pattern.rfind(":]"), ..Parser::default() };
+pub fn parse(pattern: &str) -> Result<'_, Term> {
+    let mut parser =
+        PatternParser { pattern, rest: pattern, last_posix_end: pattern.rfind(":]"), ..PatternParser::default() };
     let mut previous_repeat = None;
     while !parser.rest.is_empty() {
         let start = parser.rest;
@@ -42,7 +43,7 @@ struct Flags {
 
 #[derive(Default)]
 struct Group {
-    branches: Vec<Node>,
+    branches: Vec<Term>,
     /// Where the current branch starts among the parser's terms.
     start: usize,
     captures: bool,
@@ -50,12 +51,12 @@ struct Group {
 }
 
 #[derive(Default)]
-struct Parser<'a> {
+struct PatternParser<'a> {
     pattern: &'a str,
     rest: &'a str,
     flags: Flags,
     /// The terms of every open branch. A plain group leaves its own in place, so that nesting copies nothing.
-    terms: Vec<Node>,
+    terms: Vec<Term>,
     /// Where the terms start that a repetition would apply to.
     operand: Option<usize>,
     group: Group,
@@ -65,7 +66,7 @@ struct Parser<'a> {
     last_posix_end: Option<usize>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> PatternParser<'a> {
     fn next(&mut self) -> Option<char> {
         let c = self.rest.chars().next()?;
         self.rest = &self.rest[c.len_utf8()..];
@@ -80,7 +81,7 @@ impl<'a> Parser<'a> {
         &start[..start.len() - self.rest.len()]
     }
 
-    fn within_limits(&self, node: Node) -> Result<'a, Node> {
+    fn within_limits(&self, node: Term) -> Result<'a, Term> {
         if node.size > MAX_SIZE || self.ranges > MAX_RANGES {
             Err((TOO_LARGE, self.pattern))
         } else if node.height > MAX_HEIGHT {
@@ -90,25 +91,25 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn push(&mut self, node: Node) -> Result<'a, ()> {
+    fn push(&mut self, node: Term) -> Result<'a, ()> {
         self.operand = Some(self.terms.len());
         self.terms.push(self.within_limits(node)?);
         Ok(())
     }
 
     fn push_look(&mut self, look: Look) -> Result<'a, ()> {
-        self.push(Node::leaf(Hir::look(look)))
+        self.push(Term::leaf(Hir::look(look)))
     }
 
     fn push_class(&mut self, class: ClassUnicode) -> Result<'a, ()> {
         self.ranges += class.ranges().len();
-        self.push(Node::class(class))
+        self.push(Term::class(class))
     }
 
     fn push_literal(&mut self, code: u32) -> Result<'a, ()> {
         match char::from_u32(code) {
             Some(c) if !self.flags.ignore_case => {
-                self.push(Node::leaf(Hir::literal(c.encode_utf8(&mut [0; 4]).as_bytes())))
+                self.push(Term::leaf(Hir::literal(c.encode_utf8(&mut [0; 4]).as_bytes())))
             }
             _ => self.push_class(self.folded(class::range(code, code))),
         }
@@ -134,7 +135,7 @@ impl<'a> Parser<'a> {
             '^' => self.push_look(if multi_line { Look::StartLF } else { Look::Start }),
             '$' => self.push_look(if multi_line { Look::EndLF } else { Look::End }),
             '.' => {
-                self.push(Node::leaf(Hir::dot(if dot_matches_newline { Dot::AnyChar } else { Dot::AnyCharExceptLF })))
+                self.push(Term::leaf(Hir::dot(if dot_matches_newline { Dot::AnyChar } else { Dot::AnyCharExceptLF })))
             }
             '[' => self.bracketed(start).and_then(|class| self.push_class(class)),
             '\\' if self.eat("A") => self.push_look(Look::Start),
@@ -173,7 +174,7 @@ impl<'a> Parser<'a> {
             return Err(("invalid nested repetition operator", self.since(previous)));
         }
         let operand = self.operand.ok_or(("missing argument to repetition operator", self.since(start)))?;
-        let node = Node::sequence(self.terms.drain(operand..).collect()).repeated(min, max, greedy);
+        let node = Term::sequence(self.terms.drain(operand..).collect()).repeated(min, max, greedy);
         let copies = node.copies;
         self.push(node)?;
         if copies > MAX_COPIES { Err((BAD_COUNT, self.since(start))) } else { Ok(()) }
@@ -233,14 +234,14 @@ impl<'a> Parser<'a> {
     }
 
     fn finish_branch(&mut self) {
-        self.group.branches.push(Node::sequence(self.terms.drain(self.group.start..).collect()));
+        self.group.branches.push(Term::sequence(self.terms.drain(self.group.start..).collect()));
         self.operand = None;
     }
 
-    fn finish_choice(&mut self) -> Result<'a, Node> {
+    fn finish_choice(&mut self) -> Result<'a, Term> {
         self.finish_branch();
         let branches = std::mem::take(&mut self.group.branches);
-        self.within_limits(Node::choice(branches))
+        self.within_limits(Term::choice(branches))
     }
 
     /// Reads what follows a backslash as one code point.
@@ -263,7 +264,8 @@ impl<'a> Parser<'a> {
             'v' => Some(0x0b),
             'f' => Some(0x0c),
             'r' => Some(0x0d),
-            c => (c.is_ascii() && !c.is_ascii_alphanumeric()).then_some(c.into()),
+            c if c.is_ascii() && !c.is_ascii_alphanumeric() => Some(c.into()),
+            _ => None,
         };
         code.ok_or(("invalid escape sequence", self.since(start)))
     }
@@ -348,7 +350,10 @@ impl<'a> Parser<'a> {
 fn braced_counts(text: &str) -> Option<(u32, Option<u32>, &str)> {
     let count = |text| {
         let (digits, rest) = split_digits(text);
-        matches!(digits.as_bytes(), [_] | [b'1'..=b'9', ..]).then(|| (digits.parse().unwrap_or(u32::MAX), rest))
+        match digits.as_bytes() {
+            [_] | [b'1'..=b'9', ..] => Some((digits.parse().unwrap_or(u32::MAX), rest)),
+            _ => None,
+        }
     };
     let (min, rest) = count(text.strip_prefix('{')?)?;
     if let Some(rest) = rest.strip_prefix(",}") {

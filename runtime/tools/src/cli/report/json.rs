@@ -10,12 +10,12 @@ use crate::check::{Problem, Severity, Status};
 use crate::cli::json::{self, Items, Members, Spacing};
 
 pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
-    json::write(out, Spacing::Wide, &Run(report))
+    json::write(out, Spacing::Wide, &JsonReport(report))
 }
 
-struct Run<'a>(&'a Report<'a>);
+struct JsonReport<'a>(&'a Report<'a>);
 
-impl Serialize for Run<'_> {
+impl Serialize for JsonReport<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Self(report) = *self;
         let Counts { valid, invalid, errors, skipped } = report.counts;

@@ -10,9 +10,12 @@ pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()>
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<testsuites name="crdc" {}>"#, attributes(report.counts))?;
     for entries in report.entries.chunk_by(|a, b| a.file == b.file) {
-        let (file, counts) = (report.file(&entries[0]), tally(Counts::default(), entries));
+        let file = report.file(&entries[0]);
+        let counts = tally(Counts::default(), entries);
         writeln!(out, r#"  <testsuite name="{}" {}>"#, Xml(&file), attributes(counts))?;
-        entries.iter().try_for_each(|entry| write_case(report, entry, out))?;
+        for entry in entries {
+            write_case(report, entry, out)?;
+        }
         writeln!(out, "  </testsuite>")?;
     }
     writeln!(out, "</testsuites>")
@@ -42,7 +45,9 @@ fn write_case(report: &Report<'_>, entry: &Entry, out: &mut impl Write) -> io::R
             write!(out, r#" type="{}" message="{}""#, first.code.as_str(), Xml(&first.to_string()))?;
         }
         write!(out, ">")?;
-        entry.outcome.problems.iter().try_for_each(|problem| writeln!(out, "{}", Xml(&report.line(entry, problem))))?;
+        for problem in &entry.outcome.problems {
+            writeln!(out, "{}", Xml(&report.line(entry, problem)))?;
+        }
         writeln!(out, "</{element}>")?;
     }
     writeln!(out, "    </testcase>")

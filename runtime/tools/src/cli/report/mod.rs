@@ -20,7 +20,7 @@ use super::input::Input;
 use crate::check::{Code, Outcome, Problem, Severity};
 
 #[derive(Clone, Copy)]
-pub(super) enum Format {
+pub(super) enum ReportFormat {
     Text,
     Json,
     Junit,
@@ -29,7 +29,7 @@ pub(super) enum Format {
     Tap,
 }
 
-impl ValueEnum for Format {
+impl ValueEnum for ReportFormat {
     fn value_variants<'a>() -> &'a [Self] {
         &[Self::Text, Self::Json, Self::Junit, Self::Sarif, Self::Github, Self::Tap]
     }
@@ -46,7 +46,7 @@ impl ValueEnum for Format {
     }
 }
 
-impl Format {
+impl ReportFormat {
     pub fn write(self, report: &Report<'_>, color: bool, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Text => text::write(report, color, out),

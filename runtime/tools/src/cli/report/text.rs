@@ -49,7 +49,8 @@ fn write_problem(
         Severity::Warning => palette.yellow,
         Severity::Note => palette.cyan,
     };
-    let (place, statement) = (report.place(entry, problem.line, problem.column), entry.about(&problem.statement()));
+    let place = report.place(entry, problem.line, problem.column);
+    let statement = entry.about(&problem.statement());
     let severity = problem.severity.as_str();
     writeln!(out, "{bold}{}:{plain} {accent}{severity}:{plain} {}", Printable(&place), Printable(&statement))?;
     if problem.line == 0 || problem.severity == Severity::Note {

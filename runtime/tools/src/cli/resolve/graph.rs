@@ -85,7 +85,9 @@ impl<'a> Graph<'a> {
         let count = self.objects.len();
         let is_groundwork =
             |at: &usize| matches!(self.objects[*at].identity.kind.as_str(), "Namespace" | "CustomResourceDefinition");
-        let (mut order, mut seen, mut placed) = (Vec::new(), vec![false; count], vec![false; count]);
+        let mut order = Vec::new();
+        let mut seen = vec![false; count];
+        let mut placed = vec![false; count];
         for start in (0..count).filter(is_groundwork).chain(0..count) {
             let mut trail = Vec::new();
             if !std::mem::replace(&mut seen[start], true) {

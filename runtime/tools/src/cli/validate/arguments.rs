@@ -11,7 +11,7 @@ use crdc_core::tooling::go::Regex;
 
 use crate::check::Severity;
 use crate::check::policy::{Fields, Kinds, Policy};
-use crate::cli::report::Format;
+use crate::cli::report::ReportFormat;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -23,6 +23,7 @@ Examples:
 Flags may have one dash, as in kubeconform.
 Exit status: 0 all is well, 1 the input is wrong or nothing was checked, 2 usage or I/O.";
 
+/// The subcommand, without a validator.
 pub fn command() -> Command {
     let paths = Arg::new("path")
         .value_name("PATH")
@@ -106,7 +107,7 @@ fn output() -> [Arg; 4] {
     [
         single("output", "FORMAT", "The report's format")
             .short('o')
-            .value_parser(value_parser!(Format))
+            .value_parser(value_parser!(ReportFormat))
             .default_value("text"),
         switch("verbose", "List valid and skipped objects too"),
         switch("summary", "With a format for machines, print the summary line on standard error"),
@@ -125,7 +126,7 @@ pub(super) struct Options {
     pub old_revision: Option<String>,
     ignored_files: Vec<Arc<Regex>>,
     pub allow_empty: bool,
-    pub format: Format,
+    pub format: ReportFormat,
     pub verbose: bool,
     pub summary: bool,
     pub color: bool,
@@ -144,7 +145,7 @@ impl Options {
             old_revision: text("old-git").map(str::to_owned),
             ignored_files: all(matches, "ignore-filename-pattern"),
             allow_empty: matches.get_flag("allow-empty"),
-            format: matches.get_one("output").copied().unwrap_or(Format::Text),
+            format: matches.get_one("output").copied().unwrap_or(ReportFormat::Text),
             verbose: matches.get_flag("verbose"),
             summary: matches.get_flag("summary"),
             color: match text("color") {
@@ -161,7 +162,7 @@ impl Options {
 
     /// Whether the report names objects about which there is nothing to say.
     pub fn lists_everything(&self) -> bool {
-        self.verbose || matches!(self.format, Format::Junit | Format::Tap)
+        self.verbose || matches!(self.format, ReportFormat::Junit | ReportFormat::Tap)
     }
 }
 

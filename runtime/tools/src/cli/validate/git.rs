@@ -30,7 +30,8 @@ pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<
     let listing = git(&root, &["ls-tree", "-r", "-z", &line(tree)], "")?;
 
     let wanted: HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
-    let (mut inputs, mut request) = (Vec::new(), String::new());
+    let mut inputs = Vec::new();
+    let mut request = String::new();
     for (id, name) in String::from_utf8_lossy(&listing).split('\0').filter_map(plain_file) {
         let path = root.join(name);
         let is_named = wanted.contains(path.as_path());
@@ -41,7 +42,9 @@ pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<
         }
     }
     let contents = git(&root, &["cat-file", "--batch=%(objectsize)"], &request)?;
-    let (mut rest, mut doc, mut found) = (contents.as_slice(), Document::new(), Vec::new());
+    let mut rest = contents.as_slice();
+    let mut doc = Document::new();
+    let mut found = Vec::new();
     for input in &inputs {
         let blob = next_blob(&mut rest).ok_or_else(|| failure(format!("git has no content for {}", input.name())))?;
         collect_objects(&mut doc, input, decode(blob.to_vec()), &mut found);

@@ -14,7 +14,7 @@ use crate::cli::console::say;
 use crate::cli::input::{self, Manifest, Unreadable};
 
 /// Group, kind, namespace and name.
-type Key = (&'static str, &'static str, String, String);
+type ObjectKey = (&'static str, &'static str, String, String);
 
 struct Old {
     /// Its file's path backwards, so that sorting brings paths with like endings together.
@@ -24,7 +24,7 @@ struct Old {
 
 /// A repository often holds one name several times, once for each cluster.
 #[derive(Default)]
-pub(super) struct OldObjects(HashMap<Key, Vec<Old>>);
+pub(super) struct OldObjects(HashMap<ObjectKey, Vec<Old>>);
 
 impl OldObjects {
     /// The objects, and what could not be read of `--old`.
@@ -36,7 +36,9 @@ impl OldObjects {
             Some(revision) => git::read_objects(revision, options)?,
             None => input::read_objects(&options.old),
         };
-        let (mut all, mut unreadable, mut doc) = (Self::default(), Vec::new(), Document::new());
+        let mut all = Self::default();
+        let mut unreadable = Vec::new();
+        let mut doc = Document::new();
         for object in found {
             match (object, &options.old_revision) {
                 (Ok(Manifest { place, json }), _) => all.insert(validator, &mut doc, &place.file, json),
@@ -80,7 +82,7 @@ impl OldObjects {
     }
 }
 
-fn key(kind: &Kind, object: Node<'_>) -> Option<Key> {
+fn key(kind: &Kind, object: Node<'_>) -> Option<ObjectKey> {
     let namespace = match metadata(object, "namespace") {
         written if kind.namespaced && !written.is_empty() => written,
         _ => DEFAULT_NAMESPACE,

@@ -167,7 +167,8 @@ fn cut(file: usize, source: Source, parts: Vec<Part>) -> Vec<Task> {
 }
 
 fn merge(results: impl Iterator<Item = (Harvest, Vec<Rank>)>, exit_on_error: bool) -> Harvest {
-    let (mut all, mut placed) = (Harvest::default(), Vec::new());
+    let mut all = Harvest::default();
+    let mut placed = Vec::new();
     for (harvest, ranks) in results {
         placed.extend(ranks.into_iter().zip(harvest.entries));
         all.unlisted.valid += harvest.unlisted.valid;

@@ -65,7 +65,8 @@ impl Connection {
         let builder = builder(is_http2);
         let activity = Arc::new(Activity::default());
         let service = service_fn(|request| {
-            let (routes, in_flight) = (Arc::clone(&self.routes), activity.begin());
+            let routes = Arc::clone(&self.routes);
+            let in_flight = activity.begin();
             async move {
                 let response = routes.respond(request).await;
                 drop(in_flight);
@@ -74,7 +75,9 @@ impl Connection {
         });
         let mut http = pin!(builder.serve_connection(TokioIo::new(Watched(stream, Arc::clone(&activity))), service));
         let limits = &self.routes.limits;
-        let (mut state, mut since, mut told_to_close) = ((Phase::Headers, 0), Instant::now(), false);
+        let mut state = (Phase::Headers, 0);
+        let mut since = Instant::now();
+        let mut told_to_close = false;
         loop {
             if let Ok(end) = timeout(TICK, http.as_mut()).await {
                 // Clients may vanish as they like; only what they said wrongly is a fault.
@@ -87,7 +90,8 @@ impl Connection {
             }
             let phase = activity.phase(is_http2);
             if state != (phase, activity.requests()) {
-                (state, since) = ((phase, activity.requests()), Instant::now());
+                state = (phase, activity.requests());
+                since = Instant::now();
             }
             let waited = since.elapsed();
             match phase {
@@ -100,14 +104,16 @@ impl Connection {
             let closing = self.closing.load(Relaxed) && (is_http2 || !activity.has_heard());
             if !told_to_close && (closing || phase == Phase::Idle && waited >= limits.idle_time) {
                 http.as_mut().graceful_shutdown();
-                (told_to_close, since) = (true, Instant::now());
+                told_to_close = true;
+                since = Instant::now();
             }
         }
     }
 
     fn report(&self, fault: ConnectionFault, detail: &str) {
         self.routes.metrics.connection_faults[fault as usize].fetch_add(1, Relaxed);
-        let (reason, peer) = (ConnectionFault::LABELS[fault as usize], self.peer.to_string());
+        let reason = ConnectionFault::LABELS[fault as usize];
+        let peer = self.peer.to_string();
         self.routes.log.warn("connection dropped", &[("reason", reason), ("peer", &peer), ("detail", detail)]);
     }
 }
