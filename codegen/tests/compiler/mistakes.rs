@@ -73,17 +73,6 @@ fn all_come_at_once_with_their_source_lines() {
 }
 
 #[test]
-fn what_the_server_would_ignore_or_a_later_one_accept_is_a_warning() {
-    let spec =
-        "{type: array, items: {type: string, maxLenght: 3}, x-kubernetes-validations: [{rule: self.sort() == self}]}";
-    let warnings = compile(&crd("Thing", spec)).unwrap().warnings;
-    assert!(
-        warnings[0].contains("did you mean `maxLength`?") && warnings[1].contains("`sort` needs Kubernetes 1.35"),
-        "{warnings:#?}"
-    );
-}
-
-#[test]
 fn nesting_has_a_limit_and_is_safe_below_it() {
     let nested = |depth: usize| {
         crd("Thing", &format!("{}{{type: string}}{}", "{type: array, items: ".repeat(depth), "}".repeat(depth)))

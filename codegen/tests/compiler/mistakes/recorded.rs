@@ -21,6 +21,7 @@ const DEFINITIONS: Table = Table { name: "definitions", rows: include_str!("../d
 const SCHEMAS: Table = Table { name: "schemas", rows: include_str!("../schemas.txt"), crd: with_schema };
 const RULES: Table = Table { name: "rules", rows: include_str!("../rules.txt"), crd: with_rule };
 const EXTENSIONS: Table = Table { name: "extensions", rows: include_str!("../extensions.txt"), crd: with_schema };
+const WARNED: Table = Table { name: "warned", rows: include_str!("../warned.txt"), crd: with_schema };
 const ACCEPTED: Table = Table { name: "accepted", rows: include_str!("../accepted.txt"), crd: with_schema };
 
 fn with_schema(spec: &str) -> String {
@@ -101,6 +102,14 @@ impl Table {
     }
 }
 
+fn assert_compiles(row: &Row) {
+    let warnings = compile(&with_schema(row.input)).unwrap_or_else(|error| panic!("{error}")).warnings;
+    match row.message {
+        Some(message) => assert!(warnings.concat().contains(message), "{}: {warnings:#?}", row.input),
+        None => assert!(warnings.is_empty(), "{warnings:#?}"),
+    }
+}
+
 #[test]
 fn around_the_schema() {
     DEFINITIONS.assert_both_refuse();
@@ -125,14 +134,18 @@ fn in_an_extension_that_the_server_would_drop() {
 }
 
 #[test]
+fn some_refusals_of_the_server_are_only_warnings() {
+    for (row, refusals) in WARNED.recorded_rows() {
+        assert!(!refusals.is_empty(), "the server accepts {}", row.input);
+        assert_compiles(&row);
+    }
+}
+
+#[test]
 fn what_the_server_accepts_compiles() {
     for (row, refusals) in ACCEPTED.recorded_rows() {
         assert!(refusals.is_empty(), "{}: {refusals:?}", row.input);
-        let warnings = compile(&with_schema(row.input)).unwrap_or_else(|error| panic!("{error}")).warnings;
-        match row.message {
-            Some(message) => assert!(warnings.concat().contains(message), "{}: {warnings:#?}", row.input),
-            None => assert!(warnings.is_empty(), "{warnings:#?}"),
-        }
+        assert_compiles(&row);
     }
 }
 
@@ -140,7 +153,7 @@ fn what_the_server_accepts_compiles() {
 #[ignore = "needs kube-apiserver and etcd"]
 fn a_real_server_gives_the_recorded_answers() {
     let cluster = Cluster::start();
-    for table in [DEFINITIONS, SCHEMAS, RULES, EXTENSIONS, ACCEPTED] {
+    for table in [DEFINITIONS, SCHEMAS, RULES, EXTENSIONS, WARNED, ACCEPTED] {
         let answers: Vec<_> = table.rows().iter().map(|row| table.server_answer(&cluster, row)).collect();
         confirm_record(&table.record(), &answers);
     }
