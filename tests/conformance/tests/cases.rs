@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use crdc_conformance::crds::{Resource, VALIDATOR};
+use crdc_conformance::CASES;
+use crdc_conformance::crds::Resource;
 use crdc_runtime::Request;
 use crdc_testkit::{Cluster, confirm_record, eventually, read_lines, read_record};
 use serde_json::{Value, json};
@@ -45,11 +46,11 @@ impl Topic {
         format!("/apis/cases.example.com/v1/namespaces/case-{number}/{}s", self.kind.to_lowercase())
     }
 
-    fn compiled_answer(&self, number: usize) -> Value {
+    fn our_answer(&self, number: usize) -> Value {
         let [new, old] =
             ["new", "old"].map(|side| self.object(number, side).map(|object| object.to_string().into_bytes()));
         let new = new.unwrap();
-        let verdict = VALIDATOR.review(match &old {
+        let verdict = CASES.review(match &old {
             None => Request::create(&new),
             Some(old) if self.requests[number]["status"] == true => Request::update_status(&new, old),
             Some(old) => Request::update(&new, old),
@@ -153,11 +154,11 @@ fn refused<'a>(causes: impl Iterator<Item = [&'a str; 3]>) -> Value {
 }
 
 #[test]
-fn validators_give_the_recorded_answers() {
+fn both_back_ends_give_the_recorded_answers() {
     let mut differences = String::new();
     for topic in topics() {
         for (number, recorded) in read_record(&topic.record(), topic.requests.len()).iter().enumerate() {
-            let answer = topic.compiled_answer(number);
+            let answer = topic.our_answer(number);
             if !agrees(&answer, recorded) {
                 let place = format!("{}:{}", topic.record().display(), number + 1);
                 differences += &format!("{place}\n  recorded: {recorded}\n  crdc:     {answer}\n");

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use crdc_conformance::crds::odd_example_com::v1::Link;
-use crdc_generated::VALIDATOR;
+use crdc_conformance::{CASES, EXAMPLES};
 use crdc_generated::messaging_example_com::v1::Subscription;
 use crdc_runtime::Request;
 use crdc_runtime::references::{Lookup, LookupError, Manifests, ResolveError, State, Target};
@@ -28,7 +28,7 @@ fn faults(new: &Value, old: Option<&Value>, user: &str) -> String {
     let (new, old) = (new.to_string(), old.map(Value::to_string));
     let request =
         old.as_ref().map_or(Request::create(new.as_bytes()), |old| Request::update(new.as_bytes(), old.as_bytes()));
-    let causes = VALIDATOR.validate(request.by(user)).err().into_iter().flat_map(|invalid| invalid.causes);
+    let causes = EXAMPLES.review(request.by(user)).object.err().into_iter().flat_map(|invalid| invalid.causes);
     causes.map(|cause| cause.field).filter(|field| field != "<nil>").collect::<Vec<_>>().join(" ")
 }
 
@@ -90,8 +90,9 @@ fn references_are_checked_without_a_look_up_and_ratchet() {
 fn clearing_leaves_only_the_reference() {
     let kept = json!({"match": {}, "forwardPath": "by/hand", "forward": "by/hand"});
     let written_back = json!({"match": {}, "forwardRef": {"name": "b"}, "forwardPath": "x", "forward": "x"});
-    let mut stored: Subscription =
-        from_value(subscription(json!({"topicPath": "x", "routes": [kept, written_back]}))).unwrap();
+    let object = subscription(json!({"topicPath": "x", "routes": [kept, written_back]}));
+    let cleared = EXAMPLES.clear_resolved(object.to_string().as_bytes()).unwrap();
+    let mut stored: Subscription = from_value(object).unwrap();
     assert_eq!(stored.validate().unwrap_err().causes.len(), 2);
     stored.clear_resolved();
     assert_eq!(
@@ -99,6 +100,7 @@ fn clearing_leaves_only_the_reference() {
         subscription(json!({"routes": [kept, {"match": {}, "forwardRef": {"name": "b"}}]}))
     );
     assert_eq!(stored.validate(), Ok(()));
+    assert_eq!(stored, serde_json::from_str(&cleared).unwrap());
 }
 
 /// Notes what it is asked for.
@@ -141,6 +143,11 @@ fn resolving_gives_a_typed_view_and_fetches_each_target_once() {
         *lookup.1.lock().unwrap(),
         [r#"Topic.messaging.example.com "default/a""#, r#"Tenant.accounts.example.com "shop""#]
     );
+
+    let json = serde_json::to_vec(&object).unwrap();
+    assert_eq!(EXAMPLES.references(&json), Ok(object.references()));
+    let values: Vec<_> = EXAMPLES.resolve(&json, &lookup).into_iter().map(|outcome| outcome.unwrap().value).collect();
+    assert_eq!(values, [path, path]);
 }
 
 #[test]
@@ -177,5 +184,9 @@ fn each_failure_has_its_state_and_says_whether_to_wait() {
             Err(other) => panic!("{other}"),
         };
         assert_eq!(outcome, expected.map(str::to_owned), "{spec}");
+
+        let untyped = CASES.resolve(&serde_json::to_vec(&subject).unwrap(), &lookup).remove(0);
+        let untyped = untyped.map(|resolved| resolved.value).map_err(|failure| (failure.state, failure.should_retry()));
+        assert_eq!(untyped, outcome, "{spec}");
     }
 }

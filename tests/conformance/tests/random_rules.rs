@@ -1,8 +1,9 @@
-//! Random rules, compiled, against the same rules in a real API server. `CRDC_SEED` picks other ones.
+//! Random rules: compiled, linked, and in a real API server. `CRDC_SEED` picks other ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crdc_conformance::random;
+use crdc_conformance::{RANDOM, random};
+use crdc_runtime::Request;
 use crdc_testkit::{Cluster, Random};
 use serde_json::{Value, json};
 
@@ -11,11 +12,7 @@ const RULES: &str = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/x-k
 /// Installs the CRD without the rules whose estimated cost the server refuses, and returns how many are left.
 fn install(cluster: &Cluster, mut crd: Value) -> usize {
     loop {
-        let reply = cluster.request(
-            "POST",
-            "/apis/apiextensions.k8s.io/v1/customresourcedefinitions?dryRun=All",
-            &crd.to_string(),
-        );
+        let reply = cluster.try_crd(&crd.to_string());
         let rules = crd.pointer_mut(RULES).unwrap().as_array_mut().unwrap();
         let Some(causes) = reply.body["details"]["causes"].as_array() else {
             let left = rules.len();
@@ -51,8 +48,24 @@ fn by_rule<'a>(messages: impl Iterator<Item = &'a str>) -> BTreeMap<usize, &'a s
 }
 
 #[test]
+fn both_back_ends_give_the_same_messages_for_the_same_work() {
+    let crd: Value = serde_json::from_str(random::CRD).unwrap();
+    let rules = crd.pointer(RULES).unwrap().as_array().unwrap();
+    let mut choices = Random(2);
+    let mut costs = BTreeSet::new();
+    for _ in 0..Random::rounds(200) {
+        let object = object(&mut choices);
+        let request = Request::create(object.as_bytes());
+        assert_eq!(RANDOM.review(request).object.unwrap_err().causes.len(), rules.len(), "{object}");
+        costs.insert(RANDOM.work_spent(request));
+    }
+    // Loops make the cost depend on the object.
+    assert!(costs.len() > 20 && !costs.contains(&0), "{costs:?}");
+}
+
+#[test]
 #[ignore = "needs kube-apiserver and etcd"]
-fn compiled_rules_give_the_values_and_errors_of_the_server() {
+fn both_back_ends_give_the_values_and_errors_of_the_server() {
     let (cluster, crd) = (Cluster::start(), serde_json::from_str::<Value>(random::CRD).unwrap());
     let rules = crd.pointer(RULES).unwrap().as_array().unwrap();
     let installed = install(&cluster, crd.clone());
@@ -65,7 +78,7 @@ fn compiled_rules_give_the_values_and_errors_of_the_server() {
             reply.body["details"]["causes"].as_array().unwrap().iter().map(|cause| cause["message"].as_str().unwrap()),
         );
         assert_eq!(theirs.len(), installed);
-        let invalid = random::validate_json(object.as_bytes()).unwrap_err();
+        let invalid = RANDOM.review(Request::create(object.as_bytes())).object.unwrap_err();
         let ours = by_rule(invalid.causes.iter().map(|cause| cause.message.as_str()));
         for (number, message) in theirs.into_iter().filter(|(number, message)| ours[number] != *message) {
             differences.insert(

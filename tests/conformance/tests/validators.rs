@@ -1,12 +1,16 @@
 //! What holds for every input: no allocation when valid, and no panic or runaway when hostile.
 
-use crdc_conformance::crds::{VALIDATOR, validate_json};
-use crdc_runtime::Request;
+use crdc_conformance::{CASES, EXAMPLES};
+use crdc_runtime::{Invalid, Request};
 use crdc_testkit::Random;
 use serde_json::{Value, json};
 
 fn object(kind: &str, spec: &str) -> Vec<u8> {
     format!(r#"{{"apiVersion":"cases.example.com/v1","kind":"{kind}","metadata":{{"name":"a","labels":{{"a":"b"}}}},"spec":{spec}}}"#).into()
+}
+
+fn create(object: &[u8]) -> Result<String, Invalid> {
+    CASES.review(Request::create(object)).object
 }
 
 #[test]
@@ -24,16 +28,18 @@ fn a_valid_object_allocates_nothing_once_the_thread_is_warm() {
         "tenantRef": {"name": "shop"}, "region": "us-east", "retention": "1h", "schemas": [{"version": 1, "encoding": "json"}],
     }});
     let topic = topic.to_string().into_bytes();
-    let all = || {
-        for (validator, object) in
-            objects.iter().map(|object| (&VALIDATOR, object)).chain([(&crdc_generated::VALIDATOR, &topic)])
-        {
-            assert_eq!(validator.validate(Request::create(object)), Ok(()));
-            assert_eq!(validator.validate(Request::update(object, object)), Ok(()));
+    for (cases, examples) in [(CASES.compiled, EXAMPLES.compiled), (CASES.linked, EXAMPLES.linked)] {
+        let all = || {
+            for (validator, object) in objects.iter().map(|object| (cases, object)).chain([(examples, &topic)]) {
+                assert_eq!(validator.validate(Request::create(object)), Ok(()));
+                assert_eq!(validator.validate(Request::update(object, object)), Ok(()));
+            }
+        };
+        for _ in 0..4 {
+            all();
         }
-    };
-    (0..4).for_each(|_| all());
-    assert_eq!(allocation_counter::measure(all).count_total, 0);
+        assert_eq!(allocation_counter::measure(all).count_total, 0);
+    }
 }
 
 #[test]
@@ -44,10 +50,10 @@ fn the_deepest_nesting_fits_an_ordinary_stack() {
             [("Pruned", "untyped"), ("Pruned", "open"), ("Pruned", "unknown"), ("Listed", "set"), ("Typed", "corner")]
         {
             let deep = object(kind, &format!(r#"{{"{field}": [{0}, {0}]}}"#, nested(10_000)));
-            assert!(VALIDATOR.review(Request::update(&deep, &deep)).object.is_ok(), "{kind} {field}");
-            assert_eq!(validate_json(&deep).is_ok(), matches!(field, "untyped" | "unknown"), "{kind} {field}");
+            assert!(CASES.review(Request::update(&deep, &deep)).object.is_ok(), "{kind} {field}");
+            assert_eq!(create(&deep).is_ok(), matches!(field, "untyped" | "unknown"), "{kind} {field}");
         }
-        let refusal = validate_json(&object("Pruned", &nested(20_000))).unwrap_err();
+        let refusal = create(&object("Pruned", &nested(20_000))).unwrap_err();
         assert!(refusal.to_string().contains("nested deeper than the limit"), "{refusal}");
     }
 }
@@ -60,7 +66,7 @@ fn what_is_not_an_object_of_a_known_kind_gets_a_cause() {
         (r#"{"kind": "Typed"}"#, "apiVersion: Required value"),
         (r#"{"kind": "Typed", "apiVersion": "cases.example.com/v2"}"#, "no such kind is known in version"),
     ] {
-        let refusal = validate_json(input.as_bytes()).unwrap_err().to_string();
+        let refusal = create(input.as_bytes()).unwrap_err().to_string();
         assert!(refusal.contains(expected), "{refusal}");
     }
 }
@@ -96,11 +102,11 @@ fn a_stored_object_is_admitted_as_it_is() {
             let [new, old] = [(); 2].map(|()| object(kind, &random_value(&mut random, &names, 4).to_string()));
             let updates =
                 [Request::update(&new, &old), Request::update_status(&new, &old), Request::update(&new, &new)];
-            updates.into_iter().for_each(|update| {
-                assert!(VALIDATOR.validate(update).err().is_none_or(|invalid| !invalid.causes.is_empty()))
-            });
-            if let Ok(stored) = VALIDATOR.review(Request::create(&new)).object {
-                assert_eq!(VALIDATOR.review(Request::create(stored.as_bytes())).object, Ok(stored));
+            for update in updates {
+                assert!(CASES.review(update).object.err().is_none_or(|invalid| !invalid.causes.is_empty()));
+            }
+            if let Ok(stored) = create(&new) {
+                assert_eq!(create(stored.as_bytes()), Ok(stored));
             }
         }
     }
