@@ -1,6 +1,6 @@
 //! Input documents as owned trees that remember where each part was written.
 
-use crdc_runtime::support::{Document, Member, Node, Tag, write_string};
+use crdc_runtime::support::{Document, Node, Tag, write_string};
 
 use crate::diagnostics::Place;
 
@@ -193,18 +193,6 @@ impl Tree {
         match doc.parse_json_str(&self.to_json()) {
             Ok(root) => doc.node(root).to_go_json(),
             Err(_) => String::new(),
-        }
-    }
-
-    /// `go_json` is what [`Tree::to_go_json`] gave.
-    pub fn as_member<'a>(&'a self, go_json: &'a str) -> Member<'a> {
-        match &self.value {
-            Value::Null => Member::Null,
-            Value::Bool(truth) => Member::Bool(*truth),
-            Value::Int(int) => Member::Int(*int),
-            Value::Float(float) => Member::Float(*float),
-            Value::String(text) => Member::String(text),
-            Value::List(_) | Value::Map(_) => Member::Json(go_json),
         }
     }
 
