@@ -1,7 +1,10 @@
 //! The one writer of generated files. It leaves unchanged files alone and replaces the others all together.
+//!
+//! A run can be killed at any point. The index names every file before it is staged and until it is removed, so the
+//! next run finds all that was left.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
@@ -16,9 +19,13 @@ const INDEX: &str = ".crdc-files";
 /// How a folder differs from what is to be in it.
 #[derive(Default)]
 struct Differences<'a> {
+    /// What the index lists now.
+    earlier: BTreeSet<String>,
     changed: Vec<ChangedFile<'a>>,
     /// Written by an earlier run, and no longer wanted.
     stale: Vec<PathBuf>,
+    /// Staged by a run that was killed.
+    abandoned: Vec<PathBuf>,
     /// Files that would be overwritten, but that crdc did not write.
     foreign: Vec<PathBuf>,
 }
@@ -31,36 +38,73 @@ struct ChangedFile<'a> {
 
 /// Fails unless [`write()`] would leave `folder` as it is.
 pub(crate) fn check(folder: &Path, files: &Files) -> Result<(), Error> {
-    let index = index_text(files);
-    let differences = compare(folder, files, &index)?;
-    let mut paths: Vec<PathBuf> = differences.changed.into_iter().map(|file| file.path).collect();
-    paths.extend(differences.stale);
+    let _turn = take_turn(folder);
+    let Differences { changed, stale, abandoned, .. } = compare(folder, files)?;
+    let mut paths = Vec::new();
+    if let Some(index) = changed_index(folder, &index_text(files.keys()))? {
+        paths.push(index.path);
+    }
+    paths.extend(changed.into_iter().map(|file| file.path));
+    paths.extend(stale);
+    paths.extend(abandoned);
     if paths.is_empty() { Ok(()) } else { Err(Error::Stale(paths)) }
 }
 
 pub(crate) fn write(folder: &Path, files: &Files) -> Result<(), Error> {
-    let index = index_text(files);
-    let Differences { changed, stale, foreign } = compare(folder, files, &index)?;
+    fs::create_dir_all(folder).map_err(Error::io(folder))?;
+    let _turn = take_turn(folder);
+    let Differences { earlier, changed, stale, abandoned, foreign } = compare(folder, files)?;
     if let Some(path) = foreign.first() {
         let message = format!("{} was not written by crdc; remove it, or generate into another folder", path.display());
         return Err(Error::Usage(message));
     }
-    if let Err(error) = replace_all(&changed) {
-        for file in &changed {
+    for path in &abandoned {
+        fs::remove_file(path).map_err(Error::io(path))?;
+    }
+    let old_and_new: BTreeSet<_> = earlier.iter().chain(files.keys()).collect();
+    write_index(folder, &index_text(old_and_new))?;
+    replace_all(&changed)?;
+    for path in &stale {
+        fs::remove_file(path).map_err(Error::io(path))?;
+    }
+    for name in earlier.iter().filter(|name| !files.contains_key(*name)) {
+        remove_emptied_folders(&folder.join(name), folder);
+    }
+    write_index(folder, &index_text(files.keys()))
+}
+
+/// Keeps other runs out of `folder` until it is dropped. Where a folder cannot be locked, runs do not wait.
+fn take_turn(folder: &Path) -> Option<File> {
+    let handle = File::open(folder.join(".")).ok()?;
+    handle.lock().ok()?;
+    Some(handle)
+}
+
+fn write_index(folder: &Path, text: &str) -> Result<(), Error> {
+    replace_all(changed_index(folder, text)?.as_slice())
+}
+
+fn changed_index<'a>(folder: &Path, text: &'a str) -> Result<Option<ChangedFile<'a>>, Error> {
+    let path = folder.join(INDEX);
+    match read_if_present(&path)? {
+        Some(existing) if has_text(&existing, text) => Ok(None),
+        _ => Ok(Some(ChangedFile { path, text })),
+    }
+}
+
+fn replace_all(changed: &[ChangedFile<'_>]) -> Result<(), Error> {
+    let outcome = stage_and_move(changed);
+    if outcome.is_err() {
+        for file in changed {
             // Some were never staged, and the first error is the one to tell.
             let _ = fs::remove_file(file.staged_path());
         }
-        return Err(error);
     }
-    for path in stale {
-        fs::remove_file(&path).map_err(Error::io(&path))?;
-        remove_emptied_folders(&path, folder);
-    }
-    Ok(())
+    outcome
 }
 
 /// Every file is written beside its place before any is moved there, so that a full disk leaves the old ones whole.
-fn replace_all(changed: &[ChangedFile<'_>]) -> Result<(), Error> {
+fn stage_and_move(changed: &[ChangedFile<'_>]) -> Result<(), Error> {
     for file in changed {
         file.stage().map_err(Error::io(&file.path))?;
     }
@@ -83,39 +127,66 @@ impl ChangedFile<'_> {
     }
 }
 
+/// The file that `path` would have replaced, if it is named as [`ChangedFile::staged_path`] names them.
+fn staged_for(path: &Path) -> Option<PathBuf> {
+    let with_process = path.with_extension("");
+    let is_staged = path.extension()? == "tmp" && with_process.extension()?.to_str()?.parse::<u32>().is_ok();
+    if is_staged { Some(with_process.with_extension("")) } else { None }
+}
+
+/// What runs that were killed had staged for any of `known`.
+fn find_abandoned(known: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let parents: BTreeSet<_> = known.iter().filter_map(|path| path.parent()).collect();
+    let mut found = Vec::new();
+    for parent in parents {
+        // A folder that is not there yet holds nothing.
+        let Ok(entries) = fs::read_dir(parent.join(".")) else { continue };
+        for entry in entries.flatten() {
+            let path = parent.join(entry.file_name());
+            if staged_for(&path).is_some_and(|place| known.contains(&place)) {
+                found.push(path);
+            }
+        }
+    }
+    found.sort();
+    found
+}
+
 /// Those between a `removed` file and `top`.
 fn remove_emptied_folders(removed: &Path, top: &Path) {
     for folder in removed.ancestors().skip(1) {
-        // Removing fails, as it should, at the first folder that still holds something.
-        if folder == top || fs::remove_dir(folder).is_err() {
+        if folder == top {
             return;
         }
+        // Removing fails, as it should, for a folder that still holds something.
+        let _ = fs::remove_dir(folder);
     }
 }
 
-fn compare<'a>(folder: &Path, files: &'a Files, index: &'a str) -> Result<Differences<'a>, Error> {
+fn compare<'a>(folder: &Path, files: &'a Files) -> Result<Differences<'a>, Error> {
     let earlier = read_index(folder)?;
-    let mut differences = Differences::default();
+    let mut known = BTreeSet::from([folder.join(INDEX)]);
+    known.extend(earlier.iter().chain(files.keys()).map(|name| folder.join(name)));
+    let mut differences = Differences { abandoned: find_abandoned(&known), ..Differences::default() };
     for name in &earlier {
         let path = folder.join(name);
         if !files.contains_key(name) && path.is_file() {
             differences.stale.push(path);
         }
     }
-    let generated = files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-    for (name, text) in [(INDEX, index)].into_iter().chain(generated) {
+    for (name, text) in files {
         let path = folder.join(name);
         if let Some(existing) = read_if_present(&path)? {
             if has_text(&existing, text) {
                 continue;
             }
-            if name != INDEX && !earlier.contains(name) {
+            if !earlier.contains(name) {
                 differences.foreign.push(path.clone());
             }
         }
         differences.changed.push(ChangedFile { path, text });
     }
-    Ok(differences)
+    Ok(Differences { earlier, ..differences })
 }
 
 /// Git may have checked the file out with other line endings.
@@ -124,8 +195,8 @@ fn has_text(existing: &[u8], text: &str) -> bool {
     existing == text.as_bytes() || without_returns.eq(text.bytes())
 }
 
-fn index_text(files: &Files) -> String {
-    files.keys().map(|path| format!("{path}\n")).collect()
+fn index_text<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    names.into_iter().map(|path| format!("{path}\n")).collect()
 }
 
 /// What the last run wrote. A path that leads out of the folder is ignored, so that nothing there can be removed.

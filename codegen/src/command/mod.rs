@@ -1,7 +1,6 @@
 //! The `crdc` command.
 
 mod build;
-mod cache;
 mod explain;
 mod export;
 mod flags;

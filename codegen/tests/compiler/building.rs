@@ -22,6 +22,34 @@ fn without_cargo_the_command_says_what_is_missing() {
 }
 
 #[test]
+fn a_target_that_cargo_does_not_know_is_an_error_that_names_it() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("cup.yaml"), crd("Cup", "{type: string}")).unwrap();
+    let mut build = crdc(folder.path(), "build cup.yaml --output validator --target teapot-unknown-none");
+    let (status, said) = outcome(build.env("CRDC_CACHE", folder.path().join("cache")));
+    assert!(status == 2 && said.contains("rustup target add teapot-unknown-none"), "{said}");
+}
+
+#[test]
+#[ignore = "compiles programs, which takes minutes"]
+fn only_the_flag_chooses_the_target_and_each_program_has_its_own_kinds() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_, host) = outcome(Command::new("rustc").args(["--print", "host-tuple"]));
+    for (kind, flag) in [("Mug", String::new()), ("Pot", format!(" --target {}", host.trim()))] {
+        fs::write(folder.path().join("crd.yaml"), crd(kind, "{type: string}")).unwrap();
+        let mut build = crdc(folder.path(), &format!("build crd.yaml --profile dev --output {kind}{flag}"));
+        let (status, said) = outcome(build.env("CARGO_BUILD_TARGET", "wasm32-unknown-unknown"));
+        assert_eq!(status, 0, "{said}");
+
+        let request = json!({"object": {"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": "a"}}});
+        fs::write(folder.path().join("request"), request.to_string()).unwrap();
+        let request = File::open(folder.path().join("request")).unwrap();
+        let (_, answer) = outcome(Command::new(folder.path().join(kind)).arg("review").stdin(request));
+        assert!(answer.contains(r#""allowed":true"#), "{answer}");
+    }
+}
+
+#[test]
 #[ignore = "compiles programs, which takes minutes"]
 fn concurrent_builds_each_get_their_own_program_and_a_repeat_is_cached() {
     let folder = tempfile::tempdir().unwrap();

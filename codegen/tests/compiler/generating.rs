@@ -1,7 +1,7 @@
 //! `crdc generate`: what is written, and what is left alone.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crdc::{Config, Runtime};
 
@@ -48,6 +48,65 @@ fn a_second_run_changes_nothing_and_a_removed_crd_takes_its_files() {
             .map(|name| path("kinds").join(name).exists()),
         [false, true, true]
     );
+}
+
+/// Every file and folder below `top`, sorted.
+fn tree(top: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut open = vec![top.to_owned()];
+    while let Some(path) = open.pop() {
+        if path.is_dir() {
+            open.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
+        }
+        found.push(path.strip_prefix(top).unwrap().to_owned());
+    }
+    found.sort();
+    found
+}
+
+#[test]
+fn what_a_killed_run_left_fails_the_check_and_goes_with_the_next_run() {
+    let folder = folder_with(&["Cup"]);
+    let out = folder.path().join("kinds");
+    let run = |args: &str| outcome(&mut crdc(folder.path(), args));
+    assert_eq!(run(GENERATE).0, 0);
+    fs::write(out.join("notes.77.tmp"), "mine").unwrap();
+    let clean = tree(&out);
+
+    for staged in ["src/lib.rs.77.tmp", ".crdc-files.77.tmp"] {
+        fs::write(out.join(staged), "half").unwrap();
+        let (status, said) = run(&format!("{GENERATE} --check"));
+        assert!(status == 1 && said.contains(staged), "{said}");
+        assert_eq!((run(GENERATE).0, tree(&out)), (0, clean.clone()));
+    }
+
+    // A run for other CRDs, which had moved one file into place and staged another.
+    let index = fs::read_to_string(out.join(".crdc-files")).unwrap();
+    fs::write(out.join(".crdc-files"), index + "src/other/v1/jar.rs\nsrc/other/v2/jar.rs\n").unwrap();
+    for left in ["src/other/v1/jar.rs", "src/other/v2/jar.rs.77.tmp"] {
+        fs::create_dir_all(out.join(left).parent().unwrap()).unwrap();
+        fs::write(out.join(left), "").unwrap();
+    }
+    assert_eq!(run(&format!("{GENERATE} --check")).0, 1);
+    assert_eq!((run(GENERATE).0, tree(&out)), (0, clean));
+}
+
+#[test]
+fn runs_at_the_same_time_leave_the_files_of_one() {
+    let folder = folder_with(&["Cup", "Jar"]);
+    let out = folder.path().join("kinds");
+    let generate = |input| Config::new(folder.path().join(input)).generate("kinds", &Runtime::Copy).unwrap();
+    let crates = ["crds/Cup.yaml", "crds/Jar.yaml"].map(generate);
+    for _ in 0..5 {
+        std::thread::scope(|scope| {
+            for generated in &crates {
+                scope.spawn(|| generated.write(&out).unwrap());
+            }
+        });
+        assert_eq!(crates.iter().filter(|generated| generated.check(&out).is_ok()).count(), 1);
+        assert_ne!(out.join("src/example_com/v1/cup.rs").exists(), out.join("src/example_com/v1/jar.rs").exists());
+        fs::remove_dir_all(&out).unwrap();
+    }
 }
 
 #[test]
