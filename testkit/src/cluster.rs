@@ -144,7 +144,12 @@ impl Cluster {
         self.home.path()
     }
 
-    pub fn kubectl(&self, args: &[&str], input: impl AsRef<[u8]>) -> Output {
+    pub fn kubectl(&self, args: &[&str], input: &str) -> Output {
+        self.kubectl_with_bytes(args, input.as_bytes())
+    }
+
+    /// For input that may not be UTF-8.
+    pub fn kubectl_with_bytes(&self, args: &[&str], input: &[u8]) -> Output {
         let mut kubectl = program("kubectl");
         kubectl.env("KUBECONFIG", self.kubeconfig()).env("KUBECACHEDIR", self.folder().join("cache"));
         kubectl.args(args).stdin(file_holding(input)).output().expect("kubectl starts")

@@ -49,7 +49,7 @@ const CREATE: [&str; 5] = ["create", "--dry-run=client", "--validate=false", "--
 
 /// The JSON of each document, or kubectl's error. No document has a kind, so kubectl quotes each in a complaint.
 fn quoted_documents(cluster: &Cluster, file: &[u8]) -> Result<Vec<Vec<u8>>, String> {
-    let output = cluster.kubectl(&CREATE, file);
+    let output = cluster.kubectl_with_bytes(&CREATE, file);
     assert!(output.stdout.is_empty(), "a file must not name a kind");
     let mut documents = Vec::new();
     for line in output.stderr.trim_ascii_end().split(|&byte| byte == b'\n') {
@@ -68,7 +68,7 @@ fn as_sent(cluster: &Cluster, json: &[u8]) -> Value {
     // After a byte order mark, kubectl leaves the bytes as they are until it decodes the JSON.
     let start = concat!("\u{FEFF}", r#"{"apiVersion": "v1", "kind": "ConfigMap", "document": "#);
     let object = [start.as_bytes(), json, b"}"].concat();
-    let mut sent: Value = serde_json::from_slice(&cluster.kubectl(&CREATE, object).stdout).unwrap();
+    let mut sent: Value = serde_json::from_slice(&cluster.kubectl_with_bytes(&CREATE, &object).stdout).unwrap();
     sent["document"].take()
 }
 
