@@ -19,6 +19,8 @@ kube = ["types", "crdc-core/kube"]
 schemars = ["types", "crdc-core/schemars"]
 # Resolving references against a live cluster.
 client = ["kube", "crdc-core/client"]
+# Look-ups in reflector stores, and an index for a controller's watches.
+controller = ["client", "crdc-core/controller"]
 # Patterns too large for a table, and CEL's find, findAll and computed patterns.
 regex = ["crdc-core/regex"]
 # CEL's named time zones.

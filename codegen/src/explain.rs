@@ -182,6 +182,9 @@ fn reference(reference: &Reference) -> String {
     if reference.to.is_empty() {
         facts.push("no known target".to_owned());
     }
+    if let Some(key) = &reference.key {
+        facts.push(format!("key {key}"));
+    }
     if let Some(literal) = &reference.literal {
         facts.push(format!("literal {literal}"));
     }

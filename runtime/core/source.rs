@@ -16,6 +16,7 @@ types = ["dep:k8s-openapi", "dep:serde", "dep:serde_json"]
 kube = ["types", "dep:kube-core"]
 schemars = ["types", "dep:schemars"]
 client = ["kube", "dep:kube-client"]
+controller = ["client", "dep:kube-runtime"]
 regex = ["dep:regex-automata", "dep:regex-syntax"]
 time-zones = ["dep:jiff"]
 source = []
@@ -28,6 +29,7 @@ jiff = { version = "0.2.16", optional = true, default-features = false, features
 k8s-openapi = { version = "0.29", optional = true }
 kube-client = { version = "5", optional = true, default-features = false, features = ["client"] }
 kube-core = { version = "5", optional = true }
+kube-runtime = { version = "5", optional = true }
 regex-automata = { version = "0.4", optional = true, default-features = false, features = ["std", "syntax", "meta", "nfa", "hybrid", "unicode-case", "unicode-gencat", "unicode-script"] }
 regex-syntax = { version = "0.8", optional = true, default-features = false, features = ["std", "unicode-age", "unicode-case", "unicode-gencat", "unicode-script"] }
 schemars = { version = "1", optional = true, default-features = false, features = ["std"] }
@@ -110,12 +112,19 @@ bench = false
     ("src/metadata/mod.rs", include_str!("src/metadata/mod.rs")),
     ("src/metadata/rules.rs", include_str!("src/metadata/rules.rs")),
     ("src/path.rs", include_str!("src/path.rs")),
+    ("src/references/answer.rs", include_str!("src/references/answer.rs")),
+    ("src/references/batch.rs", include_str!("src/references/batch.rs")),
     ("src/references/cluster.rs", include_str!("src/references/cluster.rs")),
+    ("src/references/index.rs", include_str!("src/references/index.rs")),
     ("src/references/manifests.rs", include_str!("src/references/manifests.rs")),
     ("src/references/mod.rs", include_str!("src/references/mod.rs")),
     ("src/references/outcome.rs", include_str!("src/references/outcome.rs")),
+    ("src/references/question.rs", include_str!("src/references/question.rs")),
     ("src/references/resolver.rs", include_str!("src/references/resolver.rs")),
     ("src/references/sites.rs", include_str!("src/references/sites.rs")),
+    ("src/references/stores.rs", include_str!("src/references/stores.rs")),
+    ("src/references/target.rs", include_str!("src/references/target.rs")),
+    ("src/references/template.rs", include_str!("src/references/template.rs")),
     ("src/review.rs", include_str!("src/review.rs")),
     ("src/scale.rs", include_str!("src/scale.rs")),
     ("src/schema/mod.rs", include_str!("src/schema/mod.rs")),
@@ -125,11 +134,20 @@ bench = false
     ("src/session.rs", include_str!("src/session.rs")),
     ("src/shape.rs", include_str!("src/shape.rs")),
     ("src/spelling.rs", include_str!("src/spelling.rs")),
+    ("src/types/conditions.rs", include_str!("src/types/conditions.rs")),
+    ("src/types/convert.rs", include_str!("src/types/convert.rs")),
+    ("src/types/defaulting.rs", include_str!("src/types/defaulting.rs")),
+    ("src/types/fit.rs", include_str!("src/types/fit.rs")),
+    ("src/types/kind_macros.rs", include_str!("src/types/kind_macros.rs")),
     ("src/types/macros.rs", include_str!("src/types/macros.rs")),
     ("src/types/mod.rs", include_str!("src/types/mod.rs")),
     ("src/types/resource.rs", include_str!("src/types/resource.rs")),
     ("src/types/shared.rs", include_str!("src/types/shared.rs")),
+    ("src/types/status_conditions.rs", include_str!("src/types/status_conditions.rs")),
     ("src/types/unfit.rs", include_str!("src/types/unfit.rs")),
+    ("src/types/unlisted.rs", include_str!("src/types/unlisted.rs")),
+    ("src/types/validate.rs", include_str!("src/types/validate.rs")),
+    ("src/types/view.rs", include_str!("src/types/view.rs")),
     ("src/types/wire.rs", include_str!("src/types/wire.rs")),
     ("src/unsafe_text.rs", include_str!("src/unsafe_text.rs")),
     ("src/validator.rs", include_str!("src/validator.rs")),

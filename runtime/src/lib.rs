@@ -18,6 +18,7 @@
 //! | Module | Feature | Is for |
 //! |---|---|---|
 //! | [`references`] | | listing and resolving references |
+//! | `convert` | `types` | quantities, times, durations, bytes and label selectors |
 //! | `yaml` | `yaml` | checking manifests, with a line and a column for each problem |
 //! | `cli` | `cli` | the command line of a validator program |
 //! | `webhook` | `webhook` | an admission webhook to mount in a server |
@@ -27,12 +28,15 @@
 
 pub use crdc_core::{Cause, Invalid, Reason, Request, Validator, Verdict, references};
 #[cfg(feature = "types")]
-pub use crdc_core::{Condition, ConditionStatus, IntOrString, Json, JsonObject, ObjectMeta, Unfit};
+pub use crdc_core::{
+    Condition, ConditionStatus, Conditions, DefaultError, IntOrString, Json, JsonObject, Misfit, ObjectMeta, Unfit,
+    UnfitEntry, UnlistedValue, Validate, WrongValues, convert,
+};
 #[cfg(feature = "types")]
 #[doc(hidden)]
 pub use crdc_core::{
-    any_resource, custom_resource_ext, json_schema, object, resolved_references, resource, serde_by_wire, string_enum,
-    wire_enum, wire_object,
+    any_resource, custom_resource_ext, has_conditions, has_spec, has_status, json_schema, listable, object,
+    reference_view, resolved_references, resource, serde_by_wire, string_enum, wire_enum, wire_object, with_spec,
 };
 #[cfg(feature = "yaml")]
 pub use crdc_tools::check as yaml;

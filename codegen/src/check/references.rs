@@ -10,8 +10,19 @@ use crate::model::{Candidate, Reference, Schema};
 use crate::template::placeholders;
 use crate::tree::Tree;
 
-const KEYS: [&str; 10] =
-    ["to", "name", "namespace", "external", "kind", "literal", "aliases", "required", "allowEmpty", "crossNamespace"];
+const KEYS: [&str; 11] = [
+    "to",
+    "name",
+    "namespace",
+    "external",
+    "kind",
+    "key",
+    "literal",
+    "aliases",
+    "required",
+    "allowEmpty",
+    "crossNamespace",
+];
 
 /// `written` is the value of the extension, and `schema` has it.
 pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Context<'_>) -> Option<Reference> {
@@ -26,6 +37,7 @@ pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Co
     let namespace = read_part_path(&mut fields, "namespace", schema);
     let external = read_part_path(&mut fields, "external", schema);
     let kind = read_part_path(&mut fields, "kind", schema);
+    let key = if fields.has("key") { Some(read_part_path(&mut fields, "key", schema)) } else { None };
     // A `name:` that leads nowhere has been reported already.
     let names_target = fields.has("name") || may_have_string_at(schema, &name) || may_have_string_at(schema, &external);
     if schema.ty == Type::Object && !names_target {
@@ -48,7 +60,8 @@ pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Co
         required: fields.flag("required"),
         allow_empty: fields.flag("allowEmpty"),
         cross_namespace: fields.bool("crossNamespace").unwrap_or(true),
-        to: fields.list("to").iter().map(|to| read_candidate(to, context)).collect(),
+        to: fields.list("to").iter().map(|to| read_candidate(to, key.is_some(), context)).collect(),
+        key,
     })
 }
 
@@ -69,7 +82,7 @@ fn may_have_string_at(schema: &Schema, path: &str) -> bool {
     }
 }
 
-fn read_candidate(written: &Tree, context: &mut Context<'_>) -> Candidate {
+fn read_candidate(written: &Tree, has_key: bool, context: &mut Context<'_>) -> Candidate {
     let mut fields = Fields::new(written, "an entry of `to`", context.report);
     fields.only(&["kind", "group", "version", "field", "template", "variables", "ready", "when"]);
     let template = fields.string("template");
@@ -79,14 +92,17 @@ fn read_candidate(written: &Tree, context: &mut Context<'_>) -> Candidate {
         fields.reject("template", problem);
     }
     let mut paths = fields.string_or_strings("field");
+    let kind = fields.required_string("kind");
+    let group = fields.str("group").unwrap_or(context.group).to_owned();
     if paths.is_empty() {
-        paths.push("metadata.name".to_owned());
+        let usual = if has_key { maps_of_keys(&group, &kind) } else { &["metadata.name"] };
+        paths.extend(usual.iter().map(|&path| path.to_owned()));
     }
     let has_condition = fields.str("when").is_some();
     Candidate {
         at: written.at,
-        kind: fields.required_string("kind"),
-        group: fields.str("group").unwrap_or(context.group).to_owned(),
+        kind,
+        group,
         version: fields.string("version"),
         fields: paths,
         template,
@@ -94,6 +110,15 @@ fn read_candidate(written: &Tree, context: &mut Context<'_>) -> Candidate {
         ready: read_ready(&mut fields),
         when_source: if has_condition { written.get("when").cloned() } else { None },
         when: None,
+    }
+}
+
+/// Where a target keeps its keys, unless `field` says otherwise. A Secret's `stringData` overrides its `data`.
+fn maps_of_keys(group: &str, kind: &str) -> &'static [&'static str] {
+    match (group, kind) {
+        ("", "Secret") => &["stringData", "data"],
+        ("", "ConfigMap") => &["data", "binaryData"],
+        _ => &["data"],
     }
 }
 

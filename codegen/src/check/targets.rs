@@ -13,13 +13,13 @@ pub(super) fn check(crds: &[Crd], report: &mut Report) {
         version.schema.walk(&mut |_, schema| {
             let Some(reference) = &schema.reference else { return };
             for to in &reference.to {
-                check_candidate(to, crds, report);
+                check_candidate(to, reference.key.is_some(), crds, report);
             }
         });
     }
 }
 
-fn check_candidate(to: &Candidate, crds: &[Crd], report: &mut Report) {
+fn check_candidate(to: &Candidate, has_key: bool, crds: &[Crd], report: &mut Report) {
     let kind = &to.kind;
     let group_start = crds.partition_point(|crd| crd.group < to.group);
     let group_end = crds.partition_point(|crd| crd.group <= to.group);
@@ -43,8 +43,13 @@ fn check_candidate(to: &Candidate, crds: &[Crd], report: &mut Report) {
         Some(template) => placeholders(template).unwrap_or_default(),
         None => vec!["value"],
     };
+    if has_key {
+        check_maps(to, schema, report);
+    }
     for variable in variables {
-        check_variable(to, variable, schema, report);
+        if !(has_key && variable == "value") {
+            check_variable(to, variable, schema, report);
+        }
     }
     let needs_condition = to.ready.iter().any(|(_, must_be_true)| *must_be_true);
     if needs_condition && descend(schema, "status.conditions").is_err() {
@@ -66,6 +71,22 @@ fn version_read<'a>(to: &Candidate, target: &'a Crd) -> Option<&'a Version> {
         Some(name) => target.versions.iter().find(|version| version.name == *name),
         None => target.versions.iter().find(|version| version.storage).or(target.versions.first()),
     }
+}
+
+/// For a reference with a key, one of the fields must be an object in the `target` schema.
+fn check_maps(to: &Candidate, target: &Schema, report: &mut Report) {
+    let mut reasons = Vec::new();
+    for path in &to.fields {
+        match descend(target, path) {
+            Ok(Some(found)) if !matches!(found.ty, Type::Object | Type::Any) => {
+                reasons.push(format!("`{path}`: it is not a map"));
+            }
+            Ok(_) => return,
+            Err(why) => reasons.push(format!("`{path}`: {why}")),
+        }
+    }
+    let message = format!("a `{}` can never have a key ({}); name its map with `field:`", to.kind, reasons.join("; "));
+    report.error_or_gap(to.at, message);
 }
 
 /// One of the paths of `variable` must lead to a value in the `target` schema.

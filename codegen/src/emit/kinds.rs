@@ -6,7 +6,7 @@ use quote::quote;
 use super::docs::docs;
 use super::scope::Scope;
 use super::tokens::ident;
-use super::types;
+use super::{parts, types};
 use crate::model::{Crd, spell};
 use crate::plan::types::{Resource, Types, VIEW};
 
@@ -28,6 +28,7 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
     let implement = scope.runtime("resource");
     let resource_scope = if crd.namespaced { quote!(NamespaceResourceScope) } else { quote!(ClusterResourceScope) };
     let definition = definition(crd, &version.name, &scope);
+    let parts = parts::implementations(types, resource, &scope);
     let view = view(resource, &scope);
     let nested = types::nested(types, body, &scope);
     quote! {
@@ -41,6 +42,7 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
             pub unfit: #unfit,
         }
         #implement!(#name, DEFINITION, super::super::super::VALIDATOR, #resource_scope #(, #wire)*);
+        #parts
         #view
         #nested
     }
@@ -69,24 +71,39 @@ fn view(resource: &Resource<'_>, scope: &Scope<'_>) -> TokenStream {
     for field in &resource.references {
         let name = ident(&field.name);
         let docs = docs(&format!("`{}`", spell(&field.path)));
-        let ty =
-            if field.is_many { scope.vec(scope.runtime("references::Resolved")) } else { scope.option(scope.string()) };
+        let resolved = scope.runtime("references::Resolved");
+        let (ty, form) = if field.is_many {
+            (scope.vec(resolved), quote!(many))
+        } else if field.has_key {
+            (scope.option(resolved), quote!(keyed))
+        } else {
+            (scope.option(scope.string()), quote!(one))
+        };
         declarations.push(quote!(#docs pub #name: #ty));
-        let count = if field.is_many { quote!(many) } else { quote!(one) };
         let steps = field.path.iter().map(|step| step.property().unwrap_or("*"));
-        wire.push(quote!(#count #name = [#(#steps),*]));
+        wire.push(quote!(#form #name = [#(#steps),*]));
     }
     let kind = ident(&resource.name);
     let view = ident(VIEW);
-    let implement = scope.runtime("resolved_references");
+    let implement = scope.runtime("reference_view");
+    let mut all = "all".to_owned();
+    while resource.references.iter().any(|field| field.name == all) {
+        all.push('_');
+    }
+    let all = ident(&all);
+    let list = scope.vec(scope.runtime("references::Resolved"));
     let doc =
         format!(" What the references of a `{kind}` resolve to. It cannot be serialized, so it is never written back.");
     quote! {
         #[doc = #doc]
-        #[derive(Clone, Debug, Default, PartialEq, Eq)]
+        #[derive(Clone, Default, PartialEq, Eq)]
         #[non_exhaustive]
-        pub struct #view { #(#declarations),* }
-        #implement!(#kind, #view #(, #wire)*);
+        pub struct #view {
+            #(#declarations,)*
+            /// Every reference that is set, with its target and the object that was fetched.
+            pub #all: #list,
+        }
+        #implement!(#kind, #view, #all #(, #wire)*);
     }
 }
 

@@ -64,6 +64,9 @@ pub(super) fn reference(reference: &Reference, names: &ItemNames) -> TokenStream
             facts.push(quote!(#part: #path));
         }
     }
+    if let Some(key) = &reference.key {
+        facts.push(quote!(key: Some(#key)));
+    }
     if let Some(literal) = &reference.literal {
         facts.push(quote!(literal: Some(#literal)));
     }

@@ -7,6 +7,7 @@ mod kinds;
 mod marks;
 mod modules;
 pub(crate) mod package;
+mod parts;
 mod print;
 mod rules;
 mod scope;

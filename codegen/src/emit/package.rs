@@ -59,7 +59,7 @@ pub(crate) fn library(name: &str, runtime: &Runtime, plan: &Plan<'_>, sources: F
     );
     manifest.extend(groups.iter().map(|group| format!("    {},\n", quoted(&group.module))));
     manifest.push_str("]\n");
-    for feature in ["kube", "schemars", "client", "cli", "webhook"] {
+    for feature in ["kube", "schemars", "client", "controller", "cli", "webhook"] {
         let _ = writeln!(manifest, "{feature} = [\"crdc-runtime/{feature}\"]");
     }
     manifest.extend(groups.iter().map(|group| format!("{} = []\n", group.module)));

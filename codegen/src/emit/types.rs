@@ -55,7 +55,7 @@ pub(super) fn derives(traits: &[&str]) -> TokenStream {
     quote!(#[derive(#(#traits),*)])
 }
 
-fn rust_type<'a>(types: &Types<'a>, ty: &Ty<'a>, scope: &Scope<'_>, prefix: &TokenStream) -> TokenStream {
+pub(super) fn rust_type<'a>(types: &Types<'a>, ty: &Ty<'a>, scope: &Scope<'_>, prefix: &TokenStream) -> TokenStream {
     let inner = |ty| rust_type(types, ty, scope, prefix);
     match ty {
         Ty::Bool => quote!(bool),

@@ -39,6 +39,7 @@ pub(super) fn reference(reference: &Reference, tables: &Tables) -> &'static rt::
         namespace: leak::text(&reference.namespace),
         external: leak::text(&reference.external),
         kind: leak::text(&reference.kind),
+        key: leak::optional_text(&reference.key),
         literal: leak::optional_text(&reference.literal),
         aliases: leak::texts(&reference.aliases),
         required: reference.required,

@@ -49,6 +49,7 @@ impl Planner {
             namespace: reference.namespace.clone(),
             external: reference.external.clone(),
             kind: reference.kind.clone(),
+            key: reference.key.clone(),
             literal: reference.literal.clone(),
             aliases: reference.aliases.clone(),
             required: reference.required,

@@ -110,6 +110,8 @@ pub(crate) struct ReferenceField<'a> {
     pub path: Vec<Step<'a>>,
     /// A list or a map is on the way.
     pub is_many: bool,
+    /// Its value can be a Secret's, so it is kept in a type whose `Debug` hides that.
+    pub has_key: bool,
 }
 
 /// The struct that holds a kind's resolved references.

@@ -213,6 +213,7 @@ pub(crate) struct Reference {
     pub namespace: String,
     pub external: String,
     pub kind: String,
+    pub key: Option<String>,
     pub literal: Option<String>,
     pub aliases: Vec<String>,
     pub required: bool,

@@ -52,7 +52,10 @@ mod verdict;
 #[cfg(feature = "types")]
 pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 #[cfg(feature = "types")]
-pub use types::{Condition, ConditionStatus, IntOrString, Json, JsonObject, Unfit};
+pub use types::{
+    Condition, ConditionStatus, Conditions, DefaultError, IntOrString, Json, JsonObject, Misfit, Unfit, UnfitEntry,
+    UnlistedValue, Validate, WrongValues, convert,
+};
 pub use validator::{Request, Validator};
 pub use verdict::{Cause, Invalid, Reason, Verdict};
 
@@ -132,7 +135,11 @@ pub mod support {
     pub use schemars;
     #[cfg(feature = "types")]
     pub use {
+        crate::types::defaulting::{default_at, defaulted},
         crate::types::resource::*,
+        crate::types::unlisted::ensure_listed,
+        crate::types::validate::{validate, validate_status_update, validate_update},
+        crate::types::view::{debug_view, resolve_all, values_at},
         crate::types::{Fit, Reader, Wire, Writer},
         k8s_openapi::{self, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition},
         serde,
@@ -140,6 +147,11 @@ pub mod support {
 
     pub mod cel {
         pub use crate::cel::*;
+    }
+
+    #[cfg(feature = "types")]
+    pub mod conditions {
+        pub use crate::types::status_conditions::*;
     }
 
     pub mod go {

@@ -38,3 +38,19 @@ spec:
                       template: teams/{{team}}/{{value}}
                       variables: {team: [data.team, "metadata.labels[example.com/team]"]}
                     - {group: apps, kind: Deployment, ready: {Available: true, ReplicaFailure: false}}
+              passwordRef:
+                type: object
+                properties: &keyed {kind: {type: string}, name: {type: string}, key: {type: string}}
+                x-crdc-reference:
+                  key: key
+                  to: [{group: "", kind: Secret}, {group: "", kind: ConfigMap}]
+              urlRef:
+                type: object
+                properties: *keyed
+                x-crdc-reference:
+                  to:
+                  - {kind: Link, template: "db://me:{{password}}@{{value}}"}
+              certificate:
+                type: string
+                x-crdc-reference:
+                  to: [{group: "", kind: Secret, field: "data[tls.crt]"}]

@@ -62,17 +62,19 @@ fn settle_variants(resources: &mut [Resource<'_>]) {
 /// A field for each place that has a reference.
 fn reference_fields(root: &Schema) -> Vec<ReferenceField<'_>> {
     let mut paths = Vec::new();
+    let mut have_keys = Vec::new();
     root.walk(&mut |path, schema| {
-        if schema.reference.is_some() {
+        if let Some(reference) = &schema.reference {
             paths.push(path.to_vec());
+            have_keys.push(reference.key.is_some());
         }
     });
     let wanted: Vec<_> = paths.iter().map(|path| reference_words(path)).collect();
     let names = name::settle(&wanted.iter().map(String::as_str).collect::<Vec<_>>(), &[], name::field);
     let mut fields = Vec::new();
-    for (path, name) in paths.into_iter().zip(names) {
+    for ((path, name), has_key) in paths.into_iter().zip(names).zip(have_keys) {
         let is_many = path.iter().any(|step| step.property().is_none());
-        fields.push(ReferenceField { name, path, is_many });
+        fields.push(ReferenceField { name, path, is_many, has_key });
     }
     fields
 }

@@ -29,6 +29,10 @@ crdc_runtime::resource!(
     required spec = "spec"
 );
 
+crdc_runtime::listable!(Tenant, "TenantList");
+
+crdc_runtime::with_spec!(Tenant, required, Spec);
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spec {
     /// The number of the tenant's billing account.

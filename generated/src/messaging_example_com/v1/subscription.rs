@@ -31,8 +31,16 @@ crdc_runtime::resource!(
     optional status = "status"
 );
 
+crdc_runtime::listable!(Subscription, "SubscriptionList");
+
+crdc_runtime::with_spec!(Subscription, required, Spec);
+
+crdc_runtime::has_status!(Subscription, Status);
+
+crdc_runtime::has_conditions!(Subscription);
+
 /// What the references of a `Subscription` resolve to. It cannot be serialized, so it is never written back.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ResolvedReferences {
     /// `spec.topicRef`
@@ -41,11 +49,14 @@ pub struct ResolvedReferences {
     pub token_secret: Option<String>,
     /// `spec.routes[*].forwardRef`
     pub routes_forward_ref: Vec<crdc_runtime::references::Resolved>,
+    /// Every reference that is set, with its target and the object that was fetched.
+    pub all: Vec<crdc_runtime::references::Resolved>,
 }
 
-crdc_runtime::resolved_references!(
+crdc_runtime::reference_view!(
     Subscription,
     ResolvedReferences,
+    all,
     one topic_ref = ["spec", "topicRef"],
     one token_secret = ["spec", "tokenSecret"],
     many routes_forward_ref = ["spec", "routes", "*", "forwardRef"]

@@ -31,17 +31,28 @@ crdc_runtime::resource!(
     optional status = "status"
 );
 
+crdc_runtime::listable!(Topic, "TopicList");
+
+crdc_runtime::with_spec!(Topic, required, Spec);
+
+crdc_runtime::has_status!(Topic, Status);
+
+crdc_runtime::has_conditions!(Topic);
+
 /// What the references of a `Topic` resolve to. It cannot be serialized, so it is never written back.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ResolvedReferences {
     /// `spec.tenantRef`
     pub tenant_ref: Option<String>,
+    /// Every reference that is set, with its target and the object that was fetched.
+    pub all: Vec<crdc_runtime::references::Resolved>,
 }
 
-crdc_runtime::resolved_references!(
+crdc_runtime::reference_view!(
     Topic,
     ResolvedReferences,
+    all,
     one tenant_ref = ["spec", "tenantRef"]
 );
 

@@ -14,6 +14,8 @@ pub struct Reference {
     pub namespace: &'static str,
     pub external: &'static str,
     pub kind: &'static str,
+    /// Where the key is, if the value is one entry of a map in the target.
+    pub key: Option<&'static str>,
     pub literal: Option<&'static str>,
     pub aliases: &'static [&'static str],
     pub required: bool,
@@ -26,7 +28,7 @@ pub struct Candidate {
     pub group: &'static str,
     pub version: Option<&'static str>,
     pub kind: &'static str,
-    /// Paths in the target; the first that is present gives the value.
+    /// Paths in the target; the first that is present gives the value, or the first map that has the key.
     pub fields: &'static [&'static str],
     pub template: Option<&'static str>,
     pub variables: &'static [(&'static str, &'static [&'static str])],
@@ -77,6 +79,7 @@ impl Reference {
         namespace: "namespace",
         external: "external",
         kind: "kind",
+        key: None,
         literal: None,
         aliases: &[],
         required: false,

@@ -143,6 +143,16 @@ impl Quantity {
         if self.storage == Storage::Int64 && self.exponent >= 0 { self.int64_in_units_of(0) } else { None }
     }
 
+    /// `ScaledValue`: how many units of `10^unit`, rounded away from zero. `None` where Go overflows.
+    pub fn scaled(self, unit: i64) -> Option<i64> {
+        if self.exponent >= unit {
+            return self.int64_in_units_of(unit);
+        }
+        let divisor = 10u128.pow((unit - self.exponent).min(38) as u32);
+        let magnitude = i128::try_from(self.mantissa.unsigned_abs().div_ceil(divisor)).ok()?;
+        (magnitude * self.mantissa.signum()).try_into().ok()
+    }
+
     fn int64_in_units_of(self, unit: i64) -> Option<i64> {
         // Twenty places overflow everything but zero.
         self.mantissa.checked_mul(10i128.pow((self.exponent - unit).min(20) as u32))?.try_into().ok()

@@ -8,7 +8,7 @@ use kube_client::{Client, Error};
 use kube_core::params::GetParams;
 use kube_core::{DynamicObject, Request, Resource};
 
-use super::{Lookup, LookupError, Target};
+use super::target::{Lookup, LookupError, Target};
 use crate::go::names;
 
 /// Group, version and kind.

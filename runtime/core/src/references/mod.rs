@@ -2,110 +2,46 @@
 //!
 //! A kind that has any gets `references`, `resolve` and `clear_resolved` methods; [`Validator`] has the same for JSON.
 
+mod answer;
+mod batch;
 #[cfg(feature = "client")]
 mod cluster;
+#[cfg(feature = "controller")]
+mod index;
 mod manifests;
 mod outcome;
+mod question;
 mod resolver;
 mod sites;
+#[cfg(feature = "controller")]
+mod stores;
+mod target;
+mod template;
 
-use std::fmt;
-
+#[doc(hidden)]
+pub use batch::Batch;
 #[cfg(feature = "client")]
 pub use cluster::Cluster;
+#[cfg(feature = "controller")]
+pub use index::Index;
 pub use manifests::Manifests;
+#[cfg(feature = "types")]
+pub(crate) use outcome::HIDDEN;
 pub use outcome::{ResolveError, Resolved, State, Unresolved};
+use question::Referrer;
 use resolver::Resolver;
+#[cfg(feature = "controller")]
+pub use stores::Stores;
+pub use target::{Lookup, LookupError, Reference, Target};
 
 use crate::session::Session;
 use crate::{Invalid, Validator};
 
-/// An object that a reference names.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct Target {
-    /// Empty for the core group.
-    pub group: String,
-    /// Such as `Tenant`.
-    pub kind: String,
-    /// `None` for a cluster-scoped kind. Ignore it for such a kind whose CRD was not compiled.
-    pub namespace: Option<String>,
-    /// Its `metadata.name`.
-    pub name: String,
-    /// `None` asks for the version that the cluster prefers.
-    pub version: Option<String>,
-}
-
-impl Target {
-    /// In the storage version if the kind was compiled, and in `namespace` unless it is known to have none.
-    /// For the tools, which are tied to this exact version.
-    #[doc(hidden)]
-    pub fn new(validator: &Validator, group: &str, kind: &str, namespace: &str, name: &str) -> Self {
-        let known =
-            validator.named(kind).filter(|known| known.group() == group).max_by_key(|known| known.stored_as.is_none());
-        let namespaced = known.map_or(!is_built_in_and_cluster_scoped(group, kind), |known| known.namespaced);
-        Self {
-            group: group.to_owned(),
-            kind: kind.to_owned(),
-            namespace: if namespaced { Some(namespace.to_owned()) } else { None },
-            name: name.to_owned(),
-            version: known.map(|known| known.version().to_owned()),
-        }
-    }
-
-    fn is_same_object(&self, other: &Self) -> bool {
-        self.group == other.group
-            && self.kind == other.kind
-            && self.namespace == other.namespace
-            && self.name == other.name
-    }
-}
-
-fn is_built_in_and_cluster_scoped(group: &str, kind: &str) -> bool {
-    matches!(
-        (group, kind),
-        ("", "Namespace" | "Node" | "PersistentVolume")
-            | ("rbac.authorization.k8s.io", "ClusterRole" | "ClusterRoleBinding")
-            | ("storage.k8s.io", "StorageClass" | "CSIDriver")
-            | ("networking.k8s.io", "IngressClass")
-            | ("node.k8s.io", "RuntimeClass")
-            | ("scheduling.k8s.io", "PriorityClass")
-            | ("apiextensions.k8s.io", "CustomResourceDefinition")
-    )
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dot = if self.group.is_empty() { "" } else { "." };
-        let path =
-            self.namespace.as_ref().map_or_else(|| self.name.clone(), |namespace| format!("{namespace}/{}", self.name));
-        write!(f, "{}{dot}{} {path:?}", self.kind, self.group)
-    }
-}
-
-/// A reference that is set.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reference {
-    /// Such as `spec.routes[0].backendRef`.
-    pub field: String,
-    /// `None` if it is `external`, or if no entry of `to` applies.
-    pub target: Option<Target>,
-}
-
-/// Why a look-up has no answer.
-pub type LookupError = Box<dyn std::error::Error + Send + Sync>;
-
-/// Where targets are found. One `resolve` asks for each target once.
-pub trait Lookup: Sync {
-    /// The target as JSON, or `None` only if it is known not to exist.
-    fn get(&self, target: &Target) -> impl Future<Output = Result<Option<String>, LookupError>> + Send;
-}
-
 impl Validator {
-    /// The references that an object sets, for a controller's watches and indexes.
+    /// The references that an object sets.
     pub fn references(&self, object: &[u8]) -> Result<Vec<Reference>, Invalid> {
-        Ok(Resolver::new(self, object)?.references())
+        let asked = Referrer::read(self, object)?.references.into_iter();
+        Ok(asked.map(|asked| Reference { target: asked.meaning.target().cloned(), field: asked.field }).collect())
     }
 
     /// The outcome of each reference that an object sets.
@@ -114,7 +50,8 @@ impl Validator {
         object: &[u8],
         lookup: &impl Lookup,
     ) -> Result<Vec<Result<Resolved, Unresolved>>, ResolveError> {
-        Resolver::new(self, object).map_err(ResolveError::Unreadable)?.resolve(lookup).await
+        let referrer = Referrer::read(self, object).map_err(ResolveError::Unreadable)?;
+        Resolver::for_one(self, referrer.identity, object).resolve(referrer.references, lookup).await
     }
 
     /// The object's JSON without the literal and its aliases, wherever a reference is set.

@@ -1,22 +1,88 @@
 //! What resolving gives.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{LookupError, Target};
+use super::target::{LookupError, Target};
 use crate::Invalid;
 
-/// A reference and the value that it stands for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What is shown in place of a Secret's value.
+pub(crate) const HIDDEN: &str = "<secret>";
+
+/// A reference and the value that it stands for. `Debug` hides a value that came from a Secret.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Resolved {
     /// Such as `spec.routes[0].backendRef`.
     pub field: String,
     /// `None` if the reference is `external`.
     pub target: Option<Target>,
-    /// The target's field, the filled template, or the `external` text.
+    /// The target's field, the decoded content of its key, the filled template, or the `external` text.
     pub value: String,
+    /// The key that the reference names, if it declares one.
+    pub key: Option<String>,
     /// The field's place in the schema, with `*` for items and map values.
     pub(crate) place: Vec<&'static str>,
+    /// The content of a key that is not UTF-8.
+    pub(super) binary: Option<Arc<[u8]>>,
+    pub(super) is_secret: bool,
+    pub(super) fetched: Option<Arc<str>>,
+}
+
+impl Resolved {
+    /// The exact value. It differs from [`value`](Self::value) only for a key whose content is not UTF-8.
+    pub fn bytes(&self) -> &[u8] {
+        self.binary.as_deref().unwrap_or(self.value.as_bytes())
+    }
+
+    /// Whether the value, or a part of it, is the content of a Secret.
+    pub fn is_secret(&self) -> bool {
+        self.is_secret
+    }
+
+    /// The target as the [`Lookup`](super::Lookup) gave it. `None` if the reference is `external`.
+    pub fn json(&self) -> Option<&str> {
+        self.fetched.as_deref()
+    }
+
+    /// The target as a struct. `None` if the reference is `external`.
+    #[cfg(feature = "types")]
+    pub fn object<K: serde::de::DeserializeOwned>(&self) -> Result<Option<K>, serde_json::Error> {
+        let Some((json, target)) = self.json().zip(self.target.as_ref()) else { return Ok(None) };
+        match serde_json::from_str(json) {
+            Ok(object) => Ok(Some(object)),
+            // serde quotes the value that it could not read.
+            Err(_) if target.is_secret() => {
+                Err(serde::de::Error::custom(format_args!("{target} is not a {}", std::any::type_name::<K>())))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// The fetched object does not count, so a change elsewhere in the target is no change to the reference.
+impl PartialEq for Resolved {
+    fn eq(&self, other: &Self) -> bool {
+        self.field == other.field
+            && self.place == other.place
+            && self.target == other.target
+            && self.key == other.key
+            && self.value == other.value
+            && self.binary == other.binary
+    }
+}
+
+impl Eq for Resolved {}
+
+impl fmt::Debug for Resolved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resolved")
+            .field("field", &self.field)
+            .field("target", &self.target)
+            .field("key", &self.key)
+            .field("value", &if self.is_secret { HIDDEN } else { self.value.as_str() })
+            .finish_non_exhaustive()
+    }
 }
 
 /// Why a reference has no value.
@@ -27,7 +93,7 @@ pub enum State {
     NotFound,
     /// A condition of the target is not as `ready` asks.
     NotReady,
-    /// The target lacks the field, or a variable of the template.
+    /// The target lacks the field, the key, or a variable of the template.
     MissingValue,
     /// The value depends on itself.
     Cycle,
@@ -56,6 +122,8 @@ pub struct Unresolved {
     pub field: String,
     /// `None` if no entry of `to` applies.
     pub target: Option<Target>,
+    /// The key that the reference names, if it declares one.
+    pub key: Option<String>,
     /// What kind of failure it is.
     pub state: State,
     /// Names the object at fault, which may be one that the target refers to.
@@ -104,6 +172,21 @@ impl ResolveError {
             Self::Unresolved(all) => all.iter().all(Unresolved::should_retry),
             Self::Lookup { .. } => true,
             Self::Unreadable(_) => false,
+        }
+    }
+
+    /// One word for a condition's `reason`, such as `TargetNotFound`. It is that of the first reference at fault.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Unresolved(all) => match all.first().map(|unresolved| unresolved.state) {
+                Some(State::NotFound) => "TargetNotFound",
+                Some(State::NotReady) => "TargetNotReady",
+                Some(State::MissingValue) => "TargetLacksValue",
+                Some(State::Cycle) => "ReferenceCycle",
+                Some(State::NoTarget) | None => "NoTarget",
+            },
+            Self::Lookup { .. } => "LookupFailed",
+            Self::Unreadable(_) => "Unreadable",
         }
     }
 }

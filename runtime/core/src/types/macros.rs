@@ -60,6 +60,16 @@ macro_rules! wire_enum {
             }
         }
 
+        /// Unlike `From<&str>`, it refuses a value that the CRD does not list.
+        impl ::std::str::FromStr for $name {
+            type Err = $crate::UnlistedValue;
+
+            fn from_str(text: &str) -> ::std::result::Result<Self, $crate::UnlistedValue> {
+                $crate::support::ensure_listed(text, &[$($text),*])?;
+                ::std::result::Result::Ok(::std::convert::From::from(text))
+            }
+        }
+
         impl ::std::fmt::Display for $name {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 f.pad(self.as_str())
@@ -70,7 +80,7 @@ macro_rules! wire_enum {
             fn read(&mut self, json: &$crate::Json, fit: &mut $crate::support::Fit) {
                 match json.as_str() {
                     ::std::option::Option::Some(text) => *self = ::std::convert::From::from(text),
-                    ::std::option::Option::None => fit.worsen($crate::support::Fit::Wrong),
+                    ::std::option::Option::None => fit.refuse(json),
                 }
             }
 
@@ -122,17 +132,35 @@ macro_rules! resource {
         impl $name {
             /// Gives kube-apiserver's verdict on creating this object.
             pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
-                $validator.validate($crate::Request::create(&$crate::support::json(self)))
+                $crate::support::validate(self)
             }
 
             /// Gives the verdict on replacing `old` with this object: immutability, transition rules and ratcheting.
             pub fn validate_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
-                $validator.validate($crate::Request::update(&$crate::support::json(self), &$crate::support::json(old)))
+                $crate::support::validate_update(self, old)
             }
 
             /// Gives the verdict on writing this object's status, through the subresource, over that of `old`.
             pub fn validate_status_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
-                $validator.validate($crate::Request::update_status(&$crate::support::json(self), &$crate::support::json(old)))
+                $crate::support::validate_status_update(self, old)
+            }
+
+            /// Fails if a field hides a stored value that it cannot hold, such as `"3"` behind a `None`.
+            pub fn ensure_fit(&self) -> ::std::result::Result<(), $crate::WrongValues> {
+                $crate::support::ensure_fit(self)
+            }
+
+            /// This object with the schema's defaults filled in, as the server would return it.
+            #[must_use]
+            pub fn defaulted(&self) -> Self {
+                $crate::support::defaulted(self)
+            }
+
+            /// The schema's default for the field at a path such as `spec.ports[*].protocol`.
+            pub fn default_at<__T: $crate::support::serde::de::DeserializeOwned>(
+                path: &str,
+            ) -> ::std::result::Result<__T, $crate::DefaultError> {
+                $crate::support::default_at(&$validator, &$definition, path)
             }
 
             /// The CRD with all its versions, and without extensions, so that a cluster accepts it.
@@ -183,38 +211,6 @@ macro_rules! resource {
     };
 }
 
-/// A kind that has references, and the place of each field of its view.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! resolved_references {
-    (@one $values:expr) => { $values.pop().map(|resolved| resolved.value) };
-    (@many $values:expr) => { $values };
-    ($kind:ident, $view:ident $(, $count:ident $field:ident = $place:expr)*) => {
-        impl $kind {
-            /// The references that this object sets, for a controller's watches and indexes.
-            pub fn references(&self) -> ::std::vec::Vec<$crate::references::Reference> {
-                $crate::support::Kinded::validator(self).references(&$crate::support::json(self)).unwrap_or_default()
-            }
-
-            /// The value of every reference that this object sets. The object itself is never touched.
-            pub async fn resolve(
-                &self,
-                lookup: &impl $crate::references::Lookup,
-            ) -> ::std::result::Result<$view, $crate::references::ResolveError> {
-                let all = $crate::support::view($crate::support::Kinded::validator(self), $crate::support::json(self), lookup).await?;
-                ::std::result::Result::Ok($view {
-                    $($field: $crate::resolved_references!(@$count $crate::support::values_at(&all, &$place)),)*
-                })
-            }
-
-            /// Removes the literal and its aliases wherever a reference is set.
-            pub fn clear_resolved(&mut self) {
-                $crate::support::clear_resolved(self);
-            }
-        }
-    };
-}
-
 /// The enum of all kinds.
 #[doc(hidden)]
 #[macro_export]
@@ -226,7 +222,31 @@ macro_rules! any_resource {
         impl $name {
             /// Gives kube-apiserver's verdict on creating this object.
             pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
-                self.inner().validator().validate($crate::Request::create(&$crate::support::json(self.inner())))
+                $crate::support::validate(self.inner())
+            }
+
+            /// Such as `messaging.example.com/v1`.
+            pub fn api_version(&self) -> &'static str {
+                self.inner().definition().api_version
+            }
+
+            /// Such as `Topic`.
+            pub fn kind(&self) -> &'static str {
+                self.inner().definition().kind
+            }
+
+            /// Name, namespace, labels and the rest.
+            pub fn metadata(&self) -> &$crate::ObjectMeta {
+                match *self {
+                    $($(#[$gate])* Self::$variant(ref resource) => &resource.metadata,)*
+                }
+            }
+
+            /// The same, to change.
+            pub fn metadata_mut(&mut self) -> &mut $crate::ObjectMeta {
+                match *self {
+                    $($(#[$gate])* Self::$variant(ref mut resource) => &mut resource.metadata,)*
+                }
             }
 
             fn inner(&self) -> &dyn $crate::support::Kinded {
@@ -242,6 +262,24 @@ macro_rules! any_resource {
                     <$kind>::KIND,
                     |json| $crate::support::decode_boxed(json).map(Self::$variant),
                 )),*] })
+            }
+        }
+
+        impl $crate::Validate for $name {
+            fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
+                $crate::support::validate(self.inner())
+            }
+
+            fn validate_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
+                $crate::support::validate_update(self.inner(), old.inner())
+            }
+
+            fn validate_status_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
+                $crate::support::validate_status_update(self.inner(), old.inner())
+            }
+
+            fn ensure_fit(&self) -> ::std::result::Result<(), $crate::WrongValues> {
+                $crate::support::ensure_fit(self.inner())
             }
         }
 

@@ -2,17 +2,36 @@
 //!
 //! They reach serde through [`Wire`] rather than derives: decoding cannot fail, and is far less code to compile.
 
+mod conditions;
+pub mod convert;
+#[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod defaulting;
+mod fit;
+mod kind_macros;
 mod macros;
 #[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod resource;
 mod shared;
+#[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod status_conditions;
 mod unfit;
+#[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod unlisted;
+#[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod validate;
+#[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod view;
 #[allow(missing_docs, reason = "for generated code")]
 mod wire;
 
+pub use conditions::Conditions;
+pub use defaulting::DefaultError;
+pub use fit::Fit;
 pub use shared::{Condition, ConditionStatus, IntOrString};
-pub use unfit::Unfit;
-pub use wire::{Fit, Reader, Wire, Writer};
+pub use unfit::{Misfit, Unfit, UnfitEntry, WrongValues};
+pub use unlisted::UnlistedValue;
+pub use validate::Validate;
+pub use wire::{Reader, Wire, Writer};
 
 /// Any JSON value, where a schema has no type.
 pub type Json = serde_json::Value;

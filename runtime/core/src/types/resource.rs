@@ -5,8 +5,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use serde::{Deserialize, Deserializer};
 
 use super::wire::fresh;
-use super::{Fit, Json, Unfit, Wire};
-use crate::references::{Lookup, ResolveError, Resolved};
+use super::{Fit, Json, Misfit, Unfit, Wire, WrongValues};
 use crate::{Invalid, Validator};
 
 /// One version of a CRD.
@@ -103,43 +102,41 @@ fn decode_resource(resource: &mut dyn Kinded, mut json: Json) -> Result<(), Stri
             return Err(format!("expected {key} {expected:?}, found {found}"));
         }
     }
-    let mut fit = Fit::Exact;
+    let mut fit = Fit::default();
     resource.read(&json, &mut fit);
-    if fit != Fit::Exact {
-        *resource.unfit_mut() = Unfit::between(&json, &resource.write());
+    if !fit.is_exact() {
+        *resource.unfit_mut() = Unfit::between(&json, &resource.write(), &fit);
     }
     Ok(())
 }
 
 /// A part decoded on its own has no side table, so a value that does not fit is an error.
 pub fn decode_part<T: Wire + Default>(json: Json) -> Result<T, String> {
-    let mut fit = Fit::Exact;
+    let mut fit = Fit::default();
     let part: T = fresh(&json, &mut fit);
-    if fit == Fit::Wrong { Err(misfits(&json, &part)) } else { Ok(part) }
+    if fit.has_made_up_values() { Err(misfits(&json, &part, &fit)) } else { Ok(part) }
 }
 
-fn misfits(json: &Json, part: &dyn Wire) -> String {
-    let unfit = Unfit::between(json, &part.write());
-    let describe = |(path, stored): (String, Option<&Json>)| match stored {
-        None => format!("missing field `{path}`"),
-        Some(_) if path.is_empty() => "the value has the wrong type".to_owned(),
-        Some(_) => format!("unexpected value at `{path}`"),
-    };
-    unfit.entries().into_iter().map(describe).collect::<Vec<_>>().join(", ")
-}
-
-/// All of an object's references, or why not.
-pub async fn view(validator: &Validator, object: Vec<u8>, lookup: &impl Lookup) -> Result<Vec<Resolved>, ResolveError> {
-    let mut resolved = Vec::new();
-    let mut unresolved = Vec::new();
-    for outcome in validator.resolve(&object, lookup).await? {
-        outcome.map_or_else(|failure| unresolved.push(failure), |value| resolved.push(value));
+fn misfits(json: &Json, part: &dyn Wire, fit: &Fit) -> String {
+    let mut problems = Vec::new();
+    for entry in Unfit::between(json, &part.write(), fit).iter() {
+        match entry.misfit {
+            Misfit::Missing => problems.push(format!("missing field `{}`", entry.path)),
+            Misfit::Wrong if entry.path.is_empty() => problems.push("the value has the wrong type".to_owned()),
+            Misfit::Wrong => problems.push(format!("unexpected value at `{}`", entry.path)),
+            Misfit::Unknown | Misfit::Respelled => {}
+        }
     }
-    if unresolved.is_empty() { Ok(resolved) } else { Err(ResolveError::Unresolved(unresolved)) }
+    problems.join(", ")
 }
 
-pub fn values_at(resolved: &[Resolved], place: &[&str]) -> Vec<Resolved> {
-    resolved.iter().filter(|one| one.place == place).cloned().collect()
+pub fn ensure_fit(resource: &dyn Kinded) -> Result<(), WrongValues> {
+    let values = resource.unfit().wrong_values_hidden_by(|| resource.write());
+    if values.is_empty() { Ok(()) } else { Err(WrongValues { values }) }
+}
+
+pub fn named(name: String) -> meta::ObjectMeta {
+    meta::ObjectMeta { name: Some(name), ..Default::default() }
 }
 
 impl From<Invalid> for meta::Status {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::apimachinery::pkg::util::intstr;
 
@@ -70,6 +71,18 @@ impl From<intstr::IntOrString> for IntOrString {
             intstr::IntOrString::Int(int) => Self::Int(int.into()),
             intstr::IntOrString::String(text) => Self::String(text),
         }
+    }
+}
+
+impl From<Quantity> for IntOrString {
+    fn from(quantity: Quantity) -> Self {
+        Self::String(quantity.0)
+    }
+}
+
+impl From<IntOrString> for Quantity {
+    fn from(value: IntOrString) -> Self {
+        Self(value.to_string())
     }
 }
 

@@ -5,23 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Json, JsonObject};
-
-/// How well the JSON read so far went into its fields; later is worse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
-    Exact,
-    /// An unknown field or a null was left out.
-    Partial,
-    /// A value of another type, or a missing required field, left the default.
-    Wrong,
-}
-
-impl Fit {
-    pub fn worsen(&mut self, to: Fit) {
-        *self = to.max(*self);
-    }
-}
+use super::{Fit, Json, JsonObject};
 
 pub trait Wire {
     /// `self` is the default beforehand, and stays so if `json` does not fit.
@@ -35,10 +19,10 @@ pub(super) fn fresh<T: Wire + Default>(json: &Json, fit: &mut Fit) -> T {
     value
 }
 
-fn assign<T>(field: &mut T, value: Option<T>, fit: &mut Fit) {
+fn assign<T>(field: &mut T, value: Option<T>, json: &Json, fit: &mut Fit) {
     match value {
         Some(value) => *field = value,
-        None => fit.worsen(Fit::Wrong),
+        None => fit.refuse(json),
     }
 }
 
@@ -54,7 +38,7 @@ macro_rules! leaves {
         impl Wire for $ty {
             fn read(&mut self, json: &Json, fit: &mut Fit) {
                 let read: fn(&Json) -> Option<Self> = $read;
-                assign(self, read(json), fit);
+                assign(self, read(json), json, fit);
             }
 
             fn write(&self) -> Json {
@@ -90,7 +74,7 @@ impl<T: Wire + Default> Wire for Option<T> {
 impl<T: Wire + Default> Wire for Vec<T> {
     fn read(&mut self, json: &Json, fit: &mut Fit) {
         let items = json.as_array().map(|items| items.iter().map(|item| fresh(item, fit)).collect());
-        assign(self, items, fit);
+        assign(self, items, json, fit);
     }
 
     fn write(&self) -> Json {
@@ -102,7 +86,7 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
     fn read(&mut self, json: &Json, fit: &mut Fit) {
         let entries =
             json.as_object().map(|object| object.iter().map(|(key, value)| (key.clone(), fresh(value, fit))).collect());
-        assign(self, entries, fit);
+        assign(self, entries, json, fit);
     }
 
     fn write(&self) -> Json {
@@ -119,11 +103,11 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn run(json: &'a Json, fit: &'a mut Fit, fields: &mut dyn FnMut(&mut Reader<'_>)) {
-        let Some(object) = json.as_object() else { return fit.worsen(Fit::Wrong) };
+        let Some(object) = json.as_object() else { return fit.refuse(json) };
         let mut reader = Self { object, fit, taken: Vec::new() };
         fields(&mut reader);
         if reader.taken.len() < object.len() {
-            reader.fit.worsen(Fit::Partial);
+            reader.fit.note_inexact();
         }
     }
 
@@ -134,7 +118,7 @@ impl<'a> Reader<'a> {
     pub fn required(&mut self, key: &'static str, field: &mut dyn Wire) {
         match self.take(key) {
             Some(json) => field.read(json, self.fit),
-            None => self.fit.worsen(Fit::Wrong),
+            None => self.fit.note_missing(),
         }
     }
 
@@ -148,30 +132,35 @@ impl<'a> Reader<'a> {
 
     /// Whether the value is of the field's type, even if something inside it is not.
     fn read_into(&mut self, json: &Json, field: &mut dyn Wire) -> bool {
-        let mut fit = Fit::Exact;
-        field.read(json, &mut fit);
-        let held = fit != Fit::Wrong
-            || (json.is_object() || json.is_array())
-                && std::mem::discriminant(&field.write()) == std::mem::discriminant(json);
-        self.fit.worsen(if !held && json.is_null() { Fit::Partial } else { fit });
-        held
+        field.read(json, self.fit);
+        let is_held = !self.fit.has_refused(json);
+        if !is_held && json.is_null() {
+            self.fit.forgive(json);
+        }
+        is_held
     }
 
     /// A field of a type that has only serde's traits.
     pub fn custom_required<T: Serialize + DeserializeOwned>(&mut self, key: &'static str, field: &mut T) {
-        let mut value = None;
-        self.custom_optional(key, &mut value);
-        assign(field, value, self.fit);
+        let Some(json) = self.take(key) else { return self.fit.note_missing() };
+        let value = self.deserialize(json);
+        assign(field, value, json, self.fit);
     }
 
     pub fn custom_optional<T: Serialize + DeserializeOwned>(&mut self, key: &'static str, field: &mut Option<T>) {
         let Some(json) = self.take(key) else { return };
-        *field = T::deserialize(json).ok();
-        self.fit.worsen(match field {
-            Some(value) if to_json(value) == *json => Fit::Exact,
-            None if !json.is_null() => Fit::Wrong,
-            _ => Fit::Partial,
-        });
+        *field = self.deserialize(json);
+        if field.is_none() && !json.is_null() {
+            self.fit.refuse(json);
+        }
+    }
+
+    fn deserialize<T: Serialize + DeserializeOwned>(&mut self, json: &Json) -> Option<T> {
+        let value = T::deserialize(json).ok();
+        if value.as_ref().is_none_or(|value| to_json(value) != *json) {
+            self.fit.note_inexact();
+        }
+        value
     }
 
     /// Comes last.

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use crdc_core::references::Manifests;
+use crdc_core::references::{Batch, Manifests};
 use crdc_core::tooling::{MAX_BYTES, Node, Session, Subject, Tag, write_string};
 use crdc_core::{Cause, Invalid, Validator};
 
@@ -57,8 +57,10 @@ fn answer(validator: &'static Validator, session: &mut Session, line: &[u8]) -> 
         Ok(()) => verdict(&[], &warnings) + r#","object":"# + &review.stored_json(),
         Err(invalid) => verdict(&invalid.causes, &warnings),
     };
-    if let Some(related) = related {
-        let links = links_of(validator, &review.object().to_json(), &related);
+    if let Some(mut related) = related {
+        // Its references can lead back to it, unless it has no name.
+        let _ = related.insert_node(review.object());
+        let links = links_of(&mut Batch::new(validator, &related), &review.object().to_json());
         list(&mut out, r#","references":"#, &links, reference);
     }
     Ok(out)

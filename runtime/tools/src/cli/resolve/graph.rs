@@ -125,8 +125,13 @@ mod tests {
     /// `a>bc` is an object a that refers to b and c.
     fn order(objects: &str) -> Result<String, String> {
         let target = |name: char| Target::new(&Validator::new(&[]), "", "K", "n", &name.to_string());
-        let reference =
-            |name| Link { field: String::new(), target: Some(target(name)), failure: None, detail: String::new() };
+        let reference = |name| Link {
+            field: String::new(),
+            target: Some(target(name)),
+            failure: None,
+            is_broken: false,
+            detail: String::new(),
+        };
         let object = |text: &str| Object {
             place: Place { file: String::new(), line: 0, column: 0 },
             identity: target(text.chars().next().unwrap()),

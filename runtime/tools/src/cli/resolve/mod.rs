@@ -10,7 +10,6 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
 use crdc_core::Validator;
-use crdc_core::references::State;
 
 pub(super) use objects::{Link, links_of};
 
@@ -25,8 +24,8 @@ Examples:
   kubectl get topics,tenants -A -o yaml | validator resolve - manifests/
   validator resolve manifests/ --output dot | dot -Tsvg > references.svg
 
-Exit status 1 means that a file is malformed; for text and json, that a reference is not-found or in a cycle;
-and for order, that there is none.";
+Exit status 1 means that a file is malformed; for text and json, that a reference is not-found, lacks its key
+or is in a cycle; and for order, that there is none.";
 
 pub(super) fn command() -> Command {
     let paths = Arg::new("path").value_name("PATH").value_parser(value_parser!(PathBuf)).num_args(1..).required(true);
@@ -42,8 +41,7 @@ pub(super) fn command() -> Command {
 pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Result<ExitCode> {
     let paths: Vec<PathBuf> = matches.get_many("path").into_iter().flatten().cloned().collect();
     let (objects, mut status) = objects::read(validator, &paths);
-    let is_broken = |link: &Link| matches!(link.failure, Some(State::NotFound | State::Cycle));
-    let has_broken_link = objects.iter().flat_map(|object| &object.references).any(is_broken);
+    let has_broken_link = objects.iter().flat_map(|object| &object.references).any(|link| link.is_broken);
     let out = &mut BufWriter::new(io::stdout().lock());
     let (written, is_wrong) = match matches.get_one::<String>("output").map_or("text", String::as_str) {
         "text" => (list::text(&objects, out), has_broken_link),

@@ -1,11 +1,9 @@
 //! The objects in a set of manifests, each with the outcomes of its references.
 
 use std::path::PathBuf;
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
 
 use crdc_core::Validator;
-use crdc_core::references::{Manifests, Resolved, State, Target, Unresolved};
+use crdc_core::references::{Batch, Manifests, Resolved, State, Target, Unresolved};
 use crdc_core::tooling::path::follow;
 use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Node};
 
@@ -23,6 +21,8 @@ pub(in crate::cli) struct Link {
     pub field: String,
     pub target: Option<Target>,
     pub failure: Option<State>,
+    /// Someone must edit a manifest: waiting for controllers will not mend it.
+    pub is_broken: bool,
     /// The value, or why there is none.
     pub detail: String,
 }
@@ -41,9 +41,13 @@ impl Link {
 impl From<Result<Resolved, Unresolved>> for Link {
     fn from(outcome: Result<Resolved, Unresolved>) -> Self {
         match outcome {
-            Ok(Resolved { field, target, value, .. }) => Self { field, target, failure: None, detail: value },
-            Err(Unresolved { field, target, state, cause, .. }) => {
-                Self { field, target, failure: Some(state), detail: cause }
+            Ok(Resolved { field, target, value, .. }) => {
+                Self { field, target, failure: None, is_broken: false, detail: value }
+            }
+            Err(Unresolved { field, target, key, state, cause, .. }) => {
+                let lacks_key = state == State::MissingValue && key.is_some();
+                let is_broken = lacks_key || matches!(state, State::NotFound | State::Cycle);
+                Self { field, target, failure: Some(state), is_broken, detail: cause }
             }
         }
     }
@@ -75,19 +79,15 @@ pub(super) fn read(validator: &Validator, paths: &[PathBuf]) -> (Vec<Object>, u8
         status = WRONG_INPUT;
     }
     let mut objects = Vec::new();
+    let mut batch = Batch::new(validator, &manifests);
     for (Manifest { place, json }, identity) in found {
-        objects.push(Object { place, identity, references: links_of(validator, &json, &manifests) });
+        objects.push(Object { place, identity, references: links_of(&mut batch, &json) });
     }
     (objects, status)
 }
 
-/// [`Validator::resolve`] without an executor, since no look-up in `manifests` ever waits.
-pub(in crate::cli) fn links_of(validator: &Validator, object: &str, manifests: &Manifests) -> Vec<Link> {
-    let resolving = pin!(validator.resolve(object.as_bytes(), manifests));
-    match resolving.poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(Ok(outcomes)) => outcomes.into_iter().map(Link::from).collect(),
-        Poll::Ready(Err(_)) | Poll::Pending => Vec::new(),
-    }
+pub(in crate::cli) fn links_of(batch: &mut Batch<'_>, object: &str) -> Vec<Link> {
+    batch.resolve(object).into_iter().map(Link::from).collect()
 }
 
 fn identity(validator: &Validator, object: Node<'_>) -> Target {

@@ -1,0 +1,125 @@
+//! What a reference asks of its target, apart from the object that holds it. Equal questions share one answer.
+
+use std::hash::{Hash, Hasher};
+use std::ptr;
+
+use super::sites;
+use super::target::Target;
+use crate::document::Node;
+use crate::extensions::{Candidate, Reference};
+use crate::kind::Kind;
+use crate::metadata::DEFAULT_NAMESPACE;
+use crate::path::follow;
+use crate::session::Session;
+use crate::{Invalid, Validator};
+
+#[derive(Clone)]
+pub(super) struct Question {
+    pub to: &'static Candidate,
+    pub target: Target,
+    pub key: Key,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    Undeclared,
+    /// Declared, but this reference leaves it out.
+    Unset,
+    Named(String),
+}
+
+impl Key {
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Named(name) = self { Some(name) } else { None }
+    }
+}
+
+impl PartialEq for Question {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.to, other.to) && self.target == other.target && self.key == other.key
+    }
+}
+
+impl Eq for Question {}
+
+impl Hash for Question {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (ptr::from_ref(self.to), &self.target, &self.key).hash(state);
+    }
+}
+
+/// What a reference that is set says.
+pub(super) enum Meaning {
+    External(String),
+    /// No entry of `to` applies.
+    NoTarget,
+    Asks(Question),
+}
+
+impl Meaning {
+    /// Of `value`, in the object `root`, which is of this `kind`.
+    pub fn of(validator: &Validator, kind: &Kind, root: Node<'_>, reference: &Reference, value: Node<'_>) -> Self {
+        let Some(parts) = reference.parts(value) else { return Self::NoTarget };
+        if let Some(external) = parts.external {
+            return Self::External(external.to_owned());
+        }
+        let applies =
+            |to: &&Candidate| parts.kind.is_none_or(|named| named == to.kind) && to.applies_to(root, Some(kind.shape));
+        let Some((name, to)) = parts.name.zip(reference.to.iter().find(applies)) else { return Self::NoTarget };
+        let namespace = parts.namespace.unwrap_or_else(|| namespace_of(root));
+        let mut target = Target::new(validator, to.group, to.kind, namespace, name);
+        if let Some(version) = to.version {
+            target.version = Some(version.to_owned());
+        }
+        let key = match reference.key.map(|path| follow(value, path).and_then(Node::as_str)) {
+            None => Key::Undeclared,
+            Some(None | Some("")) => Key::Unset,
+            Some(Some(name)) => Key::Named(name.to_owned()),
+        };
+        Self::Asks(Question { to, target, key })
+    }
+
+    pub fn target(&self) -> Option<&Target> {
+        if let Self::Asks(question) = self { Some(&question.target) } else { None }
+    }
+}
+
+fn namespace_of(root: Node<'_>) -> &str {
+    follow(root, "metadata.namespace").and_then(Node::as_str).unwrap_or(DEFAULT_NAMESPACE)
+}
+
+/// One reference of the object that is being resolved.
+pub(super) struct Asked {
+    pub field: String,
+    pub place: Vec<&'static str>,
+    pub meaning: Meaning,
+}
+
+/// The object that is being resolved.
+pub(super) struct Referrer {
+    /// `None` if it has no name.
+    pub identity: Option<Target>,
+    pub references: Vec<Asked>,
+}
+
+impl Referrer {
+    pub fn read(validator: &Validator, object: &[u8]) -> Result<Self, Invalid> {
+        // Not the thread's session, which the caller may be using.
+        let mut session = Session::default();
+        let root = session.parse(object, "the object")?;
+        let kind = validator.kind_of(session.doc.node(root))?;
+        session.normalize(kind, root);
+        let root = session.doc.node(root);
+
+        let mut references = Vec::new();
+        for site in sites::find(kind, root) {
+            let meaning = Meaning::of(validator, kind, root, site.reference, session.doc.node(site.value));
+            references.push(Asked { field: site.field, place: site.place, meaning });
+        }
+        let identity = follow(root, "metadata.name").and_then(Node::as_str).map(|name| Target {
+            version: Some(kind.version().to_owned()),
+            ..Target::new(validator, kind.group(), kind.kind, namespace_of(root), name)
+        });
+        Ok(Self { identity, references })
+    }
+}

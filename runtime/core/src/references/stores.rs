@@ -1,0 +1,102 @@
+//! Looking targets up in the stores that a controller's reflectors fill.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use kube_core::Resource;
+use kube_runtime::reflector::{ObjectRef, Store};
+use serde::Serialize;
+
+use super::target::{Lookup, LookupError, Target};
+
+type Pending<'a> = Pin<Box<dyn Future<Output = Result<Option<String>, LookupError>> + Send + 'a>>;
+
+/// [`Lookup`] as a trait object.
+trait AnyLookup: Send + Sync {
+    fn get_boxed<'a>(&'a self, target: &'a Target) -> Pending<'a>;
+}
+
+impl<L: Lookup + Send> AnyLookup for L {
+    fn get_boxed<'a>(&'a self, target: &'a Target) -> Pending<'a> {
+        Box::pin(self.get(target))
+    }
+}
+
+struct OneStore<K: Resource<DynamicType = ()> + 'static>(Store<K>);
+
+impl<K: Resource<DynamicType = ()> + Clone + Serialize + Send + Sync> Lookup for OneStore<K> {
+    async fn get(&self, target: &Target) -> Result<Option<String>, LookupError> {
+        // Before its first list a store is empty, which says nothing about the cluster.
+        self.0.wait_until_ready().await?;
+        let mut key = ObjectRef::new(&target.name);
+        key.namespace.clone_from(&target.namespace);
+        Ok(self.0.get(&key).map(|object| serde_json::to_string(&*object)).transpose()?)
+    }
+}
+
+/// Reads reflector stores, and so makes no request.
+///
+/// What a store lacks is `not-found`, so its watch must cover every namespace that references may name. A target of a
+/// kind or version that no store holds is an error, unless there is a [fallback](Self::or_else).
+#[derive(Clone, Default)]
+pub struct Stores {
+    /// By group and kind, each with its version.
+    stores: HashMap<(String, String), Vec<VersionedStore>>,
+    fallback: Option<Arc<dyn AnyLookup>>,
+}
+
+#[derive(Clone)]
+struct VersionedStore {
+    version: String,
+    store: Arc<dyn AnyLookup>,
+}
+
+impl Stores {
+    /// No stores yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads targets of the kind `K` from `store`. A look-up waits until it has had its first list.
+    #[must_use]
+    pub fn with<K>(mut self, store: Store<K>) -> Self
+    where
+        K: Resource<DynamicType = ()> + Clone + Serialize + Send + Sync,
+    {
+        let versions = self.stores.entry((K::group(&()).into(), K::kind(&()).into())).or_default();
+        versions.insert(0, VersionedStore { version: K::version(&()).into(), store: Arc::new(OneStore(store)) });
+        self
+    }
+
+    /// Asks `lookup`, such as a [`Cluster`](super::Cluster), for the kinds that have no store.
+    #[must_use]
+    pub fn or_else(mut self, lookup: impl Lookup + Send + 'static) -> Self {
+        self.fallback = Some(Arc::new(lookup));
+        self
+    }
+
+    fn store_for(&self, target: &Target) -> Option<&Arc<dyn AnyLookup>> {
+        let versions = self.stores.get(&(target.group.clone(), target.kind.clone()))?;
+        let found = versions.iter().find(|held| target.version.as_ref().is_none_or(|wanted| *wanted == held.version));
+        found.map(|held| &held.store)
+    }
+}
+
+impl Lookup for Stores {
+    async fn get(&self, target: &Target) -> Result<Option<String>, LookupError> {
+        match (self.store_for(target).or(self.fallback.as_ref()), &target.version) {
+            (Some(lookup), _) => lookup.get_boxed(target).await,
+            (None, Some(version)) => Err(format!("no store holds this kind in version {version}").into()),
+            (None, None) => Err("no store holds this kind".into()),
+        }
+    }
+}
+
+/// Names the kinds and shows no object, since some may be Secrets.
+impl fmt::Debug for Stores {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stores").field("kinds", &self.stores.keys()).finish_non_exhaustive()
+    }
+}

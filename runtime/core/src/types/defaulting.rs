@@ -1,0 +1,98 @@
+//! The schema's defaults, for typed objects. Unlike the server's pass over an object, this prunes nothing.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+
+use super::Json;
+use super::resource::{Definition, Kinded, decode_kind, encode_resource};
+use crate::Validator;
+use crate::path::steps;
+use crate::shape::Shape;
+
+/// Why a field's default cannot be read.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum DefaultError {
+    /// The schema has nothing at this path.
+    NoSuchField(String),
+    /// The field at this path has no default.
+    NoDefault(String),
+    /// The default at this path is not of the type that was asked for.
+    WrongType(String, serde_json::Error),
+}
+
+impl fmt::Display for DefaultError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuchField(path) => write!(f, "there is no field `{path}`"),
+            Self::NoDefault(path) => write!(f, "`{path}` has no default"),
+            Self::WrongType(path, error) => write!(f, "the default of `{path}` is of another type: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for DefaultError {}
+
+pub fn defaulted<T: Kinded + Default>(resource: &T) -> T {
+    let mut json = encode_resource(resource);
+    fill(&mut json, root_shape(resource.validator(), resource.definition()));
+    decode_kind(json).expect("defaults change neither the kind nor the version")
+}
+
+pub fn default_at<T: DeserializeOwned>(
+    validator: &Validator,
+    definition: &Definition,
+    path: &str,
+) -> Result<T, DefaultError> {
+    let mut shape = root_shape(validator, definition);
+    for step in steps(path) {
+        let is_position = step == "*" || step.parse::<usize>().is_ok();
+        let below = if is_position && shape.items.is_some() { shape.items } else { shape.member(step) };
+        shape = below.ok_or_else(|| DefaultError::NoSuchField(path.to_owned()))?;
+    }
+    let mut default = default_of(shape).ok_or_else(|| DefaultError::NoDefault(path.to_owned()))?;
+    fill(&mut default, shape);
+    serde_json::from_value(default).map_err(|error| DefaultError::WrongType(path.to_owned(), error))
+}
+
+fn root_shape(validator: &Validator, definition: &Definition) -> &'static Shape {
+    validator.find(definition.api_version, definition.kind).expect("a kind is in its own validator").shape
+}
+
+fn default_of(shape: &Shape) -> Option<Json> {
+    serde_json::from_str(shape.default?).ok()
+}
+
+fn fill(value: &mut Json, shape: &Shape) {
+    if value.is_null()
+        && !shape.nullable
+        && let Some(default) = default_of(shape)
+    {
+        *value = default;
+    }
+    match value {
+        Json::Object(members) => {
+            for (name, field, _) in shape.fields {
+                if !members.contains_key(*name)
+                    && let Some(default) = default_of(field)
+                {
+                    members.insert((*name).to_owned(), default);
+                }
+            }
+            for (name, member) in members {
+                if let Some(below) = shape.member(name) {
+                    fill(member, below);
+                }
+            }
+        }
+        Json::Array(items) => {
+            if let Some(below) = shape.items {
+                for item in items {
+                    fill(item, below);
+                }
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,100 @@
+//! A kind's methods for references, and its view of what they resolve to.
+
+use std::fmt;
+
+use crate::Validator;
+use crate::references::{HIDDEN, Lookup, ResolveError, Resolved};
+
+/// A kind that has references, its view, the view's list of them all, and the place of each other field.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! reference_view {
+    (@one $values:expr) => { $values.pop().map(|resolved| resolved.value) };
+    (@keyed $values:expr) => { $values.pop() };
+    (@many $values:expr) => { $values };
+    ($kind:ident, $view:ident, $all:ident $(, $form:ident $field:ident = $place:expr)*) => {
+        impl $kind {
+            /// The references that this object sets.
+            pub fn references(&self) -> ::std::vec::Vec<$crate::references::Reference> {
+                $crate::support::Kinded::validator(self).references(&$crate::support::json(self)).unwrap_or_default()
+            }
+
+            /// The value of every reference that this object sets. The object itself is never touched.
+            pub async fn resolve(
+                &self,
+                lookup: &impl $crate::references::Lookup,
+            ) -> ::std::result::Result<$view, $crate::references::ResolveError> {
+                let validator = $crate::support::Kinded::validator(self);
+                let all = $crate::support::resolve_all(validator, $crate::support::json(self), lookup).await?;
+                ::std::result::Result::Ok($view {
+                    $($field: $crate::reference_view!(@$form $crate::support::values_at(&all, &$place)),)*
+                    $all: all,
+                })
+            }
+
+            /// Removes the literal and its aliases wherever a reference is set.
+            pub fn clear_resolved(&mut self) {
+                $crate::support::clear_resolved(self);
+            }
+        }
+
+        impl $view {
+            /// The reference at a path such as `spec.routes[0].backendRef`, if it is set.
+            pub fn get(&self, field: &str) -> ::std::option::Option<&$crate::references::Resolved> {
+                self.$all.iter().find(|resolved| resolved.field == field)
+            }
+        }
+
+        /// Hides what came from a Secret.
+        impl ::std::fmt::Debug for $view {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                $crate::support::debug_view(f, &self.$all, &[$((::std::stringify!($field), &$place, &self.$field)),*])
+            }
+        }
+    };
+}
+
+/// What crdc 0.1.0 generated calls this. It must compile as far as its own message, which asks to generate it again.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! resolved_references {
+    ($($unused:tt)*) => {};
+}
+
+/// All of an object's references, or why not.
+pub async fn resolve_all(
+    validator: &Validator,
+    object: Vec<u8>,
+    lookup: &impl Lookup,
+) -> Result<Vec<Resolved>, ResolveError> {
+    let mut resolved = Vec::new();
+    let mut unresolved = Vec::new();
+    for outcome in validator.resolve(&object, lookup).await? {
+        match outcome {
+            Ok(value) => resolved.push(value),
+            Err(failure) => unresolved.push(failure),
+        }
+    }
+    if unresolved.is_empty() { Ok(resolved) } else { Err(ResolveError::Unresolved(unresolved)) }
+}
+
+pub fn values_at(resolved: &[Resolved], place: &[&str]) -> Vec<Resolved> {
+    resolved.iter().filter(|one| one.place == place).cloned().collect()
+}
+
+/// Each of `fields` is a name, a place and a value.
+pub fn debug_view(
+    f: &mut fmt::Formatter<'_>,
+    all: &[Resolved],
+    fields: &[(&str, &[&str], &dyn fmt::Debug)],
+) -> fmt::Result {
+    let mut view = f.debug_struct("ResolvedReferences");
+    for &(name, place, value) in fields {
+        if all.iter().any(|one| one.place == place && one.is_secret()) {
+            view.field(name, &format_args!("{HIDDEN}"));
+        } else {
+            view.field(name, value);
+        }
+    }
+    view.finish_non_exhaustive()
+}
