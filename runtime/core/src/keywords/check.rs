@@ -42,13 +42,6 @@ impl<'a> Check<'a> {
         Self { faults: Some(faults), base, anchor: None, failed: false, score: 0 }
     }
 
-    /// What `checks` finds wrong with a value.
-    pub fn causes(checks: impl FnOnce(&mut Check<'_>)) -> Vec<Cause> {
-        let mut faults = Vec::new();
-        checks(&mut Check::new(&mut faults, None));
-        faults.into_iter().map(|fault| fault.cause).collect()
-    }
-
     /// Fails; `describe` gets the field and the path that messages use, and runs only if they are wanted.
     #[inline]
     pub(super) fn fail(&mut self, node: Node<'_>, describe: impl Fn(String, &str) -> Cause) {
