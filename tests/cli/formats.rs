@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{CONFIG_MAP, Run, Sandbox, bad_topic, topic};
+use crate::sandbox::{CONFIG_MAP, Run, Sandbox, bad_topic, topic, validate};
 
 /// One object of each status.
 fn report(flags: &str) -> Run {
@@ -107,6 +107,8 @@ fn hostile_text_stays_text() {
         run("sarif").json()["runs"][0]["results"][0]["message"]["text"].as_str().unwrap().contains(r"\[a\](b){{0}}")
     );
     assert!(!run("junit").expect(1, &["&#60;evil a=&#34;&#38;&#34;&#62;]]&#62;"]).stdout.contains("<evil"));
+    let deleting = validate(&topic("a", "  \"a\\x7f\": 1\n"), "-o json");
+    assert!(!deleting.expect(1, &[r"spec.a\u007f"]).stdout.contains('\x7f'));
     assert!(!run("github").expect(1, &["%250A"]).stdout.contains("%0A"));
     run("tap").expect(1, &[r"\# TODO"]);
 }

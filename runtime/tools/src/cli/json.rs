@@ -56,6 +56,10 @@ impl Layout {
 
 impl Formatter for Layout {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        // serde_json has escaped the ASCII controls, except DEL.
+        if fragment.is_ascii() && !fragment.contains('\x7f') {
+            return out.write_all(fragment.as_bytes());
+        }
         let mut written = 0;
         for (at, character) in fragment.char_indices().filter(|&(_, character)| is_unsafe(character)) {
             write!(out, "{}\\u{:04x}", &fragment[written..at], u32::from(character))?;
