@@ -48,4 +48,5 @@ bench = false
 "#),
     ("source.rs", include_str!("source.rs")),
     ("src/lib.rs", include_str!("src/lib.rs")),
+    ("src/version.rs", include_str!("src/version.rs")),
 ]

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::compiler::{self, Checked};
-use crate::customize::Customizations;
+use crate::customize::{Custom, Customizations};
 use crate::emit::{self, Root, package};
+use crate::place_pattern::PlacePattern;
 use crate::plan::{self, Plan};
 use crate::write;
 use crate::{Dialect, Error, Runtime, load};
@@ -21,6 +22,8 @@ use crate::{Dialect, Error, Runtime, load};
 #[must_use]
 pub struct Config {
     inputs: Vec<PathBuf>,
+    /// Inputs that are not files: a name for messages, and the text.
+    texts: Vec<(PathBuf, Vec<u8>)>,
     dialect: Dialect,
     types: bool,
     customizations: Customizations,
@@ -32,6 +35,7 @@ impl Config {
     pub fn new(input: impl Into<PathBuf>) -> Self {
         Self {
             inputs: vec![input.into()],
+            texts: Vec::new(),
             dialect: Dialect::Auto,
             types: true,
             customizations: Customizations::default(),
@@ -45,6 +49,24 @@ impl Config {
         self
     }
 
+    /// Adds YAML or JSON that is in no file, such as the CRD of a kube-derive struct. Messages call it `name`.
+    pub fn input_text(mut self, name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        self.texts.push((name.into(), text.into().into_bytes()));
+        self
+    }
+
+    /// Keeps this kind, written `Kind` or `Kind.group`, and leaves out those that no call names.
+    pub fn kind(mut self, kind: impl Into<String>) -> Self {
+        self.customizations.selection.kinds.push(kind.into());
+        self
+    }
+
+    /// Keeps this version, written `v1` or `group/v1`, and leaves out those that no call names.
+    pub fn api_version(mut self, version: impl Into<String>) -> Self {
+        self.customizations.selection.versions.push(version.into());
+        self
+    }
+
     /// Chooses whether vendors' conventions are read.
     pub fn dialect(self, dialect: Dialect) -> Self {
         Self { dialect, ..self }
@@ -55,9 +77,41 @@ impl Config {
         Self { types: false, ..self }
     }
 
+    /// Gives each struct a twin for server-side apply, which sends only what was set.
+    pub fn partial_types(mut self) -> Self {
+        self.customizations.partial_types = true;
+        self
+    }
+
+    /// Makes one type of the places whose fields, types and enums are equal. Each place's path remains, as an alias.
+    pub fn share_types(mut self) -> Self {
+        self.customizations.share_types = true;
+        self
+    }
+
+    /// Uses k8s-openapi's types, such as `LabelSelector`, at the places that have their shapes.
+    pub fn k8s_types(mut self) -> Self {
+        self.customizations.k8s_types = true;
+        self
+    }
+
+    /// Keeps a generated type at a place, and around it, in spite of [`Config::k8s_types`].
+    pub fn no_k8s_type(mut self, place: impl Into<String>) -> Self {
+        self.customizations.not_k8s.push(PlacePattern::new(&place.into()));
+        self
+    }
+
+    /// Makes an optional field that is also nullable an `Option<T>`, not an `Option<Option<T>>`.
+    pub fn flat_options(mut self) -> Self {
+        self.customizations.flat_options = true;
+        self
+    }
+
     /// Derives a trait for the types at and below a place: `Bucket.spec.rules[*]`, `Bucket`, or `*` for all.
+    ///
+    /// In any place, `*` outside brackets stands for any text, as in `*.labelSelector`.
     pub fn derive(mut self, place: impl Into<String>, name: impl Into<String>) -> Self {
-        self.customizations.derives.push((place.into(), name.into()));
+        self.customizations.derives.push(Custom::new(&place.into(), name.into()));
         self
     }
 
@@ -65,7 +119,19 @@ impl Config {
     ///
     /// It must implement `Clone`, `Debug`, `Default`, `PartialEq`, `Serialize` and `Deserialize`.
     pub fn substitute(mut self, place: impl Into<String>, ty: impl Into<String>) -> Self {
-        self.customizations.substitutes.push((place.into(), ty.into()));
+        self.customizations.substitutes.push(Custom::new(&place.into(), ty.into()));
+        self
+    }
+
+    /// Puts an attribute, such as `#[non_exhaustive]`, on the struct or enum at a place.
+    pub fn type_attribute(mut self, place: impl Into<String>, attribute: impl Into<String>) -> Self {
+        self.customizations.type_attributes.push(Custom::new(&place.into(), attribute.into()));
+        self
+    }
+
+    /// Puts an attribute, such as `#[builder(default)]`, on the field at a place.
+    pub fn field_attribute(mut self, place: impl Into<String>, attribute: impl Into<String>) -> Self {
+        self.customizations.field_attributes.push(Custom::new(&place.into(), attribute.into()));
         self
     }
 
@@ -86,7 +152,7 @@ impl Config {
         for warning in located.chain(checked.gap_summary()) {
             println!("cargo::warning={}", crate::diagnostics::printable(&warning));
         }
-        write::write(&Path::new(&out_dir).join(&self.folder), &emit::sources(&self.plan(&checked), Root::Included))
+        write::write(&Path::new(&out_dir).join(&self.folder), &emit::sources(&self.plan(&checked)?, Root::Included))
     }
 
     /// A whole library crate called `name`, in memory.
@@ -98,8 +164,15 @@ impl Config {
             )));
         }
         let checked = self.analyze()?;
-        let plan = self.plan(&checked);
+        let plan = self.plan(&checked)?;
         let files = package::library(name, runtime, &plan, emit::sources(&plan, Root::Library));
+        Ok(Generated { files, warnings: checked.warning_texts() })
+    }
+
+    /// Only a module tree, whose root is `mod.rs`, for a folder among your own crate's sources.
+    pub fn generate_module(&self) -> Result<Generated, Error> {
+        let checked = self.analyze()?;
+        let files = emit::sources(&self.plan(&checked)?, Root::Module);
         Ok(Generated { files, warnings: checked.warning_texts() })
     }
 
@@ -124,13 +197,20 @@ impl Config {
     }
 
     pub(crate) fn analyze(&self) -> Result<Checked, Error> {
-        let checked = compiler::analyze(load::read(load::files(&self.inputs)?)?, self.dialect)?;
+        let mut files = load::read(load::files(&self.inputs)?)?;
+        files.extend_from_slice(&self.texts);
+        let mut checked = compiler::analyze(files, self.dialect)?;
+        self.customizations.selection.apply(&mut checked.crds)?;
         self.customizations.check(&checked.crds)?;
         Ok(checked)
     }
 
-    fn plan<'a>(&'a self, checked: &'a Checked) -> Plan<'a> {
-        plan::plan(&checked.crds, if self.types { Some(&self.customizations) } else { None })
+    fn plan<'a>(&'a self, checked: &'a Checked) -> Result<Plan<'a>, Error> {
+        let plan = plan::plan(&checked.crds, if self.types { Some(&self.customizations) } else { None });
+        if let Some(types) = &plan.types {
+            plan::check_derives(types)?;
+        }
+        Ok(plan)
     }
 }
 
@@ -145,7 +225,7 @@ pub struct Linked {
     pub warnings: Vec<String>,
 }
 
-/// A generated crate. The same input always gives the same files.
+/// A generated crate or module tree. The same input always gives the same files.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Generated {

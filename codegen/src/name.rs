@@ -85,6 +85,16 @@ pub(crate) fn type_name(text: &str) -> String {
     guard(words(text).to_upper_camel_case())
 }
 
+/// The partial twin of the struct called `type_name`.
+pub(crate) fn twin(type_name: &str) -> String {
+    format!("Partial{}", type_name.trim_matches('_'))
+}
+
+/// The method that sets the field called `field` in a twin.
+pub(crate) fn setter(field: &str) -> String {
+    format!("with_{}", field.trim_matches('_'))
+}
+
 pub(crate) fn is_keyword(name: &str) -> bool {
     KEYWORDS.contains(&name)
 }

@@ -2,6 +2,7 @@
 
 #![allow(
     dead_code,
+    missing_docs,
     unused_imports,
     clippy::doc_lazy_continuation,
     clippy::doc_overindented_list_items,

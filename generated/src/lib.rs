@@ -13,7 +13,7 @@ pub mod messaging_example_com;
 
 const _: () = assert!(
     crdc_runtime::support::is_version("0.2.0"),
-    "this code needs crdc-runtime 0.2.0: generate it again, or depend on that version"
+    "this code needs crdc-runtime ^0.2.0: generate it again, or depend on a compatible version"
 );
 
 /// The validator of every kind here.
@@ -38,7 +38,7 @@ pub fn validate_json(json: &[u8]) -> ::std::result::Result<(), crdc_runtime::Inv
 
 /// An object of any kind here. It decodes by its `apiVersion` and `kind`.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(dead_code, clippy::enum_variant_names)]
+#[allow(dead_code, missing_docs, clippy::enum_variant_names)]
 pub enum Resource {
     #[cfg(feature = "accounts_example_com")]
     TenantV1(::std::boxed::Box<accounts_example_com::v1::Tenant>),

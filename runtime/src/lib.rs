@@ -26,17 +26,20 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+mod version;
+
 pub use crdc_core::{Cause, Invalid, Reason, Request, Validator, Verdict, references};
 #[cfg(feature = "types")]
 pub use crdc_core::{
     Condition, ConditionStatus, Conditions, DefaultError, IntOrString, Json, JsonObject, Misfit, ObjectMeta, Unfit,
-    UnfitEntry, UnlistedValue, Validate, WrongValues, convert,
+    UnfitEntry, UnlistedValue, Validate, WrongValues, convert, k8s_openapi,
 };
 #[cfg(feature = "types")]
 #[doc(hidden)]
 pub use crdc_core::{
-    any_resource, custom_resource_ext, has_conditions, has_spec, has_status, json_schema, listable, object,
-    reference_view, resolved_references, resource, serde_by_wire, string_enum, wire_enum, wire_object, with_spec,
+    any_resource, custom_resource_ext, has_conditions, has_spec, has_status, hash_by_wire, json_schema, kinded,
+    listable, object, partial_object, partial_resource, reference_view, resolved_references, resource, serde_by_wire,
+    string_enum, wire_enum, wire_object, with_spec,
 };
 #[cfg(feature = "yaml")]
 pub use crdc_tools::check as yaml;
@@ -45,7 +48,7 @@ pub use crdc_tools::cli;
 #[cfg(feature = "webhook")]
 pub use crdc_tools::webhook;
 
-/// For generated code and for the compiler, both of which are tied to this exact version. Not a public interface.
+/// For generated code and for the compiler. Not a public interface.
 #[doc(hidden)]
 pub mod support {
     pub use crdc_core::support::*;
@@ -54,8 +57,9 @@ pub mod support {
 
     pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    /// Whether code that crdc `version` generated works with this runtime. Every release has this name for it.
     pub const fn is_version(version: &str) -> bool {
-        version.as_bytes().eq_ignore_ascii_case(VERSION.as_bytes())
+        crate::version::satisfies(VERSION, version)
     }
 
     /// The folder of each crate of the runtime, and its files by path.

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use crate::{Outcome, root, sources, unicode};
+use crate::{Outcome, kubernetes, root, sources, unicode};
 
 const LOCK_FILE: &str = "codegen/src/command/program.lock";
+const KUBERNETES_TYPES: &str = "codegen/src/plan/type_planner/kubernetes/structs.txt";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -29,6 +30,7 @@ pub fn run(mode: Mode) -> Outcome {
     for folder in sources::CRATES {
         update(&format!("{folder}/source.rs"), &sources::list(Path::new(folder))?, mode)?;
     }
+    update(KUBERNETES_TYPES, &kubernetes::table()?, mode)?;
     update(LOCK_FILE, &runtime_lock(&fs::read_to_string("Cargo.lock")?.replace('\r', "")), mode)
 }
 

@@ -2,6 +2,7 @@
 
 mod codegen;
 mod install;
+mod kubernetes;
 mod sources;
 mod unicode;
 

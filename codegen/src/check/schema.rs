@@ -7,7 +7,7 @@ use super::context::{Context, Position, Role};
 use super::{defaults, extensions, references, rules, structure};
 use crate::diagnostics::{Report, closest, suggestion};
 use crate::fields::Fields;
-use crate::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_KEYS, PRESERVE};
+use crate::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE};
 use crate::model::{Additional, Bound, ListKind, Range, Schema};
 use crate::tree::{Entry, Tree, Value};
 
@@ -63,6 +63,7 @@ fn read_own_keywords(fields: &mut Fields<'_, '_>, role: Role) -> Schema {
         default: fields.tree.get("default").cloned(),
         required: fields.strings("required"),
         list: read_list_kind(fields),
+        atomic: fields.tree.text(MAP_TYPE) == "atomic",
         enumeration: fields.list("enum").to_vec(),
         length: read_range(fields, "minLength", "maxLength"),
         item_count: read_range(fields, "minItems", "maxItems"),

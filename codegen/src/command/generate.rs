@@ -6,26 +6,33 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use super::flags;
 use super::output::say;
+use super::{flags, type_flags};
 use crate::{Error, Runtime};
 
 pub(super) fn command() -> Command {
     let examples = "Examples:\n  crdc generate crds/ --out kinds --name kinds\n  \
-                    crdc generate more/ --out more --name more --runtime path:kinds/runtime";
-    flags::on_inputs("generate", "Write a crate of types and validators", examples).args([
-        flags::required_path("out", "DIR", "The crate's folder"),
-        Arg::new("name").long("name").value_name("NAME").required(true).help("The crate's name"),
+                    crdc generate more/ --out more --name more --runtime path:kinds/runtime\n  \
+                    crdc generate crds/ --out src/crds --module --partial-types --share-types --k8s-types";
+    let command = flags::on_inputs("generate", "Write a crate or a module of types and validators", examples).args([
+        flags::required_path("out", "DIR", "The folder of the crate or module"),
+        Arg::new("name").long("name").value_name("NAME").required_unless_present("module").help("The crate's name"),
+        Arg::new("module")
+            .long("module")
+            .action(ArgAction::SetTrue)
+            .conflicts_with_all(["name", "runtime"])
+            .help("Write only a module tree, for a crate of your own"),
         Arg::new("check")
             .long("check")
             .action(ArgAction::SetTrue)
-            .help("Write nothing, and exit 1 if the crate is stale"),
+            .help("Write nothing, and exit 1 if the code is stale"),
         Arg::new("runtime")
             .long("runtime")
             .value_name("SOURCE")
             .value_parser(parse_runtime)
             .help("path:DIR, git:URL or version:V of crdc-runtime [default: a copy inside the crate]"),
-    ])
+    ]);
+    type_flags::add_to(command)
 }
 
 fn parse_runtime(text: &str) -> Result<Runtime, &'static str> {
@@ -43,7 +50,12 @@ pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
         Some(Runtime::Path(folder)) => Runtime::Path(runtime_path(folder, out)?),
         other => other.cloned().unwrap_or_default(),
     };
-    let generated = flags::config(matches).generate(flags::text(matches, "name"), &runtime)?;
+    let config = type_flags::apply(matches, flags::config(matches));
+    let generated = if matches.get_flag("module") {
+        config.generate_module()?
+    } else {
+        config.generate(flags::text(matches, "name"), &runtime)?
+    };
     generated.warnings.iter().for_each(say);
     if matches.get_flag("check") {
         generated.check(out)?;

@@ -7,6 +7,7 @@ mod flags;
 mod generate;
 mod linked;
 mod output;
+mod type_flags;
 
 use std::process::ExitCode;
 

@@ -1,39 +1,46 @@
 //! Each kind's own struct and its view of resolved references, and the enum of all kinds.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 use super::docs::docs;
-use super::scope::Scope;
+use super::fields::{self, Form, Speller};
+use super::scope::{Home, Scope};
 use super::tokens::ident;
-use super::{parts, types};
+use super::{parts, twins, types};
 use crate::model::{Crd, spell};
-use crate::plan::types::{Resource, Types, VIEW};
+use crate::plan::types::{Resource, ShortName, Types, VIEW};
 
 pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStream {
     let Resource { crd, version, body, .. } = resource;
-    let mut scope = types::scope_of(types, body);
-    scope.0.insert(&resource.name);
+    let mut scope = types::scope_of(types, body, Home::KIND_FILE);
+    scope.names.insert(&resource.name);
+    scope.names.extend(resource.short_names.iter().map(|short| short.name.as_str()));
+    let speller = Speller { types, scope: &scope, prefix: quote!() };
 
     let name = ident(&resource.name);
     let docs = match version.schema.description.as_str() {
         "" => docs(&format!("A `{}` of `{}/{}`.", crd.kind, crd.group, version.name)),
         description => docs(description),
     };
-    let derives = types::derives(&resource.derives);
-    let declarations = body.fields.iter().map(|field| types::declaration(types, field, &scope, &quote!()));
-    let wire = body.fields.iter().map(types::wire);
+    let attributes = types::attributes(&resource.traits, &resource.attributes);
+    let implementations = types::implementations(&resource.traits, &name, &scope);
+    let declarations = body.fields.iter().map(|field| speller.declaration(field));
+    let wire = body.fields.iter().map(|field| fields::wire(field, Form::Full));
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("resource");
     let resource_scope = if crd.namespaced { quote!(NamespaceResourceScope) } else { quote!(ClusterResourceScope) };
-    let definition = definition(crd, &version.name, &scope);
-    let parts = parts::implementations(types, resource, &scope);
+    let definition = definition(resource, &format_ident!("DEFINITION"), "..", &scope);
+    let parts = parts::implementations(&speller, resource);
     let view = view(resource, &scope);
+    let twin = resource.twin.as_ref().map(|twin| twins::of_kind(&speller, resource, twin));
+    let short_names = resource.short_names.iter().map(|short| short_name(types, short));
     let nested = types::nested(types, body, &scope);
     quote! {
+        #(#short_names)*
         #definition
-        #docs #derives
+        #docs #attributes
         pub struct #name {
             /// Name, namespace, labels and the rest.
             pub metadata: #meta,
@@ -44,17 +51,45 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
         #implement!(#name, DEFINITION, super::super::super::VALIDATOR, #resource_scope #(, #wire)*);
         #parts
         #view
+        #(#implementations)*
+        #twin
         #nested
     }
 }
 
-fn definition(crd: &Crd, version: &str, scope: &Scope<'_>) -> TokenStream {
-    let Crd { group, kind, plural, name, short_names, .. } = crd;
+/// For the top of a file that holds types. Descriptions are their authors' prose, and names are their authors' choice.
+pub(super) fn allowed_lints() -> TokenStream {
+    quote! {
+        #![allow(dead_code, missing_docs, unused_imports, clippy::doc_lazy_continuation,
+            clippy::doc_overindented_list_items, clippy::enum_variant_names, clippy::module_inception,
+            clippy::type_complexity, clippy::upper_case_acronyms)]
+    }
+}
+
+fn short_name<'a>(types: &Types<'a>, short: &ShortName<'a>) -> TokenStream {
+    let modules = short.above.iter().map(|&id| ident(&types.definitions[id].module));
+    let target = &types.definitions[short.target];
+    let mut names = vec![types::renamed(&target.name, &short.name)];
+    if let (Some(twin), Some(short_twin)) = (&target.twin, &short.twin) {
+        names.push(types::renamed(twin, short_twin));
+    }
+    quote!(pub use self::#(#modules::)*{#(#names),*};)
+}
+
+/// The constant that describes a kind. `group_folder` leads from the file that it stands in to the CRD.
+pub(super) fn definition(
+    resource: &Resource<'_>,
+    constant: &Ident,
+    group_folder: &str,
+    scope: &Scope<'_>,
+) -> TokenStream {
+    let Crd { group, kind, plural, name, short_names, .. } = resource.crd;
+    let version = &resource.version.name;
     let definition = scope.runtime("support::Definition");
     let api_version = format!("{group}/{version}");
-    let json = format!("../{plural}.json");
+    let json = format!("{group_folder}/{plural}.json");
     quote! {
-        const DEFINITION: #definition = #definition {
+        const #constant: #definition = #definition {
             group: #group, version: #version, api_version: #api_version, kind: #kind, plural: #plural,
             name: #name, short_names: &[#(#short_names),*], crd: include_str!(#json),
         };
@@ -121,7 +156,7 @@ pub(super) fn resource_enum(types: &Types<'_>, gate: impl Fn(&str) -> TokenStrea
     quote! {
         /// An object of any kind here. It decodes by its `apiVersion` and `kind`.
         #[derive(Clone, Debug, PartialEq)]
-        #[allow(dead_code, clippy::enum_variant_names)]
+        #[allow(dead_code, missing_docs, clippy::enum_variant_names)]
         pub enum Resource { #(#variants),* }
         crdc_runtime::any_resource!(Resource #(, #wire)*);
     }

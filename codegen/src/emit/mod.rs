@@ -2,6 +2,7 @@
 
 mod checks;
 mod docs;
+mod fields;
 mod item_names;
 mod kinds;
 mod marks;
@@ -9,13 +10,16 @@ mod modules;
 pub(crate) mod package;
 mod parts;
 mod print;
+mod root;
 mod rules;
 mod scope;
+mod shared;
 mod tokens;
+mod twins;
 mod types;
 mod validators;
 
-pub(crate) use modules::Root;
+pub(crate) use root::Root;
 
 use crate::model::Crd;
 use crate::parallel;
@@ -27,6 +31,7 @@ use crate::write::Files;
 enum Job<'p, 'a> {
     Validators(&'p Group<'a>),
     Resource(&'p Types<'a>, &'p Resource<'a>),
+    Shared(&'p Types<'a>, Root),
     Definition(&'p Group<'a>, &'a Crd),
 }
 
@@ -34,9 +39,16 @@ enum Job<'p, 'a> {
 pub(crate) fn sources(plan: &Plan<'_>, root: Root) -> Files {
     let mut jobs: Vec<_> = plan.groups.iter().map(Job::Validators).collect();
     if let Some(types) = &plan.types {
+        if !types.shared.is_empty() {
+            jobs.push(Job::Shared(types, root));
+        }
         jobs.extend(types.resources.iter().map(|resource| Job::Resource(types, resource)));
         for group in &plan.groups {
-            jobs.extend(group.names.kinds.iter().map(|kind| Job::Definition(group, kind.crd)));
+            for kind in &group.names.kinds {
+                if types.resources.iter().any(|resource| resource.crd.name == kind.crd.name) {
+                    jobs.push(Job::Definition(group, kind.crd));
+                }
+            }
         }
     }
     let mut files: Files = parallel::map(jobs, Job::print).into_iter().collect();
@@ -58,6 +70,7 @@ impl Job<'_, '_> {
                 let path = format!("{}/{}/{}.rs", resource.group_module, resource.version_module, resource.module);
                 (path, print::file(kinds::file(types, resource)))
             }
+            Self::Shared(types, root) => ("shared.rs".to_owned(), print::file(shared::file(types, root))),
             Self::Definition(group, crd) => {
                 (format!("{}/{}.json", group.names.module, crd.plural), crd.plain.to_json() + "\n")
             }

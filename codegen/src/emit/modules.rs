@@ -6,34 +6,12 @@ use crdc_runtime::support::VERSION;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::kinds;
+use super::root::Root;
 use super::tokens::ident;
+use super::types::renamed;
+use super::{kinds, shared};
 use crate::plan::types::{Resource, Types};
 use crate::plan::{Group, Plan};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Root {
-    /// A crate, with a feature for each group.
-    Library,
-    /// For `include!`.
-    Included,
-    /// A validator program.
-    Program,
-}
-
-impl Root {
-    pub(super) fn file_name(self) -> &'static str {
-        match self {
-            Self::Library => "lib.rs",
-            Self::Included => "mod.rs",
-            Self::Program => "main.rs",
-        }
-    }
-
-    fn gate(self, group_module: &str) -> TokenStream {
-        if self == Self::Library { quote!(#[cfg(feature = #group_module)]) } else { quote!() }
-    }
-}
 
 pub(super) fn group(group: &Group<'_>, types: Option<&Types<'_>>) -> TokenStream {
     let Some(types) = types else {
@@ -51,10 +29,9 @@ pub(super) fn group(group: &Group<'_>, types: Option<&Types<'_>>) -> TokenStream
         let kinds = resources.iter().copied().map(kind);
         quote!(#[doc = #doc] pub mod #module { #(#kinds)* })
     });
-    // Descriptions are their authors' prose, and names are their authors' choice.
+    let allowed_lints = kinds::allowed_lints();
     quote! {
-        #![allow(dead_code, unused_imports, clippy::doc_lazy_continuation, clippy::doc_overindented_list_items,
-            clippy::enum_variant_names, clippy::module_inception, clippy::type_complexity, clippy::upper_case_acronyms)]
+        #allowed_lints
         pub(crate) mod validators;
         #(#versions)*
     }
@@ -64,17 +41,15 @@ fn kind(resource: &Resource<'_>) -> TokenStream {
     let module = ident(&resource.module);
     let name = ident(&resource.name);
     let doc = format!(" [`{name}`](struct@{name}) and the types of its fields.");
-    quote!(#[doc = #doc] pub mod #module; pub use self::#module::#name;)
+    let mut names = vec![quote!(#name)];
+    if let Some(twin) = &resource.twin {
+        names.push(renamed(&twin.name, &twin.exported_as));
+    }
+    quote!(#[doc = #doc] pub mod #module; pub use self::#module::{#(#names),*};)
 }
 
 pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
-    let mut items = TokenStream::new();
-    if root == Root::Library {
-        items.extend(quote! {
-            //! Types and validators for Kubernetes custom resources. Each API group is a module, and a feature.
-            pub use crdc_runtime;
-        });
-    }
+    let mut items = opening(root);
     let mut kinds = Vec::new();
     for Group { names, .. } in &plan.groups {
         let doc = format!(" The API group `{}`.", names.name);
@@ -84,7 +59,14 @@ pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
         items.extend(quote!(#[doc = #doc] #gate #lint pub mod #module;));
         kinds.push(quote!(#gate #module::validators::KINDS));
     }
-    let mismatch = format!("this code needs crdc-runtime {VERSION}: generate it again, or depend on that version");
+    if let Some(types) = &plan.types
+        && !types.shared.is_empty()
+    {
+        let gate = root.gate_any(&shared::groups(types));
+        items.extend(quote!(#gate mod shared;));
+    }
+    let mismatch =
+        format!("this code needs crdc-runtime ^{VERSION}: generate it again, or depend on a compatible version");
     items.extend(quote! {
         const _: () = assert!(crdc_runtime::support::is_version(#VERSION), #mismatch);
         /// The validator of every kind here.
@@ -97,6 +79,21 @@ pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
     items
 }
 
+fn opening(root: Root) -> TokenStream {
+    match root {
+        Root::Library => quote! {
+            //! Types and validators for Kubernetes custom resources. Each API group is a module, and a feature.
+            pub use crdc_runtime;
+        },
+        // Formatting would make the files stale.
+        Root::Module => quote! {
+            //! Types and validators for Kubernetes custom resources. Each API group is a module.
+            #![cfg_attr(rustfmt, rustfmt_skip)]
+        },
+        Root::Included | Root::Program => quote!(),
+    }
+}
+
 fn entry_point(root: Root) -> TokenStream {
     match root {
         Root::Program => quote!(
@@ -104,7 +101,7 @@ fn entry_point(root: Root) -> TokenStream {
                 crdc_runtime::cli::main(&VALIDATOR)
             }
         ),
-        Root::Library | Root::Included => quote! {
+        Root::Library | Root::Included | Root::Module => quote! {
             /// Gives kube-apiserver's verdict on creating the object that `json` holds, which may be of any kind here.
             ///
             /// # Errors

@@ -4,16 +4,16 @@ use crdc_runtime::support::Type;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::scope::Scope;
+use super::fields::{Form, Speller};
 use super::tokens::ident;
-use super::types::rust_type;
 use crate::model::Schema;
-use crate::plan::types::{Encoding, Resource, StructField, Ty, Types};
+use crate::plan::types::{Encoding, Resource, StructField, Ty};
 
-pub(super) fn implementations<'a>(types: &Types<'a>, resource: &Resource<'a>, scope: &Scope<'_>) -> TokenStream {
+pub(super) fn implementations<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) -> TokenStream {
+    let scope = speller.scope;
     let name = ident(&resource.name);
     let field = |key: &str| resource.body.fields.iter().find(|field| field.key == key && field.name == key);
-    let spell = |ty: &Ty<'a>| rust_type(types, ty, scope, &quote!());
+    let spell = |ty: &Ty<'a>| speller.rust_type(ty, Form::Full);
 
     let listable = scope.runtime("listable");
     let list_kind = match resource.crd.plain.text("spec.names.listKind") {

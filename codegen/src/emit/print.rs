@@ -36,7 +36,8 @@ enum Comments {
 /// prettyplease sets no blank lines between items, and wraps a macro's arguments anywhere; both are put right
 /// line by line, which is safe because no string literal spans lines.
 fn layout(tokens: TokenStream, comments: Comments) -> String {
-    const OPENS_ITEM: [&str; 9] = ["///", "#[", "pub ", "pub(", "static ", "fn ", "const ", "use ", "crdc_runtime::"];
+    const OPENS_ITEM: [&str; 11] =
+        ["///", "#[", "pub ", "pub(", "static ", "fn ", "const ", "use ", "impl ", "mod ", "crdc_runtime::"];
     let parsed = syn::parse2(tokens).expect("the emitter writes only valid Rust");
     let text = prettyplease::unparse(&parsed);
     let mut out = format!("// {NOTICE}\n\n");
@@ -44,7 +45,9 @@ fn layout(tokens: TokenStream, comments: Comments) -> String {
     let mut previous = "";
     while let Some(line) = lines.next() {
         let code = line.trim_start().trim_start_matches("::");
+        let continues_aliases = previous.starts_with("pub use ") && code.starts_with("pub use ");
         if !previous.starts_with("//")
+            && !continues_aliases
             && previous.ends_with(['}', ';'])
             && OPENS_ITEM.iter().any(|start| code.starts_with(start))
         {

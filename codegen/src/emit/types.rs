@@ -1,112 +1,123 @@
 //! Structs and enums, each beside a module that holds the types of its fields.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 use super::docs::docs;
-use super::scope::Scope;
+use super::fields::{self, Form, Speller};
+use super::scope::{Home, Scope};
 use super::tokens::{ident, source};
-use crate::plan::types::{Body, Encoding, Enum, Struct, StructField, Ty, TypeDefinition, Types, UNRECOGNIZED};
+use super::twins;
+use crate::model::Step;
+use crate::plan::types::{Body, Enum, JsonTrait, Struct, Traits, TypeDefinition, Types, UNRECOGNIZED};
+
+/// The names that a type brings into the module where it stands.
+pub(super) fn names_of<'t>(definition: &'t TypeDefinition<'_>) -> impl Iterator<Item = &'t str> {
+    [definition.name.as_str(), definition.module.as_str()].into_iter().chain(definition.twin.as_deref())
+}
 
 /// The module where the types of a struct's fields stand.
-pub(super) fn scope_of<'t, 'a>(types: &'t Types<'a>, body: &Struct<'a>) -> Scope<'t> {
-    let nested = body.nested.iter().map(|&id| &types.definitions[id]);
-    Scope(nested.flat_map(|definition| [definition.name.as_str(), definition.module.as_str()]).collect())
+pub(super) fn scope_of<'t, 'a>(types: &'t Types<'a>, body: &Struct<'a>, home: Home) -> Scope<'t> {
+    Scope { names: body.nested.iter().flat_map(|&id| names_of(&types.definitions[id])).collect(), home }
 }
 
 /// The items of that module, whose names are `scope`.
 pub(super) fn nested<'a>(types: &Types<'a>, body: &Struct<'a>, scope: &Scope<'_>) -> TokenStream {
-    let item = |definition: &TypeDefinition<'a>| match &definition.body {
-        Body::Struct(body) => structure(types, definition, body, scope),
-        Body::Enum(body) => enumeration(definition, body, scope),
-    };
-    body.nested.iter().map(|&id| item(&types.definitions[id])).collect()
-}
-
-/// The field of a struct that stands in `scope`. `prefix` leads from there to the types of its fields.
-pub(super) fn declaration<'a>(
-    types: &Types<'a>,
-    field: &StructField<'a>,
-    scope: &Scope<'_>,
-    prefix: &TokenStream,
-) -> TokenStream {
-    let docs = docs(field.description);
-    let name = ident(&field.name);
-    let ty = rust_type(types, &field.ty, scope, prefix);
-    quote!(#docs pub #name: #ty)
-}
-
-/// How the field is written in JSON, in the words of the runtime's macros.
-pub(super) fn wire(field: &StructField<'_>) -> TokenStream {
-    let encoding = match field.encoding {
-        Encoding::Required => quote!(required),
-        Encoding::Optional => quote!(optional),
-        Encoding::CustomRequired => quote!(custom_required),
-        Encoding::CustomOptional => quote!(custom_optional),
-        Encoding::Rest => quote!(rest),
-    };
-    let name = ident(&field.name);
-    let key = field.key;
-    quote!(#encoding #name = #key)
-}
-
-pub(super) fn derives(traits: &[&str]) -> TokenStream {
-    let traits = traits.iter().map(|name| source(name));
-    quote!(#[derive(#(#traits),*)])
-}
-
-pub(super) fn rust_type<'a>(types: &Types<'a>, ty: &Ty<'a>, scope: &Scope<'_>, prefix: &TokenStream) -> TokenStream {
-    let inner = |ty| rust_type(types, ty, scope, prefix);
-    match ty {
-        Ty::Bool => quote!(bool),
-        Ty::Int => quote!(i64),
-        Ty::Float => quote!(f64),
-        Ty::String => scope.string(),
-        Ty::IntOrString => scope.runtime("IntOrString"),
-        Ty::Json => scope.runtime("Json"),
-        Ty::JsonObject => scope.runtime("JsonObject"),
-        Ty::Condition => scope.runtime("Condition"),
-        Ty::ObjectMeta => scope.runtime("ObjectMeta"),
-        Ty::Option(value) => scope.option(inner(value)),
-        Ty::List(item) => scope.vec(inner(item)),
-        Ty::Map(value) => scope.map(inner(value)),
-        Ty::Defined(id) => {
-            let name = ident(&types.definitions[*id].name);
-            quote!(#prefix #name)
+    let mut tokens = TokenStream::new();
+    for &id in &body.nested {
+        let definition = &types.definitions[id];
+        match types.shared_as(id) {
+            Some(shared) => tokens.extend(alias(definition, shared, scope.home)),
+            None => tokens.extend(items(types, definition, &format_ident!("DEFINITION"), scope)),
         }
-        Ty::Substitute(text) => source(text),
     }
+    tokens
+}
+
+/// A type and all that goes with it. The constant `crd` describes the CRD that it comes from.
+pub(super) fn items<'a>(
+    types: &Types<'a>,
+    definition: &TypeDefinition<'a>,
+    crd: &Ident,
+    scope: &Scope<'_>,
+) -> Vec<TokenStream> {
+    match &definition.body {
+        Body::Struct(body) => structure(types, definition, body, crd, scope),
+        Body::Enum(body) => enumeration(definition, body, crd, scope),
+    }
+}
+
+/// The derives, and the user's attributes after them, as those of a derive's helpers must be.
+pub(super) fn attributes(traits: &Traits<'_>, attributes: &[&str]) -> TokenStream {
+    let derived = traits.derived.iter().map(|name| source(name));
+    let attributes = fields::attributes(attributes);
+    quote!(#[derive(#(#derived),*)] #attributes)
+}
+
+/// The traits that cannot be derived.
+pub(super) fn implementations(traits: &Traits<'_>, name: &Ident, scope: &Scope<'_>) -> Vec<TokenStream> {
+    let hash_by_wire = scope.runtime("hash_by_wire");
+    let implement = |by_json: &JsonTrait| match by_json {
+        JsonTrait::Eq => quote!(impl ::std::cmp::Eq for #name {}),
+        JsonTrait::Hash => quote!(#hash_by_wire!(#name);),
+    };
+    traits.by_json.iter().map(implement).collect()
+}
+
+/// `from`, under the name `to`, as it stands in a `use`.
+pub(super) fn renamed(from: &str, to: &str) -> TokenStream {
+    let original = ident(from);
+    let alias = ident(to);
+    if from == to { quote!(#original) } else { quote!(#original as #alias) }
+}
+
+fn alias(place: &TypeDefinition<'_>, shared: &TypeDefinition<'_>, home: Home) -> TokenStream {
+    let mut names = vec![renamed(&shared.name, &place.name)];
+    if let (Some(shared_twin), Some(twin)) = (&shared.twin, &place.twin) {
+        names.push(renamed(shared_twin, twin));
+    }
+    if matches!(&shared.body, Body::Struct(body) if !body.nested.is_empty()) {
+        names.push(renamed(&shared.module, &place.module));
+    }
+    let path = home.path_to_shared();
+    quote!(pub use #path::{#(#names),*};)
 }
 
 fn structure<'a>(
     types: &Types<'a>,
     definition: &TypeDefinition<'a>,
     body: &Struct<'a>,
+    crd: &Ident,
     scope: &Scope<'_>,
-) -> TokenStream {
+) -> Vec<TokenStream> {
     let name = ident(&definition.name);
     let module = ident(&definition.module);
     let docs = docs(definition.description);
-    let derives = derives(&definition.derives);
-    let prefix = quote!(#module::);
-    let declarations = body.fields.iter().map(|field| declaration(types, field, scope, &prefix));
-    let wire = body.fields.iter().map(wire);
+    let attributes = attributes(&definition.traits, &definition.attributes);
+    let speller = Speller { types, scope, prefix: quote!(#module::) };
+    let declarations = body.fields.iter().map(|field| speller.declaration(field));
+    let wire = body.fields.iter().map(|field| fields::wire(field, Form::Full));
     let object = scope.runtime("object");
-    let pointer = &definition.pointer;
-    let mut items = quote! {
-        #docs #derives
-        pub struct #name { #(#declarations),* }
-        #object!(#name, DEFINITION, #pointer #(, #wire)*);
-    };
+    let pointer = pointer(&definition.path);
+    let mut items = vec![
+        quote!(#docs #attributes pub struct #name { #(#declarations),* }),
+        quote!(#object!(#name, #crd, #pointer #(, #wire)*);),
+    ];
+    items.extend(implementations(&definition.traits, &name, scope));
+    if let Some(twin) = &definition.twin {
+        items.extend(twins::of_struct(&speller, &name, &ident(twin), body));
+    }
     if !body.nested.is_empty() {
         let doc = format!(" The types of the fields of [`{name}`](struct@{name}).");
-        let nested = nested(types, body, &scope_of(types, body));
-        items.extend(quote!(#[doc = #doc] pub mod #module { use super::DEFINITION; #nested }));
+        let defines_types = body.nested.iter().any(|&id| types.shared_as(id).is_none());
+        let import = if defines_types { quote!(use super::#crd;) } else { quote!() };
+        let nested = nested(types, body, &scope_of(types, body, scope.home.below()));
+        items.push(quote!(#[doc = #doc] pub mod #module { #import #nested }));
     }
     items
 }
 
-fn enumeration(definition: &TypeDefinition<'_>, body: &Enum<'_>, scope: &Scope<'_>) -> TokenStream {
+fn enumeration(definition: &TypeDefinition<'_>, body: &Enum<'_>, crd: &Ident, scope: &Scope<'_>) -> Vec<TokenStream> {
     let mut declarations = Vec::new();
     let mut wire = Vec::new();
     for (position, (variant, value)) in body.variants.iter().enumerate() {
@@ -118,18 +129,28 @@ fn enumeration(definition: &TypeDefinition<'_>, body: &Enum<'_>, scope: &Scope<'
     }
     let name = ident(&definition.name);
     let docs = docs(definition.description);
-    let derives = derives(&definition.derives);
+    let attributes = attributes(&definition.traits, &definition.attributes);
     let unrecognized = ident(UNRECOGNIZED);
     let string = scope.string();
     let string_enum = scope.runtime("string_enum");
-    let pointer = &definition.pointer;
-    quote! {
-        #docs #derives
+    let pointer = pointer(&definition.path);
+    let declaration = quote! {
+        #docs #attributes
         pub enum #name {
             #(#declarations,)*
             /// A value that this version of the CRD does not list.
             #unrecognized(#string),
         }
-        #string_enum!(#name, DEFINITION, #pointer #(, #wire)*);
-    }
+    };
+    vec![declaration, quote!(#string_enum!(#name, #crd, #pointer #(, #wire)*);)]
+}
+
+/// Where a schema is in its kind's, as a JSON pointer.
+fn pointer(path: &[Step<'_>]) -> String {
+    let spell = |step: &Step<'_>| match step {
+        Step::Property(name) => format!("/properties/{}", name.replace('~', "~0").replace('/', "~1")),
+        Step::Items => "/items".to_owned(),
+        Step::Values => "/additionalProperties".to_owned(),
+    };
+    path.iter().map(spell).collect()
 }

@@ -100,6 +100,8 @@ pub(crate) struct Schema {
     pub additional: Additional,
     pub items: Option<Box<Schema>>,
     pub list: ListKind,
+    /// An object that server-side apply replaces whole.
+    pub atomic: bool,
 
     pub enumeration: Vec<Tree>,
     pub length: Range,

@@ -1,15 +1,33 @@
-//! The generated types, as data: a table of structs and enums by id, apart from the places that use them.
+//! The generated types, as data: a table of structs and enums by id, and which of them are one shared type.
+
+use std::collections::HashMap;
 
 use super::table::{Id, Table};
-use crate::model::{Crd, Step, Version};
+use crate::model::{Crd, Schema, Step, Version};
+
+pub(crate) type TypeId<'a> = Id<TypeDefinition<'a>>;
 
 pub(crate) struct Types<'a> {
+    /// One for each place that has a struct or an enum.
     pub definitions: Table<TypeDefinition<'a>>,
     /// One for each served version of each kind, by group.
     pub resources: Vec<Resource<'a>>,
+    /// By name.
+    pub shared: Vec<SharedType<'a>>,
+    /// The places whose type is an alias, and the position of what they stand for in `shared`.
+    pub aliases: HashMap<TypeId<'a>, usize>,
+}
+
+impl<'a> Types<'a> {
+    /// What the type at a place is an alias of.
+    pub fn shared_as(&self, id: TypeId<'a>) -> Option<&TypeDefinition<'a>> {
+        let position = self.aliases.get(&id)?;
+        Some(&self.shared[*position].definition)
+    }
 }
 
 /// The type of a field.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Ty<'a> {
     Bool,
     Int,
@@ -23,7 +41,8 @@ pub(crate) enum Ty<'a> {
     Option(Box<Ty<'a>>),
     List(Box<Ty<'a>>),
     Map(Box<Ty<'a>>),
-    Defined(Id<TypeDefinition<'a>>),
+    Defined(TypeId<'a>),
+    Kubernetes(KubernetesType),
     /// The user's own, as Rust source.
     Substitute(&'a str),
 }
@@ -38,40 +57,94 @@ impl Ty<'_> {
     }
 }
 
+/// A type of k8s-openapi.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct KubernetesType {
+    pub module: &'static str,
+    pub name: &'static str,
+}
+
+#[derive(Clone)]
 pub(crate) struct TypeDefinition<'a> {
     pub name: String,
     /// Of the module beside it that holds the types of its fields.
     pub module: String,
+    /// The name of a struct's partial twin.
+    pub twin: Option<String>,
     pub description: &'a str,
-    pub derives: Vec<&'a str>,
-    /// Where its schema is in the CRD's, as a JSON pointer.
-    pub pointer: String,
+    pub traits: Traits<'a>,
+    /// The user's, as Rust source.
+    pub attributes: Vec<&'a str>,
+    /// From the root of its kind's schema to its own.
+    pub path: Vec<Step<'a>>,
+    pub schema: &'a Schema,
     pub body: Body<'a>,
 }
 
+/// One type for several places.
+pub(crate) struct SharedType<'a> {
+    /// That of one of the places, renamed, and with what holds at them all.
+    pub definition: TypeDefinition<'a>,
+    /// The position in `resources` of that place's kind.
+    pub resource: usize,
+    /// The modules of the groups that use it.
+    pub groups: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Traits<'a> {
+    pub derived: Vec<&'a str>,
+    /// Those that a field's type lacks, but that hold for the JSON that the struct stands for.
+    pub by_json: Vec<JsonTrait>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum JsonTrait {
+    Eq,
+    Hash,
+}
+
+#[derive(Clone)]
 pub(crate) enum Body<'a> {
     Struct(Struct<'a>),
     Enum(Enum<'a>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Struct<'a> {
     pub fields: Vec<StructField<'a>>,
     /// The types that its fields bring.
-    pub nested: Vec<Id<TypeDefinition<'a>>>,
+    pub nested: Vec<TypeId<'a>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct StructField<'a> {
     pub name: String,
+    /// The method that sets it in a twin.
+    pub setter: String,
     /// In JSON.
     pub key: &'a str,
     pub description: &'a str,
+    /// What the schema says of it, a sentence each.
+    pub facts: Vec<String>,
+    /// The user's, as Rust source.
+    pub attributes: Vec<&'a str>,
     pub ty: Ty<'a>,
     pub encoding: Encoding,
 }
 
+impl<'a> StructField<'a> {
+    /// Its type when it is present.
+    pub fn value_type(&self) -> &Ty<'a> {
+        match (&self.ty, self.encoding) {
+            (Ty::Option(value), Encoding::Optional | Encoding::CustomOptional) => value,
+            (whole, _) => whole,
+        }
+    }
+}
+
 /// How a field is read and written. The custom ones go through serde, for types that crdc did not generate.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Encoding {
     Required,
     Optional,
@@ -81,6 +154,7 @@ pub(crate) enum Encoding {
     Rest,
 }
 
+#[derive(Clone)]
 pub(crate) struct Enum<'a> {
     /// Each variant's name, and the string that it stands for.
     pub variants: Vec<(String, &'a str)>,
@@ -99,10 +173,45 @@ pub(crate) struct Resource<'a> {
     pub name: String,
     /// In the enum of all kinds.
     pub variant: String,
-    pub derives: Vec<&'a str>,
+    pub traits: Traits<'a>,
+    pub attributes: Vec<&'a str>,
     pub body: Struct<'a>,
     /// The fields of its view of resolved references.
     pub references: Vec<ReferenceField<'a>>,
+    pub twin: Option<ResourceTwin<'a>>,
+    /// By name.
+    pub short_names: Vec<ShortName<'a>>,
+}
+
+/// The partial twin of a kind.
+pub(crate) struct ResourceTwin<'a> {
+    pub name: String,
+    /// Its name beside the kinds of its version, where another kind may have taken `name`.
+    pub exported_as: String,
+    pub merging: Merging<'a>,
+}
+
+/// How server-side apply merges a value.
+pub(crate) enum Merging<'a> {
+    /// Objects by member, and lists whole.
+    Plain,
+    Atomic,
+    Set,
+    /// Each key comes with its default, as JSON.
+    Keyed(Vec<(&'a str, Option<String>)>, Box<Merging<'a>>),
+    /// The properties that are not plain.
+    Fields(Vec<(&'a str, Merging<'a>)>),
+    Values(Box<Merging<'a>>),
+    Metadata,
+}
+
+/// A name, in a kind's own module, for a type that stands deeper.
+pub(crate) struct ShortName<'a> {
+    pub name: String,
+    pub twin: Option<String>,
+    /// The types on the way to it, whose modules lead there.
+    pub above: Vec<TypeId<'a>>,
+    pub target: TypeId<'a>,
 }
 
 pub(crate) struct ReferenceField<'a> {

@@ -150,3 +150,54 @@ fn a_derive_or_substitute_must_name_a_place() {
     );
     assert!(error(Config::new("../crds").substitute("Topic.spec", "not a type")).contains("is not a Rust type"));
 }
+
+#[test]
+fn a_module_tree_leaves_the_rest_of_a_crate_alone_and_outlives_rustfmt() {
+    let folder = folder_with(&["Cup", "Jar"]);
+    let run = |args: &str| outcome(&mut crdc(folder.path(), args));
+    let source = folder.path().join("src");
+    fs::create_dir(&source).unwrap();
+    fs::write(source.join("lib.rs"), "pub mod crds;\n").unwrap();
+    let generate =
+        "generate crds --out src/crds --module --kind Cup --partial-types --derive *=Eq --substitute *.spec=u8";
+    assert_eq!(run(generate), (0, String::new()));
+    let index = fs::read_to_string(source.join("crds/.crdc-files")).unwrap();
+    assert!(index.contains("mod.rs") && !index.contains("Cargo.toml") && !index.contains("jar"), "{index}");
+    let cup = fs::read_to_string(source.join("crds/example_com/v1/cup.rs")).unwrap();
+    assert!(cup.contains("pub struct PartialCup") && cup.contains("Eq for Cup") && cup.contains("Option<u8>"), "{cup}");
+
+    let formatted = std::process::Command::new("rustfmt").arg("--edition=2024").arg(source.join("lib.rs")).status();
+    assert!(formatted.unwrap().success());
+    assert_eq!(run(&format!("{generate} --check")), (0, String::new()));
+
+    for flags in ["--module --name kinds", "--module --derive Eq", "--module --kind Pot", "--kind Cup"] {
+        assert_eq!(run(&format!("generate crds --out other {flags}")).0, 2, "{flags}");
+    }
+}
+
+#[test]
+fn a_fields_doc_gives_its_default_bounds_immutability_and_target() {
+    let cases = [
+        (
+            "{type: integer, default: 3, minimum: 0, exclusiveMinimum: true, maximum: 9}",
+            "Defaults to `3`.|Above 0 and at most 9.",
+        ),
+        ("{type: string, minLength: 1, maxLength: 5, pattern: '^[`a]$'}", "1 to 5 characters.|Matches `^[\\x60a]$`."),
+        ("{type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}", "Immutable while it is set."),
+        (
+            "{type: string, x-crdc-immutable: true, x-crdc-reference: {to: [{kind: Secret, group: ''}]}}",
+            "Immutable.|Refers to `Secret`.",
+        ),
+        (
+            "{type: array, maxItems: 1, items: {type: number, multipleOf: 0.5}}",
+            "At most 1 item.|Each item: a multiple of 0.5.",
+        ),
+    ];
+    let nothing = tempfile::tempdir().unwrap();
+    for (schema, expected) in cases {
+        let files = Config::new(nothing.path()).input_text("cup", crd("Cup", schema)).generate_module().unwrap().files;
+        let lines = files["example_com/v1/cup.rs"].lines();
+        let facts: Vec<_> = lines.filter_map(|line| line.strip_prefix("    /// - ")).collect();
+        assert_eq!(facts.join("|"), expected);
+    }
+}

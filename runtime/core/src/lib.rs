@@ -49,6 +49,9 @@ mod unsafe_text;
 mod validator;
 mod verdict;
 
+/// The version of k8s-openapi that generated types hold.
+#[cfg(feature = "types")]
+pub use k8s_openapi;
 #[cfg(feature = "types")]
 pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 #[cfg(feature = "types")]
@@ -106,7 +109,7 @@ pub mod tooling {
     }
 }
 
-/// For generated code and for the compiler, both of which are tied to this exact version. Not a public interface.
+/// For generated code and for the compiler. Not a public interface.
 #[doc(hidden)]
 pub mod support {
     pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
@@ -136,6 +139,7 @@ pub mod support {
     #[cfg(feature = "types")]
     pub use {
         crate::types::defaulting::{default_at, defaulted},
+        crate::types::partial::*,
         crate::types::resource::*,
         crate::types::unlisted::ensure_listed,
         crate::types::validate::{validate, validate_status_update, validate_update},

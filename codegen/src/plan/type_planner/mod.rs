@@ -1,18 +1,29 @@
 //! Choosing the types: each kind's struct, its view of resolved references, and its variant in the enum of all kinds.
 
+mod facts;
+mod kubernetes;
+mod merging;
+mod places;
 mod recognize;
+mod shape_names;
+mod sharing;
 mod structs;
+mod traits;
 
 use std::collections::HashMap;
 
 use heck::ToUpperCamelCase;
 
 use super::table::Table;
-use super::types::{ReferenceField, Resource, Types, VIEW};
+use super::types::{ReferenceField, Resource, ResourceTwin, TypeDefinition, Types, VIEW};
 use crate::customize::Customizations;
-use crate::model::{Schema, Step};
-use crate::name::{self, GroupNames};
-use structs::{Reserved, STRUCT_DERIVES, TypePlanner};
+use crate::model::{Schema, Step, Version};
+use crate::name::{self, GroupNames, KindNames};
+use structs::{Reserved, TypePlanner};
+pub(crate) use traits::check_derives;
+
+/// The setters of a kind's twin that the runtime brings, for its metadata.
+const METADATA_SETTERS: &[&str] = &["with_namespace", "with_label", "with_annotation", "with_finalizer", "with_owner"];
 
 pub(super) fn plan<'a>(groups: &[GroupNames<'a>], customizations: &'a Customizations) -> Types<'a> {
     let mut definitions = Table::default();
@@ -20,25 +31,66 @@ pub(super) fn plan<'a>(groups: &[GroupNames<'a>], customizations: &'a Customizat
     for group in groups {
         for kind in &group.kinds {
             for version in &kind.crd.versions {
-                let mut planner = TypePlanner::new(&kind.crd.kind, customizations, &mut definitions);
-                let reserved = Reserved { fields: &["unfit"], types: &[&kind.type_name, VIEW] };
-                resources.push(Resource {
-                    crd: kind.crd,
-                    version,
-                    group_module: group.module.clone(),
-                    version_module: name::version(&version.name),
-                    module: kind.module.clone(),
-                    name: kind.type_name.clone(),
-                    variant: format!("{}{}", kind.type_name.trim_end_matches('_'), version.name.to_upper_camel_case()),
-                    derives: planner.derives(STRUCT_DERIVES),
-                    body: planner.structure(&version.schema, &reserved),
-                    references: reference_fields(&version.schema),
-                });
+                if customizations.selection.includes(kind.crd, version) {
+                    resources.push(resource(group, kind, version, customizations, &mut definitions));
+                }
             }
         }
     }
     settle_variants(&mut resources);
-    Types { definitions, resources }
+    let mut types = Types { definitions, resources, shared: Vec::new(), aliases: HashMap::new() };
+    if customizations.share_types {
+        sharing::share(&mut types);
+    }
+    types
+}
+
+fn resource<'a>(
+    group: &GroupNames<'a>,
+    kind: &KindNames<'a>,
+    version: &'a Version,
+    customizations: &'a Customizations,
+    definitions: &mut Table<TypeDefinition<'a>>,
+) -> Resource<'a> {
+    let twin = if customizations.partial_types { Some(twin(group, kind, &version.schema)) } else { None };
+    let reserved = Reserved {
+        fields: &["unfit"],
+        types: &[&kind.type_name, VIEW],
+        twin: twin.as_ref().map(|twin| twin.name.as_str()),
+        setters: METADATA_SETTERS,
+    };
+    let mut planner = TypePlanner::new(&kind.crd.kind, customizations, definitions);
+    let body = planner.structure(&version.schema, &reserved);
+    Resource {
+        crd: kind.crd,
+        version,
+        group_module: group.module.clone(),
+        version_module: name::version(&version.name),
+        module: kind.module.clone(),
+        name: kind.type_name.clone(),
+        variant: format!("{}{}", kind.type_name.trim_end_matches('_'), version.name.to_upper_camel_case()),
+        traits: traits::of_kind(&customizations.derives(&kind.crd.kind, &[])),
+        attributes: customizations.type_attributes(&kind.crd.kind, &[]),
+        body,
+        references: reference_fields(&version.schema),
+        twin,
+        short_names: Vec::new(),
+    }
+}
+
+/// A twin gives way to a field's type, or another kind, that has its name.
+fn twin<'a>(group: &GroupNames<'a>, kind: &KindNames<'a>, root: &'a Schema) -> ResourceTwin<'a> {
+    let field_types: Vec<_> = root.properties.iter().map(|(key, _)| name::type_name(key)).collect();
+    let field_types: Vec<_> = field_types.iter().map(String::as_str).collect();
+    let name = name::settle(&[&kind.type_name], &field_types, name::twin).remove(0);
+
+    let kinds: Vec<_> = group.kinds.iter().map(|kind| kind.type_name.as_str()).collect();
+    let mut exported_as = name::twin(&kind.type_name);
+    if kinds.contains(&exported_as.as_str()) {
+        // No kind has an underscore at the end of so long a name.
+        exported_as.push('_');
+    }
+    ResourceTwin { name, exported_as, merging: merging::of(root) }
 }
 
 /// Variants that clash are told apart by their groups.

@@ -36,7 +36,12 @@ crdc_runtime::with_spec!(Tenant, required, Spec);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spec {
     /// The number of the tenant's billing account.
+    ///
+    /// - Matches `^[0-9]{6}$`.
+    /// - Immutable.
     pub account: String,
+    /// - At most 254 characters.
+    /// - An update may not unset it (a warning, not a refusal).
     pub contact: Option<String>,
 }
 

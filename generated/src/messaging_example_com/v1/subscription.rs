@@ -65,13 +65,21 @@ crdc_runtime::reference_view!(
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spec {
     /// The topic to read.
+    ///
+    /// - Immutable.
+    /// - Refers to `Topic.messaging.example.com`.
     pub topic_ref: Option<spec::TopicRef>,
     /// The full path of a topic that is not in this cluster.
     pub topic_path: Option<String>,
+    /// - At most 2048 characters.
     pub endpoint: String,
     /// The name of a Secret that holds a bearer token.
+    ///
+    /// - Refers to `Secret`.
     pub token_secret: Option<String>,
     /// Sends the messages that match elsewhere.
+    ///
+    /// - At most 16 items.
     pub routes: Option<Vec<spec::Routes>>,
 }
 
@@ -108,7 +116,10 @@ pub mod spec {
     /// Sends the messages that match elsewhere.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct Routes {
+        /// - At most 8 entries.
+        /// - Each value: at most 256 characters.
         pub r#match: std::collections::BTreeMap<String, String>,
+        /// - Refers to `Topic.messaging.example.com`.
         pub forward_ref: Option<routes::ForwardRef>,
         pub forward_path: Option<String>,
         /// The older name of `forwardPath`.

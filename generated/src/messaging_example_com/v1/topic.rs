@@ -59,15 +59,25 @@ crdc_runtime::reference_view!(
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spec {
     /// The tenant that pays for the topic.
+    ///
+    /// - Immutable.
+    /// - Refers to `Tenant.accounts.example.com`.
     pub tenant_ref: spec::TenantRef,
     /// Where the messages are stored.
+    ///
+    /// - Immutable.
     pub region: spec::Region,
+    /// - Defaults to `1`.
+    /// - At least 1 and at most 512.
     pub partitions: Option<i64>,
     /// How long a message is kept, such as `72h`.
     pub retention: Option<String>,
     /// Keeps the latest message for each key, in place of a retention time.
     pub compaction: Option<spec::Compaction>,
     /// The versions of the message format. Consumers rely on them, so none may go.
+    ///
+    /// - At most 64 items.
+    /// - An update may not remove an item.
     pub schemas: Option<Vec<spec::Schemas>>,
 }
 
@@ -129,6 +139,7 @@ pub mod spec {
     /// Keeps the latest message for each key, in place of a retention time.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct Compaction {
+        /// - 1 to 63 characters.
         pub key_field: String,
     }
 
@@ -142,7 +153,9 @@ pub mod spec {
     /// The versions of the message format. Consumers rely on them, so none may go.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct Schemas {
+        /// - At least 1.
         pub version: i64,
+        /// - Immutable.
         pub encoding: schemas::Encoding,
         pub deprecated: Option<bool>,
     }

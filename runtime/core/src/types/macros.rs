@@ -119,6 +119,19 @@ macro_rules! serde_by_wire {
     };
 }
 
+/// For a struct that has a field with no `Hash`. Equal structs give equal JSON.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! hash_by_wire {
+    ($name:ident) => {
+        impl ::std::hash::Hash for $name {
+            fn hash<__H: ::std::hash::Hasher>(&self, state: &mut __H) {
+                ::std::hash::Hash::hash(&$crate::support::Wire::write(self), state);
+            }
+        }
+    };
+}
+
 /// A kind: its name, its definition, its validator, its scope, and its fields.
 #[doc(hidden)]
 #[macro_export]
@@ -169,6 +182,15 @@ macro_rules! resource {
             }
         }
 
+        $crate::kinded!($name, $definition, $validator, $crate::support::k8s_openapi::$scope);
+    };
+}
+
+/// What a kind and its twin both are.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! kinded {
+    ($name:ident, $definition:ident, $validator:path, $scope:ty) => {
         impl $crate::support::Kinded for $name {
             fn definition(&self) -> &'static $crate::support::Definition {
                 &$definition
@@ -194,7 +216,7 @@ macro_rules! resource {
             const KIND: &'static str = $definition.kind;
             const VERSION: &'static str = $definition.version;
             const URL_PATH_SEGMENT: &'static str = $definition.plural;
-            type Scope = $crate::support::k8s_openapi::$scope;
+            type Scope = $scope;
         }
 
         impl $crate::support::k8s_openapi::Metadata for $name {

@@ -10,7 +10,10 @@ mod fit;
 mod kind_macros;
 mod macros;
 #[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod partial;
+#[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod resource;
+mod serialized;
 mod shared;
 #[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod status_conditions;

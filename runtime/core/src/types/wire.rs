@@ -97,7 +97,7 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
 /// Fills a struct's fields from an object. Each method is a way in which a field can be declared.
 pub struct Reader<'a> {
     object: &'a JsonObject,
-    fit: &'a mut Fit,
+    pub(super) fit: &'a mut Fit,
     taken: Vec<&'static str>,
 }
 

@@ -1,0 +1,145 @@
+//! The partial twins of structs and of kinds, for server-side apply.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::docs::docs;
+use super::fields::{self, Form, Speller};
+use super::tokens::{ident, optional};
+use crate::plan::types::{Encoding, Merging, Resource, ResourceTwin, Struct, StructField, Ty};
+
+pub(super) fn of_struct<'a>(
+    speller: &Speller<'_, 'a>,
+    full: &Ident,
+    twin: &Ident,
+    body: &Struct<'a>,
+) -> Vec<TokenStream> {
+    let doc = format!(" A part of [`{full}`](struct@{full}): only the fields that are set are sent.");
+    let declarations = body.fields.iter().map(|field| declaration(speller, field));
+    let wire = body.fields.iter().map(|field| fields::wire(field, Form::Twin));
+    let implement = speller.scope.runtime("partial_object");
+    let declaration = quote! {
+        #[doc = #doc]
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct #twin { #(#declarations),* }
+    };
+    vec![declaration, quote!(#implement!(#twin, #full #(, #wire)*);), setters(speller, twin, body)]
+}
+
+pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>, twin: &ResourceTwin<'a>) -> TokenStream {
+    let scope = speller.scope;
+    let full = ident(&resource.name);
+    let name = ident(&twin.name);
+    let doc = format!(" A part of [`{full}`](struct@{full}), for `Patch::Apply`: only what is set is sent.");
+    let declarations = resource.body.fields.iter().map(|field| declaration(speller, field));
+    let wire = resource.body.fields.iter().map(|field| fields::wire(field, Form::Twin));
+    let meta = scope.runtime("ObjectMeta");
+    let unfit = scope.runtime("Unfit");
+    let implement = scope.runtime("partial_resource");
+    let merging_type = scope.runtime("support::Merging");
+    let merging = merging(&twin.merging);
+    let setters = setters(speller, &name, &resource.body);
+    quote! {
+        #[doc = #doc]
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct #name {
+            /// Name, namespace, labels and the rest.
+            pub metadata: #meta,
+            #(#declarations,)*
+            /// What an extracted or converted object held that its fields cannot. It is sent with them.
+            pub unfit: #unfit,
+        }
+        #implement!(#name, #full, DEFINITION, super::super::super::VALIDATOR, MERGING #(, #wire)*);
+        #setters
+        const MERGING: #merging_type = {
+            use #merging_type::*;
+            #merging
+        };
+    }
+}
+
+fn declaration<'a>(speller: &Speller<'_, 'a>, field: &StructField<'a>) -> TokenStream {
+    let docs = fields::field_docs(field);
+    let name = ident(&field.name);
+    let value = speller.rust_type(field.value_type(), Form::Twin);
+    let ty = if field.encoding == Encoding::Rest { value } else { speller.scope.option(value) };
+    quote!(#docs pub #name: #ty)
+}
+
+fn setters<'a>(speller: &Speller<'_, 'a>, twin: &Ident, body: &Struct<'a>) -> TokenStream {
+    let mut methods = Vec::new();
+    for field in &body.fields {
+        let docs = docs(&format!("Sets `{}`.", field.name));
+        let method = ident(&field.setter);
+        let name = ident(&field.name);
+        let Argument { ty, converted } = argument(speller, field.value_type());
+        let value = if field.encoding == Encoding::Rest { converted } else { quote!(Some(#converted)) };
+        methods.push(quote! {
+            #docs
+            #[must_use]
+            pub fn #method(mut self, value: #ty) -> Self {
+                self.#name = #value;
+                self
+            }
+        });
+    }
+    quote!(impl #twin { #(#methods)* })
+}
+
+/// What a setter takes as `value`, and the expression that makes the field's type of it.
+struct Argument {
+    ty: TokenStream,
+    converted: TokenStream,
+}
+
+fn argument<'a>(speller: &Speller<'_, 'a>, ty: &Ty<'a>) -> Argument {
+    let scope = speller.scope;
+    let into = |ty: &Ty<'a>| scope.impl_into(speller.rust_type(ty, Form::Twin));
+    match ty {
+        // A null is set through the field.
+        Ty::Option(value) => {
+            let Argument { ty, converted } = argument(speller, value);
+            Argument { ty, converted: quote!(Some(#converted)) }
+        }
+        Ty::List(item) => {
+            let collect = scope.runtime("support::collect_list");
+            Argument { ty: scope.impl_into_iterator(into(item)), converted: quote!(#collect(value)) }
+        }
+        Ty::Map(value) => {
+            let collect = scope.runtime("support::collect_map");
+            let key = into(&Ty::String);
+            let value = into(value);
+            Argument { ty: scope.impl_into_iterator(quote!((#key, #value))), converted: quote!(#collect(value)) }
+        }
+        Ty::String | Ty::IntOrString | Ty::Json | Ty::Condition | Ty::Defined(_) => {
+            Argument { ty: into(ty), converted: quote!(value.into()) }
+        }
+        Ty::Bool | Ty::Int | Ty::Float | Ty::JsonObject | Ty::ObjectMeta | Ty::Kubernetes(_) | Ty::Substitute(_) => {
+            Argument { ty: speller.rust_type(ty, Form::Twin), converted: quote!(value) }
+        }
+    }
+}
+
+fn merging(planned: &Merging<'_>) -> TokenStream {
+    match planned {
+        Merging::Plain => quote!(Plain),
+        Merging::Atomic => quote!(Atomic),
+        Merging::Set => quote!(Set),
+        Merging::Metadata => quote!(Metadata),
+        Merging::Keyed(keys, items) => {
+            let names = keys.iter().map(|(name, _)| name);
+            let defaults = keys.iter().map(|(_, default)| optional(default.as_ref()));
+            let items = merging(items);
+            quote!(Keyed(&[#((#names, #defaults)),*], &#items))
+        }
+        Merging::Fields(fields) => {
+            let keys = fields.iter().map(|(key, _)| key);
+            let below = fields.iter().map(|(_, below)| merging(below));
+            quote!(Fields(&[#((#keys, #below)),*]))
+        }
+        Merging::Values(values) => {
+            let values = merging(values);
+            quote!(Values(&#values))
+        }
+    }
+}

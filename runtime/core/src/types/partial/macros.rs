@@ -1,0 +1,123 @@
+//! The methods and traits of twins.
+
+/// The twin of a struct below a kind: its name, that struct's, and its fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! partial_object {
+    ($name:ident, $full:ident $(, $mode:ident $field:ident = $key:literal)*) => {
+        $crate::wire_object!($name $(, $mode $field = $key)*);
+        $crate::serde_by_wire!($name);
+
+        impl ::std::convert::From<$full> for $name {
+            fn from(full: $full) -> Self {
+                $crate::support::twin_of_part(&full)
+            }
+        }
+    };
+}
+
+/// The twin of a kind: its name, the kind's, its definition, its validator, its merging, and its fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! partial_resource {
+    (
+        $name:ident, $full:ident, $definition:ident, $validator:path, $merging:ident
+        $(, $mode:ident $field:ident = $key:literal)*
+    ) => {
+        $crate::wire_object!($name, custom_required metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::serde_by_wire!($name, $crate::support::encode_resource, $crate::support::decode_kind);
+
+        impl $full {
+            /// A twin that has only a name, for server-side apply.
+            pub fn partial(name: impl ::std::convert::Into<::std::string::String>) -> $name {
+                $name { metadata: $crate::support::named(name.into()), ..::std::default::Default::default() }
+            }
+
+            /// What `manager` has applied and still owns, to edit and apply again.
+            ///
+            /// `None` if this object has no `managedFields`, so that nothing is known.
+            pub fn extract(&self, manager: &str) -> ::std::option::Option<$name> {
+                $crate::support::extract_twin(self, &self.metadata, manager, "", &$merging)
+            }
+
+            /// The same, for what was applied through the status subresource.
+            pub fn extract_status(&self, manager: &str) -> ::std::option::Option<$name> {
+                $crate::support::extract_twin(self, &self.metadata, manager, "status", &$merging)
+            }
+
+            /// Sets what `twin` sets, by the CRD's list and map types, as a manager's first forced apply would.
+            pub fn merge(&mut self, twin: &$name) {
+                $crate::support::merge_twin(self, twin, &$merging);
+            }
+        }
+
+        impl $name {
+            /// Gives kube-apiserver's verdict on applying this where no such object exists yet.
+            pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
+                $crate::support::validate(self)
+            }
+
+            /// Sets the namespace.
+            #[must_use]
+            pub fn with_namespace(mut self, namespace: impl ::std::convert::Into<::std::string::String>) -> Self {
+                self.metadata.namespace = ::std::option::Option::Some(namespace.into());
+                self
+            }
+
+            /// Adds a label.
+            #[must_use]
+            pub fn with_label(
+                mut self,
+                key: impl ::std::convert::Into<::std::string::String>,
+                value: impl ::std::convert::Into<::std::string::String>,
+            ) -> Self {
+                self.metadata.labels.get_or_insert_default().insert(key.into(), value.into());
+                self
+            }
+
+            /// Adds an annotation.
+            #[must_use]
+            pub fn with_annotation(
+                mut self,
+                key: impl ::std::convert::Into<::std::string::String>,
+                value: impl ::std::convert::Into<::std::string::String>,
+            ) -> Self {
+                self.metadata.annotations.get_or_insert_default().insert(key.into(), value.into());
+                self
+            }
+
+            /// Adds a finalizer, unless it is there.
+            #[must_use]
+            pub fn with_finalizer(mut self, finalizer: impl ::std::convert::Into<::std::string::String>) -> Self {
+                $crate::support::add_finalizer(&mut self.metadata, finalizer.into());
+                self
+            }
+
+            /// Adds an owner, in place of any that has its `uid`.
+            #[must_use]
+            pub fn with_owner(
+                mut self,
+                owner: $crate::k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference,
+            ) -> Self {
+                $crate::support::add_owner(&mut self.metadata, owner);
+                self
+            }
+        }
+
+        /// Every field that the object would send is set, except `managedFields`.
+        impl ::std::convert::From<$full> for $name {
+            fn from(full: $full) -> Self {
+                $crate::support::twin_of_kind(&full)
+            }
+        }
+
+        /// A required field that is not set shows its zero, and stays missing in `unfit`.
+        impl ::std::convert::From<$name> for $full {
+            fn from(twin: $name) -> Self {
+                $crate::support::kind_of_twin(&twin)
+            }
+        }
+
+        $crate::kinded!($name, $definition, $validator, <$full as $crate::k8s_openapi::Resource>::Scope);
+    };
+}
