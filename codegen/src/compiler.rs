@@ -2,32 +2,49 @@
 
 use std::path::PathBuf;
 
+use crdc_runtime::Release;
+
 use crate::diagnostics::{Diagnostic, Error, Place, Report, Sources};
 use crate::model::Crd;
-use crate::{Dialect, check, load, lower};
+use crate::settings::Settings;
+use crate::{check, load, lower};
 
 /// Input that has no mistakes.
 pub(crate) struct Checked {
     /// By group, then kind.
     pub crds: Vec<Crd>,
     pub sources: Sources,
+    pub release: Release,
     pub warnings: Vec<Diagnostic>,
     /// What the dialects could not work out.
     pub gaps: Vec<(Place, String)>,
 }
 
-pub(crate) fn analyze(files: Vec<(PathBuf, Vec<u8>)>, dialect: Dialect) -> Result<Checked, Error> {
+/// Input, and all that is wrong with it.
+pub(crate) struct Examined {
+    /// Sound only if the report has no error.
+    pub crds: Vec<Crd>,
+    pub sources: Sources,
+    pub report: Report,
+}
+
+pub(crate) fn examine(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings) -> Examined {
     let mut report = Report::default();
     let (sources, documents) = load::load(files, &mut report);
-    let lowered = lower::lower(documents, dialect, &sources, &mut report);
-    let crds = check::check(lowered, &sources, &mut report);
-    let warnings = report.conclude(&sources)?;
+    let lowered = lower::lower(documents, settings.dialect, &sources, &mut report);
+    let crds = check::check(lowered, &sources, settings, &mut report);
+    Examined { crds, sources, report }
+}
+
+pub(crate) fn analyze(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings) -> Result<Checked, Error> {
+    let Examined { crds, sources, mut report } = examine(files, settings);
+    let warnings = report.conclude(&sources, settings.installing)?;
     if crds.is_empty() {
         return Err(Error::NoCrds);
     }
     report.gaps.sort();
     report.gaps.dedup();
-    Ok(Checked { crds, sources, warnings, gaps: report.gaps })
+    Ok(Checked { crds, sources, release: settings.release, warnings, gaps: report.gaps })
 }
 
 impl Checked {

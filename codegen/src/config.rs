@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crdc_runtime::Release;
+
 use crate::compiler::{self, Checked};
 use crate::customize::{Custom, Customizations};
 use crate::emit::{self, Root, package};
 use crate::place_pattern::PlacePattern;
 use crate::plan::{self, Plan};
+use crate::settings::{Installing, Settings};
 use crate::write;
 use crate::{Dialect, Error, Runtime, load};
 
@@ -25,6 +28,7 @@ pub struct Config {
     /// Inputs that are not files: a name for messages, and the text.
     texts: Vec<(PathBuf, Vec<u8>)>,
     dialect: Dialect,
+    kubernetes: Option<String>,
     types: bool,
     customizations: Customizations,
     folder: String,
@@ -37,6 +41,7 @@ impl Config {
             inputs: vec![input.into()],
             texts: Vec::new(),
             dialect: Dialect::Auto,
+            kubernetes: None,
             types: true,
             customizations: Customizations::default(),
             folder: "crds".to_owned(),
@@ -70,6 +75,14 @@ impl Config {
     /// Chooses whether vendors' conventions are read.
     pub fn dialect(self, dialect: Dialect) -> Self {
         Self { dialect, ..self }
+    }
+
+    /// Names the release of Kubernetes that must install the CRDs, from `"1.30"` to `"1.37"`.
+    ///
+    /// A CRD that this release would not install is then an error. Without a release, one that 1.34 would not
+    /// install gets a warning. The validators answer as 1.34 does either way.
+    pub fn kubernetes(self, release: impl ToString) -> Self {
+        Self { kubernetes: Some(release.to_string()), ..self }
     }
 
     /// Leaves out the structs, so that the runtime's `types` feature is not needed.
@@ -147,7 +160,7 @@ impl Config {
         for input in &self.inputs {
             println!("cargo::rerun-if-changed={}", input.display());
         }
-        let checked = self.analyze()?;
+        let checked = self.analyze(self.installing())?;
         let located = checked.warnings.iter().map(|warning| format!("{}: {}", warning.position(), warning.message));
         for warning in located.chain(checked.gap_summary()) {
             println!("cargo::warning={}", crate::diagnostics::printable(&warning));
@@ -163,7 +176,7 @@ impl Config {
                 "{name:?} is not a crate name: use letters, digits, `-` and `_`, and start with a letter"
             )));
         }
-        let checked = self.analyze()?;
+        let checked = self.analyze(self.installing())?;
         let plan = self.plan(&checked)?;
         let files = package::library(name, runtime, &plan, emit::sources(&plan, Root::Library));
         Ok(Generated { files, warnings: checked.warning_texts() })
@@ -171,7 +184,7 @@ impl Config {
 
     /// Only a module tree, whose root is `mod.rs`, for a folder among your own crate's sources.
     pub fn generate_module(&self) -> Result<Generated, Error> {
-        let checked = self.analyze()?;
+        let checked = self.analyze(self.installing())?;
         let files = emit::sources(&self.plan(&checked)?, Root::Module);
         Ok(Generated { files, warnings: checked.warning_texts() })
     }
@@ -191,15 +204,28 @@ impl Config {
     /// ```
     #[cfg(feature = "link")]
     pub fn link(&self) -> Result<Linked, Error> {
-        let checked = self.analyze()?;
+        let checked = self.analyze(Installing::Assumed)?;
         let validator = crate::link::validator(&plan::plan(&checked.crds, None));
         Ok(Linked { validator, warnings: checked.warning_texts() })
     }
 
-    pub(crate) fn analyze(&self) -> Result<Checked, Error> {
+    /// For what is compiled.
+    pub(crate) fn installing(&self) -> Installing {
+        if self.kubernetes.is_some() { Installing::Required } else { Installing::Hoped }
+    }
+
+    pub(crate) fn settings(&self, installing: Installing) -> Result<Settings, Error> {
+        let release = match &self.kubernetes {
+            Some(name) => name.parse::<Release>().map_err(|why| Error::Usage(why.to_string()))?,
+            None => Release::default(),
+        };
+        Ok(Settings { dialect: self.dialect, release, installing })
+    }
+
+    pub(crate) fn analyze(&self, installing: Installing) -> Result<Checked, Error> {
         let mut files = load::read(load::files(&self.inputs)?)?;
         files.extend_from_slice(&self.texts);
-        let mut checked = compiler::analyze(files, self.dialect)?;
+        let mut checked = compiler::analyze(files, self.settings(installing)?)?;
         self.customizations.selection.apply(&mut checked.crds)?;
         self.customizations.check(&checked.crds)?;
         Ok(checked)

@@ -1,12 +1,15 @@
 //! Places in the input, and what there is to say about them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub(crate) use crdc_runtime::support::closest;
 use crdc_runtime::support::is_unsafe;
-use crdc_runtime::support::manifest::Lines;
+use crdc_runtime::support::manifest::{Lines, Location};
+
+use crate::settings::Installing;
 
 /// Who put something into a schema.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,12 +71,15 @@ impl Sources {
         Place { offset: start.offset + found as u32, ..start }
     }
 
-    fn locate(&self, place: Place, severity: Severity, message: &str) -> Diagnostic {
+    pub fn location(&self, place: Place) -> Location<'_> {
         let source = self.file_of(place);
-        let lines = source.lines.get_or_init(|| Lines::new(&source.text));
-        let found = lines.locate(&source.text, place.offset as usize);
+        source.lines.get_or_init(|| Lines::new(&source.text)).locate(&source.text, place.offset as usize)
+    }
+
+    fn locate(&self, place: Place, severity: Severity, message: &str) -> Diagnostic {
+        let found = self.location(place);
         Diagnostic {
-            file: source.path.clone(),
+            file: self.file_of(place).path.clone(),
             line: found.line,
             column: found.column,
             message: message.to_owned(),
@@ -113,12 +119,29 @@ enum Severity {
     Warning,
 }
 
-/// An error or a warning whose line is not looked up yet.
+/// Who objects to something, and how much.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gravity {
+    /// crdc cannot go on, and no server takes it.
+    Mistake,
+    /// The server does not install it, though crdc can compile it.
+    Refusal,
+    /// The server installs it, but crdc cannot compile it.
+    Unsupported,
+    Warning,
+    Lint(&'static str),
+    /// What a rule costs.
+    Cost,
+}
+
+/// Something to say, whose line is not looked up yet.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Finding {
-    place: Place,
-    severity: Severity,
-    message: String,
+pub(crate) struct Finding {
+    pub place: Place,
+    pub gravity: Gravity,
+    pub message: String,
+    /// Where the CRD that it concerns starts.
+    pub about: Option<Place>,
 }
 
 /// Everything found wrong so far.
@@ -127,12 +150,34 @@ pub(crate) struct Report {
     found: Vec<Finding>,
     /// What the dialects could not work out; a build only counts these.
     pub gaps: Vec<(Place, String)>,
+    /// The name of each CRD that was checked, by where it starts.
+    pub definitions: BTreeMap<Place, String>,
 }
 
 impl Report {
+    fn add(&mut self, place: Place, gravity: Gravity, message: impl Into<String>) {
+        self.found.push(Finding { place, gravity, message: message.into(), about: None });
+    }
+
     /// Stops the build.
     pub fn error(&mut self, place: Place, message: impl Into<String>) {
-        self.found.push(Finding { place, severity: Severity::Error, message: message.into() });
+        self.add(place, Gravity::Mistake, message);
+    }
+
+    pub fn refusal(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Refusal, message);
+    }
+
+    pub fn unsupported(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Unsupported, message);
+    }
+
+    pub fn lint(&mut self, place: Place, name: &'static str, message: impl Into<String>) {
+        self.add(place, Gravity::Lint(name), message);
+    }
+
+    pub fn cost(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Cost, message);
     }
 
     /// Records something that a dialect could not work out. The build goes on without it.
@@ -154,7 +199,7 @@ impl Report {
     }
 
     pub fn warning(&mut self, place: Place, message: impl Into<String>) {
-        self.found.push(Finding { place, severity: Severity::Warning, message: message.into() });
+        self.add(place, Gravity::Warning, message);
     }
 
     pub fn absorb(&mut self, mut other: Report) {
@@ -162,19 +207,50 @@ impl Report {
         self.gaps.append(&mut other.gaps);
     }
 
-    /// The warnings or, if there is any error, all the errors; in the order of the input.
-    pub fn conclude(&mut self, sources: &Sources) -> Result<Vec<Diagnostic>, Error> {
-        self.found.sort();
-        self.found.dedup();
+    /// Takes over what was found in the CRD called `name`, which starts at `start`.
+    pub fn absorb_about(&mut self, start: Place, name: &str, mut other: Report) {
+        self.definitions.insert(start, name.to_owned());
+        for finding in &mut other.found {
+            finding.about = Some(start);
+        }
+        self.absorb(other);
+    }
+
+    /// Takes over errors that only the server minds.
+    pub fn absorb_as_refusals(&mut self, other: Report) {
+        for finding in other.found {
+            self.refusal(finding.place, finding.message);
+        }
+    }
+
+    /// In the order of the input. What is said twice stands once, at its gravest.
+    pub fn findings(&mut self) -> &[Finding] {
+        self.found
+            .sort_by(|a, b| (a.place, &a.message, a.about, a.gravity).cmp(&(b.place, &b.message, b.about, b.gravity)));
+        self.found.dedup_by(|a, b| (a.place, &a.message, a.about) == (b.place, &b.message, b.about));
+        &self.found
+    }
+
+    /// The warnings or, if there is any error, all the errors.
+    pub fn conclude(&mut self, sources: &Sources, installing: Installing) -> Result<Vec<Diagnostic>, Error> {
         let mut errors = Vec::new();
         let mut warnings = Vec::new();
-        for finding in &self.found {
-            let diagnostic = sources.locate(finding.place, finding.severity, &finding.message);
-            match finding.severity {
-                Severity::Error => errors.push(diagnostic),
-                Severity::Warning => warnings.push(diagnostic),
+        for Finding { place, gravity, message, .. } in self.findings() {
+            let located = |severity, message: &str| sources.locate(*place, severity, message);
+            match (gravity, installing) {
+                (Gravity::Cost, _) | (Gravity::Refusal, Installing::Assumed) => {}
+                (Gravity::Refusal, Installing::Hoped) => {
+                    warnings.push(located(Severity::Warning, &format!("this CRD will not install: {message}")));
+                }
+                (Gravity::Mistake | Gravity::Refusal | Gravity::Unsupported, _) => {
+                    errors.push(located(Severity::Error, message));
+                }
+                (Gravity::Warning | Gravity::Lint(_), _) => warnings.push(located(Severity::Warning, message)),
             }
         }
+        // An overlay's mistake is found in each CRD that it applies to.
+        errors.dedup();
+        warnings.dedup();
         if errors.is_empty() { Ok(warnings) } else { Err(Error::Input(errors)) }
     }
 }
@@ -326,12 +402,12 @@ mod tests {
         let derived = Place::default().derived();
         let mut report = Report::default();
         report.error_or_gap(derived, "spared");
-        assert!(report.conclude(&sources).unwrap().is_empty());
+        assert!(report.conclude(&sources, Installing::Hoped).unwrap().is_empty());
         assert_eq!(report.gaps, [(derived, "spared".to_owned())]);
 
         report.error(derived, "always");
         report.error_or_gap(Place::default(), "the user's");
-        let Err(Error::Input(errors)) = report.conclude(&sources) else { panic!("no errors") };
+        let Err(Error::Input(errors)) = report.conclude(&sources, Installing::Hoped) else { panic!("no errors") };
         let messages: Vec<&str> = errors.iter().map(|error| error.message.as_str()).collect();
         assert_eq!(messages, ["the user's", "always"]);
     }

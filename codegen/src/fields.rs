@@ -80,6 +80,20 @@ impl<'t, 'r> Fields<'t, 'r> {
         self.string(key).unwrap_or_default()
     }
 
+    /// A string that may be neither left out nor empty.
+    pub fn required_text(&mut self, key: &str) -> Option<&'t str> {
+        self.require(key);
+        let text = self.str(key)?;
+        if text.is_empty() { self.wrong_type(key, "a string that is not empty") } else { Some(text) }
+    }
+
+    pub fn int32(&mut self, key: &str) -> Option<i32> {
+        match self.tree.get(key)?.value {
+            Value::Int(int) if let Ok(int) = i32::try_from(int) => Some(int),
+            _ => self.wrong_type(key, "a whole number of 32 bits"),
+        }
+    }
+
     /// What the word under `key` stands for. `choices` pairs each word that is allowed with its meaning.
     pub fn choice<T: Clone>(&mut self, key: &str, choices: &[(&str, T)]) -> Option<T> {
         let written = self.str(key)?;
@@ -117,6 +131,10 @@ impl<'t, 'r> Fields<'t, 'r> {
         match self.tree.get(key)?.value {
             // No object can reach a count past 32 bits, and generated code must also build for such targets.
             Value::Int(int) if int >= 0 => Some(int.min(u32::MAX.into()) as usize),
+            Value::Int(_) => {
+                self.report.unsupported(self.place(key), format!("`{key}` must be a whole number, zero or more"));
+                Some(0)
+            }
             _ => self.wrong_type(key, "a whole number, zero or more"),
         }
     }

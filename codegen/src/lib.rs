@@ -17,6 +17,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
+#![deny(missing_docs)]
 // The model and the plan record some things that only the commands read.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
@@ -37,8 +38,11 @@ mod explain;
 mod export;
 mod fields;
 mod functions;
+mod install;
 mod keywords;
 mod link;
+#[cfg(feature = "cli")]
+mod lints;
 mod load;
 mod lower;
 mod model;
@@ -47,6 +51,7 @@ mod parallel;
 mod place_pattern;
 mod plan;
 mod select;
+mod settings;
 mod template;
 mod tree;
 mod write;

@@ -28,7 +28,7 @@
 
 mod version;
 
-pub use crdc_core::{Cause, Invalid, Reason, Request, Validator, Verdict, references};
+pub use crdc_core::{Cause, Invalid, Reason, Release, Request, UnknownRelease, Validator, Verdict, references};
 #[cfg(feature = "types")]
 pub use crdc_core::{
     Condition, ConditionStatus, Conditions, DefaultError, IntOrString, Json, JsonObject, Misfit, ObjectMeta, Unfit,

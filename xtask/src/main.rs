@@ -49,8 +49,12 @@ fn run(command: &mut Command) -> Outcome {
 }
 
 fn record() -> Outcome {
-    for (package, target) in [("crdc-conformance", "--test=cases"), ("crdc", "--test=compiler"), ("crdc-yaml", "--lib")]
-    {
+    for (package, target) in [
+        ("crdc-conformance", "--test=cases"),
+        ("crdc", "--test=compiler"),
+        ("crdc", "--test=check"),
+        ("crdc-yaml", "--lib"),
+    ] {
         let mut command = cargo();
         command.args(["test", "--package", package, target]);
         command.args(["--", "--ignored", "gives_the_recorded_answers"]);

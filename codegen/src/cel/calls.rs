@@ -1,11 +1,11 @@
 //! Type checking: calls of functions and methods.
 
+use crdc_runtime::support::Change;
 use crdc_runtime::support::cel::NAMED_FORMATS;
 
 use super::checker::{Checked, Checker};
 use super::overloads::{self, SIGNATURES, Signature};
 use super::parser::{Expr, Syntax};
-use super::problem::Problem;
 use super::types::Ty;
 use super::{constants, macros};
 use crate::diagnostics::suggestion;
@@ -23,6 +23,7 @@ impl<'s> Checker<'s> {
         if let Syntax::Name(space) = target.syntax {
             let named_format = NAMED_FORMATS.iter().position(|known| known.name == function);
             if let ("format", Some(position), []) = (space, named_format, args) {
+                self.require(at, &format!("`format.{function}`"), Change::FormatLibrary);
                 return (Typed::Constant(Constant::Format(position)), Ty::Opaque("Format"));
             }
             let qualified = format!("{space}.{function}");
@@ -65,8 +66,11 @@ impl<'s> Checker<'s> {
         let Some((signature, result)) = matching.first().cloned() else {
             return self.fail(at, no_overload(name, types));
         };
-        if let Some(minor) = signature.since {
-            self.warn_newer(at, name.trim_start_matches('.'), minor);
+        if let Some(change) = signature.needs {
+            self.require(at, &format!("`{}`", name.trim_start_matches('.')), change);
+        }
+        if let Some(annotations) = &mut self.annotations {
+            annotations.overloads.insert(at, matching.iter().map(|(signature, _)| *signature).collect());
         }
         let result = if matching.iter().all(|(_, other)| *other == result) { result } else { Ty::Dyn };
         match constants::fold(signature.function, &args) {
@@ -82,16 +86,11 @@ impl<'s> Checker<'s> {
         (Typed::Call(Call { function: signature.function, args, result: native(signature, &result), charge }), result)
     }
 
-    pub fn warn_newer(&mut self, at: usize, name: &str, minor: u32) {
-        let message = format!("`{name}` needs Kubernetes 1.{minor} or later: a 1.34 server refuses a CRD that uses it");
-        self.warnings.push(Problem::new(at, message));
-    }
-
     fn has(&mut self, at: usize, args: &[Expr<'_>]) -> Checked<'s> {
         let [Expr { at: field_at, syntax: Syntax::Select { operand, field, optional: false }, .. }] = args else {
             return self.fail(at, "`has` takes one field, as in `has(self.name)`; for a key write `'key' in self`");
         };
-        match self.selection(operand, field, false) {
+        match self.selection(*field_at, operand, field, false) {
             Ok((selection, _)) => (Typed::Has(Box::new(selection)), Ty::Bool),
             Err(message) => (self.fail(*field_at, message).0, Ty::Bool),
         }
@@ -128,7 +127,7 @@ fn no_overload(name: &str, types: &[Ty<'_>]) -> String {
     }
     let last_word = |name: &'static str| name.rsplit('.').next().unwrap_or(name);
     match SIGNATURES.iter().find(|signature| last_word(signature.name) == bare) {
-        Some(other) if other.name.starts_with('.') => format!("`{bare}` is a method: write `value.{bare}(…)`"),
+        Some(other) if other.is_method() => format!("`{bare}` is a method: write `value.{bare}(…)`"),
         Some(other) => format!("`{bare}` is a function, not a method: write `{}(…)`", other.name),
         None => {
             let known = SIGNATURES.iter().map(|signature| last_word(signature.name)).chain(macros::NAMES);

@@ -1,12 +1,17 @@
 //! Type checking: names, fields and literals.
 
-use crdc_runtime::support::cel::escape;
+use std::collections::HashMap;
 
+use crdc_runtime::Release;
+use crdc_runtime::support::Change;
+use crdc_runtime::support::cel::{RESERVED, escape};
+
+use super::overloads::Signature;
 use super::parser::{self, Entry, Expr, Syntax};
 use super::problem::Problem;
 use super::types::{Object, Ty};
 use crate::diagnostics::suggestion;
-use crate::model::{Constant, Element, Schema, Selection, Typed};
+use crate::model::{Constant, Element, Macro, Schema, Selection, Typed};
 
 /// The server's limit, in characters.
 const MAX_LENGTH: usize = 100_000;
@@ -42,6 +47,8 @@ pub(crate) struct Environment<'s> {
     /// Of `self`.
     pub schema: &'s Schema,
     pub old_self: OldSelf,
+    /// The server that must take the expression in a new CRD. None ever sees an extension's.
+    pub server: Option<Release>,
 }
 
 /// What an expression must give.
@@ -49,6 +56,16 @@ pub(crate) struct Environment<'s> {
 pub(crate) enum Outcome {
     Bool,
     String,
+}
+
+/// What the cost estimate needs to know about the parts of an expression, by their places in its text.
+#[derive(Default)]
+pub(super) struct Annotations<'s> {
+    pub types: HashMap<usize, Ty<'s>>,
+    /// All that a call's arguments can match.
+    pub overloads: HashMap<usize, Vec<&'static Signature>>,
+    /// With the number of variables.
+    pub macros: HashMap<usize, (Macro, usize)>,
 }
 
 pub(super) type Checked<'s> = (Typed, Ty<'s>);
@@ -64,7 +81,10 @@ pub(super) struct Checker<'s> {
     pub listed: Vec<Ty<'s>>,
     pub old_self_at: Option<usize>,
     pub problems: Vec<Problem>,
-    pub warnings: Vec<Problem>,
+    /// What crdc can compile, but the server refuses.
+    pub refusals: Vec<Problem>,
+    /// Kept only if someone sets it.
+    pub annotations: Option<Annotations<'s>>,
 }
 
 impl<'s> Checker<'s> {
@@ -77,7 +97,8 @@ impl<'s> Checker<'s> {
             listed: Vec::new(),
             old_self_at: None,
             problems: Vec::new(),
-            warnings: Vec::new(),
+            refusals: Vec::new(),
+            annotations: None,
         }
     }
 
@@ -114,7 +135,34 @@ impl<'s> Checker<'s> {
         (Typed::This, Ty::Dyn)
     }
 
+    fn refuse(&mut self, at: usize, message: String) {
+        if self.environment.server.is_some() {
+            self.refusals.push(Problem::new(at, message));
+        }
+    }
+
+    /// Notes a refusal unless the server has what `subject` needs.
+    pub fn require(&mut self, at: usize, subject: &str, change: Change) {
+        if let Some(server) = self.environment.server
+            && !server.has(change)
+        {
+            let since = change.since();
+            self.refuse(
+                at,
+                format!("{subject} needs Kubernetes {since} or later: a {server} server refuses a CRD that uses it"),
+            );
+        }
+    }
+
     pub fn check(&mut self, expr: &Expr<'_>) -> Checked<'s> {
+        let (typed, ty) = self.check_syntax(expr);
+        if let Some(annotations) = &mut self.annotations {
+            annotations.types.insert(expr.at, ty.clone());
+        }
+        (typed, ty)
+    }
+
+    fn check_syntax(&mut self, expr: &Expr<'_>) -> Checked<'s> {
         if let Some(name) = self.type_name(expr) {
             return (Typed::Constant(Constant::Type(name)), Ty::Type);
         }
@@ -181,7 +229,7 @@ impl<'s> Checker<'s> {
 
     /// `operand.field` or `operand.?field`.
     fn select(&mut self, at: usize, operand: &Expr<'_>, field: &str, optional: bool) -> Checked<'s> {
-        let (selection, ty) = match self.selection(operand, field, optional) {
+        let (selection, ty) = match self.selection(at, operand, field, optional) {
             Ok(found) => found,
             Err(message) => return self.fail(at, message),
         };
@@ -195,6 +243,7 @@ impl<'s> Checker<'s> {
     /// A field and its type, which is an optional if the operand is one or `optional` asks.
     pub fn selection(
         &mut self,
+        at: usize,
         operand: &Expr<'_>,
         field: &str,
         optional: bool,
@@ -202,7 +251,12 @@ impl<'s> Checker<'s> {
         let (operand, container) = self.check(operand);
         let optional = optional || container.is_optional();
         let (name, ty) = match container.unwrapped() {
-            Ty::Object(object) => property(object, field)?,
+            Ty::Object(object) => {
+                if RESERVED.contains(&field) {
+                    self.require(at, &format!("`{field}`, for `__{field}__`,"), Change::UnescapedReservedWords);
+                }
+                property(object, field)?
+            }
             Ty::Map(_, value) => (field.to_owned(), *value),
             Ty::Dyn | Ty::Free => (field.to_owned(), Ty::Dyn),
             other => return Err(format!("{other} has no fields, so no `{field}`")),
@@ -232,7 +286,7 @@ impl<'s> Checker<'s> {
         if differ && (is_loose(common) || is_loose(&ty)) && !self.mixing {
             let message =
                 format!("the server refuses a literal that mixes {common} and {ty}; wrap each entry in dyn()");
-            self.warnings.push(Problem::new(expr.at, message));
+            self.refuse(expr.at, message);
         }
         *common = joined;
         (typed, ty)
@@ -273,18 +327,16 @@ impl<'s> Checker<'s> {
 
 /// The property that a rule spells `field`, and its type.
 fn property<'s>(Object(object): Object<'s>, field: &str) -> Result<(String, Ty<'s>), String> {
-    let implied: &[&str] = if object.resource { &["apiVersion", "kind", "metadata"] } else { &[] };
-    let names = || object.properties.iter().map(|(name, _)| name.as_str()).chain(implied.iter().copied());
     let is_spelt_so = |name: &&str| {
         if field.contains("__") { escape(name).is_some_and(|spelling| spelling == field) } else { *name == field }
     };
-    if let Some(name) = names().find(is_spelt_so)
+    if let Some(name) = object.visible_names().find(is_spelt_so)
         && let Some(schema) = object.visible_property(name)
     {
         let ty = Ty::of(schema).ok_or_else(|| format!("rules cannot read `{field}`, which has no `type`"))?;
         return Ok((name.to_owned(), ty));
     }
-    let spellings: Vec<_> = names().filter_map(escape).collect();
+    let spellings: Vec<_> = object.visible_names().filter_map(escape).collect();
     Err(format!("unknown field `{field}`{}", suggestion(field, spellings.iter().map(AsRef::as_ref))))
 }
 

@@ -1,13 +1,12 @@
 //! Type checking: the macros that bind variables.
 
+use crdc_runtime::support::Change;
+
 use super::checker::{Checked, Checker};
 use super::parser::{Expr, Syntax};
 use super::types::Ty;
 use crate::functions::{Charge, Function};
 use crate::model::{Call, Comprehension, Macro, Typed};
-
-/// The minor version of the first Kubernetes that takes `sortBy` in a new CRD.
-const SORT_BY_SINCE: u32 = 35;
 
 pub(super) const NAMES: [&str; 13] = [
     "has",
@@ -51,6 +50,12 @@ impl<'s> Checker<'s> {
             }
             _ => return None,
         };
+        if variables == 2 {
+            self.require(at, &format!("`{name}` with two variables"), Change::TwoVariableMacros);
+        }
+        if let Some(annotations) = &mut self.annotations {
+            annotations.macros.insert(at, (form, variables));
+        }
         let (range_typed, range_type) = self.check(range);
         let (key, value) = match range_type {
             Ty::List(items) => (if variables == 1 { *items.clone() } else { Ty::Int }, *items),
@@ -77,7 +82,7 @@ impl<'s> Checker<'s> {
             (Macro::TransformMapEntry, ty @ Ty::Map(..)) => ty,
             (Macro::TransformMapEntry, ty) if ty.is_open() => Ty::Dyn.map_to(Ty::Dyn),
             (Macro::SortBy, ty) if ty.is_comparable() => {
-                self.warn_newer(at, name, SORT_BY_SINCE);
+                self.require(at, "`sortBy`", Change::ListsLibrary);
                 key.list()
             }
             (_, ty) => self.fail(body.at, format!("type mismatch: `{name}` cannot use {ty}")).1,

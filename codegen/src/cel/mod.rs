@@ -3,6 +3,7 @@
 mod calls;
 mod checker;
 mod constants;
+mod estimate;
 mod lexer;
 mod macros;
 mod operators;
@@ -14,6 +15,7 @@ mod tests;
 mod types;
 
 pub(crate) use checker::{Environment, OldSelf, Outcome};
+pub(crate) use estimate::{Bounds, Estimator};
 
 use crate::diagnostics::{Report, Sources};
 use crate::model::Program;
@@ -36,8 +38,8 @@ pub(crate) fn compile(
     let place = |at| sources.inside(written.at, source, at);
     let mut checker = Checker::new(environment, outcome);
     let typed = checker.check_source(source);
-    for Problem { at, message } in checker.warnings {
-        report.warning(place(at), message);
+    for Problem { at, message } in checker.refusals {
+        report.refusal(place(at), message);
     }
     if !checker.problems.is_empty() {
         for Problem { at, message } in checker.problems {
@@ -45,10 +47,16 @@ pub(crate) fn compile(
         }
         return None;
     }
-    Some(Program { source: source.trim().to_owned(), typed: typed?, old_self_at: checker.old_self_at.map(place) })
+    Some(Program {
+        at: written.at,
+        source: source.trim().to_owned(),
+        typed: typed?,
+        old_self_at: checker.old_self_at.map(place),
+    })
 }
 
-fn abridged(source: &str) -> String {
+/// On one line, and not too long to quote.
+pub(crate) fn abridged(source: &str) -> String {
     let line = source.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(QUOTED_LENGTH) {
         Some((cut, _)) => format!("{}…", &line[..cut]),

@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use crdc_runtime::support::Change;
+
 use super::types::Ty;
-use crate::functions::{Charge, Function};
+use crate::functions::{Charge, Formula, Function};
 
 pub(super) struct Signature {
     /// With a leading dot for a method.
@@ -13,7 +15,8 @@ pub(super) struct Signature {
     pub result: Ty<'static>,
     pub function: Function,
     pub charge: Charge,
-    pub since: Option<u32>,
+    pub formula: Formula,
+    pub needs: Option<Change>,
 }
 
 pub(super) static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
@@ -28,7 +31,8 @@ pub(super) static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
                 result: parse_type(result),
                 function,
                 charge: overload.charge,
-                since: overload.since,
+                formula: overload.formula,
+                needs: overload.needs,
             });
         }
     }
@@ -66,6 +70,10 @@ fn parse_type(text: &'static str) -> Ty<'static> {
 type Bindings<'s> = Vec<(char, Ty<'s>)>;
 
 impl Signature {
+    pub fn is_method(&self) -> bool {
+        self.name.starts_with('.')
+    }
+
     /// The type of the result, if the overload takes these arguments.
     pub fn apply<'s>(&self, args: &[Ty<'s>]) -> Option<Ty<'s>> {
         if args.len() != self.parameters.len() {

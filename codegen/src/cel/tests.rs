@@ -58,7 +58,8 @@ fn any_text_is_checked_or_refused_at_a_place_inside_it() {
     let schema = Schema { ty: Type::IntOrString, ..Schema::default() };
     for _ in 0..Random::rounds(50_000) {
         let source: String = (0..random.below(9)).map(|_| *random.pick(&pieces)).collect();
-        let mut checker = Checker::new(Environment { schema: &schema, old_self: OldSelf::Optional }, Outcome::Bool);
+        let mut checker =
+            Checker::new(Environment { schema: &schema, old_self: OldSelf::Optional, server: None }, Outcome::Bool);
         assert!(checker.check_source(&source).is_some() || !checker.problems.is_empty(), "{source:?}");
         assert!(checker.problems.iter().all(|problem| problem.at <= source.len()), "{source:?}");
     }

@@ -7,7 +7,7 @@ use crate::model::{Additional, Program, Schema};
 /// Compiles every `when` below `root`. A target whose condition does not compile is dropped.
 pub(super) fn compile(root: &mut Schema, context: &mut Context<'_>) {
     // Compiling reads all of `root`, so the results are stored in a second pass.
-    let environment = Environment { schema: root, old_self: OldSelf::Absent };
+    let environment = Environment { schema: root, old_self: OldSelf::Absent, server: None };
     let mut programs = Vec::new();
     root.walk(&mut |_, schema| {
         let Some(reference) = &schema.reference else { return };

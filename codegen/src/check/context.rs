@@ -1,10 +1,12 @@
 //! What the checks of a schema know besides the schema itself.
 
 use crate::diagnostics::{Report, Sources};
+use crate::settings::Settings;
 
 /// What is the same for all the schemas of a CRD.
 pub(super) struct Context<'a> {
     pub group: &'a str,
+    pub settings: Settings,
     pub sources: &'a Sources,
     pub report: &'a mut Report,
 }
@@ -32,14 +34,20 @@ pub(super) struct Position {
     pub role: Role,
     /// An old value can be found: no list without keys is above.
     pub correlatable: bool,
+    /// A map is above, and the server looks at no default below one.
+    pub in_map: bool,
 }
 
 impl Position {
-    pub const ROOT: Self = Self { role: Role::Root, correlatable: true };
+    pub const ROOT: Self = Self { role: Role::Root, correlatable: true, in_map: false };
 
     /// The position of a child that has `role`. All that is below a branch stays part of the branch.
     pub fn below(self, role: Role) -> Self {
-        if self.role == Role::Branch { self } else { Self { role, ..self } }
+        if self.role == Role::Branch {
+            self
+        } else {
+            Self { role, in_map: self.in_map || role == Role::Values, ..self }
+        }
     }
 
     /// The position of the property called `name`.

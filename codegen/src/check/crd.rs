@@ -5,8 +5,10 @@ use super::names::{self, Case, Names};
 use super::{conditions, extensions, plain, schema};
 use crate::diagnostics::{Report, Sources};
 use crate::fields::Fields;
+use crate::install;
 use crate::keywords::{EMBEDDED, EXEMPT_USERS, MAP_TYPE, PRESERVE};
 use crate::model::{Crd, Scale, Version};
+use crate::settings::Settings;
 use crate::tree::Tree;
 
 /// What may not stand at the root beside a status subresource, whose schema must be separable from the rest.
@@ -30,7 +32,7 @@ struct Versions {
 }
 
 /// `None` if too little of the CRD can be read to go on.
-pub(super) fn check(tree: Tree, sources: &Sources, report: &mut Report) -> Option<Crd> {
+pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &mut Report) -> Option<Crd> {
     let mut top = Fields::new(&tree, "a CRD", report);
     // The items of a list, as the server sends it, have no `apiVersion`.
     if !matches!(tree.text("apiVersion"), "apiextensions.k8s.io/v1" | "") {
@@ -63,7 +65,10 @@ pub(super) fn check(tree: Tree, sources: &Sources, report: &mut Report) -> Optio
         report.error(at, format!("`metadata.name` must be the plural and the group: `{plural}.{group}`"));
     }
 
-    let versions = read_versions(written_versions, &kind, &mut Context { group: &group, sources, report });
+    install::check_crd(&tree, settings, report);
+    let versions = read_versions(written_versions, &kind, &mut Context { group: &group, settings, sources, report });
+    let plain = plain::strip(tree);
+    install::check_plain(&plain, settings, report);
     Some(Crd {
         name,
         at,
@@ -74,7 +79,7 @@ pub(super) fn check(tree: Tree, sources: &Sources, report: &mut Report) -> Optio
         namespaced: scope == Some(ResourceScope::Namespaced),
         versions: versions.served,
         unserved_storage: versions.unserved_storage,
-        plain: plain::strip(tree),
+        plain,
     })
 }
 
@@ -88,6 +93,7 @@ fn read_versions(written: &[Tree], kind: &str, context: &mut Context<'_>) -> Ver
         }
         let served = Fields::new(tree, "a version", context.report).flag("served");
         let Some(version) = read_version(tree, kind, context) else { continue };
+        install::check_version(tree, &version, context.settings, context.report);
         if served {
             versions.served.push(version);
         } else if version.storage {

@@ -3,12 +3,13 @@
 use crdc_runtime::Cause;
 use crdc_runtime::support::judge_default;
 
+use super::context::Position;
 use crate::diagnostics::Report;
 use crate::link;
 use crate::model::Schema;
 use crate::plan::Planner;
 
-pub(super) fn check(schema: &Schema, report: &mut Report) {
+pub(super) fn check(schema: &Schema, position: Position, report: &mut Report) {
     let Some(default) = &schema.default else { return };
     let mut planner = Planner::without_defaults();
     let shape = planner.root_shape(schema, "default");
@@ -20,16 +21,26 @@ pub(super) fn check(schema: &Schema, report: &mut Report) {
     let unknown = faults.unknown_fields.iter().map(|name| format!("unknown field `{name}`"));
     let misfits: Vec<_> = unknown.chain(faults.schema.iter().map(describe)).collect();
     if !misfits.is_empty() {
-        report.error_or_gap(default.at, format!("the default does not fit its schema: {}", misfits.join("; ")));
+        let message = format!("the default does not fit its schema: {}", misfits.join("; "));
+        if position.in_map {
+            report.unsupported(default.at, message);
+        } else {
+            report.error_or_gap(default.at, message);
+        }
     }
-    // These are only warnings, since the validators work all the same.
+    // With these the validators work all the same.
     let mut refusals = faults.metadata;
     // A build script has no database of time zones, without which a sound rule could seem to fail.
     if cfg!(feature = "link") || !plan.uses.named_zones {
         refusals.extend(faults.rules);
     }
     for cause in &refusals {
-        report.warning(default.at, format!("the server refuses a CRD with this default: {}", describe(cause)));
+        let message = format!("the default is not valid: {}", describe(cause));
+        if position.in_map {
+            report.warning(default.at, message);
+        } else {
+            report.refusal(default.at, message);
+        }
     }
 }
 

@@ -20,18 +20,21 @@ use std::collections::HashMap;
 use crate::diagnostics::{Report, Sources};
 use crate::model::Crd;
 use crate::parallel;
+use crate::settings::Settings;
 use crate::tree::Tree;
 
 /// The CRDs by group, then kind. They are sound only if `report` has no error afterwards.
-pub(crate) fn check(trees: Vec<Tree>, sources: &Sources, report: &mut Report) -> Vec<Crd> {
+pub(crate) fn check(trees: Vec<Tree>, sources: &Sources, settings: Settings, report: &mut Report) -> Vec<Crd> {
     let checked = parallel::map(trees, |tree| {
         let mut own_report = Report::default();
-        let crd = crd::check(tree, sources, &mut own_report);
-        (crd, own_report)
+        let start = tree.at;
+        let name = tree.text("metadata.name").to_owned();
+        let crd = crd::check(tree, sources, settings, &mut own_report);
+        (start, name, crd, own_report)
     });
     let mut crds = Vec::new();
-    for (crd, own_report) in checked {
-        report.absorb(own_report);
+    for (start, name, crd, own_report) in checked {
+        report.absorb_about(start, &name, own_report);
         if let Some(crd) = crd {
             crds.push(crd);
         }

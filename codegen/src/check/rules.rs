@@ -33,7 +33,7 @@ fn read_rule(tree: &Tree, schema: &Schema, position: Position, context: &mut Con
 
     // Both expressions are compiled before giving up on either, to report the mistakes of both.
     let old_self = if optional_old_self { OldSelf::Optional } else { OldSelf::Plain };
-    let environment = Environment { schema, old_self };
+    let environment = Environment { schema, old_self, server: Some(context.settings.release) };
     let mut message_expression = None;
     if fields.non_empty_str("messageExpression").is_some() {
         let written = tree.get("messageExpression")?;

@@ -43,7 +43,7 @@ fn read(tree: &Tree, position: Position, context: &mut Context<'_>) -> Schema {
     }
     structure::check(tree, &schema, position.role, context.report);
     schema.rules = rules::read(tree, &schema, position, context);
-    defaults::check(&schema, context.report);
+    defaults::check(&schema, position, context.report);
     extensions::read(tree, &mut schema, position.role, context);
     references::check_siblings(&mut schema, context.report);
     schema
@@ -51,10 +51,12 @@ fn read(tree: &Tree, position: Position, context: &mut Context<'_>) -> Schema {
 
 /// The keywords that hold no other schema.
 fn read_own_keywords(fields: &mut Fields<'_, '_>, role: Role) -> Schema {
+    let stated_ty = fields.choice("type", &TYPES).unwrap_or(Type::Any);
     Schema {
         at: fields.tree.at,
         description: fields.string("description").unwrap_or_default(),
-        ty: read_type(fields),
+        ty: if fields.flag(INT_OR_STRING) { Type::IntOrString } else { stated_ty },
+        stated_ty,
         format: fields.string("format").unwrap_or_default(),
         nullable: fields.flag("nullable"),
         preserve: fields.flag(PRESERVE),
@@ -64,6 +66,7 @@ fn read_own_keywords(fields: &mut Fields<'_, '_>, role: Role) -> Schema {
         required: fields.strings("required"),
         list: read_list_kind(fields),
         atomic: fields.tree.text(MAP_TYPE) == "atomic",
+        declares_list_type: fields.has(LIST_TYPE),
         enumeration: fields.list("enum").to_vec(),
         length: read_range(fields, "minLength", "maxLength"),
         item_count: read_range(fields, "minItems", "maxItems"),
@@ -74,11 +77,6 @@ fn read_own_keywords(fields: &mut Fields<'_, '_>, role: Role) -> Schema {
         multiple_of: fields.number("multipleOf"),
         ..Schema::default()
     }
-}
-
-fn read_type(fields: &mut Fields<'_, '_>) -> Type {
-    let written = fields.choice("type", &TYPES);
-    if fields.flag(INT_OR_STRING) { Type::IntOrString } else { written.unwrap_or(Type::Any) }
 }
 
 fn read_list_kind(fields: &mut Fields<'_, '_>) -> ListKind {

@@ -68,7 +68,7 @@ fn check_type(fields: &mut Fields<'_, '_>, schema: &Schema, role: Role) {
     if schema.ty == Type::IntOrString && schema.preserve {
         fields.reject(PRESERVE, format!("`{PRESERVE}` may not stand beside `{INT_OR_STRING}`"));
     }
-    if fields.choice(MAP_TYPE, &MAP_TYPES).is_some() && schema.ty != Type::Object {
+    if fields.choice(MAP_TYPE, &MAP_TYPES).is_some() && schema.stated_ty != Type::Object {
         fields.reject(MAP_TYPE, format!("`{MAP_TYPE}` needs `type: object`"));
     }
 }
@@ -125,7 +125,7 @@ fn check_metadata(tree: &Tree, schema: &Schema, role: Role, report: &mut Report)
 }
 
 fn check_list(fields: &mut Fields<'_, '_>, schema: &Schema) {
-    if fields.has(LIST_TYPE) && schema.ty != Type::Array {
+    if fields.has(LIST_TYPE) && schema.stated_ty != Type::Array {
         fields.reject(LIST_TYPE, format!("`{LIST_TYPE}` needs `type: array`"));
     }
     if !matches!(schema.list, ListKind::Map(_)) && !fields.list(MAP_KEYS).is_empty() {
@@ -157,7 +157,7 @@ fn check_map_list(fields: &mut Fields<'_, '_>, keys: &[String], items: &Schema) 
         fields.reject(LIST_TYPE, format!("a map list needs `{MAP_KEYS}`"));
         return;
     }
-    if items.ty != Type::Object {
+    if items.stated_ty != Type::Object {
         fields.report.error(items.at, "the items of a map list must be objects");
         return;
     }

@@ -6,6 +6,7 @@ use clap::{ArgMatches, Command};
 
 use super::flags;
 use super::output::{print, say};
+use crate::settings::Installing;
 use crate::{Error, explain};
 
 pub(super) fn command() -> Command {
@@ -18,7 +19,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let mut inputs = flags::inputs(matches);
     let has_several = inputs.len() > 1;
     let kind = inputs.pop_if(|last| has_several && !last.exists());
-    let checked = flags::config_for(inputs, matches).analyze()?;
+    let checked = flags::config_for(inputs, matches).analyze(Installing::Assumed)?;
     checked.warnings.iter().for_each(say);
     print(&explain::explain(&checked, kind.as_ref().map(|kind| kind.to_string_lossy()).as_deref())?)?;
     Ok(ExitCode::SUCCESS)

@@ -6,6 +6,7 @@ use clap::{ArgMatches, Command};
 
 use super::flags;
 use super::output::{print, say};
+use crate::settings::Installing;
 use crate::{Error, export};
 
 pub(super) fn command() -> Command {
@@ -14,7 +15,7 @@ pub(super) fn command() -> Command {
 }
 
 pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
-    let checked = flags::config(matches).analyze()?;
+    let checked = flags::config(matches).analyze(Installing::Required)?;
     let export = export::export(&checked)?;
     checked.warning_texts().iter().for_each(say);
     export.warnings.iter().for_each(say);

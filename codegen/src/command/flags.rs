@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Command, value_parser};
+use crdc_runtime::Release;
 
 use crate::{Config, Dialect};
 
@@ -16,7 +17,7 @@ pub(super) fn on_inputs(name: &'static str, about: &'static str, examples: &'sta
         .num_args(1..)
         .required(true)
         .help("Files or folders of CRDs, overlays and vendors' mapping files");
-    Command::new(name).about(about).after_help(examples).args([input, dialect()])
+    Command::new(name).about(about).after_help(examples).args([input, dialect(), kubernetes()])
 }
 
 pub(super) fn dialect() -> Arg {
@@ -26,6 +27,15 @@ pub(super) fn dialect() -> Arg {
         .value_parser(["auto", "none"])
         .default_value("auto")
         .help("Whether to read Config Connector's and ACK's conventions")
+}
+
+fn kubernetes() -> Arg {
+    let range = format!("from {} to {} [default: {}]", Release::OLDEST, Release::NEWEST, Release::DEFAULT);
+    Arg::new("kubernetes")
+        .long("kubernetes")
+        .value_name("1.N")
+        .value_parser(str::parse::<Release>)
+        .help(format!("The release of Kubernetes that must install the CRDs, {range}"))
 }
 
 pub(super) fn profile() -> Arg {
@@ -53,7 +63,7 @@ pub(super) fn inputs(matches: &ArgMatches) -> Vec<PathBuf> {
     matches.get_many(INPUT).into_iter().flatten().cloned().collect()
 }
 
-pub(super) fn chosen_dialect(matches: &ArgMatches) -> Dialect {
+fn chosen_dialect(matches: &ArgMatches) -> Dialect {
     if text(matches, "dialect") == "none" { Dialect::None } else { Dialect::Auto }
 }
 
@@ -66,5 +76,9 @@ pub(super) fn config(matches: &ArgMatches) -> Config {
 pub(super) fn config_for(inputs: Vec<PathBuf>, matches: &ArgMatches) -> Config {
     let mut inputs = inputs.into_iter();
     let first = Config::new(inputs.next().unwrap_or_default());
-    inputs.fold(first, Config::input).dialect(chosen_dialect(matches))
+    let config = inputs.fold(first, Config::input).dialect(chosen_dialect(matches));
+    match matches.try_get_one::<Release>("kubernetes") {
+        Ok(Some(release)) => config.kubernetes(release),
+        _ => config,
+    }
 }

@@ -1,6 +1,7 @@
 //! The `crdc` command.
 
 mod build;
+mod check;
 mod explain;
 mod export;
 mod flags;
@@ -23,6 +24,7 @@ pub fn main() -> ExitCode {
         Some(("completions", own)) => {
             cli::completions::run(command(), "crdc", own).map_err(Error::io("standard output"))
         }
+        Some(("check", own)) => check::run(own),
         Some(("generate", own)) => generate::run(own),
         Some(("build", own)) => build::run(own),
         Some(("explain", own)) => explain::run(own),
@@ -44,6 +46,6 @@ fn command() -> Command {
         .arg_required_else_help(true)
         .subcommand_required(true)
         .subcommands(linked::commands())
-        .subcommands([generate::command(), build::command(), export::command(), explain::command()])
+        .subcommands([check::command(), generate::command(), build::command(), export::command(), explain::command()])
         .subcommand(cli::completions::command())
 }

@@ -16,9 +16,15 @@ mod variables;
 mod walk;
 mod yaml;
 
+use crdc_runtime::support::Change;
+
 use crate::compiler::Checked;
 use crate::diagnostics::{Diagnostic, Error, Report};
+use crate::settings::Installing;
 use crate::tree::Tree;
+
+/// The newest of the things that policies use.
+const POLICIES_NEED: Change = Change::TwoVariableMacros;
 
 pub(crate) struct Export {
     pub yaml: String,
@@ -32,9 +38,19 @@ pub(crate) fn export(checked: &Checked) -> Result<Export, Error> {
     for crd in &checked.crds {
         bypass::report(crd, &mut report);
         for version in &crd.versions {
-            policies.extend(policy::documents(crd, version, &mut report));
+            let documents = policy::documents(crd, version, &mut report);
+            // The CRD would be installed and its policy refused, which leaves it unprotected.
+            if !documents.is_empty() && !checked.release.has(POLICIES_NEED) {
+                let since = POLICIES_NEED.since();
+                let instead = format!("on {}, enforce them with `crdc serve`", checked.release);
+                report.error(
+                    crd.at,
+                    format!("the policy for this CRD's extensions needs Kubernetes {since} or later; {instead}"),
+                );
+            }
+            policies.extend(documents);
         }
     }
     let yaml = yaml::stream(checked.crds.iter().map(|crd| &crd.plain).chain(&policies));
-    Ok(Export { yaml, warnings: report.conclude(&checked.sources)? })
+    Ok(Export { yaml, warnings: report.conclude(&checked.sources, Installing::Required)? })
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crdc_runtime::support::{Cx, Res, Val};
+use crdc_runtime::support::{Change, Cx, Res, Val};
 
 /// Takes the receiver and the arguments, and picks the overload by their types.
 pub(crate) type OnValues = for<'a> fn(&Cx<'a>, &[Val<'a>]) -> Res<'a>;
@@ -79,20 +79,68 @@ pub(crate) struct Overload {
     /// alternatives. T and K are any type, C is a comparable one, and N one that can be summed.
     pub signature: &'static str,
     pub charge: Charge,
-    /// The minor version of the first Kubernetes that takes it in a new CRD, if the default release does not.
-    pub since: Option<u32>,
+    pub formula: Formula,
+    /// What a release must have to take it in a new CRD.
+    pub needs: Option<Change>,
+}
+
+/// How the server estimates the most that a call can cost, from the sizes of its operands.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Formula {
+    Unit,
+    /// One unit, and the result is the operand.
+    Unwrapped,
+    /// By the length of the first operand.
+    Read,
+    ReadTwice,
+    /// By the length of the second.
+    ReadArgument,
+    /// By the product of the two.
+    ReadBoth,
+    /// Reads the first operand, and gives something no longer.
+    Rewrite,
+    ParseUrl,
+    /// From a string to bytes, and back.
+    Encode,
+    Decode,
+    Quote,
+    ConcatenateText,
+    ConcatenateLists,
+    Match,
+    Find,
+    Replace,
+    Split,
+    Join,
+    /// Reads each item or character once.
+    Scan,
+    /// Compares each item of one list with each of another, this many times.
+    EachPair(u8),
+    ContainsAddress,
+    ContainsNetwork,
+    Validate,
+    /// Makes a list as long as the first operand.
+    Copy,
+    Slice,
+    Range,
+    Flatten,
+    Distinct,
+    Sort,
 }
 
 pub(super) const fn fixed(signature: &'static str) -> Overload {
-    Overload { signature, charge: Charge::Fixed, since: None }
+    Overload { signature, charge: Charge::Fixed, formula: Formula::Unit, needs: None }
 }
 
 pub(super) const fn metered(signature: &'static str) -> Overload {
-    Overload { signature, charge: Charge::Metered, since: None }
+    Overload { charge: Charge::Metered, ..fixed(signature) }
 }
 
 impl Overload {
-    pub(super) const fn since(self, minor: u32) -> Self {
-        Self { since: Some(minor), ..self }
+    pub(super) const fn estimate(self, formula: Formula) -> Self {
+        Self { formula, ..self }
+    }
+
+    pub(super) const fn needs(self, change: Change) -> Self {
+        Self { needs: Some(change), ..self }
     }
 }

@@ -5,5 +5,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use declaration::{Charge, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, RegexUse};
+pub(crate) use declaration::{
+    Charge, Formula, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, RegexUse,
+};
 pub(crate) use table::Function;

@@ -1,7 +1,11 @@
-//! Every function that a rule can call: its code in the runtime, and its overloads.
+//! Every function that a rule can call: its code in the runtime, and its overloads with their costs and releases.
 
+use crdc_runtime::support::Change::{
+    FormatLibrary, ListsLibrary, NetworkLibrary, OptionalListFunctions, SemverLibrary,
+};
 use crdc_runtime::support::cel;
 
+use super::declaration::Formula::*;
 use super::declaration::Implementation::{self, *};
 use super::declaration::{Helper, OnTexts, Overload, RegexUse, fixed, metered};
 
@@ -52,9 +56,9 @@ impl Function {
 functions! {
     Add => Arithmetic(helper!(add), helper!(add_ints)), [
         fixed("+ N N -> N"),
-        metered("+ string string -> string"),
-        metered("+ bytes bytes -> bytes"),
-        fixed("+ list<T> list<T> -> list<T>"),
+        metered("+ string string -> string").estimate(ConcatenateText),
+        metered("+ bytes bytes -> bytes").estimate(ConcatenateText),
+        fixed("+ list<T> list<T> -> list<T>").estimate(ConcatenateLists),
         fixed("+ timestamp duration -> timestamp"),
         fixed("+ duration timestamp -> timestamp"),
     ];
@@ -85,94 +89,102 @@ functions! {
     ToBool => Conversion(helper!(to_bool)), [fixed("bool bool|string -> bool")];
     ToString => Conversion(helper!(to_string)), [
         fixed("string string|bool|int|uint|double|duration|timestamp|IP|CIDR -> string"),
-        metered("string bytes -> string"),
+        metered("string bytes -> string").estimate(Decode),
     ];
-    ToBytes => Conversion(helper!(to_bytes)), [metered("bytes bytes|string -> bytes")];
+    ToBytes => Conversion(helper!(to_bytes)), [metered("bytes bytes|string -> bytes").estimate(Encode)];
     ToDuration => Conversion(helper!(to_duration)), [fixed("duration duration|string -> duration")];
     ToTimestamp => Conversion(helper!(to_timestamp)), [fixed("timestamp timestamp|string|int -> timestamp")];
-    ToDyn => Conversion(helper!(to_dyn)), [fixed("dyn T -> dyn")];
+    ToDyn => Conversion(helper!(to_dyn)), [fixed("dyn T -> dyn").estimate(Unwrapped)];
     TypeOf => Plain(helper!(type_of)), [fixed("type T -> type")];
 
     Size => Size(helper!(size)), [
         fixed("size string|bytes|list<T>|map<K,T> -> int"),
         fixed(".size string|bytes|list<T>|map<K,T> -> int"),
     ];
-    Contains => TextTest(on_texts!(contains)), [metered(".contains string string -> bool")];
-    StartsWith => TextTest(on_texts!(starts_with)), [metered(".startsWith string string -> bool")];
-    EndsWith => TextTest(on_texts!(ends_with)), [metered(".endsWith string string -> bool")];
+    Contains => TextTest(on_texts!(contains)), [metered(".contains string string -> bool").estimate(ReadBoth)];
+    StartsWith => TextTest(on_texts!(starts_with)), [
+        metered(".startsWith string string -> bool").estimate(ReadArgument),
+    ];
+    EndsWith => TextTest(on_texts!(ends_with)), [metered(".endsWith string string -> bool").estimate(ReadArgument)];
     Matches => Regex(helper!(matches), RegexUse::Matches), [
         metered("matches string string -> bool"),
-        metered(".matches string string -> bool"),
+        metered(".matches string string -> bool").estimate(Match),
     ];
-    Find => Regex(helper!(find), RegexUse::Find), [metered(".find string string -> string")];
+    Find => Regex(helper!(find), RegexUse::Find), [metered(".find string string -> string").estimate(Find)];
     FindAll => Regex(helper!(find_all), RegexUse::FindAll), [
-        metered(".findAll string string -> list<string>"),
-        metered(".findAll string string int -> list<string>"),
+        metered(".findAll string string -> list<string>").estimate(Find),
+        metered(".findAll string string int -> list<string>").estimate(Find),
     ];
 
     CharAt => Plain(helper!(char_at)), [fixed(".charAt string int -> string")];
     IndexOf => Plain(helper!(index_of)), [
-        metered(".indexOf string string -> int"),
-        metered(".indexOf string string int -> int"),
-        metered(".indexOf list<T> T -> int"),
+        metered(".indexOf string string -> int").estimate(Scan),
+        metered(".indexOf string string int -> int").estimate(Scan),
+        metered(".indexOf list<T> T -> int").estimate(Scan),
     ];
     LastIndexOf => Plain(helper!(last_index_of)), [
-        metered(".lastIndexOf string string -> int"),
-        metered(".lastIndexOf string string int -> int"),
-        metered(".lastIndexOf list<T> T -> int"),
+        metered(".lastIndexOf string string -> int").estimate(Scan),
+        metered(".lastIndexOf string string int -> int").estimate(Scan),
+        metered(".lastIndexOf list<T> T -> int").estimate(Scan),
     ];
-    LowerAscii => Plain(helper!(lower_ascii)), [metered(".lowerAscii string -> string")];
-    UpperAscii => Plain(helper!(upper_ascii)), [metered(".upperAscii string -> string")];
+    LowerAscii => Plain(helper!(lower_ascii)), [metered(".lowerAscii string -> string").estimate(Rewrite)];
+    UpperAscii => Plain(helper!(upper_ascii)), [metered(".upperAscii string -> string").estimate(Rewrite)];
     Replace => Plain(helper!(replace)), [
-        metered(".replace string string string -> string"),
-        metered(".replace string string string int -> string"),
+        metered(".replace string string string -> string").estimate(Replace),
+        metered(".replace string string string int -> string").estimate(Replace),
     ];
     Split => Plain(helper!(split)), [
-        metered(".split string string -> list<string>"),
-        metered(".split string string int -> list<string>"),
+        metered(".split string string -> list<string>").estimate(Split),
+        metered(".split string string int -> list<string>").estimate(Split),
     ];
     Substring => Plain(helper!(substring)), [
-        metered(".substring string int -> string"),
-        metered(".substring string int int -> string"),
+        metered(".substring string int -> string").estimate(Rewrite),
+        metered(".substring string int int -> string").estimate(Rewrite),
     ];
-    Trim => Plain(helper!(trim)), [metered(".trim string -> string")];
+    Trim => Plain(helper!(trim)), [metered(".trim string -> string").estimate(Rewrite)];
     Join => Plain(helper!(join)), [
-        metered(".join list<string> -> string"),
-        metered(".join list<string> string -> string"),
+        metered(".join list<string> -> string").estimate(Join),
+        metered(".join list<string> string -> string").estimate(Join),
     ];
-    Format => Plain(helper!(format)), [metered(".format string list<dyn> -> string")];
-    Quote => Plain(helper!(quote)), [metered("strings.quote string -> string")];
+    Format => Plain(helper!(format)), [metered(".format string list<dyn> -> string").estimate(Read)];
+    Quote => Plain(helper!(quote)), [metered("strings.quote string -> string").estimate(Quote)];
 
-    IsSorted => Plain(helper!(is_sorted)), [metered(".isSorted list<C> -> bool")];
-    Sum => Plain(helper!(sum)), [metered(".sum list<N> -> N")];
-    Min => Plain(helper!(min)), [metered(".min list<C> -> C")];
-    Max => Plain(helper!(max)), [metered(".max list<C> -> C")];
-    SetsContain => Plain(helper!(sets_contain)), [fixed("sets.contains list<T> list<T> -> bool")];
-    SetsEquivalent => Plain(helper!(sets_equivalent)), [fixed("sets.equivalent list<T> list<T> -> bool")];
-    SetsIntersect => Plain(helper!(sets_intersect)), [fixed("sets.intersects list<T> list<T> -> bool")];
-    Sort => Plain(helper!(sort)), [fixed(".sort list<C> -> list<C>").since(35)];
-    Distinct => Plain(helper!(distinct)), [fixed(".distinct list<T> -> list<T>").since(35)];
-    Reverse => Plain(helper!(reverse)), [fixed(".reverse list<T> -> list<T>").since(35)];
-    Slice => Plain(helper!(slice)), [fixed(".slice list<T> int int -> list<T>").since(35)];
-    Flatten => Plain(helper!(flatten)), [
-        fixed(".flatten list<list<T>> -> list<T>").since(35),
-        fixed(".flatten list<dyn> int -> list<dyn>").since(35),
+    IsSorted => Plain(helper!(is_sorted)), [metered(".isSorted list<C> -> bool").estimate(Scan)];
+    Sum => Plain(helper!(sum)), [metered(".sum list<N> -> N").estimate(Scan)];
+    Min => Plain(helper!(min)), [metered(".min list<C> -> C").estimate(Scan)];
+    Max => Plain(helper!(max)), [metered(".max list<C> -> C").estimate(Scan)];
+    SetsContain => Plain(helper!(sets_contain)), [fixed("sets.contains list<T> list<T> -> bool").estimate(EachPair(1))];
+    SetsEquivalent => Plain(helper!(sets_equivalent)), [
+        fixed("sets.equivalent list<T> list<T> -> bool").estimate(EachPair(2)),
     ];
-    Range => Plain(helper!(range)), [fixed("lists.range int -> list<int>").since(35)];
+    SetsIntersect => Plain(helper!(sets_intersect)), [
+        fixed("sets.intersects list<T> list<T> -> bool").estimate(EachPair(1)),
+    ];
+    Sort => Plain(helper!(sort)), [fixed(".sort list<C> -> list<C>").estimate(Sort).needs(ListsLibrary)];
+    Distinct => Plain(helper!(distinct)), [
+        fixed(".distinct list<T> -> list<T>").estimate(Distinct).needs(ListsLibrary),
+    ];
+    Reverse => Plain(helper!(reverse)), [fixed(".reverse list<T> -> list<T>").estimate(Copy).needs(ListsLibrary)];
+    Slice => Plain(helper!(slice)), [fixed(".slice list<T> int int -> list<T>").estimate(Slice).needs(ListsLibrary)];
+    Flatten => Plain(helper!(flatten)), [
+        fixed(".flatten list<list<T>> -> list<T>").estimate(Flatten).needs(ListsLibrary),
+        fixed(".flatten list<dyn> int -> list<dyn>").estimate(Flatten).needs(ListsLibrary),
+    ];
+    Range => Plain(helper!(range)), [fixed("lists.range int -> list<int>").estimate(Range).needs(ListsLibrary)];
 
     OptionalOf => Plain(helper!(optional_of)), [fixed("optional.of T -> optional<T>")];
     OptionalOfNonZero => Plain(helper!(optional_of_non_zero)), [fixed("optional.ofNonZeroValue T -> optional<T>")];
     OptionalNone => Plain(helper!(optional_none)), [fixed("optional.none -> optional<T>")];
     UnwrapOptionals => Plain(helper!(unwrap_optionals)), [
-        fixed("optional.unwrap list<optional<T>> -> list<T>"),
-        fixed(".unwrapOpt list<optional<T>> -> list<T>"),
+        fixed("optional.unwrap list<optional<T>> -> list<T>").needs(OptionalListFunctions),
+        fixed(".unwrapOpt list<optional<T>> -> list<T>").needs(OptionalListFunctions),
     ];
     HasValue => Plain(helper!(has_value)), [fixed(".hasValue optional<T> -> bool")];
     Value => Plain(helper!(value)), [fixed(".value optional<T> -> T")];
     OrOptional => Fallback(on_fallback!(or_optional)), [metered(".or optional<T> optional<T> -> optional<T>")];
     OrValue => Fallback(on_fallback!(or_value)), [metered(".orValue optional<T> T -> T")];
-    First => Plain(helper!(first)), [fixed(".first list<T> -> optional<T>")];
-    Last => Plain(helper!(last)), [fixed(".last list<T> -> optional<T>")];
+    First => Plain(helper!(first)), [fixed(".first list<T> -> optional<T>").needs(OptionalListFunctions)];
+    Last => Plain(helper!(last)), [fixed(".last list<T> -> optional<T>").needs(OptionalListFunctions)];
 
     GetFullYear => TimePart(helper!(get_full_year)), [
         fixed(".getFullYear timestamp -> int"),
@@ -216,7 +228,7 @@ functions! {
     ];
 
     IsUrl => Plain(helper!(is_url)), [fixed("isURL string -> bool")];
-    Url => Plain(helper!(url)), [metered("url string -> URL")];
+    Url => Plain(helper!(url)), [metered("url string -> URL").estimate(ParseUrl)];
     GetScheme => Plain(helper!(get_scheme)), [fixed(".getScheme URL -> string")];
     GetHost => Plain(helper!(get_host)), [fixed(".getHost URL -> string")];
     GetHostname => Plain(helper!(get_hostname)), [fixed(".getHostname URL -> string")];
@@ -224,25 +236,35 @@ functions! {
     GetEscapedPath => Plain(helper!(get_escaped_path)), [fixed(".getEscapedPath URL -> string")];
     GetQuery => Plain(helper!(get_query)), [fixed(".getQuery URL -> map<string,list<string>>")];
 
-    IsIp => Plain(helper!(is_ip)), [metered("isIP string -> bool")];
-    Ip => Plain(helper!(ip)), [metered("ip string -> IP")];
-    IsCanonical => Plain(helper!(is_canonical)), [metered("ip.isCanonical string -> bool")];
-    Family => Plain(helper!(family)), [fixed(".family IP -> int")];
-    IsUnspecified => Plain(helper!(is_unspecified)), [fixed(".isUnspecified IP -> bool")];
-    IsLoopback => Plain(helper!(is_loopback)), [fixed(".isLoopback IP -> bool")];
-    IsLinkLocalMulticast => Plain(helper!(is_link_local_multicast)), [fixed(".isLinkLocalMulticast IP -> bool")];
-    IsLinkLocalUnicast => Plain(helper!(is_link_local_unicast)), [fixed(".isLinkLocalUnicast IP -> bool")];
-    IsGlobalUnicast => Plain(helper!(is_global_unicast)), [fixed(".isGlobalUnicast IP -> bool")];
-    IsCidr => Plain(helper!(is_cidr)), [metered("isCIDR string -> bool")];
-    Cidr => Plain(helper!(cidr)), [metered("cidr string -> CIDR")];
-    IpOfNetwork => Plain(helper!(ip_of_network)), [fixed(".ip CIDR -> IP")];
-    ContainsIp => Plain(helper!(contains_ip)), [metered(".containsIP CIDR IP|string -> bool")];
-    ContainsCidr => Plain(helper!(contains_cidr)), [fixed(".containsCIDR CIDR CIDR|string -> bool")];
-    Masked => Plain(helper!(masked)), [fixed(".masked CIDR -> CIDR")];
-    PrefixLength => Plain(helper!(prefix_length)), [fixed(".prefixLength CIDR -> int")];
+    IsIp => Plain(helper!(is_ip)), [metered("isIP string -> bool").estimate(Read).needs(NetworkLibrary)];
+    Ip => Plain(helper!(ip)), [metered("ip string -> IP").estimate(Read).needs(NetworkLibrary)];
+    IsCanonical => Plain(helper!(is_canonical)), [
+        metered("ip.isCanonical string -> bool").estimate(ReadTwice).needs(NetworkLibrary),
+    ];
+    Family => Plain(helper!(family)), [fixed(".family IP -> int").needs(NetworkLibrary)];
+    IsUnspecified => Plain(helper!(is_unspecified)), [fixed(".isUnspecified IP -> bool").needs(NetworkLibrary)];
+    IsLoopback => Plain(helper!(is_loopback)), [fixed(".isLoopback IP -> bool").needs(NetworkLibrary)];
+    IsLinkLocalMulticast => Plain(helper!(is_link_local_multicast)), [
+        fixed(".isLinkLocalMulticast IP -> bool").needs(NetworkLibrary),
+    ];
+    IsLinkLocalUnicast => Plain(helper!(is_link_local_unicast)), [
+        fixed(".isLinkLocalUnicast IP -> bool").needs(NetworkLibrary),
+    ];
+    IsGlobalUnicast => Plain(helper!(is_global_unicast)), [fixed(".isGlobalUnicast IP -> bool").needs(NetworkLibrary)];
+    IsCidr => Plain(helper!(is_cidr)), [metered("isCIDR string -> bool").estimate(Read).needs(NetworkLibrary)];
+    Cidr => Plain(helper!(cidr)), [metered("cidr string -> CIDR").estimate(Read).needs(NetworkLibrary)];
+    IpOfNetwork => Plain(helper!(ip_of_network)), [fixed(".ip CIDR -> IP").needs(NetworkLibrary)];
+    ContainsIp => Plain(helper!(contains_ip)), [
+        metered(".containsIP CIDR IP|string -> bool").estimate(ContainsAddress).needs(NetworkLibrary),
+    ];
+    ContainsCidr => Plain(helper!(contains_cidr)), [
+        fixed(".containsCIDR CIDR CIDR|string -> bool").estimate(ContainsNetwork).needs(NetworkLibrary),
+    ];
+    Masked => Plain(helper!(masked)), [fixed(".masked CIDR -> CIDR").needs(NetworkLibrary)];
+    PrefixLength => Plain(helper!(prefix_length)), [fixed(".prefixLength CIDR -> int").needs(NetworkLibrary)];
 
-    IsQuantity => Plain(helper!(is_quantity)), [metered("isQuantity string -> bool")];
-    Quantity => Plain(helper!(quantity)), [metered("quantity string -> Quantity")];
+    IsQuantity => Plain(helper!(is_quantity)), [metered("isQuantity string -> bool").estimate(Read)];
+    Quantity => Plain(helper!(quantity)), [metered("quantity string -> Quantity").estimate(Read)];
     Sign => Plain(helper!(sign)), [fixed("sign Quantity -> int")];
     IsInteger => Plain(helper!(is_integer)), [fixed(".isInteger Quantity -> bool")];
     AsInteger => Plain(helper!(as_integer)), [fixed(".asInteger Quantity -> int")];
@@ -263,14 +285,21 @@ functions! {
     ];
 
     IsSemver => Plain(helper!(is_semver)), [
-        metered("isSemver string -> bool"),
-        metered("isSemver string bool -> bool"),
+        metered("isSemver string -> bool").estimate(Read).needs(SemverLibrary),
+        metered("isSemver string bool -> bool").estimate(Read).needs(SemverLibrary),
     ];
-    Semver => Plain(helper!(semver)), [metered("semver string -> Semver"), metered("semver string bool -> Semver")];
-    Major => Plain(helper!(major)), [fixed(".major Semver -> int")];
-    Minor => Plain(helper!(minor)), [fixed(".minor Semver -> int")];
-    Patch => Plain(helper!(patch)), [fixed(".patch Semver -> int")];
+    Semver => Plain(helper!(semver)), [
+        metered("semver string -> Semver").estimate(Read).needs(SemverLibrary),
+        metered("semver string bool -> Semver").estimate(Read).needs(SemverLibrary),
+    ];
+    Major => Plain(helper!(major)), [fixed(".major Semver -> int").needs(SemverLibrary)];
+    Minor => Plain(helper!(minor)), [fixed(".minor Semver -> int").needs(SemverLibrary)];
+    Patch => Plain(helper!(patch)), [fixed(".patch Semver -> int").needs(SemverLibrary)];
 
-    NamedFormat => Plain(helper!(named_format)), [fixed("format.named string -> optional<Format>")];
-    Validate => Plain(helper!(validate)), [metered(".validate Format string -> optional<list<string>>")];
+    NamedFormat => Plain(helper!(named_format)), [
+        fixed("format.named string -> optional<Format>").needs(FormatLibrary),
+    ];
+    Validate => Plain(helper!(validate)), [
+        metered(".validate Format string -> optional<list<string>>").estimate(Validate).needs(FormatLibrary),
+    ];
 }

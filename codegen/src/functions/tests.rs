@@ -4,6 +4,7 @@ use std::path::Path;
 use super::Function;
 use crate::Config;
 use crate::model::Typed;
+use crate::settings::Installing;
 
 fn collect_calls(typed: &Typed, called: &mut BTreeSet<Function>) {
     let operands: Vec<&Typed> = match typed {
@@ -33,7 +34,7 @@ fn collect_calls(typed: &Typed, called: &mut BTreeSet<Function>) {
 #[test]
 fn every_function_is_called_in_a_recorded_case() {
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance/cases");
-    let checked = Config::new(cases).analyze().unwrap();
+    let checked = Config::new(cases).analyze(Installing::Assumed).unwrap();
     let mut called = BTreeSet::new();
     for version in checked.crds.iter().flat_map(|crd| &crd.versions) {
         version.schema.walk(&mut |_, schema| {

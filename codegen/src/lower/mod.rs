@@ -7,8 +7,8 @@ mod metadata;
 mod overlay;
 mod view;
 
-use crate::Dialect;
 use crate::diagnostics::{Report, Sources};
+use crate::dialect::Dialect;
 use crate::load::Documents;
 use crate::tree::Tree;
 

@@ -8,6 +8,7 @@ use crate::functions::{Charge, Function};
 
 /// A rule, a `messageExpression` or a reference's `when`.
 pub(crate) struct Program {
+    pub at: Place,
     /// Trimmed.
     pub source: String,
     pub typed: Typed,

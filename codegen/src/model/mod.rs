@@ -85,6 +85,8 @@ pub(crate) struct Schema {
     pub at: Place,
     pub description: String,
     pub ty: Type,
+    /// What `type` says, which `x-kubernetes-int-or-string` overrides in `ty`. A CRD's own checks go by this one.
+    pub stated_ty: Type,
     /// As written, known to the server or not.
     pub format: String,
     pub nullable: bool,
@@ -102,6 +104,7 @@ pub(crate) struct Schema {
     pub list: ListKind,
     /// An object that server-side apply replaces whole.
     pub atomic: bool,
+    pub declares_list_type: bool,
 
     pub enumeration: Vec<Tree>,
     pub length: Range,
@@ -151,18 +154,31 @@ impl Schema {
 
     /// The schema that rules see for a property. A resource has its type fields and names, declared or not.
     pub fn visible_property(&self, name: &str) -> Option<&Schema> {
-        let is_implied = || self.resource && !self.declares_identity();
         match name {
-            "apiVersion" | "kind" if is_implied() => Some(&STRING),
-            "metadata" if is_implied() => Some(&METADATA),
+            "apiVersion" | "kind" if self.implies_identity() => Some(&STRING),
+            "metadata" if self.implies_identity() => Some(&METADATA),
             _ => self.property(name).filter(|property| !property.marks_only),
         }
     }
 
-    fn declares_identity(&self) -> bool {
+    /// The names that [`Schema::visible_property`] may know, each once.
+    pub fn visible_names(&self) -> impl Iterator<Item = &str> {
+        let identity: &[&str] = if self.resource { &["apiVersion", "kind", "metadata"] } else { &[] };
+        let implied = identity.iter().copied().filter(|name| self.property(name).is_none());
+        self.properties.iter().map(|(name, _)| name.as_str()).chain(implied)
+    }
+
+    /// Whether this is a resource that leaves out any of its type fields and names.
+    pub fn implies_identity(&self) -> bool {
         let declares = |schema: &Schema, names: [&str; 2]| names.iter().all(|name| schema.property(name).is_some());
-        declares(self, ["apiVersion", "kind"])
-            && self.property("metadata").is_some_and(|metadata| declares(metadata, ["name", "generateName"]))
+        let declares_names = |metadata| declares(metadata, ["name", "generateName"]);
+        self.resource
+            && !(declares(self, ["apiVersion", "kind"]) && self.property("metadata").is_some_and(declares_names))
+    }
+
+    /// Whether it has `additionalProperties` of any sort.
+    pub fn is_map(&self) -> bool {
+        !matches!(self.additional, Additional::Unset)
     }
 
     pub fn property(&self, name: &str) -> Option<&Schema> {

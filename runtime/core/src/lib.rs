@@ -34,6 +34,7 @@ mod kind;
 mod metadata;
 mod path;
 pub mod references;
+mod release;
 mod review;
 #[allow(missing_docs, reason = "for generated code")]
 mod scale;
@@ -54,6 +55,7 @@ mod verdict;
 pub use k8s_openapi;
 #[cfg(feature = "types")]
 pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+pub use release::{Release, UnknownRelease};
 #[cfg(feature = "types")]
 pub use types::{
     Condition, ConditionStatus, Conditions, DefaultError, IntOrString, Json, JsonObject, Misfit, Unfit, UnfitEntry,
@@ -120,6 +122,7 @@ pub mod support {
     pub use crate::keywords::{Bound, Check, Junctor, Member, Pattern, Type, UNBOUNDED};
     pub use crate::kind::Kind;
     pub use crate::path::steps;
+    pub use crate::release::Change;
     pub use crate::scale::Scale;
     pub use crate::shape::Presence::{Defaulted, Optional, Required};
     pub use crate::shape::{

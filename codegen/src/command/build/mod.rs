@@ -40,17 +40,18 @@ pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
 fn program(matches: &ArgMatches) -> Result<PathBuf, Error> {
     let profile = if flags::text(matches, "profile") == "dev" { Profile::Dev } else { Profile::Release };
     let settings = Settings::new(profile, matches.get_one("target").cloned());
-    let dialect = flags::chosen_dialect(matches);
+    let config = flags::config(matches);
+    let front_half = config.settings(config.installing())?;
     let files = load::read(load::files(&flags::inputs(matches))?)?;
 
     let cache = Cache::open()?;
-    let key = digest((&files, dialect, &settings, own_identity().ok()));
+    let key = digest((&files, front_half, &settings, own_identity().ok()));
     if let Some((program, warnings)) = cache.find(&key) {
         warnings.lines().for_each(say);
         return Ok(program);
     }
 
-    let checked = compiler::analyze(files, dialect)?;
+    let checked = compiler::analyze(files, front_half)?;
     let warnings = checked.warning_texts().join("\n");
     warnings.lines().for_each(say);
     let sources = emit::sources(&plan::plan(&checked.crds, None), Root::Program);

@@ -196,6 +196,11 @@ pub(super) fn is_pattern_space(c: char) -> bool {
     c.is_ascii_whitespace()
 }
 
+/// Go's `unicode.IsPrint`.
+pub fn is_printable(character: char) -> bool {
+    if character.is_ascii() { !character.is_ascii_control() } else { category(character) != Category::Unprintable }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

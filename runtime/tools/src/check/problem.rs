@@ -57,6 +57,8 @@ pub enum Code {
     Syntax,
     /// A file that the system would not let the program read.
     Unreadable,
+    /// Something that `crdc check` found in a CRD, such as `refused` or the name of a lint.
+    Definition(&'static str),
 }
 
 impl Code {
@@ -73,6 +75,7 @@ impl Code {
             Self::RulesNotChecked => "rules-not-checked",
             Self::Syntax => "syntax",
             Self::Unreadable => "unreadable",
+            Self::Definition(name) => name,
         }
     }
 }

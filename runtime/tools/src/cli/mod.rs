@@ -11,6 +11,9 @@
 pub mod completions;
 mod console;
 mod dashes;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod findings;
 mod input;
 mod json;
 mod report;

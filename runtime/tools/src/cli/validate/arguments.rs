@@ -41,7 +41,7 @@ pub fn command() -> Command {
         .args(checking().map(|flag| flag.help_heading("Checking")))
         .args(updates().map(|flag| flag.help_heading("Updates")))
         .args(skipping().map(|flag| flag.help_heading("Skipping")))
-        .args(output().map(|flag| flag.help_heading("Output")))
+        .args(output_flags().map(|flag| flag.help_heading("Output")))
         .args(["schema-location", "kubernetes-version", "cache"].map(meaningless))
 }
 
@@ -103,7 +103,7 @@ fn skipping() -> [Arg; 6] {
     ]
 }
 
-fn output() -> [Arg; 4] {
+pub(in crate::cli) fn output_flags() -> [Arg; 4] {
     [
         single("output", "FORMAT", "The report's format")
             .short('o')
@@ -126,10 +126,30 @@ pub(super) struct Options {
     pub old_revision: Option<String>,
     ignored_files: Vec<Arc<Regex>>,
     pub allow_empty: bool,
+    pub appearance: Appearance,
+}
+
+/// What the flags of [`output_flags`] say.
+pub(in crate::cli) struct Appearance {
     pub format: ReportFormat,
     pub verbose: bool,
     pub summary: bool,
     pub color: bool,
+}
+
+impl Appearance {
+    pub fn new(matches: &ArgMatches) -> Self {
+        Self {
+            format: matches.get_one("output").copied().unwrap_or(ReportFormat::Text),
+            verbose: matches.get_flag("verbose"),
+            summary: matches.get_flag("summary"),
+            color: match matches.get_one::<String>("color").map(String::as_str) {
+                Some("always") => true,
+                Some("never") => false,
+                _ => is_capable_terminal(&io::stdout()) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            },
+        }
+    }
 }
 
 impl Options {
@@ -145,14 +165,7 @@ impl Options {
             old_revision: text("old-git").map(str::to_owned),
             ignored_files: all(matches, "ignore-filename-pattern"),
             allow_empty: matches.get_flag("allow-empty"),
-            format: matches.get_one("output").copied().unwrap_or(ReportFormat::Text),
-            verbose: matches.get_flag("verbose"),
-            summary: matches.get_flag("summary"),
-            color: match text("color") {
-                Some("always") => true,
-                Some("never") => false,
-                _ => is_capable_terminal(&io::stdout()) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-            },
+            appearance: Appearance::new(matches),
         }
     }
 
@@ -162,7 +175,7 @@ impl Options {
 
     /// Whether the report names objects about which there is nothing to say.
     pub fn lists_everything(&self) -> bool {
-        self.verbose || matches!(self.format, ReportFormat::Junit | ReportFormat::Tap)
+        self.appearance.verbose || matches!(self.appearance.format, ReportFormat::Junit | ReportFormat::Tap)
     }
 }
 

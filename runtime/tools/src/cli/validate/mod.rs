@@ -13,6 +13,7 @@ use clap::ArgMatches;
 use crdc_core::Validator;
 
 pub use arguments::command;
+pub(super) use arguments::{Appearance, output_flags};
 
 use super::console::{TROUBLE, WRONG_INPUT, say, unless_pipe_closed};
 use super::input;
@@ -32,12 +33,14 @@ pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Re
     let inputs = input::discover(&options.paths, |path| options.ignores(path));
     let job = Job { catalog: Catalog::new(validator), options: &options, old, inputs: &inputs };
     let harvest = schedule::check_all(&job)?;
-    let report = Report::new(&inputs, harvest.entries, harvest.unlisted, options.verbose);
+    let report = Report::new(&inputs, harvest.entries, harvest.unlisted, options.appearance.verbose);
 
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     // The verdict stands even if nobody reads the report.
-    unless_pipe_closed(options.format.write(&report, options.color, &mut out).and_then(|()| out.flush()))?;
-    if options.summary && !options.format.has_summary_line() {
+    unless_pipe_closed(
+        options.appearance.format.write(&report, options.appearance.color, &mut out).and_then(|()| out.flush()),
+    )?;
+    if options.appearance.summary && !options.appearance.format.has_summary_line() {
         say(report.summary());
     }
     for error in &unreadable {
