@@ -13,25 +13,31 @@ const MOST_SCHEMA_BYTES_FOR_MACRO: usize = 400 << 10;
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=CRDC_BENCH_SUITES");
     let out = env::var("OUT_DIR")?;
-    let (mut items, mut suites) = (String::new(), String::new());
+    let mut items = String::new();
+    let mut suites = String::new();
     for (number, folder) in env::split_paths(&env::var_os("CRDC_BENCH_SUITES").unwrap_or("..".into())).enumerate() {
-        let (module, flags) = (format!("suite_{number}"), fs::read_to_string(folder.join("flags")).unwrap_or_default());
+        let module = format!("suite_{number}");
+        let flags = fs::read_to_string(folder.join("flags")).unwrap_or_default();
         let dialect = if flags.contains("--dialect none") { crdc::Dialect::None } else { crdc::Dialect::Auto };
         let config = crdc::Config::new(folder.join("crds")).dialect(dialect);
         config.clone().validators_only().out_name(&module).build()?;
         writeln!(items, "mod {module} {{ include!(\"{out}/{module}/mod.rs\"); }}")?;
 
         let schemas = schemas(&config)?;
-        let (text, path) = (serde_json::to_string(&schemas)?, Path::new(&out).join(format!("{module}.json")));
-        fs::write(&path, &text)?;
-        let (mut macros, mut distinct) = (String::new(), Vec::new());
+        let path = Path::new(&out).join(format!("{module}.json"));
+        fs::write(&path, serde_json::to_string(&schemas)?)?;
+        let mut macros = String::new();
+        let mut distinct = Vec::new();
         for schema in schemas.iter().map(|kind| kind["schema"].to_string()) {
             let position = distinct.iter().position(|known| *known == schema).unwrap_or(distinct.len());
-            distinct.extend((position == distinct.len()).then_some(schema));
+            if position == distinct.len() {
+                distinct.push(schema);
+            }
             write!(macros, "Macro{number}x{position}::is_valid,")?;
         }
         if distinct.iter().map(String::len).sum::<usize>() > MOST_SCHEMA_BYTES_FOR_MACRO {
-            (macros, distinct) = Default::default();
+            macros.clear();
+            distinct.clear();
         }
         for (position, schema) in distinct.iter().enumerate() {
             let options = "draft = Draft4, methods = { validate = false, iter_errors = false, evaluate = false }";
@@ -42,7 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         write!(
             suites,
-            "Compiled {{ folder: {folder:?}, validator: &{module}::VALIDATOR, schemas: {path:?}, macros: &[{macros}] }},"
+            "Compiled {{ folder: {folder:?}, dialect: crdc::Dialect::{dialect:?}, validator: &{module}::VALIDATOR, schemas: {path:?}, macros: &[{macros}] }},"
         )?;
     }
     Ok(fs::write(

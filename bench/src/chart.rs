@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::measure::Comparison;
-use crate::verdicts::ADMITTED;
+use crate::verdicts::{ADMITTED, PARSER};
 
 const LABELS: f64 = 200.0;
 const BARS: f64 = 420.0;
@@ -12,18 +12,21 @@ const LINE: f64 = 20.0;
 pub fn draw(all: &[Comparison]) -> String {
     let shown: Vec<_> = all.iter().filter(|comparison| comparison.measure == ADMITTED).collect();
     // The scale ends past the parser's bar; the interpreter's would leave the others no room.
-    let scale = BARS / shown.iter().map(|comparison| comparison.rows[1].micros * 1.6).fold(0.0, f64::max);
-    let (mut body, mut y) = (String::new(), LINE * 1.2);
+    let parsing = shown.iter().flat_map(|comparison| &comparison.rows).filter(|row| row.name == PARSER);
+    let scale = BARS / parsing.map(|row| row.micros * 1.6).fold(0.0, f64::max);
+    let mut body = String::new();
+    let mut y = LINE * 1.2;
     let _ =
         writeln!(body, r#"<text x="10" y="{y}">Microseconds for one admitted object; a pale bar is cut off</text>"#);
     for comparison in shown {
         y += LINE * 1.5;
         let suite = comparison.suite.replace('&', "&amp;").replace('<', "&lt;");
         let _ = writeln!(body, r#"<text x="10" y="{y}" font-weight="bold">{suite}</text>"#);
-        for (position, row) in comparison.rows.iter().enumerate() {
+        for row in &comparison.rows {
             y += LINE;
-            let (width, top) = ((row.micros * scale).min(BARS), y - 12.0);
-            let colour = if position == 0 {
+            let width = (row.micros * scale).min(BARS);
+            let top = y - 12.0;
+            let colour = if row.is_crdc() {
                 "#1f6feb"
             } else if width < BARS {
                 "#8b949e"

@@ -2,6 +2,7 @@
 
 mod admission;
 mod chart;
+mod cold;
 mod manifests;
 mod measure;
 mod suite;
@@ -11,10 +12,8 @@ use std::process::ExitCode;
 
 use crdc_runtime::Validator;
 use measure::Comparison;
-use suite::{COMPILED, Suite};
+use suite::{CHILD, COMPILED, Suite};
 
-/// Makes this program a validator's command line: that of the suite with this number, or of no kinds at all.
-const CHILD: &str = "CRDC_BENCH_CHILD";
 const USAGE: &str = "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--verdicts-only]";
 
 fn main() -> ExitCode {
@@ -22,10 +21,14 @@ fn main() -> ExitCode {
         static NO_KINDS: Validator = Validator::new(&[]);
         return match role.as_str() {
             manifests::PEER => manifests::parse_with_peer(),
+            cold::COMMAND => crdc::command::main(),
+            cold::METER => cold::meter(),
             _ => crdc_runtime::cli::main(role.parse().map_or(&NO_KINDS, |number: usize| COMPILED[number].validator)),
         };
     }
-    let (mut json, mut chart, mut whole_programs) = (false, None, true);
+    let mut json = false;
+    let mut chart = None;
+    let mut whole_programs = true;
     for flag in std::env::args().skip(1) {
         match (flag.as_str(), flag.strip_prefix("--chart=")) {
             ("--json", _) => json = true,
@@ -42,10 +45,13 @@ fn main() -> ExitCode {
         let suite = Suite::load(number, compiled);
         let mut comparisons = verdicts::compare(&suite);
         if whole_programs {
+            comparisons.push(cold::compare(&suite));
             comparisons.extend(manifests::compare(&suite));
             comparisons.push(admission::compare(&suite));
         }
-        comparisons.iter().filter(|_| !json).for_each(|comparison| println!("{comparison}"));
+        if !json {
+            comparisons.iter().for_each(|comparison| println!("{comparison}"));
+        }
         all.extend(comparisons);
     }
     if json {
@@ -54,7 +60,7 @@ fn main() -> ExitCode {
     if let Some(path) = chart {
         std::fs::write(path, chart::draw(&all)).expect("the chart can be written");
     }
-    let did_the_work = all.iter().all(|comparison| comparison.rows[0].agreed == Some(comparison.objects));
+    let did_the_work = all.iter().all(Comparison::crdc_agrees);
     if !did_the_work {
         eprintln!("error: crdc's verdicts differ from the suite's");
     }

@@ -13,6 +13,19 @@ pub struct Row {
     /// For one object, in the fastest round.
     pub micros: f64,
     pub agreed: Option<usize>,
+    /// Of a whole process.
+    pub peak_bytes: Option<u64>,
+}
+
+impl Row {
+    /// Before any round.
+    pub fn new(name: &'static str, agreed: Option<usize>) -> Self {
+        Self { name, micros: f64::MAX, agreed, peak_bytes: None }
+    }
+
+    pub fn is_crdc(&self) -> bool {
+        self.name.starts_with("crdc")
+    }
 }
 
 /// The first row is crdc.
@@ -33,8 +46,7 @@ pub fn interleave(
     mut contenders: Vec<(&'static str, Pass<'_>)>,
 ) -> Comparison {
     const TURN: Duration = Duration::from_millis(20);
-    let mut rows: Vec<_> =
-        contenders.iter_mut().map(|(name, pass)| Row { name, micros: f64::MAX, agreed: pass() }).collect();
+    let mut rows: Vec<_> = contenders.iter_mut().map(|(name, pass)| Row::new(name, pass())).collect();
     for _ in 0..rounds {
         for (row, (_, pass)) in rows.iter_mut().zip(&mut contenders) {
             let turn = Instant::now();
@@ -53,8 +65,13 @@ impl Comparison {
         row.micros / self.rows[0].micros
     }
 
+    /// Whether each of crdc's rows that gives verdicts gave all of the suite's.
+    pub fn crdc_agrees(&self) -> bool {
+        self.rows.iter().filter(|row| row.is_crdc()).all(|row| row.agreed.is_none_or(|agreed| agreed == self.objects))
+    }
+
     pub fn to_json(&self) -> Value {
-        let row = |row: &Row| json!({"name": row.name, "microseconds": row.micros, "timesCrdc": self.ratio(row), "verdictsAgreed": row.agreed});
+        let row = |row: &Row| json!({"name": row.name, "microseconds": row.micros, "timesCrdc": self.ratio(row), "verdictsAgreed": row.agreed, "peakBytes": row.peak_bytes});
         json!({"suite": self.suite, "measure": self.measure, "objects": self.objects, "rows": self.rows.iter().map(row).collect::<Value>()})
     }
 }
@@ -64,7 +81,8 @@ impl fmt::Display for Comparison {
         writeln!(f, "{}: {} ({})", self.suite, self.measure, self.objects)?;
         self.rows.iter().try_for_each(|row| {
             let agreed = row.agreed.map(|agreed| format!("  {agreed} verdicts agree")).unwrap_or_default();
-            writeln!(f, "  {:32}{:10.2} µs{:9.2}×{agreed}", row.name, row.micros, self.ratio(row))
+            let peak = row.peak_bytes.map(|bytes| format!("  {} MiB", bytes >> 20)).unwrap_or_default();
+            writeln!(f, "  {:32}{:12.2} µs{:9.2}×{peak}{agreed}", row.name, row.micros, self.ratio(row))
         })
     }
 }

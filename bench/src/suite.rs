@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crdc_runtime::Validator;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+/// Gives this program another role: a suite's number makes it that suite's validator program.
+pub const CHILD: &str = "CRDC_BENCH_CHILD";
+
 pub struct Compiled {
     folder: &'static str,
     pub validator: &'static Validator,
+    dialect: crdc::Dialect,
     schemas: &'static str,
     /// jsonschema's compiled validators, in the order of the schemas; empty for a large suite.
     pub macros: &'static [fn(&Value) -> bool],
@@ -31,6 +35,7 @@ pub struct Suite {
     number: usize,
     pub name: String,
     pub compiled: &'static Compiled,
+    pub linked: &'static Validator,
     pub schemas: Vec<Value>,
     pub admitted: Vec<Case>,
     pub refused: Vec<Case>,
@@ -57,7 +62,12 @@ impl Suite {
                 .collect()
         };
         let schemas = kinds.iter().map(|kind| kind["schema"].clone()).collect();
-        Self { number, name, compiled, schemas, admitted: cases(true), refused: cases(false) }
+        let linked = crdc::Config::new(folder.join("crds")).dialect(compiled.dialect).link().unwrap().validator;
+        Self { number, name, compiled, linked, schemas, admitted: cases(true), refused: cases(false) }
+    }
+
+    pub fn crds(&self) -> PathBuf {
+        Path::new(self.compiled.folder).join("crds")
     }
 
     /// This suite's validator program.
@@ -68,7 +78,7 @@ impl Suite {
 
 pub fn child(role: &str) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env(crate::CHILD, role);
+    command.env(CHILD, role);
     command
 }
 

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use crdc_runtime::Request;
+use crdc_runtime::{Request, Validator};
 use jsonschema::json::JsonText;
 use serde_json::{Map, Value, json};
 
@@ -10,6 +10,7 @@ use crate::measure::{Comparison, Pass, interleave};
 use crate::suite::{Case, Suite};
 
 pub const ADMITTED: &str = "admitted creates";
+pub const PARSER: &str = "serde_json, parsing only";
 const ROUNDS: usize = 30;
 const LARGE_OBJECTS: usize = 50;
 
@@ -22,7 +23,9 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
         fn pass<'a>(cases: &'a [Case], expected: bool, admits: impl Fn(&Case) -> bool + 'a) -> Pass<'a> {
             Box::new(move || Some(cases.iter().filter(|case| admits(black_box(case)) == expected).count()))
         }
-        let (validator, macros, cel) = (suite.compiled.validator, suite.compiled.macros, kube_cel::Validator::new());
+        let validator = suite.compiled.validator;
+        let macros = suite.compiled.macros;
+        let cel = kube_cel::Validator::new();
         let by_text = |case: &Case| {
             from_text[case.schema]
                 .as_ref()
@@ -30,7 +33,8 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
         };
         let mut contenders = vec![
             ("crdc", pass(cases, expected, |case| validator.validate(Request::create(&case.json)).is_ok())),
-            ("serde_json, parsing only", parsing(cases.iter().map(|case| &case.json[..]).collect())),
+            ("crdc, linked", pass(cases, expected, |case| suite.linked.validate(Request::create(&case.json)).is_ok())),
+            (PARSER, parsing(cases.iter().map(|case| &case.json[..]).collect())),
             ("jsonschema, json-text", pass(cases, expected, by_text)),
             (
                 "kube-cel, rules only",
@@ -38,7 +42,9 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
             ),
         ];
         let by_macro = |case: &Case| serde_json::from_slice(&case.json).is_ok_and(|value| macros[case.schema](&value));
-        contenders.extend((!macros.is_empty()).then(|| ("jsonschema, macros", pass(cases, expected, by_macro))));
+        if !macros.is_empty() {
+            contenders.push(("jsonschema, macros", pass(cases, expected, by_macro)));
+        }
         interleave(&suite.name, measure, cases.len(), ROUNDS, contenders)
     };
     vec![creates(ADMITTED, &suite.admitted, true), creates("refused creates", &suite.refused, false), updates(suite)]
@@ -64,7 +70,7 @@ fn updates(suite: &Suite) -> Comparison {
         Some([object.to_string().into_bytes(), old])
     };
     let pairs: Vec<_> = largest.iter().take(LARGE_OBJECTS).filter_map(pair).collect();
-    let admitted = || {
+    let admitted = |validator: &Validator| {
         Some(pairs.iter().filter(|[new, old]| validator.validate(Request::update(black_box(new), old)).is_ok()).count())
     };
     let both = parsing(pairs.iter().flatten().map(Vec::as_slice).collect());
@@ -73,7 +79,11 @@ fn updates(suite: &Suite) -> Comparison {
         "updates of large objects",
         pairs.len(),
         ROUNDS,
-        vec![("crdc", Box::new(admitted)), ("serde_json, parsing only", both)],
+        vec![
+            ("crdc", Box::new(|| admitted(validator))),
+            ("crdc, linked", Box::new(|| admitted(suite.linked))),
+            (PARSER, both),
+        ],
     )
 }
 

@@ -1,0 +1,66 @@
+//! `crdc validate --crds` on one manifest, from a cold start, beside a YAML reader that only reads the CRDs.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+use std::{env, fs};
+
+use crdc_runtime::Request;
+use wait4::Wait4;
+
+use crate::measure::{Comparison, Row};
+use crate::suite::{Suite, child};
+
+/// The roles of a child process.
+pub const COMMAND: &str = "crdc";
+pub const METER: &str = "meter";
+
+const ROUNDS: usize = 5;
+/// PyYAML refuses a bare `=`, which some enums list, unless it is told that this is a string.
+const PYYAML: &str = "\
+import sys, yaml
+yaml.CSafeLoader.add_constructor('tag:yaml.org,2002:value', yaml.CSafeLoader.construct_yaml_str)
+for path in sys.argv[1:]: list(yaml.load_all(open(path, 'rb'), yaml.CSafeLoader))";
+
+pub fn compare(suite: &Suite) -> Comparison {
+    let is_clean = |json: &[u8]| suite.compiled.validator.review(Request::create(json)).warnings.is_empty();
+    let case = suite.admitted.iter().find(|case| is_clean(&case.json)).expect("the suite has an admitted object");
+    let folder = tempfile::tempdir().unwrap();
+    let manifest = folder.path().join("only.json");
+    fs::write(&manifest, &case.json).unwrap();
+
+    let mut crdc = child(METER);
+    crdc.arg(env::current_exe().unwrap()).args(["validate", "--crds"]).arg(suite.crds()).arg(manifest);
+    let mut peer = child(METER);
+    peer.args(["python3", "-c", PYYAML]).args(files(&suite.crds()));
+
+    let mut rows = vec![Row::new("crdc", Some(1)), Row::new("PyYAML's C loader, reading only", None)];
+    for _ in 0..ROUNDS {
+        for (row, command) in rows.iter_mut().zip([&mut crdc, &mut peer]) {
+            let output = command.output().unwrap();
+            assert!(output.status.success(), "{} failed; the peer needs python3 with PyYAML", row.name);
+            let (micros, bytes): (f64, u64) = serde_json::from_slice(&output.stdout).unwrap();
+            row.micros = row.micros.min(micros);
+            row.peak_bytes = row.peak_bytes.max(Some(bytes));
+        }
+    }
+    Comparison { suite: suite.name.clone(), measure: "CPU time for one manifest, from the CRDs", objects: 1, rows }
+}
+
+fn files(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
+/// Runs the program that the arguments name, and prints its CPU time and peak memory.
+///
+/// A child's peak starts from its parent's, so the parent must be this small process and not the benchmark.
+pub fn meter() -> ExitCode {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let mut command = Command::new(&arguments[0]);
+    command.args(&arguments[1..]).env(crate::suite::CHILD, COMMAND).stdout(Stdio::null());
+    let Ok(used) = command.spawn().and_then(|child| child.wait4()) else { return ExitCode::FAILURE };
+    println!("[{}, {}]", (used.rusage.utime + used.rusage.stime).as_micros(), used.rusage.maxrss);
+    if used.status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
