@@ -125,6 +125,7 @@ bench = false
     ("src/references/stores.rs", include_str!("src/references/stores.rs")),
     ("src/references/target.rs", include_str!("src/references/target.rs")),
     ("src/references/template.rs", include_str!("src/references/template.rs")),
+    ("src/release.rs", include_str!("src/release.rs")),
     ("src/review.rs", include_str!("src/review.rs")),
     ("src/scale.rs", include_str!("src/scale.rs")),
     ("src/schema/mod.rs", include_str!("src/schema/mod.rs")),

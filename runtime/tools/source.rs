@@ -53,6 +53,7 @@ bench = false
     ("src/cli/completions.rs", include_str!("src/cli/completions.rs")),
     ("src/cli/console.rs", include_str!("src/cli/console.rs")),
     ("src/cli/dashes.rs", include_str!("src/cli/dashes.rs")),
+    ("src/cli/findings.rs", include_str!("src/cli/findings.rs")),
     ("src/cli/input/discover.rs", include_str!("src/cli/input/discover.rs")),
     ("src/cli/input/mod.rs", include_str!("src/cli/input/mod.rs")),
     ("src/cli/input/read.rs", include_str!("src/cli/input/read.rs")),
