@@ -118,6 +118,7 @@ impl Page<'_> {
     fn target(&mut self, to: &Candidate) {
         let group = if to.group.is_empty() { "core" } else { &to.group };
         let heading = match &to.version {
+            _ if to.kind == crdc_runtime::support::ANY_KIND => "to any kind".to_owned(),
             Some(version) => format!("to {} {group}/{version}", to.kind),
             None => format!("to {} {group}", to.kind),
         };
@@ -126,6 +127,9 @@ impl Page<'_> {
             self.line(4, &format!("when: {}", one_line(&when.source)));
         }
         self.line(4, &format!("value: {}", to.fields.join(", else ")));
+        if let Some(fallback) = &to.fallback {
+            self.line(4, &format!("fallback: {fallback}"));
+        }
         if let Some(template) = &to.template {
             self.line(4, &format!("template: {template}"));
         }

@@ -106,7 +106,7 @@ pub(crate) fn load(files: Vec<(PathBuf, Vec<u8>)>, report: &mut Report) -> (Sour
         sources.0.push(file.source);
         report.absorb(file.report);
         for tree in file.trees {
-            documents.add(tree, None);
+            documents.add(tree, None, report);
         }
     }
     (sources, documents)
@@ -167,26 +167,55 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
 
 impl Documents {
     /// The items of a typed list, as the server sends it, have no kind of their own.
-    fn add(&mut self, tree: Tree, implied_kind: Option<&str>) {
+    fn add(&mut self, tree: Tree, implied_kind: Option<&str>, report: &mut Report) {
         let kind = match tree.text("kind") {
             "" => implied_kind,
             written => Some(written),
         };
         match kind {
             Some(CRD_KIND) => self.crds.push(tree),
-            // Half of an overlay's header is enough, so that a slip in the other half is reported.
-            Some(_) if tree.text("apiVersion").starts_with("crdc/") => self.overlays.push(tree),
-            Some("Overlay") if tree.get("crd").is_some() => self.overlays.push(tree),
-            Some("List") => self.add_items(tree, None),
-            Some("CustomResourceDefinitionList") => self.add_items(tree, Some(CRD_KIND)),
-            _ => self.others.push(tree),
+            _ if is_meant_as_overlay(&tree) => self.overlays.push(tree),
+            Some("List") => self.add_items(tree, None, report),
+            Some("CustomResourceDefinitionList") => self.add_items(tree, Some(CRD_KIND), report),
+            None if tree.get("apiVersion").is_some() && !tree.items_at("items").is_empty() => {
+                self.add_items(tree, None, report);
+            }
+            _ => match intended_kind(&tree, kind) {
+                Some(intended) => {
+                    let at = tree.get("kind").unwrap_or(&tree).at;
+                    report.error(at, format!("this looks like a {intended}, but it lacks `kind: {intended}`"));
+                }
+                None => self.others.push(tree),
+            },
         }
     }
 
-    fn add_items(&mut self, mut list: Tree, implied_kind: Option<&str>) {
+    fn add_items(&mut self, mut list: Tree, implied_kind: Option<&str>, report: &mut Report) {
         let Some(Tree { value: Value::List(items), .. }) = list.get_mut("items") else { return };
         for item in items.drain(..) {
-            self.add(item, implied_kind);
+            self.add(item, implied_kind, report);
         }
+    }
+}
+
+/// Part of an overlay's header is enough, so that a slip in the rest is reported.
+fn is_meant_as_overlay(tree: &Tree) -> bool {
+    match (tree.text("apiVersion"), tree.text("kind")) {
+        (api_version, _) if api_version.starts_with("crdc/") => true,
+        (_, "Overlay") => tree.get("crd").is_some(),
+        (_, "") => tree.get("crd").and_then(Tree::as_str).is_some() && tree.get("fields").is_some(),
+        _ => false,
+    }
+}
+
+/// The kind of input that a document evidently is, though its `kind` is missing or misspelt.
+fn intended_kind(tree: &Tree, kind: Option<&str>) -> Option<&'static str> {
+    let group = tree.text("apiVersion").split('/').next().unwrap_or_default();
+    let defines_kind = tree.path("spec.names.kind").is_some() && tree.path("spec.group").is_some();
+    match (group, kind) {
+        ("apiextensions.k8s.io", None) => Some(CRD_KIND),
+        ("apiextensions.k8s.io", Some(_)) | ("", None) if defines_kind => Some(CRD_KIND),
+        ("core.cnrm.cloud.google.com", None) if tree.path("spec.resources").is_some() => Some("ServiceMapping"),
+        _ => None,
     }
 }

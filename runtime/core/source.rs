@@ -115,6 +115,7 @@ bench = false
     ("src/references/answer.rs", include_str!("src/references/answer.rs")),
     ("src/references/batch.rs", include_str!("src/references/batch.rs")),
     ("src/references/cluster.rs", include_str!("src/references/cluster.rs")),
+    ("src/references/fallback.rs", include_str!("src/references/fallback.rs")),
     ("src/references/index.rs", include_str!("src/references/index.rs")),
     ("src/references/manifests.rs", include_str!("src/references/manifests.rs")),
     ("src/references/mod.rs", include_str!("src/references/mod.rs")),

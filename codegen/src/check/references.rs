@@ -84,12 +84,14 @@ fn may_have_string_at(schema: &Schema, path: &str) -> bool {
 
 fn read_candidate(written: &Tree, has_key: bool, context: &mut Context<'_>) -> Candidate {
     let mut fields = Fields::new(written, "an entry of `to`", context.report);
-    fields.only(&["kind", "group", "version", "field", "template", "variables", "ready", "when"]);
-    let template = fields.string("template");
-    if let Some(template) = &template
-        && let Err(problem) = placeholders(template)
-    {
-        fields.reject("template", problem);
+    fields.only(&["kind", "group", "version", "field", "template", "fallback", "variables", "ready", "when"]);
+    let template = read_template(&mut fields, "template");
+    let fallback = read_template(&mut fields, "fallback");
+    if fallback.as_deref().is_some_and(|text| placeholders(text).unwrap_or_default().contains(&"value")) {
+        fields.reject("fallback", "`fallback` stands in for `{{value}}`, so it cannot use it");
+    }
+    if has_key && fallback.is_some() {
+        fields.reject("fallback", "a reference with a `key` can have no `fallback`");
     }
     let mut paths = fields.string_or_strings("field");
     let kind = fields.required_string("kind");
@@ -106,6 +108,7 @@ fn read_candidate(written: &Tree, has_key: bool, context: &mut Context<'_>) -> C
         version: fields.string("version"),
         fields: paths,
         template,
+        fallback,
         variables: read_variables(&mut fields),
         ready: read_ready(&mut fields),
         when_source: if has_condition { written.get("when").cloned() } else { None },
@@ -120,6 +123,14 @@ fn maps_of_keys(group: &str, kind: &str) -> &'static [&'static str] {
         ("", "ConfigMap") => &["data", "binaryData"],
         _ => &["data"],
     }
+}
+
+fn read_template(candidate: &mut Fields<'_, '_>, key: &str) -> Option<String> {
+    let template = candidate.string(key)?;
+    if let Err(problem) = placeholders(&template) {
+        candidate.reject(key, problem);
+    }
+    Some(template)
 }
 
 /// The paths to try for each variable of the template.

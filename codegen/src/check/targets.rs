@@ -1,6 +1,6 @@
 //! References against their targets' CRDs, where those are among the inputs.
 
-use crdc_runtime::support::Type;
+use crdc_runtime::support::{ANY_KIND, NAMESPACE_PREFIX, Type};
 
 use super::paths::descend;
 use crate::diagnostics::{Report, closest};
@@ -21,6 +21,9 @@ pub(super) fn check(crds: &[Crd], report: &mut Report) {
 
 fn check_candidate(to: &Candidate, has_key: bool, crds: &[Crd], report: &mut Report) {
     let kind = &to.kind;
+    if kind == ANY_KIND {
+        return;
+    }
     let group_start = crds.partition_point(|crd| crd.group < to.group);
     let group_end = crds.partition_point(|crd| crd.group <= to.group);
     let group = &crds[group_start..group_end];
@@ -39,12 +42,16 @@ fn check_candidate(to: &Candidate, has_key: bool, crds: &[Crd], report: &mut Rep
         report.error_or_gap(to.at, message);
         return;
     };
-    let variables = match &to.template {
+    let mut variables = match &to.template {
         Some(template) => placeholders(template).unwrap_or_default(),
         None => vec!["value"],
     };
     if has_key {
         check_maps(to, schema, report);
+    }
+    if let Some(fallback) = &to.fallback {
+        variables.retain(|variable| *variable != "value");
+        variables.extend(placeholders(fallback).unwrap_or_default());
     }
     for variable in variables {
         if !(has_key && variable == "value") {
@@ -112,6 +119,9 @@ fn paths_of(to: &Candidate, variable: &str) -> Vec<String> {
 }
 
 fn leads_to_value(schema: &Schema, path: &str) -> Result<(), String> {
+    if path.starts_with(NAMESPACE_PREFIX) {
+        return Ok(());
+    }
     match descend(schema, path)? {
         Some(found) if matches!(found.ty, Type::Object | Type::Array) && found.reference.is_none() => {
             Err("it is neither a scalar nor a reference".to_owned())

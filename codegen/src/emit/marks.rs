@@ -97,6 +97,9 @@ fn candidate(to: &Candidate, names: &ItemNames) -> TokenStream {
     if let Some(template) = &to.template {
         facts.push(quote!(template: Some(#template)));
     }
+    if let Some(fallback) = &to.fallback {
+        facts.push(quote!(fallback: Some(#fallback)));
+    }
     if !to.variables.is_empty() {
         let variables = to.variables.iter().map(|(name, paths)| quote!((#name, &[#(#paths),*])));
         facts.push(quote!(variables: &[#(#variables),*]));

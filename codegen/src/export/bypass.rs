@@ -120,10 +120,9 @@ fn checks_as_much(twin: &Schema, reference: &Reference) -> bool {
         && allows_no_other_kind(twin, reference)
 }
 
-/// A reference without targets allows any kind.
 fn allows_no_other_kind(twin: &Reference, reference: &Reference) -> bool {
-    if reference.to.is_empty() {
+    if !reference.limits_kind() {
         return true;
     }
-    !twin.to.is_empty() && twin.to.iter().all(|allowed| reference.to.iter().any(|to| to.kind == allowed.kind))
+    twin.limits_kind() && twin.to.iter().all(|allowed| reference.to.iter().any(|to| to.kind == allowed.kind))
 }

@@ -77,7 +77,7 @@ fn namespace_cases(site: &Site<'_>, reference: &Reference, parts: &Parts) -> Vec
 
 fn kind_cases(site: &Site<'_>, reference: &Reference, parts: &Parts) -> Vec<Case> {
     let Some(given) = &parts.kind else { return Vec::new() };
-    if reference.to.is_empty() {
+    if !reference.limits_kind() {
         return Vec::new();
     }
     let mut offered: Vec<&str> = reference.to.iter().map(|to| to.kind.as_str()).collect();

@@ -55,6 +55,7 @@ fn candidate(to: &Candidate, tables: &Tables) -> rt::Candidate {
         kind: leak::text(&to.kind),
         fields: leak::texts(&to.fields),
         template: leak::optional_text(&to.template),
+        fallback: leak::optional_text(&to.fallback),
         variables: leak::slice(to.variables.iter().map(|(name, paths)| (leak::text(name), leak::texts(paths)))),
         ready: leak::slice(to.ready.iter().map(|(condition, wanted)| (leak::text(condition), *wanted))),
         when: None,

@@ -2,6 +2,7 @@
 
 use crdc_runtime::support::Forbid;
 
+use super::cursor::{Cursor, KeyIndex};
 use super::metadata;
 use super::view::{Address, CrdView, Field};
 use crate::diagnostics::{Place, Report};
@@ -25,6 +26,7 @@ pub(super) struct Target {
     pub kind: String,
     pub fields: Vec<String>,
     pub template: Option<String>,
+    pub fallback: Option<String>,
     /// The paths to try for each variable of the template.
     pub variables: Vec<(String, Vec<String>)>,
     /// Each condition, and whether it must be true or false.
@@ -37,7 +39,9 @@ pub(super) struct Target {
 pub(super) struct Layout<'a> {
     pub name: Option<&'a str>,
     pub namespace: Option<&'a str>,
+    pub key: Option<&'a str>,
     pub literal: Option<&'a str>,
+    pub required: bool,
     pub allow_empty: bool,
 }
 
@@ -80,10 +84,15 @@ impl Mark {
             }
         };
         let mut entries = vec![("to", Tree::list(targets.iter().map(Target::to_tree), at))];
-        for (key, value) in [("name", layout.name), ("namespace", layout.namespace), ("literal", layout.literal)] {
+        let paths =
+            [("name", layout.name), ("namespace", layout.namespace), ("key", layout.key), ("literal", layout.literal)];
+        for (key, value) in paths {
             if let Some(value) = value {
                 entries.push((key, Tree::string(value, at)));
             }
+        }
+        if layout.required {
+            entries.push(("required", Tree::bool(true, at)));
         }
         entries.push(("allowEmpty", Tree::bool(layout.allow_empty, at)));
         let value = Tree::map(entries, at);
@@ -92,23 +101,39 @@ impl Mark {
 
     /// What the CRD says itself stays, as does an earlier mark.
     pub fn write(self, crds: &mut [Tree]) {
-        let Some(schema) = self.find_schema(crds) else { return };
+        let mut index = KeyIndex::default();
+        let Some(schema) = self.find_schema(crds, &mut index) else { return };
         if self.key == IMMUTABLE && schema.get(KUBERNETES_IMMUTABLE).is_some() {
             return;
         }
         schema.get_or_insert(self.key, || self.value);
     }
 
-    fn find_schema<'a>(&self, crds: &'a mut [Tree]) -> Option<&'a mut Tree> {
+    fn find_schema<'a>(&self, crds: &'a mut [Tree], index: &'a mut KeyIndex) -> Option<&'a mut Tree> {
         let schema = self.address.find(crds)?;
         match &self.annotation {
-            Some(name) => metadata::key(schema, "annotations", name, self.value.at),
+            Some(name) => Some(metadata::key(Cursor::new(schema, index), "annotations", name, self.value.at)?.tree),
             None => Some(schema),
         }
     }
 }
 
 impl Target {
+    /// One whose value is the first of `fields` that is present, in any state.
+    pub fn new(group: &str, kind: &str, fields: Vec<String>, at: Place) -> Self {
+        Self {
+            at,
+            group: group.to_owned(),
+            kind: kind.to_owned(),
+            fields,
+            template: None,
+            fallback: None,
+            variables: Vec::new(),
+            ready: &[],
+            when: None,
+        }
+    }
+
     fn to_tree(&self) -> Tree {
         let at = self.at.derived();
         let variables = self.variables.iter().map(|(name, paths)| (name.as_str(), Tree::strings(paths, at)));
@@ -122,6 +147,9 @@ impl Target {
         ];
         if let Some(template) = &self.template {
             entries.push(("template", Tree::string(template, at)));
+        }
+        if let Some(fallback) = &self.fallback {
+            entries.push(("fallback", Tree::string(fallback, at)));
         }
         if let Some(when) = self.when {
             entries.push(("when", Tree::string(when, at)));

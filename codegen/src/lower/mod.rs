@@ -2,6 +2,7 @@
 
 mod ack;
 mod config_connector;
+mod cursor;
 mod marks;
 mod metadata;
 mod overlay;
@@ -23,8 +24,6 @@ pub(crate) fn lower(documents: Documents, dialect: Dialect, sources: &Sources, r
         }
     }
     // Overlays come last, so that they can correct a dialect.
-    for overlay in &overlays {
-        overlay::apply(overlay, &mut crds, report);
-    }
+    overlay::apply_all(&overlays, &mut crds, report);
     crds
 }

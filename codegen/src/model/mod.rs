@@ -279,6 +279,13 @@ pub(crate) struct Reference {
     pub cross_namespace: bool,
 }
 
+impl Reference {
+    /// Whether its `kind` must be one that `to` names.
+    pub fn limits_kind(&self) -> bool {
+        !self.to.is_empty() && self.to.iter().all(|to| to.kind != crdc_runtime::support::ANY_KIND)
+    }
+}
+
 /// One entry of a reference's `to`.
 pub(crate) struct Candidate {
     pub at: Place,
@@ -287,6 +294,7 @@ pub(crate) struct Candidate {
     pub kind: String,
     pub fields: Vec<String>,
     pub template: Option<String>,
+    pub fallback: Option<String>,
     pub variables: Vec<(String, Vec<String>)>,
     pub ready: Vec<(String, bool)>,
     /// As written, and then as checked against the referring resource.

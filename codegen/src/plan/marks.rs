@@ -66,6 +66,7 @@ impl Planner {
             kind: to.kind.clone(),
             fields: to.fields.clone(),
             template: to.template.clone(),
+            fallback: to.fallback.clone(),
             variables: to.variables.clone(),
             ready: to.ready.clone(),
             when: to.when.as_ref().map(|when| self.test(when, root, place)),

@@ -228,6 +228,7 @@ pub(crate) struct Candidate {
     pub kind: String,
     pub fields: Vec<String>,
     pub template: Option<String>,
+    pub fallback: Option<String>,
     pub variables: Vec<(String, Vec<String>)>,
     pub ready: Vec<(String, bool)>,
     pub when: Option<Id<Bool>>,

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{NONE, assert_has, explain, refused, resolved, section};
+use crate::{NONE, assert_has, explain, order, refused, resolved, section};
 
 fn object(service: &str, kind: &str, spec: Value) -> Value {
     json!({"apiVersion": format!("{service}.services.k8s.aws/v1"), "kind": kind, "metadata": {"name": "one"}, "spec": spec})
@@ -29,7 +29,8 @@ fn each_generator_applies_to_the_service_beside_it() {
     };
     assert_eq!(update("queues", json!({"name": "a"}), json!({"name": "b"})), ["spec.name"]);
     assert_eq!(update("queues", json!({}), json!({"name": "b"})), NONE);
-    assert_eq!(update("mail", json!({"name": "a", "size": 1}), json!({"name": "b"})), ["spec.size"]);
+    assert_eq!(update("mail", json!({"name": "a", "size": 1}), json!({"name": "b", "size": 2})), ["spec.size"]);
+    assert_eq!(update("mail", json!({"size": 1}), json!({})), NONE);
 }
 
 #[test]
@@ -63,4 +64,38 @@ fn go_names_are_respelt_for_a_target_outside_the_inputs() {
     assert_has(&section(&report, "spec.vpcRef"), "value: status.vpcID\n");
     assert_has(&section(&report, "spec.routes[*].mailboxRef"), "value: status.ackResourceMetadata.arn\n");
     assert_has(&report, "Queue Gone: the CRD has no such field");
+}
+
+/// A fence whose references `field` and `neighbour`, if given, name other fences.
+fn fence(name: &str, field: Option<&str>, neighbour: Option<&str>) -> Value {
+    let to = |name: Option<&str>| name.map(|name| json!({"from": {"name": name}}));
+    let mut fence = object("fences", "Fence", json!({"fieldRef": to(field), "neighbourRef": to(neighbour)}));
+    fence["metadata"]["name"] = json!(name);
+    fence
+}
+
+#[test]
+fn a_required_reference_may_be_its_literal() {
+    assert_eq!(refused(json!({"object": fence("a", None, None)})), ["spec.fieldRef"]);
+    assert_eq!(refused(json!({"object": fence("a", Some("b"), None)})), NONE);
+    assert_eq!(refused(json!({"object": object("fences", "Fence", json!({"fieldName": "b"}))})), NONE);
+}
+
+#[test]
+fn a_target_whose_state_is_skipped_need_only_not_be_terminal() {
+    let mut referrer = fence("a", None, Some("b"));
+    referrer["spec"]["fieldName"] = json!("top");
+    for (terminal, expected) in [("False", "f-2"), ("True", "not-ready")] {
+        let mut target = fence("b", None, None);
+        target["status"] = json!({"id": "f-2", "conditions": [{"type": "ACK.Terminal", "status": terminal}]});
+        assert_eq!(resolved(referrer.clone(), target), expected);
+    }
+}
+
+#[test]
+fn such_references_give_way_in_a_cycle() {
+    assert_eq!(order(&[fence("a", None, Some("b")), fence("b", None, None)]).unwrap(), ["b", "a"]);
+    assert_eq!(order(&[fence("a", None, Some("b")), fence("b", None, Some("a"))]).unwrap(), ["a", "b"]);
+    assert_eq!(order(&[fence("b", Some("a"), None), fence("a", None, Some("b"))]).unwrap(), ["a", "b"]);
+    assert_eq!(order(&[fence("a", Some("b"), None), fence("b", Some("a"), None)]), None);
 }

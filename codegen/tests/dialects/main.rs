@@ -3,6 +3,7 @@
 mod ack;
 mod config_connector;
 mod explain;
+mod inputs;
 mod manual;
 
 use std::io::Write;
@@ -58,9 +59,28 @@ fn refused(request: Value) -> Vec<String> {
 
 /// The value of an object's only reference, or else its state.
 fn resolved(object: Value, target: Value) -> String {
-    let answer = review(serde_json::json!({"object": object, "related": [target]}));
+    resolved_among(object, &[target])
+}
+
+fn resolved_among(object: Value, related: &[Value]) -> String {
+    let answer = review(serde_json::json!({"object": object, "related": related}));
     let [reference] = &answer["references"].as_array().unwrap()[..] else { panic!("{answer}") };
     reference.get("value").unwrap_or(&reference["state"]).as_str().unwrap().to_owned()
+}
+
+/// The names in the order that `resolve` gives for these objects, or `None` if it finds none.
+fn order(objects: &[Value]) -> Option<Vec<String>> {
+    let list = tempfile::NamedTempFile::new().unwrap();
+    serde_json::to_writer(&list, &serde_json::json!({"apiVersion": "v1", "kind": "List", "items": objects})).unwrap();
+    let mut command = crdc();
+    command.args(["resolve", "--crds", "config-connector", "--crds", "ack", "--output", "order"]).arg(list.path());
+    let output = command.output().unwrap();
+    if !output.status.success() {
+        assert_has(&String::from_utf8_lossy(&output.stderr), "no safe order");
+        return None;
+    }
+    let name = |line: &str| line.split(['"', '/']).nth(2).unwrap().to_owned();
+    Some(String::from_utf8(output.stdout).unwrap().lines().map(name).collect())
 }
 
 const NONE: [&str; 0] = [];

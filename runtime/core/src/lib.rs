@@ -117,7 +117,9 @@ pub mod support {
     pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
     pub use crate::defaults::{DefaultFaults, judge_default};
     pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
-    pub use crate::extensions::{Candidate, Exclusive, Forbid, Immutable, Marks, Reference};
+    pub use crate::extensions::{
+        ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Marks, NAMESPACE_PREFIX, Reference,
+    };
     pub use crate::go::formats::Format;
     pub use crate::keywords::{Bound, Check, Junctor, Member, Pattern, Type, UNBOUNDED};
     pub use crate::kind::Kind;

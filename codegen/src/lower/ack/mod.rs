@@ -16,6 +16,7 @@ use generator::{Generators, Settings};
 
 const GROUP_SUFFIX: &str = ".services.k8s.aws";
 const READY: &[(&str, bool)] = &[("ACK.ResourceSynced", true), ("ACK.Terminal", false)];
+const NOT_TERMINAL: &[(&str, bool)] = &[("ACK.Terminal", false)];
 
 pub(super) fn read(crds: &[Tree], others: &[Tree], sources: &Sources, report: &mut Report) -> Vec<Mark> {
     let crds = view::crds_in(crds, GROUP_SUFFIX);
@@ -47,7 +48,8 @@ fn immutable(field: &Field<'_>, settings: &Settings<'_>) -> Option<Mark> {
     if !flag.is_true() {
         return None;
     }
-    Some(Mark::immutable(&field.address, &[Forbid::Unset, Forbid::Change], Action::Deny, flag.at))
+    // ACK writes this as `self == oldSelf`, which runs only if both objects have the field.
+    Some(Mark::immutable(&field.address, &[Forbid::Change], Action::Deny, flag.at))
 }
 
 /// ACK writes a reference as `xRef: {from: {name: ..}}`, beside a literal such as `xID`. It is under the literal that
@@ -75,16 +77,22 @@ fn reference(
         },
     };
     let namespace = if has_string(from, "namespace") { Some("from.namespace") } else { None };
-    let layout = Layout { name: Some("from.name"), namespace, literal, allow_empty: false };
+    let setting = literal.and_then(|literal| setting(field, literal, settings));
+    let required = setting.is_some_and(|setting| setting.is_true_at("is_required"));
+    let layout = Layout { name: Some("from.name"), namespace, literal, required, ..Layout::default() };
     Mark::reference(crd, field, layout, to, report)
 }
 
-/// The `references` that generator.yaml gives for `literal`, a sibling of `field`.
-fn declaration<'a>(field: &Field<'_>, literal: &str, settings: &Settings<'a>) -> Option<&'a Entry> {
+/// What generator.yaml says about `literal`, a sibling of `field`.
+fn setting<'a>(field: &Field<'_>, literal: &str, settings: &Settings<'a>) -> Option<&'a Tree> {
     let key = field.key();
     let parent_key = key.strip_suffix(&folded(field.name))?;
-    let setting = settings.get(&format!("{parent_key}{}", folded(literal)))?;
-    setting.value.entry("references")
+    Some(&settings.get(&format!("{parent_key}{}", folded(literal)))?.value)
+}
+
+/// The `references` that generator.yaml gives for `literal`.
+fn declaration<'a>(field: &Field<'_>, literal: &str, settings: &Settings<'a>) -> Option<&'a Entry> {
+    setting(field, literal, settings)?.entry("references")
 }
 
 fn target(declaration: &Entry, referrer: CrdView<'_>, crds: &[CrdView<'_>]) -> Result<Target, String> {
@@ -104,14 +112,6 @@ fn target(declaration: &Entry, referrer: CrdView<'_>, crds: &[CrdView<'_>]) -> R
         Some(located) => located.path,
         None => names::json_path(go_path),
     };
-    Ok(Target {
-        at: declaration.at,
-        group,
-        kind: kind.to_owned(),
-        fields: vec![path],
-        template: None,
-        variables: Vec::new(),
-        ready: READY,
-        when: None,
-    })
+    let ready = if declaration.value.is_true_at("skip_resource_state_validations") { NOT_TERMINAL } else { READY };
+    Ok(Target { ready, ..Target::new(&group, kind, vec![path], declaration.at) })
 }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::enforcement::is_direct;
 use super::mappings::{self, GroupKind, Mapping};
 use super::names::GROUP_SUFFIX;
+use super::values::TargetKind;
 use crate::lower::view::CrdView;
 use crate::tree::Tree;
 
@@ -22,7 +24,7 @@ const SERVICES: &str = "\
 pub(super) struct Catalog<'a> {
     /// By the kind in small letters: descriptions are loose about case.
     names: HashMap<String, GroupKind<'a>>,
-    roots: HashMap<GroupKind<'a>, &'a Tree>,
+    crds: HashMap<GroupKind<'a>, CrdView<'a>>,
     mappings: HashMap<GroupKind<'a>, Mapping<'a>>,
     /// Stands in for the mapping of a kind that has none.
     unmapped: Mapping<'a>,
@@ -42,15 +44,13 @@ impl<'a> Catalog<'a> {
             names.insert(name.kind.to_ascii_lowercase(), name);
         }
         // The CRDs come second, so that they outrank the mappings.
-        let mut roots = HashMap::new();
+        let mut by_name = HashMap::new();
         for crd in crds {
             let name = GroupKind { group: crd.group, kind: crd.kind };
             names.insert(crd.kind.to_ascii_lowercase(), name);
-            if let Some(root) = crd.stored_root() {
-                roots.insert(name, root);
-            }
+            by_name.insert(name, *crd);
         }
-        Self { names, roots, mappings, unmapped: Mapping::default() }
+        Self { names, crds: by_name, mappings, unmapped: Mapping::default() }
     }
 
     /// Finds the group of `kind`, which a CRD in `own_group` names.
@@ -72,9 +72,27 @@ impl<'a> Catalog<'a> {
         self.names.get(&format!("{own_service}{lowered}"))
     }
 
-    /// The schema of a kind whose CRD is an input.
-    pub fn root(&self, group: &str, kind: &str) -> Option<&'a Tree> {
-        self.roots.get(&GroupKind { group, kind }).copied()
+    pub fn target_kind<'s>(&'s self, group: &'s str, kind: &'s str) -> TargetKind<'s> {
+        let crd = self.crds.get(&GroupKind { group, kind }).copied();
+        TargetKind {
+            group,
+            kind,
+            root: crd.and_then(CrdView::stored_root),
+            is_direct: crd.is_some_and(is_direct),
+            mapping: self.mapping(group, kind),
+        }
+    }
+
+    /// The kinds whose mapping says that they take an IAM policy, sorted.
+    pub fn with_iam_policy(&self) -> Vec<GroupKind<'a>> {
+        let mut kinds = Vec::new();
+        for (name, mapping) in &self.mappings {
+            if mapping.resources.iter().any(|resource| resource.get("iamConfig").is_some()) {
+                kinds.push(*name);
+            }
+        }
+        kinds.sort_unstable();
+        kinds
     }
 
     pub fn mapping<'s>(&'s self, group: &'s str, kind: &'s str) -> &'s Mapping<'s> {

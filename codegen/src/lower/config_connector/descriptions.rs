@@ -1,5 +1,6 @@
 //! What the prose in a reference's schema says about its target.
 
+use super::identity::Identity;
 use super::values::ValueSource;
 use crate::diagnostics::Place;
 use crate::lower::view::property;
@@ -9,15 +10,19 @@ use crate::tree::Tree;
 pub(super) struct Described {
     pub at: Place,
     pub kind: String,
-    /// Ways to the reference's value, best first.
-    pub values: Vec<ValueSource>,
+    pub value: DescribedValue,
     /// The value to use instead when the referring resource is global.
     pub global_value: Option<ValueSource>,
 }
 
+pub(super) enum DescribedValue {
+    Source(ValueSource),
+    Identity(Identity),
+}
+
 impl Described {
-    fn new(kind: &str, values: Vec<ValueSource>, at: Place) -> Self {
-        Self { at, kind: kind.to_owned(), values, global_value: None }
+    fn new(kind: &str, value: DescribedValue, at: Place) -> Self {
+        Self { at, kind: kind.to_owned(), value, global_value: None }
     }
 }
 
@@ -69,7 +74,11 @@ fn by_resource_name(external: &Prose) -> Vec<Described> {
         if let Some(kind) = kind_after(phrase, " of ")
             && let Some(template) = after(phrase, "(format: ").and_then(quoted)
         {
-            found.push(Described::new(kind, vec![ValueSource::formatted("name", template)], external.at));
+            found.push(Described::new(
+                kind,
+                DescribedValue::Source(ValueSource::formatted("name", template)),
+                external.at,
+            ));
         }
     }
     found
@@ -85,7 +94,7 @@ fn by_field(external: &Prose) -> Option<Described> {
         Some(format) => ValueSource::formatted(field, format),
         None => ValueSource::field(field),
     };
-    let mut described = Described::new(kind, vec![value], external.at);
+    let mut described = Described::new(kind, DescribedValue::Source(value), external.at);
     if other_format.is_some()
         && let Some(format) = global_format
     {
@@ -96,7 +105,7 @@ fn by_field(external: &Prose) -> Option<Described> {
 
 /// No field is named, so the value is the target's identity. The kind may be in any of three descriptions.
 fn by_identity(external: &Prose, reference: &Tree) -> Option<Described> {
-    let described = |kind: &str, at| Some(Described::new(kind, identities(&external.text), at));
+    let described = |kind: &str, at| Some(Described::new(kind, identity(&external.text), at));
     for lead in ["externally managed ", "externally-managed "] {
         if let Some(kind) = kind_after(&external.text, lead) {
             return described(kind, external.at);
@@ -153,25 +162,16 @@ fn field_of_kind(text: &str) -> Option<FieldOfKind<'_>> {
     None
 }
 
-/// The ways to a value that is the target's identity in Google Cloud. Older kinds have no `status.externalRef`.
-fn identities(external: &str) -> Vec<ValueSource> {
+fn identity(external: &str) -> DescribedValue {
     if external.contains(" name, when not managed") || external.starts_with("The `id` of") {
-        return vec![ValueSource::field("name")];
+        return DescribedValue::Source(ValueSource::field("name"));
     }
-    let fields = if external.to_ascii_lowercase().contains("selflink") {
-        ["selfLink", "status.externalRef", "status.name"]
-    } else {
-        ["status.externalRef", "selfLink", "status.name"]
-    };
-    let mut values = fields.map(ValueSource::field).to_vec();
-    // Where the text shows one format, a value built in that format is the second best.
-    if let Some(stated) = ["format ", "form ", "Format: "].iter().find_map(|lead| after(external, lead))
-        && let [example] = formats(stated)[..]
-        && let Some(built) = ValueSource::from_example(example)
-    {
-        values.insert(1, built);
-    }
-    values
+    let stated = ["format ", "form ", "Format: "].iter().find_map(|lead| after(external, lead));
+    DescribedValue::Identity(Identity {
+        examples: formats(stated.unwrap_or_default()).into_iter().map(str::to_owned).collect(),
+        mapped: None,
+        prefers_self_link: external.to_ascii_lowercase().contains("selflink"),
+    })
 }
 
 /// The quoted texts, separated by "or", that `text` starts with.

@@ -2,13 +2,14 @@
 
 use crdc_runtime::support::Forbid;
 
+use super::enforcement::{Enforcement, forces_replacement};
 use super::mappings::Mapping;
-use super::names::{ANNOTATION_PREFIX, GROUP_SUFFIX};
+use super::names::ANNOTATION_PREFIX;
 use super::references::is_reference;
 use crate::diagnostics::{Place, Report};
 use crate::keywords::Action;
 use crate::lower::marks::{Mark, report_gap};
-use crate::lower::view::{Address, CrdView, Field};
+use crate::lower::view::{Address, CrdView, Field, property};
 use crate::tree::Tree;
 
 const MARKER: &str = "Immutable.";
@@ -18,28 +19,20 @@ const PRESENCE: &[Forbid] = &[Forbid::Set, Forbid::Unset];
 /// What a field forbids, and the place that says so.
 struct Restriction {
     forbid: &'static [Forbid],
+    action: Action,
     at: Place,
 }
 
-/// The immutable fields of the four kinds that have a controller of their own.
-fn iam_fields(crd: CrdView<'_>) -> Option<&'static [&'static str]> {
-    if crd.group.strip_suffix(GROUP_SUFFIX) != Some("iam") {
-        return None;
-    }
-    match crd.kind {
-        "IAMPolicy" | "IAMPartialPolicy" => Some(&["spec.resourceRef"]),
-        "IAMAuditConfig" => Some(&["spec.resourceRef", "spec.service"]),
-        "IAMPolicyMember" => Some(&["spec"]),
-        _ => None,
-    }
-}
-
 pub(super) fn annotations(crd: CrdView<'_>, mapping: &Mapping<'_>, root: &Address, group_at: Place) -> Vec<Mark> {
-    if iam_fields(crd).is_some() {
+    let enforcement = Enforcement::of(crd);
+    if matches!(enforcement, Enforcement::Iam(_)) {
         return Vec::new();
     }
     let state_into_spec = format!("{ANNOTATION_PREFIX}state-into-spec");
     let mut marks = vec![Mark::immutable_annotation(root, state_into_spec, Forbid::WHOLE, group_at)];
+    if enforcement != Enforcement::Schema {
+        return marks;
+    }
     for resource in &mapping.resources {
         let forbid = forbidden_to_container(crd, resource);
         for container in resource.items_at("containers") {
@@ -68,37 +61,58 @@ fn forbidden_to_container(crd: CrdView<'_>, resource: &Tree) -> &'static [Forbid
 
 pub(super) fn fields(crd: CrdView<'_>, mapping: &Mapping<'_>, fields: &[Field<'_>], report: &mut Report) -> Vec<Mark> {
     let mut marks = Vec::new();
+    let enforcement = Enforcement::of(crd);
     // Below a field that is compared whole, a mark would only report the same change twice.
     let mut compared_whole: Option<&Address> = None;
     for field in fields {
         if compared_whole.is_some_and(|above| field.address.is_within(above)) {
             continue;
         }
-        let Some(Restriction { forbid, at }) = restriction(crd, mapping, field, report) else { continue };
+        let Some(Restriction { forbid, action, at }) = restriction(crd, enforcement, mapping, field, report) else {
+            continue;
+        };
         if forbid == Forbid::WHOLE {
             compared_whole = Some(&field.address);
         }
-        let action = if field.is_in_collection() { Action::Warn } else { Action::Deny };
         marks.push(Mark::immutable(&field.address, forbid, action, at));
     }
     marks
 }
 
-fn restriction(crd: CrdView<'_>, mapping: &Mapping<'_>, field: &Field<'_>, report: &mut Report) -> Option<Restriction> {
-    // Some fields are immutable whatever their descriptions say.
-    let always_at = match field.path.as_str() {
-        "spec.resourceID" => Some(field.at),
-        "spec.location" => mapping.locationality(),
-        path if iam_fields(crd).unwrap_or_default().contains(&path) => Some(field.at),
-        _ => None,
-    };
-    if let Some(at) = always_at {
-        return Some(Restriction { forbid: Forbid::WHOLE, at });
+fn restriction(
+    crd: CrdView<'_>,
+    enforcement: Enforcement,
+    mapping: &Mapping<'_>,
+    field: &Field<'_>,
+    report: &mut Report,
+) -> Option<Restriction> {
+    let path = field.path.as_str();
+    if enforcement.listed_fields().contains(&path) {
+        return Some(Restriction { forbid: Forbid::WHOLE, action: Action::Deny, at: field.at });
     }
-    let at = find_marker(crd, field, report)?;
+    // What the webhook lets through, Google's API is still likely to refuse.
+    let is_checked = enforcement == Enforcement::Schema && !field.is_in_collection();
+    let action = if is_checked { Action::Deny } else { Action::Warn };
+    if path == "spec.resourceID" {
+        let forbid = if is_checked { Forbid::WHOLE } else { &[Forbid::Unset, Forbid::Change] };
+        return Some(Restriction { forbid, action, at: field.at });
+    }
+    if path == "spec.location"
+        && let Some(at) = mapping.locationality()
+    {
+        return Some(Restriction { forbid: Forbid::WHOLE, action, at });
+    }
+    // The webhook refuses this change only to a regional proxy, which a mark cannot tell from a global one.
+    if crd.kind == "ComputeTargetHTTPSProxy" && path == "spec.sslPolicyRef" {
+        return Some(Restriction { forbid: Forbid::WHOLE, action: Action::Warn, at: field.at });
+    }
     // The fields of an object have markers of their own.
     let forbid = if is_one_value(field) { Forbid::WHOLE } else { PRESENCE };
-    Some(Restriction { forbid, at })
+    if forces_replacement(crd.kind, path) {
+        let is_nested = path.matches('.').count() > 1;
+        return Some(Restriction { forbid, action: if is_nested { Action::Warn } else { action }, at: field.at });
+    }
+    Some(Restriction { forbid, action, at: find_marker(crd, field, report)? })
 }
 
 /// The place of the field's description, if that opens with [`MARKER`].
@@ -126,5 +140,11 @@ fn find_marker(crd: CrdView<'_>, field: &Field<'_>, report: &mut Report) -> Opti
 
 /// Anything but an object with fields of its own, or a list of such objects.
 fn is_one_value(field: &Field<'_>) -> bool {
-    field.element().entries_at("properties").is_empty() || is_reference(field)
+    field.element().entries_at("properties").is_empty() || is_reference(field) || is_sensitive(field.schema)
+}
+
+/// One string, which may be written out or taken from a Secret.
+fn is_sensitive(schema: &Tree) -> bool {
+    let from_secret = property(schema, "valueFrom").and_then(|source| property(source, "secretKeyRef"));
+    from_secret.is_some() && property(schema, "value").is_some() && schema.entries_at("properties").len() == 2
 }

@@ -74,6 +74,20 @@ impl<'a> Mapping<'a> {
         Some(written.at)
     }
 
+    /// The `idTemplate`, with the resource's name as `{{name}}`. `None` if it has alternatives, or differs by location.
+    pub fn id_template(&self) -> Option<String> {
+        let resource = self.resources.first()?;
+        let mut template = resource.get("idTemplate")?.as_str()?.to_owned();
+        if template.contains(['[', '|', '?']) || self.resources.iter().any(|other| other.text("idTemplate") != template)
+        {
+            return None;
+        }
+        for name_field in [resource.text("resourceID.targetField"), resource.text("metadataMapping.name")] {
+            template = template.replace(&format!("{{{{{name_field}}}}}"), "{{name}}");
+        }
+        Some(template)
+    }
+
     /// The path from `spec` of the reference that stands for a Terraform field.
     pub fn reference_for(&self, terraform_field: &str) -> Option<&str> {
         let found = self.references.values().flatten().filter(|mapped| mapped.terraform_field == terraform_field);

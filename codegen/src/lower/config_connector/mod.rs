@@ -2,10 +2,14 @@
 
 mod catalog;
 mod descriptions;
+mod enforcement;
+mod iam;
+mod identity;
 mod immutable;
 mod mappings;
 mod names;
 mod references;
+mod secrets;
 mod values;
 
 use super::marks::Mark;
@@ -29,6 +33,11 @@ pub(super) fn read(crds: &[Tree], others: &[Tree], report: &mut Report) -> Vec<M
         let fields = crd.fields();
         marks.extend(immutable::fields(crd, mapping, &fields, report));
         marks.extend(references::read(crd, &fields, &catalog, report));
+        for field in &fields {
+            if let Some(mark) = iam::member(crd, field, report).or_else(|| secrets::reference(crd, field, report)) {
+                marks.push(mark);
+            }
+        }
     }
     marks
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::catalog::{Catalog, Identified};
-use super::descriptions::{self, Described};
+use super::descriptions::{self, Described, DescribedValue};
+use super::iam;
 use super::mappings::{GroupKind, MappedReference};
 use super::values::{TargetKind, ValueSource};
 use crate::diagnostics::Report;
@@ -32,7 +33,11 @@ pub(super) fn read(crd: CrdView<'_>, fields: &[Field<'_>], catalog: &Catalog<'_>
         let schema = field.element();
         let mapped = mapping.references.get(&key).map(Vec::as_slice).unwrap_or_default();
         let has_location = versions_with_location.contains(&field.address.version);
-        let to = Finder { catalog, group: crd.group, has_location }.targets(schema, mapped);
+        let to = if iam::is_resource_reference(crd, field) {
+            Ok(iam::resources(catalog, field.at))
+        } else {
+            Finder { catalog, group: crd.group, has_location }.targets(schema, mapped)
+        };
         let layout = Layout { allow_empty: !demands_target(schema), ..Layout::default() };
         if let Some(mark) = Mark::reference(crd, field, layout, to, report) {
             marks.push(mark);
@@ -106,16 +111,13 @@ impl Finder<'_> {
             let Some(Identified { group, kind }) = self.catalog.identify(&described.kind, self.group) else {
                 return Err(format!("no input tells the group of `{}`", described.kind));
             };
-            let target_kind = self.target_kind(&group, &kind);
+            let target_kind = self.catalog.target_kind(&group, &kind);
             if self.has_location
                 && let Some(value) = &described.global_value
             {
                 to.push(only_if_global(target_kind.bind(value, described.at).target));
             }
-            let values = described.values.iter().map(|value| (value, described.at));
-            if let Some(target) = target_kind.bind_best(values) {
-                to.push(target);
-            }
+            to.push(bind(&target_kind, described));
         }
         Ok(to)
     }
@@ -128,8 +130,8 @@ impl Finder<'_> {
                 return Err("its service mapping needs a `group` and a `kind` in `gvk`".to_owned());
             }
         }
-        let global = mapped.iter().find(|entry| entry.is_global).and_then(|entry| self.mapped_target(entry, described));
-        let usual = mapped.iter().find(|entry| !entry.is_global).and_then(|entry| self.mapped_target(entry, described));
+        let global = mapped.iter().find(|entry| entry.is_global).map(|entry| self.mapped_target(entry, described));
+        let usual = mapped.iter().find(|entry| !entry.is_global).map(|entry| self.mapped_target(entry, described));
         Ok(match (global, usual) {
             (Some(global), Some(usual)) if self.has_location && !give_same_value(&global, &usual) => {
                 vec![only_if_global(global), usual]
@@ -140,22 +142,26 @@ impl Finder<'_> {
         })
     }
 
-    fn mapped_target(&self, mapped: &MappedReference<'_>, described: &[Described]) -> Option<Target> {
+    fn mapped_target(&self, mapped: &MappedReference<'_>, described: &[Described]) -> Target {
         let GroupKind { group, kind } = mapped.target();
+        let target_kind = self.catalog.target_kind(group, kind);
         let entry = mapped.entry;
-        let mapped_value = ValueSource::formatted(entry.text("targetField"), entry.text("valueTemplate"));
-        let mut values = vec![(&mapped_value, entry.at)];
-        // A mapping can name a field that the target's CRD has since lost, so the described values are tried next.
-        for other in described {
-            if other.kind.eq_ignore_ascii_case(kind) {
-                values.extend(other.values.iter().map(|value| (value, other.at)));
-            }
+        let value = ValueSource::mapped(entry.text("targetField"), entry.text("valueTemplate"));
+        let binding = target_kind.bind(&value, entry.at);
+        // A mapping can name a field that the target's CRD has since lost.
+        if !binding.is_supplied
+            && let Some(other) = described.iter().find(|other| other.kind.eq_ignore_ascii_case(kind))
+        {
+            return bind(&target_kind, other);
         }
-        self.target_kind(group, kind).bind_best(values)
+        binding.target
     }
+}
 
-    fn target_kind<'s>(&'s self, group: &'s str, kind: &'s str) -> TargetKind<'s> {
-        TargetKind { group, kind, root: self.catalog.root(group, kind), mapping: self.catalog.mapping(group, kind) }
+fn bind(kind: &TargetKind<'_>, described: &Described) -> Target {
+    match &described.value {
+        DescribedValue::Source(value) => kind.bind(value, described.at).target,
+        DescribedValue::Identity(identity) => identity.bind(kind, described.at),
     }
 }
 

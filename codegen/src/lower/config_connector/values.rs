@@ -1,16 +1,18 @@
 //! Where in a target a reference's value, and the variables of its template, are found.
 
+use crdc_runtime::support::NAMESPACE_PREFIX;
 use heck::ToLowerCamelCase;
 
 use super::mappings::Mapping;
-use super::names::ANNOTATION_PREFIX;
+use super::names::{ANNOTATION_PREFIX, READY};
 use crate::diagnostics::Place;
 use crate::lower::marks::Target;
-use crate::lower::view::{has_string, locate};
+use crate::lower::view::{folded, has_string, locate};
 use crate::template::placeholders;
 use crate::tree::Tree;
 
-const READY: &[(&str, bool)] = &[("Ready", true)];
+/// The field that stands for a mapping's `targetField: name`, which is not always the name in a description.
+const REPORTED_NAME: &str = "the name in status";
 
 /// Where a reference's value comes from, in Config Connector's words.
 #[derive(Clone, PartialEq)]
@@ -25,6 +27,16 @@ impl ValueSource {
     pub fn field(field: &str) -> Self {
         let field = if field.is_empty() { "name" } else { field };
         Self { field: field.to_owned(), template: None }
+    }
+
+    /// A mapping's `targetField` and `valueTemplate`.
+    pub fn mapped(field: &str, template: &str) -> Self {
+        let source = Self::formatted(field, template);
+        if field == "name" && source.field == "name" {
+            Self { field: REPORTED_NAME.to_owned(), ..source }
+        } else {
+            source
+        }
     }
 
     /// The field, put into `template` unless that is empty.
@@ -45,40 +57,6 @@ impl ValueSource {
         }
         Self { template: Some(template), ..bare }
     }
-
-    /// From a format meant for people, such as `projects/{{projectID}}/topics/{{topicID}}`, whose last part is the
-    /// name. `None` if it has parents other than a project and a location: no field holds those bare.
-    pub fn from_example(example: &str) -> Option<Self> {
-        let segments: Vec<&str> = example.split('/').collect();
-        let (last, parents) = segments.split_last()?;
-        if !is_blank(last) {
-            return None;
-        }
-        let mut template = String::new();
-        let mut previous = "";
-        for &segment in parents {
-            template.push_str(if is_blank(segment) { placeholder_after(previous)? } else { segment });
-            template.push('/');
-            previous = segment;
-        }
-        template.push_str("{{value}}");
-        Some(Self::formatted("name", &template))
-    }
-}
-
-/// Whether a part of an example is one for the reader to fill in.
-fn is_blank(segment: &str) -> bool {
-    segment.starts_with(['{', '[', '*'])
-}
-
-fn placeholder_after(collection: &str) -> Option<&'static str> {
-    match collection {
-        "projects" => Some("{{project}}"),
-        "locations" => Some("{{location}}"),
-        "regions" => Some("{{region}}"),
-        "zones" => Some("{{zone}}"),
-        _ => None,
-    }
 }
 
 /// The kind that a reference points to.
@@ -87,6 +65,8 @@ pub(super) struct TargetKind<'a> {
     pub kind: &'a str,
     /// If its CRD is an input.
     pub root: Option<&'a Tree>,
+    /// Its CRD is an input, and says that its controller is a direct one.
+    pub is_direct: bool,
     pub mapping: &'a Mapping<'a>,
 }
 
@@ -94,7 +74,7 @@ pub(super) struct TargetKind<'a> {
 pub(super) struct Binding {
     pub target: Target,
     /// The kind has all that the entry reads.
-    is_supplied: bool,
+    pub is_supplied: bool,
 }
 
 /// The paths to try for one value.
@@ -105,40 +85,33 @@ struct Narrowed {
 }
 
 impl TargetKind<'_> {
-    /// Takes the first of `values` that the kind can supply. Failing that it takes the first, and the checker says
-    /// what is missing. Each value comes with the place that gave it.
-    pub fn bind_best<'v>(&self, values: impl IntoIterator<Item = (&'v ValueSource, Place)>) -> Option<Target> {
-        let mut first = None;
-        for (value, at) in values {
-            let binding = self.bind(value, at);
-            if binding.is_supplied {
-                return Some(binding.target);
-            }
-            first.get_or_insert(binding.target);
-        }
-        first
-    }
-
     pub fn bind(&self, value: &ValueSource, at: Place) -> Binding {
         let fields = self.narrow(field_paths(&value.field));
-        let mut is_supplied = fields.exist;
-        let mut variables = Vec::new();
-        for name in variable_names(value.template.as_deref().unwrap_or_default()) {
+        let target = Target {
+            template: value.template.clone(),
+            ready: READY,
+            ..Target::new(self.group, self.kind, fields.paths, at)
+        };
+        let binding = self.bind_variables(target);
+        Binding { is_supplied: binding.is_supplied && fields.exist, ..binding }
+    }
+
+    /// Says where to read the variables of the target's template and fallback.
+    pub fn bind_variables(&self, mut target: Target) -> Binding {
+        let mut is_supplied = true;
+        let templates = [&target.template, &target.fallback].map(|text| text.as_deref().unwrap_or_default()).concat();
+        for name in variable_names(&templates) {
             let narrowed = self.narrow(self.variable_paths(name));
             is_supplied &= narrowed.exist;
-            variables.push((name.to_owned(), narrowed.paths));
+            target.variables.push((name.to_owned(), narrowed.paths));
         }
-        let target = Target {
-            at,
-            group: self.group.to_owned(),
-            kind: self.kind.to_owned(),
-            fields: fields.paths,
-            template: value.template.clone(),
-            variables,
-            ready: READY,
-            when: None,
-        };
         Binding { target, is_supplied }
+    }
+
+    /// The paths at which the kind's CRD has `field`; all that are possible, if there is no CRD to ask.
+    pub fn paths_to(&self, field: &str) -> Vec<String> {
+        let narrowed = self.narrow(field_paths(field));
+        if narrowed.exist { narrowed.paths } else { Vec::new() }
     }
 
     /// Keeps the `possible` paths that the CRD has; all of them if it has none, or if there is no CRD to ask.
@@ -154,14 +127,28 @@ impl TargetKind<'_> {
     fn variable_paths(&self, name: &str) -> Vec<String> {
         match name {
             "project" => {
-                vec!["spec.projectRef".to_owned(), format!("metadata.annotations[{ANNOTATION_PREFIX}project-id]")]
+                let annotation = format!("metadata.annotations[{ANNOTATION_PREFIX}project-id]");
+                let inherited = format!("{NAMESPACE_PREFIX}{annotation}");
+                vec!["spec.projectRef".to_owned(), annotation, inherited, format!("{NAMESPACE_PREFIX}metadata.name")]
             }
-            "location" => vec!["spec.location".to_owned()],
+            "location" => ["spec.location", "spec.region", "spec.zone"].map(str::to_owned).to_vec(),
             "region" | "zone" => vec!["spec.location".to_owned(), format!("spec.{name}")],
+            "name" => field_paths(name),
             _ => match self.mapping.reference_for(name) {
                 Some(path) => vec![format!("spec.{path}")],
-                None => field_paths(name),
+                None => [field_paths(name), vec![self.parent_reference(name)]].concat(),
             },
+        }
+    }
+
+    /// The reference to the parent called `name`, which may be spelt with its service: `apigeeOrganizationRef`.
+    fn parent_reference(&self, name: &str) -> String {
+        let ending = format!("{}ref", folded(name));
+        let fields = self.root.map(|root| root.entries_at("properties.spec.properties")).unwrap_or_default();
+        let candidates = fields.iter().filter(|field| folded(&field.key).ends_with(&ending));
+        match candidates.min_by_key(|field| field.key.len()) {
+            Some(field) => format!("spec.{}", field.key),
+            None => format!("spec.{}Ref", json_name(name)),
         }
     }
 }
@@ -177,7 +164,7 @@ fn variable_names(template: &str) -> Vec<&str> {
 
 /// `path` in the CRD's spelling, if a scalar or a reference is there.
 fn value_path(root: &Tree, path: &str) -> Option<String> {
-    if path.starts_with("metadata.") {
+    if path.starts_with("metadata.") || path.starts_with(NAMESPACE_PREFIX) {
         return Some(path.to_owned());
     }
     let located = locate(root, path)?;
@@ -189,6 +176,9 @@ fn value_path(root: &Tree, path: &str) -> Option<String> {
 fn field_paths(field: &str) -> Vec<String> {
     if field == "name" {
         return vec!["spec.resourceID".to_owned(), "metadata.name".to_owned()];
+    }
+    if field == REPORTED_NAME {
+        return [vec!["status.name".to_owned(), "status.observedState.name".to_owned()], field_paths("name")].concat();
     }
     if field.starts_with("status.") {
         return vec![field.to_owned()];

@@ -23,7 +23,15 @@ spec:
       key: glazeRef
       gvk: {group: pottery.cnrm.cloud.google.com, kind: PotteryGlaze}
       valueTemplate: projects/{{project}}/global/glazes/{{value}}
+  - kind: PotteryWheel
+    containers: [{type: project}]
+  - kind: PotteryPot
+    resourceReferences:
+    - {tfField: lid, key: lidRef, targetField: name, gvk: {group: pottery.cnrm.cloud.google.com, kind: PotteryPot}}
   - kind: PotteryGlaze
+    iamConfig: {policyName: glaze_iam_policy}
+    idTemplate: projects/{{project}}/glazes/{{glaze_id}}
+    resourceID: {targetField: glaze_id}
     containers: [{type: project}]
     hierarchicalReferences: [{type: project, key: projectRef}]
 ---

@@ -79,7 +79,12 @@ spec:
               resourceRef:
                 type: object
                 required: [kind]
-                properties: {kind: {type: string}, name: {type: string}, external: {type: string}}
+                properties: {apiVersion: {type: string}, kind: {type: string}, name: {type: string}, external: {type: string}}
+              memberFrom:
+                type: object
+                properties:
+                  serviceAccountRef: {type: object, properties: {name: {type: string}}}
+                  logSinkRef: {type: object, properties: {name: {type: string}}}
           status:
             type: object
             properties:

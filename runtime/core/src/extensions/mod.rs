@@ -9,7 +9,7 @@ use std::fmt;
 
 pub use exclusive::Exclusive;
 pub use immutable::{Forbid, Immutable};
-pub use reference::{Candidate, Reference};
+pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference};
 
 use crate::document::{Id, Index, Node, Numbers, Tag};
 use crate::fault::Stage;

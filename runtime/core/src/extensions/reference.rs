@@ -7,6 +7,11 @@ use crate::path;
 use crate::shape::{Cx, LinkedTest, Shape, Test};
 use crate::verdict::Reason;
 
+/// As the `kind` of an entry of `to`: whichever kind the reference names.
+pub const ANY_KIND: &str = "*";
+/// Starts a path that is read from the target's Namespace.
+pub const NAMESPACE_PREFIX: &str = "$namespace.";
+
 pub struct Reference {
     pub to: &'static [Candidate],
     /// Where the parts are, in a reference that is an object.
@@ -31,6 +36,8 @@ pub struct Candidate {
     /// Paths in the target; the first that is present gives the value, or the first map that has the key.
     pub fields: &'static [&'static str],
     pub template: Option<&'static str>,
+    /// A template for the value, if none of `fields` is present.
+    pub fallback: Option<&'static str>,
     pub variables: &'static [(&'static str, &'static [&'static str])],
     /// Conditions, and whether each must be true.
     pub ready: &'static [(&'static str, bool)],
@@ -46,11 +53,21 @@ impl Candidate {
         kind: "",
         fields: &["metadata.name"],
         template: None,
+        fallback: None,
         variables: &[],
         ready: &[],
         when: None,
         linked_when: None,
     };
+
+    pub(crate) fn accepts_kind(&self, kind: &str) -> bool {
+        self.kind == kind || self.kind == ANY_KIND
+    }
+
+    /// Whether `ready` only rules states out, so that two such targets can name each other.
+    pub(crate) fn is_weak(&self) -> bool {
+        !self.ready.is_empty() && self.ready.iter().all(|(_, wanted)| !wanted)
+    }
 
     /// Whether `when`, if there is one, holds for the referring resource. Without its shape no condition does.
     pub(crate) fn applies_to(&self, root: Node<'_>, shape: Option<&'static Shape>) -> bool {
@@ -172,7 +189,7 @@ impl<'a> Enforcer<'a> {
             problems.clear();
         }
         if let Some(kind) =
-            parts.kind.filter(|&kind| !reference.to.is_empty() && reference.to.iter().all(|to| to.kind != kind))
+            parts.kind.filter(|&kind| !reference.to.is_empty() && reference.to.iter().all(|to| !to.accepts_kind(kind)))
             && !path::follow(value, reference.kind).is_some_and(|kind| self.schema_faulted(kind))
         {
             let mut offered: Vec<_> = reference.to.iter().map(|to| to.kind).collect();

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::outcome::State;
 use super::question::{Key, Meaning, Question};
 use super::target::Target;
-use super::{sites, template};
+use super::{fallback, sites, template};
 use crate::Validator;
 use crate::document::{Node, Tag};
+use crate::extensions::NAMESPACE_PREFIX;
 use crate::go::text::{decode_base64, quote};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
@@ -63,8 +64,21 @@ pub(super) struct Answer {
     pub links: usize,
 }
 
+/// What an attempt must wait for.
+pub(super) enum Need {
+    Answer(Box<Question>),
+    Object(Box<Target>),
+}
+
+/// The Namespace that a target is in, which is fetched only if a path leads there.
+pub(super) enum Namespace<'a> {
+    NotFetched(Target),
+    NotFound,
+    Found(Node<'a>),
+}
+
 enum Stop {
-    Needs(Box<Question>),
+    Needs(Need),
     Failed(Failure),
 }
 
@@ -76,16 +90,16 @@ pub(super) struct Attempt<'a> {
     pub root: Node<'a>,
     /// `None` if the target's CRD was not compiled.
     pub kind: Option<&'static Kind>,
+    pub namespace: Namespace<'a>,
     pub answers: &'a HashMap<Question, Answer>,
     /// The longest chain below so far. It starts at 0.
     pub links_below: usize,
 }
 
 impl Attempt<'_> {
-    /// The error is a question that must be answered first.
-    pub fn run(mut self) -> Result<Answer, Box<Question>> {
+    pub fn run(mut self) -> Result<Answer, Need> {
         let outcome = match self.value() {
-            Err(Stop::Needs(question)) => return Err(question),
+            Err(Stop::Needs(need)) => return Err(need),
             _ if self.links_below >= MAX_CHAIN => Err(Failure::cycle(&self.question.target)),
             Err(Stop::Failed(failure)) => Err(failure),
             Ok(value) => Ok(value),
@@ -122,10 +136,7 @@ impl Attempt<'_> {
             is_secret |= part.is_secret;
             Ok(part.text)
         })?;
-        if text.len() > MAX_VALUE_BYTES {
-            return Err(self.failed(State::MissingValue, "gives a value longer than the limit of 1 MiB"));
-        }
-        Ok(Value { is_secret, ..Value::plain(&text) })
+        self.within_limit(&text, is_secret)
     }
 
     fn is_true(&self, condition: &str) -> bool {
@@ -166,7 +177,28 @@ impl Attempt<'_> {
                 Err(stop) => return Err(stop),
             }
         }
-        Err(self.failed(State::MissingValue, &format!("has no {}", paths.join(" or "))))
+        match self.question.to.fallback {
+            Some(template) if name == "value" => self.build(template),
+            _ => Err(self.failed(State::MissingValue, &format!("has no {}", paths.join(" or ")))),
+        }
+    }
+
+    /// Fills the `fallback`, which the compiler keeps free of `{{value}}`.
+    fn build(&mut self, template: &str) -> Result<Value, Stop> {
+        let mut is_secret = false;
+        let text = fallback::fill(template, |name| {
+            let part = self.variable(name)?;
+            is_secret |= part.is_secret;
+            Ok(part.text.to_string())
+        })?;
+        self.within_limit(&text, is_secret)
+    }
+
+    fn within_limit(&self, text: &str, is_secret: bool) -> Result<Value, Stop> {
+        if text.len() > MAX_VALUE_BYTES {
+            return Err(self.failed(State::MissingValue, "gives a value longer than the limit of 1 MiB"));
+        }
+        Ok(Value { is_secret, ..Value::plain(text) })
     }
 
     fn is_blamed_in(&self, failure: &Failure) -> bool {
@@ -184,6 +216,9 @@ impl Attempt<'_> {
 
     /// The scalar at `path`, or what the reference there resolves to.
     fn read(&mut self, path: &str) -> Result<Option<Value>, Stop> {
+        if let Some(path) = path.strip_prefix(NAMESPACE_PREFIX) {
+            return self.read_namespace(path);
+        }
         let Some(node) = follow(self.root, path) else {
             let is_implied = path == "metadata.namespace" && self.kind.is_some_and(|kind| kind.namespaced);
             return Ok(if is_implied { Some(Value::plain(DEFAULT_NAMESPACE)) } else { None });
@@ -204,12 +239,27 @@ impl Attempt<'_> {
         }
     }
 
+    /// A Namespace that is not found has only its name, unless it is `default`: every cluster has that one, so its
+    /// absence from a set of manifests says nothing about it.
+    fn read_namespace(&self, path: &str) -> Result<Option<Value>, Stop> {
+        let Some(name) = self.question.target.namespace.as_deref() else { return Ok(None) };
+        let text = match &self.namespace {
+            Namespace::NotFetched(wanted) => return Err(Stop::Needs(Need::Object(Box::new(wanted.clone())))),
+            Namespace::Found(namespace) => follow(*namespace, path).and_then(Node::as_str),
+            Namespace::NotFound if path == "metadata.name" && name != DEFAULT_NAMESPACE => Some(name),
+            Namespace::NotFound => None,
+        };
+        Ok(text.filter(|text| !text.is_empty()).map(Value::plain))
+    }
+
     fn follow_reference(&mut self, meaning: Meaning) -> Result<Value, Stop> {
         match meaning {
             Meaning::External(text) => Ok(Value::plain(&text)),
             Meaning::NoTarget => Err(Stop::Failed(Failure::no_target())),
             Meaning::Asks(question) => {
-                let Some(answer) = self.answers.get(&question) else { return Err(Stop::Needs(Box::new(question))) };
+                let Some(answer) = self.answers.get(&question) else {
+                    return Err(Stop::Needs(Need::Answer(Box::new(question))));
+                };
                 self.links_below = self.links_below.max(answer.links);
                 answer.outcome.clone().map_err(Stop::Failed)
             }

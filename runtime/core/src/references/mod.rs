@@ -6,6 +6,7 @@ mod answer;
 mod batch;
 #[cfg(feature = "client")]
 mod cluster;
+mod fallback;
 #[cfg(feature = "controller")]
 mod index;
 mod manifests;

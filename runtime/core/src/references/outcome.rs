@@ -21,6 +21,9 @@ pub struct Resolved {
     pub value: String,
     /// The key that the reference names, if it declares one.
     pub key: Option<String>,
+    /// For the tools: its `ready` only rules states out, so the target need not be applied first.
+    #[doc(hidden)]
+    pub is_weak: bool,
     /// The field's place in the schema, with `*` for items and map values.
     pub(crate) place: Vec<&'static str>,
     /// The content of a key that is not UTF-8.
@@ -128,6 +131,9 @@ pub struct Unresolved {
     pub state: State,
     /// Names the object at fault, which may be one that the target refers to.
     pub cause: String,
+    /// For the tools: its `ready` only rules states out, so the target need not be applied first.
+    #[doc(hidden)]
+    pub is_weak: bool,
 }
 
 impl Unresolved {

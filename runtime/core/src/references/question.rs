@@ -6,7 +6,7 @@ use std::ptr;
 use super::sites;
 use super::target::Target;
 use crate::document::Node;
-use crate::extensions::{Candidate, Reference};
+use crate::extensions::{ANY_KIND, Candidate, Reference};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
 use crate::path::follow;
@@ -63,11 +63,18 @@ impl Meaning {
         if let Some(external) = parts.external {
             return Self::External(external.to_owned());
         }
-        let applies =
-            |to: &&Candidate| parts.kind.is_none_or(|named| named == to.kind) && to.applies_to(root, Some(kind.shape));
+        let applies = |to: &&Candidate| {
+            parts.kind.is_none_or(|named| to.accepts_kind(named)) && to.applies_to(root, Some(kind.shape))
+        };
         let Some((name, to)) = parts.name.zip(reference.to.iter().find(applies)) else { return Self::NoTarget };
         let namespace = parts.namespace.unwrap_or_else(|| namespace_of(root));
-        let mut target = Target::new(validator, to.group, to.kind, namespace, name);
+        let mut target = if to.kind == ANY_KIND {
+            let Some(named) = parts.kind else { return Self::NoTarget };
+            let Some(group) = group_named(validator, value, named) else { return Self::NoTarget };
+            Target::new(validator, group, named, namespace, name)
+        } else {
+            Target::new(validator, to.group, to.kind, namespace, name)
+        };
         if let Some(version) = to.version {
             target.version = Some(version.to_owned());
         }
@@ -82,6 +89,16 @@ impl Meaning {
     pub fn target(&self) -> Option<&Target> {
         if let Self::Asks(question) = self { Some(&question.target) } else { None }
     }
+}
+
+/// From the reference's `apiVersion`, or else the only compiled group that has this kind.
+fn group_named<'a>(validator: &Validator, reference: Node<'a>, kind: &str) -> Option<&'a str> {
+    if let Some(api_version) = reference.get_str("apiVersion").filter(|text| !text.is_empty()) {
+        return Some(api_version.split_once('/').map_or("", |(group, _)| group));
+    }
+    let mut groups = validator.named(kind).map(Kind::group);
+    let first = groups.next()?;
+    if groups.all(|group| group == first) { Some(first) } else { None }
 }
 
 fn namespace_of(root: Node<'_>) -> &str {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::answer::{Answer, Attempt, Failure, MAX_CHAIN, Value};
+use super::answer::{Answer, Attempt, Failure, MAX_CHAIN, Namespace, Need, Value};
 use super::outcome::{HIDDEN, ResolveError, Resolved, State, Unresolved};
 use super::question::{Asked, Meaning, Question};
 use super::target::{Lookup, LookupError, Target};
@@ -90,16 +90,14 @@ impl<'a> Resolver<'a> {
                 }
                 return Ok(Err(Failure::cycle(&first.target)));
             }
-            if let Err(source) = self.fetch(&question.target, lookup).await {
-                let target = Box::new(question.target.clone());
-                return Err(ResolveError::Lookup { field: field.to_owned(), target, source });
-            }
+            self.fetch_for(field, &question.target, lookup).await?;
             match self.attempt(question) {
                 Ok(answer) => {
                     self.answers.insert(question.clone(), answer);
                     open.pop();
                 }
-                Err(needed) => self.open(*needed, &mut open),
+                Err(Need::Answer(needed)) => self.open(*needed, &mut open),
+                Err(Need::Object(needed)) => self.fetch_for(field, &needed, lookup).await?,
             }
         }
         Ok(self.answers[first].outcome.clone())
@@ -110,6 +108,12 @@ impl<'a> Resolver<'a> {
         let meanwhile = Answer { outcome: Err(Failure::cycle(&question.target)), links: 0 };
         self.answers.insert(question.clone(), meanwhile);
         open.push(question);
+    }
+
+    async fn fetch_for(&mut self, field: &str, target: &Target, lookup: &impl Lookup) -> Result<(), ResolveError> {
+        let failure =
+            |source| ResolveError::Lookup { field: field.to_owned(), target: Box::new(target.clone()), source };
+        self.fetch(target, lookup).await.map_err(failure)
     }
 
     async fn fetch(&mut self, target: &Target, lookup: &impl Lookup) -> Result<(), LookupError> {
@@ -136,17 +140,26 @@ impl<'a> Resolver<'a> {
         Ok(Fetched { json: json.into(), root, kind })
     }
 
-    fn attempt(&self, question: &Question) -> Result<Answer, Box<Question>> {
+    fn attempt(&self, question: &Question) -> Result<Answer, Need> {
         let Some(Fetched { root, kind, .. }) = self.fetched[&question.target] else {
             let failure = Failure::of(&question.target, State::NotFound, "was not found");
             return Ok(Answer { outcome: Err(failure), links: 1 });
         };
         let root = self.session.doc.node(root);
-        Attempt { validator: self.validator, question, root, kind, answers: &self.answers, links_below: 0 }.run()
+        let name = question.target.namespace.as_deref().unwrap_or_default();
+        let wanted = Target::new(self.validator, "", "Namespace", "", name);
+        let namespace = match self.fetched.get(&wanted) {
+            None => Namespace::NotFetched(wanted),
+            Some(None) => Namespace::NotFound,
+            Some(Some(found)) => Namespace::Found(self.session.doc.node(found.root)),
+        };
+        Attempt { validator: self.validator, question, root, kind, namespace, answers: &self.answers, links_below: 0 }
+            .run()
     }
 
     fn present(&self, asked: Asked, outcome: Result<Value, Failure>) -> Result<Resolved, Unresolved> {
         let Asked { field, place, meaning } = asked;
+        let is_weak = matches!(&meaning, Meaning::Asks(question) if question.to.is_weak());
         let (target, key) = match meaning {
             Meaning::Asks(question) => (Some(question.target), question.key.name().map(str::to_owned)),
             Meaning::External(_) | Meaning::NoTarget => (None, None),
@@ -156,10 +169,10 @@ impl<'a> Resolver<'a> {
                 Value { is_secret: true, ..Value::plain(HIDDEN) }
             }
             Ok(value) => value,
-            Err(Failure { state, cause, .. }) => return Err(Unresolved { field, target, key, state, cause }),
+            Err(Failure { state, cause, .. }) => return Err(Unresolved { field, target, key, state, cause, is_weak }),
         };
         let fetched = target.as_ref().and_then(|target| self.fetched.get(target)?.as_ref());
         let fetched = fetched.map(|fetched| Arc::clone(&fetched.json));
-        Ok(Resolved { field, target, value: text.to_string(), key, place, binary, is_secret, fetched })
+        Ok(Resolved { field, target, value: text.to_string(), key, is_weak, place, binary, is_secret, fetched })
     }
 }

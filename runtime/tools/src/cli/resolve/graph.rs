@@ -12,6 +12,7 @@ struct Edge {
     to: usize,
     label: String,
     resolved: bool,
+    is_weak: bool,
 }
 
 pub(super) struct Graph<'a> {
@@ -39,7 +40,7 @@ impl<'a> Graph<'a> {
             });
             let resolved = link.failure.is_none();
             let label = if resolved { link.field.clone() } else { format!("{} ({})", link.field, link.state()) };
-            Some(Edge { to, label, resolved })
+            Some(Edge { to, label, resolved, is_weak: link.is_weak })
         };
         let edges = objects.iter().map(|object| object.references.iter().filter_map(&mut edge).collect()).collect();
         Self { objects, labels, edges }
@@ -56,7 +57,7 @@ impl<'a> Graph<'a> {
         for (node, label) in self.labels.iter().enumerate() {
             writeln!(out, "  n{node} [label=\"{}\"{}]", quoted(label), style(node < self.objects.len()))?;
         }
-        for (from, Edge { to, label, resolved }) in self.all_edges() {
+        for (from, Edge { to, label, resolved, .. }) in self.all_edges() {
             writeln!(out, "  n{from} -> n{to} [label=\"{}\"{}]", quoted(label), style(*resolved))?;
         }
         writeln!(out, "}}")
@@ -75,13 +76,18 @@ impl<'a> Graph<'a> {
         for (node, label) in self.labels.iter().enumerate() {
             writeln!(out, "  n{node}[\"{}\"]", quoted(label))?;
         }
-        self.all_edges().try_for_each(|(from, Edge { to, label, resolved })| {
+        self.all_edges().try_for_each(|(from, Edge { to, label, resolved, .. })| {
             writeln!(out, "  n{from} {}|\"{}\"| n{to}", if *resolved { "-->" } else { "-.->" }, quoted(label))
         })
     }
 
     /// Namespaces and CRDs, then each object after its targets, and otherwise as given; or a cycle.
+    /// Weak references count only if an order exists with them.
     pub fn order(&self) -> Result<Vec<&'a Object>, String> {
+        self.order_by(|_| true).or_else(|_| self.order_by(|edge| !edge.is_weak))
+    }
+
+    fn order_by(&self, counts: fn(&&Edge) -> bool) -> Result<Vec<&'a Object>, String> {
         let count = self.objects.len();
         let is_groundwork =
             |at: &usize| matches!(self.objects[*at].identity.kind.as_str(), "Namespace" | "CustomResourceDefinition");
@@ -91,7 +97,7 @@ impl<'a> Graph<'a> {
         for start in (0..count).filter(is_groundwork).chain(0..count) {
             let mut trail = Vec::new();
             if !std::mem::replace(&mut seen[start], true) {
-                trail.push((start, self.edges[start].iter()));
+                trail.push((start, self.edges[start].iter().filter(counts)));
             }
             while let Some((from, edges)) = trail.last_mut() {
                 match edges.map(|edge| edge.to).find(|to| *to < count && to != from && !placed[*to]) {
@@ -99,7 +105,7 @@ impl<'a> Graph<'a> {
                         let cycle = trail.iter().map(|(at, _)| *at).skip_while(|at| *at != to).chain([to]);
                         return Err(cycle.map(|at| self.labels[at].as_str()).collect::<Vec<_>>().join(" -> "));
                     }
-                    Some(to) => trail.push((to, self.edges[to].iter())),
+                    Some(to) => trail.push((to, self.edges[to].iter().filter(counts))),
                     None => {
                         placed[*from] = true;
                         order.push(&self.objects[*from]);
@@ -130,6 +136,7 @@ mod tests {
             target: Some(target(name)),
             failure: None,
             is_broken: false,
+            is_weak: false,
             detail: String::new(),
         };
         let object = |text: &str| Object {

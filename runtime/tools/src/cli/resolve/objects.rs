@@ -23,6 +23,8 @@ pub(in crate::cli) struct Link {
     pub failure: Option<State>,
     /// Someone must edit a manifest: waiting for controllers will not mend it.
     pub is_broken: bool,
+    /// The target need not be applied first.
+    pub is_weak: bool,
     /// The value, or why there is none.
     pub detail: String,
 }
@@ -41,13 +43,13 @@ impl Link {
 impl From<Result<Resolved, Unresolved>> for Link {
     fn from(outcome: Result<Resolved, Unresolved>) -> Self {
         match outcome {
-            Ok(Resolved { field, target, value, .. }) => {
-                Self { field, target, failure: None, is_broken: false, detail: value }
+            Ok(Resolved { field, target, value, is_weak, .. }) => {
+                Self { field, target, failure: None, is_broken: false, is_weak, detail: value }
             }
-            Err(Unresolved { field, target, key, state, cause, .. }) => {
+            Err(Unresolved { field, target, key, state, cause, is_weak, .. }) => {
                 let lacks_key = state == State::MissingValue && key.is_some();
                 let is_broken = lacks_key || matches!(state, State::NotFound | State::Cycle);
-                Self { field, target, failure: Some(state), is_broken, detail: cause }
+                Self { field, target, failure: Some(state), is_broken, is_weak, detail: cause }
             }
         }
     }
