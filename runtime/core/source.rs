@@ -45,6 +45,11 @@ doctest = false
 bench = false
 "#),
     ("source.rs", include_str!("source.rs")),
+    ("src/apply/client_side.rs", include_str!("src/apply/client_side.rs")),
+    ("src/apply/mod.rs", include_str!("src/apply/mod.rs")),
+    ("src/apply/order.rs", include_str!("src/apply/order.rs")),
+    ("src/apply/ownership.rs", include_str!("src/apply/ownership.rs")),
+    ("src/apply/server_side.rs", include_str!("src/apply/server_side.rs")),
     ("src/cel/access.rs", include_str!("src/cel/access.rs")),
     ("src/cel/collections.rs", include_str!("src/cel/collections.rs")),
     ("src/cel/containers.rs", include_str!("src/cel/containers.rs")),

@@ -7,6 +7,8 @@ mod library;
 mod manual;
 mod messages;
 mod program;
+#[cfg(unix)]
+mod progress;
 mod references;
 mod sandbox;
 mod skipping;

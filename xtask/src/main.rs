@@ -53,6 +53,7 @@ fn record() -> Outcome {
         ("crdc-conformance", "--test=cases"),
         ("crdc", "--test=compiler"),
         ("crdc", "--test=check"),
+        ("crdc", "--test=apply"),
         ("crdc-yaml", "--lib"),
     ] {
         let mut command = cargo();

@@ -86,6 +86,9 @@ fn shape(shape: &Shape, names: &ItemNames) -> TokenStream {
     if shape.nullable {
         facts.push(quote!(nullable: true));
     }
+    if shape.atomic {
+        facts.push(quote!(atomic: true));
+    }
     if shape.resource {
         facts.push(quote!(resource: true));
     }

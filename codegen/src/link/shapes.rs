@@ -40,6 +40,7 @@ pub(super) fn shape(shape: &Shape, tables: &Tables) -> &'static rt::Shape {
         nullable: shape.nullable,
         preserve: shape.preserve,
         resource: shape.resource,
+        atomic: shape.atomic,
         default: leak::optional_text(&shape.default),
         fields: leak::slice(shape.fields.iter().map(field)),
         hashes: leak::slice(shape.hash_words()),

@@ -42,6 +42,7 @@ impl Planner {
             resource: schema.resource,
             default: self.default_of(schema).map(Tree::to_json),
             list: schema.list.clone(),
+            atomic: schema.atomic,
             fields: self.fields(schema, place, of_members),
             values: self.values(schema, place, of_members),
             items: schema.items.as_ref().map(|items| self.shape(items, &format!("{place}_item"), of_items)),

@@ -85,6 +85,7 @@ pub(crate) struct Shape {
     pub values: Option<ShapeRef>,
     pub items: Option<ShapeRef>,
     pub list: ListKind,
+    pub atomic: bool,
     pub check: Option<Id<Check>>,
     pub rules: Vec<Id<Rule>>,
 }

@@ -17,6 +17,7 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+mod apply;
 #[allow(missing_docs, reason = "for generated code")]
 mod cel;
 #[allow(missing_docs, reason = "for generated code")]
@@ -83,6 +84,7 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// # Ok::<(), crdc_core::Invalid>(())
 /// ```
 pub mod tooling {
+    pub use crate::apply::{Applier, ApplyMode, is_from_cluster};
     pub use crate::document::{
         Children, Content, Document, Extent, Id, Limit, MAX_BYTES, MAX_DEPTH, Node, Span, SyntaxError, Tag,
         write_string,

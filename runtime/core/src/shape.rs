@@ -49,6 +49,8 @@ pub struct Shape {
     pub values: Option<&'static Shape>,
     pub items: Option<&'static Shape>,
     pub list: ListType,
+    /// An object that server-side apply replaces whole.
+    pub atomic: bool,
     /// The keywords that constrain the value, compiled.
     pub check: Option<fn(&mut Check<'_>, Node<'_>)>,
     /// Stands in for `check`.
@@ -70,6 +72,7 @@ impl Shape {
         values: None,
         items: None,
         list: ListType::Atomic,
+        atomic: false,
         check: None,
         linked_check: None,
         rules: &[],

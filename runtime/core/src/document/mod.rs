@@ -265,6 +265,30 @@ impl Document {
         self.append(object, last, key, value);
     }
 
+    /// Gives a list or an object exactly these children. Each keeps its name, and leaves no other parent in use.
+    pub(crate) fn set_children(&mut self, parent: Id, children: &[Id]) {
+        self.slots[parent as usize].set_children(NONE, 0);
+        let mut last = None;
+        for &child in children {
+            self.append(parent, last, self.slots[child as usize].key, child);
+            last = Some(child);
+        }
+    }
+
+    /// Copies a member with its name, for [`Document::set_children`].
+    pub(crate) fn copy_member(&mut self, source: Id) -> Id {
+        let copy = self.copy(source);
+        self.slots[copy as usize].key = self.slots[source as usize].key;
+        copy
+    }
+
+    /// The same, without its children.
+    pub(crate) fn copy_member_alone(&mut self, source: Id) -> Id {
+        let copy = self.copy_alone(source);
+        self.slots[copy as usize].key = self.slots[source as usize].key;
+        copy
+    }
+
     pub(crate) fn push_string(&mut self, text: &str) -> Id {
         let span = self.store(text);
         self.push(Tag::String, span.pack(), span.start)

@@ -7,7 +7,7 @@ use crdc_core::tooling::{Document, Id, Kind, Node, Session, Subject};
 use crdc_yaml::Part;
 
 use super::classify::{Catalog, Class, NOT_A_MANIFEST, metadata, type_of};
-use super::explain::{Locator, explain};
+use super::explain::{Locator, explain, forgiven};
 use super::lists::expand;
 use super::outcome::{Identity, Status};
 use super::policy::Policy;
@@ -17,6 +17,15 @@ use crate::escape::shortened;
 
 /// Longer than any valid name. A name is repeated with each of its object's problems.
 const LONGEST_NAME: usize = 320;
+
+/// The object that a manifest updates.
+#[derive(Clone, Copy)]
+pub(crate) enum Old {
+    /// As a cluster holds it, with all that others have written into it.
+    Live(Id),
+    /// An earlier manifest.
+    Manifest(Id),
+}
 
 /// Takes the outcomes of one file, and knows what the file itself does not say.
 pub(crate) trait Recipient {
@@ -28,8 +37,8 @@ pub(crate) trait Recipient {
         identify: impl FnOnce() -> Identity,
     ) -> ControlFlow<()>;
 
-    /// Adds to the document the old object that `object` would replace, if there is one.
-    fn add_old(&self, _doc: &mut Document, _kind: &Kind, _object: Id) -> Option<Id> {
+    /// Adds to the document the old object that `object` would update, if there is one.
+    fn add_old(&self, _doc: &mut Document, _kind: &Kind, _object: Id) -> Option<Old> {
         None
     }
 
@@ -135,8 +144,7 @@ impl<'a> Checker<'a> {
                     name_field = "generateName";
                 }
                 let old = recipient.add_old(&mut session.doc, kind, object);
-                let subject = Subject { old, user: self.policy.user.as_deref(), ..Subject::create(object) };
-                explain(&session.review(kind, subject), kind, locator, self.policy, &mut problems);
+                self.review(session, kind, object, old, locator, &mut problems);
                 let has_error = problems.iter().any(|problem| problem.severity == Severity::Error);
                 if has_error { Status::Invalid } else { Status::Valid }
             }
@@ -154,6 +162,35 @@ impl<'a> Checker<'a> {
             problems.retain(|problem| problem.code != Code::DuplicateKey);
         }
         recipient.record(status, problems, || identify(session.doc.node(object), name_field, locator))
+    }
+
+    fn review(
+        &self,
+        session: &mut Session,
+        kind: &'static Kind,
+        object: Id,
+        old: Option<Old>,
+        locator: &Locator<'_>,
+        problems: &mut Vec<Problem>,
+    ) {
+        let mut as_new = Vec::new();
+        let old = match old {
+            None => None,
+            Some(Old::Live(live)) => {
+                self.policy.applier.merge(session, kind, object, live);
+                Some(live)
+            }
+            Some(Old::Manifest(earlier)) => {
+                // No cluster need ever have accepted the earlier one.
+                let copy = session.doc.copy(object);
+                explain(&session.review(kind, Subject::create(copy)), kind, locator, self.policy, &mut as_new);
+                Some(earlier)
+            }
+        };
+        let subject = Subject { old, user: self.policy.user.as_deref(), ..Subject::create(object) };
+        explain(&session.review(kind, subject), kind, locator, self.policy, problems);
+        let warnings = forgiven(as_new, problems);
+        problems.extend(warnings);
     }
 }
 

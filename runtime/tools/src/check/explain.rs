@@ -1,5 +1,6 @@
 //! A review's findings as problems at places in a file.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crdc_core::tooling::{Finding, Hint, Kind, Node, Review, Tag};
@@ -75,6 +76,22 @@ pub(super) fn explain(
         problems
             .push(Problem::new(Severity::Warning, Code::Deprecated, "", message).at(locator.source, locator.offset));
     }
+}
+
+/// Warnings for the errors that an object has as a new one, but not as an update.
+pub(super) fn forgiven(as_new: Vec<Problem>, as_update: &[Problem]) -> Vec<Problem> {
+    const HELP: &str = "this passes as an update, but a cluster that lacks the object would refuse it";
+    if as_new.is_empty() {
+        return as_new;
+    }
+    let reported: HashSet<_> = as_update.iter().map(|problem| (&problem.field, problem.code, problem.line)).collect();
+    let mut warnings = Vec::new();
+    for problem in as_new {
+        if problem.severity == Severity::Error && !reported.contains(&(&problem.field, problem.code, problem.line)) {
+            warnings.push(Problem { severity: Severity::Warning, help: Some(HELP.to_owned()), ..problem });
+        }
+    }
+    warnings
 }
 
 fn help(hint: Hint, node: Node<'_>) -> Option<String> {

@@ -1,6 +1,6 @@
 //! What counts as a problem, and the kinds, fields and values that are passed over.
 
-use crdc_core::tooling::{Node, Tag, path};
+use crdc_core::tooling::{Applier, Node, Tag, path};
 
 use super::problem::Severity;
 
@@ -15,6 +15,7 @@ pub(crate) struct Policy {
     pub skipped_fields: Fields,
     pub skip_placeholders: bool,
     pub user: Option<String>,
+    pub applier: Applier,
 }
 
 impl Default for Policy {
@@ -28,6 +29,7 @@ impl Default for Policy {
             skipped_fields: Fields::new(&[]),
             skip_placeholders: false,
             user: None,
+            applier: Applier::default(),
         }
     }
 }

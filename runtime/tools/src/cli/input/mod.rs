@@ -6,7 +6,7 @@ mod read;
 use std::fmt;
 use std::path::PathBuf;
 
-use crdc_core::tooling::Document;
+use crdc_core::tooling::{Document, Id};
 
 pub(super) use discover::{Input, Origin, discover, is_manifest_name};
 pub(super) use read::{NoText, decode, read};
@@ -14,6 +14,11 @@ pub(super) use read::{NoText, decode, read};
 use crate::check::lists::expand;
 use crate::check::source::Source;
 use crate::escape::Printable;
+
+/// Objects are held as JSON, with their aliases expanded. Each document may come to this many times its own size,
+const GROWTH: usize = 8;
+/// and all of them together to this much more.
+const SPARE_BYTES: usize = 32 << 20;
 
 /// Where something was written. `line` and `column` count from 1, and are 0 for a file as a whole.
 #[derive(Clone, Debug)]
@@ -53,43 +58,77 @@ pub(super) struct Manifest {
 
 /// Every object that has an `apiVersion` and a `kind` in these files and folders, in order; `-` is standard input.
 pub(super) fn read_objects(paths: &[PathBuf]) -> Vec<Result<Manifest, Unreadable>> {
-    let mut doc = Document::new();
-    let mut found = Vec::new();
+    let mut collector = Collector::new();
     for input in discover(paths, |_| false).iter().filter(|input| !matches!(input.origin, Origin::Skipped(_))) {
-        collect_objects(&mut doc, input, read(input, Vec::new()), &mut found);
+        collector.add_file(input, read(input, Vec::new()));
     }
-    found
+    collector.found
 }
 
-/// Adds the objects of one file to `found`.
-pub(super) fn collect_objects(
-    doc: &mut Document,
-    input: &Input,
-    source: Result<Source, NoText>,
-    found: &mut Vec<Result<Manifest, Unreadable>>,
-) {
-    let place = |line, column| Place { file: input.name().into_owned(), line, column };
-    let source = match source {
-        Ok(source) => source,
-        Err(NoText { message, is_io }) => return found.push(Err(Unreadable { place: place(0, 0), message, is_io })),
-    };
-    let at = |offset| {
-        let location = source.locate(offset);
-        place(location.line, location.column)
-    };
-    let mut objects = Vec::new();
-    for part in crdc_yaml::split(&source.text) {
-        match crdc_yaml::parse(doc, &source.text, &part) {
-            Ok(parsed) => {
-                expand(doc, parsed.root, &mut objects);
-                for node in objects.iter().map(|&id| doc.node(id)) {
-                    if node.get_str("apiVersion").is_some() && node.get_str("kind").is_some() {
-                        found.push(Ok(Manifest { place: at(part.range.start + node.offset()), json: node.to_json() }));
-                    }
-                }
+/// Gathers the objects of several files, in memory that is in proportion to them.
+pub(super) struct Collector {
+    pub found: Vec<Result<Manifest, Unreadable>>,
+    doc: Document,
+    /// The bytes that objects may still take.
+    room: usize,
+}
+
+impl Collector {
+    pub fn new() -> Self {
+        Self { found: Vec::new(), doc: Document::new(), room: SPARE_BYTES }
+    }
+
+    pub fn add_file(&mut self, input: &Input, source: Result<Source, NoText>) {
+        let place = |line, column| Place { file: input.name().into_owned(), line, column };
+        let source = match source {
+            Ok(source) => source,
+            Err(NoText { message, is_io }) => {
+                return self.found.push(Err(Unreadable { place: place(0, 0), message, is_io }));
             }
-            Err(_) if input.may_be_foreign() && source.is_foreign() => {}
-            Err(error) => found.push(Err(Unreadable { place: at(error.offset), message: error.message, is_io: false })),
+        };
+        let at = |offset| {
+            let location = source.locate(offset);
+            place(location.line, location.column)
+        };
+        let refusal = |offset, message| Err(Unreadable { place: at(offset), message, is_io: false });
+        let mut objects = Vec::new();
+        for part in crdc_yaml::split(&source.text) {
+            let parsed = match crdc_yaml::parse(&mut self.doc, &source.text, &part) {
+                Ok(parsed) => parsed,
+                Err(_) if input.may_be_foreign() && source.is_foreign() => continue,
+                Err(error) => {
+                    self.found.push(refusal(error.offset, error.message));
+                    continue;
+                }
+            };
+            self.room += GROWTH * part.range.len();
+            expand(&mut self.doc, parsed.root, &mut objects);
+            for &object in &objects {
+                let node = self.doc.node(object);
+                if node.get_str("apiVersion").is_none() || node.get_str("kind").is_none() {
+                    continue;
+                }
+                let offset = part.range.start + node.offset();
+                let Some(json) = self.write_within_room(object) else {
+                    let limit = SPARE_BYTES >> 20;
+                    let message = format!("aliases expand the objects, taken together, past the limit of {limit} MiB");
+                    self.found.push(refusal(offset, message));
+                    break;
+                };
+                self.found.push(Ok(Manifest { place: at(offset), json }));
+            }
         }
+    }
+
+    fn write_within_room(&mut self, object: Id) -> Option<String> {
+        // This is the least that the JSON can take, and is known without writing it.
+        let extent = self.doc.extent(object);
+        if extent.bytes + extent.nodes > self.room {
+            return None;
+        }
+        let json = self.doc.node(object).to_json();
+        let fits = json.len() <= self.room;
+        self.room = self.room.saturating_sub(json.len());
+        if fits { Some(json) } else { None }
     }
 }

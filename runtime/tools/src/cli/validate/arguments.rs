@@ -8,6 +8,7 @@ use std::{env, thread};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use crdc_core::tooling::go::Regex;
+use crdc_core::tooling::{Applier, ApplyMode};
 
 use crate::check::Severity;
 use crate::check::policy::{Fields, Kinds, Policy};
@@ -79,13 +80,17 @@ fn checking() -> [Arg; 5] {
     ]
 }
 
-fn updates() -> [Arg; 3] {
+fn updates() -> [Arg; 5] {
     [
         repeated("old", "PATH", "Check each object as an update of its namesake in this file or folder")
             .value_parser(value_parser!(PathBuf)),
         single("old-git", "REV", "The same, with the PATHs as they are in a Git revision")
             .conflicts_with("old")
             .requires("path"),
+        single("apply", "MODE", "How a manifest is merged into an old object that comes from a cluster")
+            .value_parser(["auto", "client-side", "server-side", "replace"])
+            .default_value("auto"),
+        single("field-manager", "NAME", "The manager that applies the manifests server-side [default: kubectl]"),
         single("user", "NAME", "The user who applies the manifests, for x-crdc-exempt-users"),
     ]
 }
@@ -193,6 +198,15 @@ fn policy(matches: &ArgMatches) -> Policy {
         skipped_fields: Fields::new(&all(matches, "skip-field")),
         skip_placeholders: matches.get_flag("skip-placeholders"),
         user: matches.get_one("user").cloned(),
+        applier: Applier {
+            mode: match matches.get_one::<String>("apply").map(String::as_str) {
+                Some("client-side") => ApplyMode::ClientSide,
+                Some("server-side") => ApplyMode::ServerSide,
+                Some("replace") => ApplyMode::Replace,
+                _ => ApplyMode::Auto,
+            },
+            manager: matches.get_one("field-manager").cloned(),
+        },
     }
 }
 

@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::thread;
-
-use crdc_core::tooling::Document;
+use std::{env, thread};
 
 use super::arguments::Options;
-use crate::cli::input::{Input, Manifest, Origin, Unreadable, collect_objects, decode, is_manifest_name};
+use crate::cli::input::{Collector, Input, Manifest, Origin, Unreadable, decode, is_manifest_name};
 
 /// The objects that the paths being checked held in `revision` of the repository that they are in.
 pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<Result<Manifest, Unreadable>>> {
@@ -43,13 +41,12 @@ pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Vec<
     }
     let contents = git(&root, &["cat-file", "--batch=%(objectsize)"], &request)?;
     let mut rest = contents.as_slice();
-    let mut doc = Document::new();
-    let mut found = Vec::new();
+    let mut collector = Collector::new();
     for input in &inputs {
         let blob = next_blob(&mut rest).ok_or_else(|| failure(format!("git has no content for {}", input.name())))?;
-        collect_objects(&mut doc, input, decode(blob.to_vec()), &mut found);
+        collector.add_file(input, decode(blob.to_vec()));
     }
-    Ok(found)
+    Ok(collector.found)
 }
 
 /// The id and the path in an entry `MODE blob ID\tPATH`, unless it is a link or a submodule.
@@ -68,6 +65,7 @@ fn next_blob<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
 fn git(folder: &Path, arguments: &[&str], input: &str) -> io::Result<Vec<u8>> {
     let mut command = Command::new("git");
     command.current_dir(folder).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    keep_repository(&mut command)?;
     let mut child = command.spawn().map_err(|error| failure(format!("cannot run `git`: {error}")))?;
     let stdin = child.stdin.take();
     // git answers as it reads, so writing everything first could fill both pipes.
@@ -76,6 +74,21 @@ fn git(folder: &Path, arguments: &[&str], input: &str) -> io::Result<Vec<u8>> {
         child.wait_with_output()
     })?;
     if output.status.success() { Ok(output.stdout) } else { Err(failure(line(output.stderr))) }
+}
+
+/// git runs in another folder than ours, which must not change the repository that it sees.
+fn keep_repository(command: &mut Command) -> io::Result<()> {
+    // A hook in a linked worktree or a submodule gets `GIT_DIR` alone, which makes any folder the top of the tree.
+    if env::var_os("GIT_WORK_TREE").is_none() {
+        command.env_remove("GIT_DIR");
+        return Ok(());
+    }
+    for name in ["GIT_DIR", "GIT_WORK_TREE"] {
+        if let Some(folder) = env::var_os(name) {
+            command.env(name, path::absolute(folder)?);
+        }
+    }
+    Ok(())
 }
 
 fn line(output: Vec<u8>) -> String {

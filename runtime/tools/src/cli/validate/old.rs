@@ -1,14 +1,15 @@
-//! The objects that the manifests would replace.
+//! The objects that the manifests would update.
 
 use std::collections::HashMap;
 use std::io;
 use std::path::{self, Path};
 
 use crdc_core::Validator;
-use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Id, Kind, Node};
+use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Id, Kind, Node, is_from_cluster};
 
 use super::arguments::Options;
 use super::git;
+use crate::check::checker::Old;
 use crate::check::classify::{group_of, metadata, type_of};
 use crate::cli::console::say;
 use crate::cli::input::{self, Manifest, Unreadable};
@@ -16,15 +17,19 @@ use crate::cli::input::{self, Manifest, Unreadable};
 /// Group, kind, namespace and name.
 type ObjectKey = (&'static str, &'static str, String, String);
 
-struct Old {
+struct Namesake {
     /// Its file's path backwards, so that sorting brings paths with like endings together.
     backwards: Vec<u8>,
     json: String,
 }
 
-/// A repository often holds one name several times, once for each cluster.
 #[derive(Default)]
-pub(super) struct OldObjects(HashMap<ObjectKey, Vec<Old>>);
+pub(super) struct OldObjects {
+    /// A repository often holds one name several times, once for each cluster.
+    by_key: HashMap<ObjectKey, Vec<Namesake>>,
+    /// Then they are manifests, even if someone once exported them from a cluster.
+    are_from_git: bool,
+}
 
 impl OldObjects {
     /// The objects, and what could not be read of `--old`.
@@ -36,7 +41,7 @@ impl OldObjects {
             Some(revision) => git::read_objects(revision, options)?,
             None => input::read_objects(&options.old),
         };
-        let mut all = Self::default();
+        let mut all = Self { are_from_git: options.old_revision.is_some(), ..Self::default() };
         let mut unreadable = Vec::new();
         let mut doc = Document::new();
         for object in found {
@@ -47,7 +52,7 @@ impl OldObjects {
                 (Err(error), None) => unreadable.push(error),
             }
         }
-        for namesakes in all.0.values_mut() {
+        for namesakes in all.by_key.values_mut() {
             // Within one file the last one counts, as it would after `kubectl apply`.
             namesakes.reverse();
             namesakes.sort_by(|a, b| a.backwards.cmp(&b.backwards));
@@ -62,23 +67,23 @@ impl OldObjects {
         let (api_version, kind) = type_of(object);
         let kind = validator.named(kind).find(|known| known.group() == group_of(api_version));
         if let Some(key) = kind.and_then(|kind| key(kind, object)) {
-            self.0.entry(key).or_default().push(Old { backwards: backwards(Path::new(file)), json });
+            self.by_key.entry(key).or_default().push(Namesake { backwards: backwards(Path::new(file)), json });
         }
     }
 
-    /// Adds to `doc` the old object that `object`, from `file`, would replace.
-    pub fn add_namesake(&self, doc: &mut Document, kind: &Kind, object: Id, file: &Path) -> Option<Id> {
-        if self.0.is_empty() {
+    /// Adds to `doc` the old object that `object`, from `file`, would update.
+    pub fn add_namesake(&self, doc: &mut Document, kind: &Kind, object: Id, file: &Path) -> Option<Old> {
+        if self.by_key.is_empty() {
             return None;
         }
-        let old = match self.0.get(&key(kind, doc.node(object))?)?.as_slice() {
+        let old = match self.by_key.get(&key(kind, doc.node(object))?)?.as_slice() {
             [only] => only,
             several => nearest(several, &backwards(file))?,
         };
         let old = doc.parse_json_str(&old.json).ok()?;
         // All that the server does to convert between versions, unless the CRD has a conversion webhook.
         doc.set_string(old, "apiVersion", kind.api_version);
-        Some(old)
+        Some(if !self.are_from_git && is_from_cluster(doc.node(old)) { Old::Live(old) } else { Old::Manifest(old) })
     }
 }
 
@@ -99,8 +104,8 @@ fn backwards(file: &Path) -> Vec<u8> {
 }
 
 /// The one whose path has the longest ending in common, which sorts next to `backwards`.
-fn nearest<'a>(sorted: &'a [Old], backwards: &[u8]) -> Option<&'a Old> {
+fn nearest<'a>(sorted: &'a [Namesake], backwards: &[u8]) -> Option<&'a Namesake> {
     let at = sorted.partition_point(|old| old.backwards.as_slice() < backwards);
-    let in_common = |old: &&Old| old.backwards.iter().zip(backwards).take_while(|(a, b)| a == b).count();
+    let in_common = |old: &&Namesake| old.backwards.iter().zip(backwards).take_while(|(a, b)| a == b).count();
     sorted[at.saturating_sub(1)..].iter().take(2).max_by_key(in_common)
 }

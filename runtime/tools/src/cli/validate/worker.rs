@@ -7,7 +7,7 @@ use crdc_yaml::Part;
 
 use super::arguments::Options;
 use super::old::OldObjects;
-use crate::check::checker::{Checker, Recipient};
+use crate::check::checker::{Checker, Old, Recipient};
 use crate::check::classify::Catalog;
 use crate::check::source::Source;
 use crate::check::{Code, Identity, Outcome, Problem, Severity, Status};
@@ -115,7 +115,7 @@ impl Recipient for FileRecord<'_> {
         if options.exit_on_error && status.is_failure() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn add_old(&self, doc: &mut Document, kind: &Kind, object: Id) -> Option<Id> {
+    fn add_old(&self, doc: &mut Document, kind: &Kind, object: Id) -> Option<Old> {
         self.job.old.add_namesake(doc, kind, object, &self.job.inputs[self.file].path)
     }
 
