@@ -55,6 +55,17 @@ spec:
                 x-crdc-reference:
                   to:
                   - {group: "", kind: Secret}
+              signingKeyRef:
+                description: The entry of a Secret with which deliveries are signed.
+                type: object
+                required: [name, key]
+                properties:
+                  name: {type: string}
+                  key: {type: string}
+                x-crdc-reference:
+                  key: key
+                  to:
+                  - {group: "", kind: Secret}
               routes:
                 description: Sends the messages that match elsewhere.
                 type: array

@@ -18,5 +18,5 @@ pub mod v1 {
     /// [`Tenant`](struct@Tenant) and the types of its fields.
     pub mod tenant;
 
-    pub use self::tenant::Tenant;
+    pub use self::tenant::{Tenant, PartialTenant};
 }

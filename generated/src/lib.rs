@@ -11,6 +11,9 @@ pub mod accounts_example_com;
 #[cfg(feature = "messaging_example_com")]
 pub mod messaging_example_com;
 
+#[cfg(feature = "messaging_example_com")]
+mod shared;
+
 const _: () = assert!(
     crdc_runtime::support::is_version("0.2.0"),
     "this code needs crdc-runtime ^0.2.0: generate it again, or depend on a compatible version"

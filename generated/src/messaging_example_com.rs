@@ -18,10 +18,10 @@ pub mod v1 {
     /// [`Subscription`](struct@Subscription) and the types of its fields.
     pub mod subscription;
 
-    pub use self::subscription::Subscription;
+    pub use self::subscription::{Subscription, PartialSubscription};
 
     /// [`Topic`](struct@Topic) and the types of its fields.
     pub mod topic;
 
-    pub use self::topic::Topic;
+    pub use self::topic::{Topic, PartialTopic};
 }

@@ -10,10 +10,14 @@ use kube::config::{Config, KubeConfigOptions, Kubeconfig};
 use serde_json::{Value, json};
 
 const MESSAGING: &str = "/apis/messaging.example.com/v1/namespaces/default";
+const LONG_AGO: &str = "2020-01-01T00:00:00Z";
 
 fn cluster_with_crds() -> Cluster {
     let cluster = Cluster::start();
-    let crds = [Tenant::crd(), Topic::crd(), Subscription::crd()];
+    let mut crds = json!([Tenant::crd(), Topic::crd(), Subscription::crd()]);
+    // As if the cluster had an older CRD than the operator.
+    let spec = &mut crds[2]["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
+    spec["properties"]["topicPath"] = json!({"x-kubernetes-int-or-string": true});
     cluster.apply(&json!({"apiVersion": "v1", "kind": "List", "items": crds}).to_string());
     cluster
 }
@@ -28,7 +32,9 @@ fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
     let cluster = cluster_with_crds();
     let operator = Command::new(env!("CARGO_BIN_EXE_crdc-operator")).env("KUBECONFIG", cluster.kubeconfig()).spawn();
     let _operator = Process(operator.unwrap());
-    let spec = json!({"topicRef": {"name": "orders"}, "endpoint": "https://example.com/hook"});
+    let signing_key = json!({"name": "hooks", "key": "billing"});
+    let spec = json!({"topicRef": {"name": "orders"}, "signingKeyRef": signing_key, "endpoint": "https://example.com"});
+    cluster.apply("{apiVersion: v1, kind: Secret, metadata: {name: hooks}, stringData: {billing: hunter2}}");
     // The operator retries only after minutes, so each step that is seen in time was set off by a watch.
     let status_once = |reason: &str, message: &str| {
         eventually(&format!("the subscription is {reason}"), || {
@@ -43,13 +49,22 @@ fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
     cluster.apply(&object("messaging.example.com/v1", "Subscription", "billing", &spec));
     status_once("TargetNotFound", r#"spec.topicRef: Topic.messaging.example.com "default/orders" was not found"#);
 
+    // The time must outlast changes of the reason, and another manager's condition must outlast every apply.
+    let ours =
+        json!({"type": "Ready", "status": "False", "reason": "Old", "message": "", "lastTransitionTime": LONG_AGO});
+    let mut theirs = ours.clone();
+    theirs["type"] = json!("Audited");
+    let patch = json!({"status": {"conditions": [ours, theirs]}}).to_string();
+    assert_eq!(cluster.request("PATCH", &format!("{MESSAGING}/subscriptions/billing/status"), &patch).code, 200);
+
     cluster.apply(&object(
         "messaging.example.com/v1",
         "Topic",
         "orders",
-        &json!({"tenantRef": {"name": "shop"}, "region": "us-east"}),
+        &json!({"tenantRef": {"name": "shop"}, "region": "us-east", "retention": "2d"}),
     ));
-    status_once("TargetNotReady", "is not ready: Ready is not True");
+    let status = status_once("TargetNotReady", "is not ready: Ready is not True");
+    assert_eq!(status["conditions"][0]["lastTransitionTime"], LONG_AGO);
 
     let ready = json!({"type": "Ready", "status": "True", "reason": "Done", "message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"});
     let patch = json!({"status": {"conditions": [ready]}}).to_string();
@@ -57,7 +72,21 @@ fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
     status_once("TargetNotFound", r#"Tenant.accounts.example.com "shop" was not found"#);
 
     cluster.apply(&object("accounts.example.com/v1", "Tenant", "shop", &json!({"account": "123456"})));
-    assert_eq!(status_once("Resolved", "")["topicPath"], "accounts/123456/us-east/topics/orders");
+    let status = status_once("Resolved", "can replay 2880 minutes from 1 partition(s)");
+    assert_eq!(status["topicPath"], "accounts/123456/us-east/topics/orders");
+    assert_ne!(status["conditions"][0]["lastTransitionTime"], LONG_AGO);
+    assert_eq!((&status["conditions"][0]["observedGeneration"], &status["conditions"][1]), (&json!(1), &theirs));
+
+    assert_eq!(cluster.request("DELETE", "/apis/accounts.example.com/v1/tenants/shop", "").code, 200);
+    assert_eq!(status_once("TargetNotFound", "was not found").get("topicPath"), None);
+
+    let older = json!({"topicPath": 7, "endpoint": "https://example.com"});
+    cluster.apply(&object("messaging.example.com/v1", "Subscription", "older", &older));
+    eventually("the wrong value is reported", || {
+        let stored = cluster.request("GET", &format!("{MESSAGING}/subscriptions/older"), "").body;
+        let message = &stored["status"]["conditions"][0]["message"];
+        (message == "spec.topicPath: the stored value 7 does not fit the field").then_some(())
+    });
 }
 
 #[tokio::test]

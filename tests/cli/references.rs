@@ -29,3 +29,25 @@ fn a_bad_file_does_not_hide_the_others() {
     sandbox.run("resolve missing.yaml", "").expect(2, &["missing.yaml"]);
     sandbox.run("resolve -", "").expect(1, &["no Kubernetes object"]);
 }
+
+#[test]
+fn a_missing_key_fails_and_a_secret_is_never_printed() {
+    let secret =
+        json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}, "stringData": {"a": "hunter2"}});
+    let subscription = |key: &str| {
+        let spec = json!({"topicPath": "x", "endpoint": "https://a.b", "signingKeyRef": {"name": "db", "key": key}});
+        json!({"apiVersion": "messaging.example.com/v1", "kind": "Subscription", "metadata": {"name": "s"}, "spec": spec})
+    };
+    let sandbox = Sandbox::new(&[("secret.json", &secret.to_string())]);
+    let lacking = sandbox.run("resolve secret.json -", &subscription("nope").to_string());
+    lacking.expect(1, &[r#"spec.signingKeyRef: missing-value: Secret "default/db" has no key "nope""#]);
+
+    let found = subscription("a");
+    for run in [
+        sandbox.run("resolve secret.json -", &found.to_string()),
+        sandbox.run("resolve secret.json - --output json", &found.to_string()),
+        sandbox.run("review", &json!({"object": found, "related": [secret]}).to_string()),
+    ] {
+        assert!(!run.expect(0, &["resolved", "<secret>"]).stdout.contains("hunter2"));
+    }
+}

@@ -18,7 +18,8 @@ pub enum Mode {
 
 pub fn run(mode: Mode) -> Outcome {
     std::env::set_current_dir(root())?;
-    let generated = crdc::Config::new("crds").generate("crdc-generated", &crdc::Runtime::Path("../runtime".into()))?;
+    let config = crdc::Config::new("crds").partial_types().share_types().k8s_types();
+    let generated = config.generate("crdc-generated", &crdc::Runtime::Path("../runtime".into()))?;
     for warning in &generated.warnings {
         eprintln!("{warning}");
     }

@@ -39,6 +39,13 @@ static SUBSCRIPTION_SPEC_ENDPOINT_SHAPE: Shape = Shape {
     ..Shape::STRING
 };
 
+static SUBSCRIPTION_SPEC_SIGNING_KEY_REF_SHAPE: Shape = Shape {
+    fields: &[("name", &STRING, Required), ("key", &STRING, Required)],
+    hashes: &[0xb6f4],
+    expected: &[0, 1],
+    ..Shape::OBJECT
+};
+
 fn subscription_spec_routes_item_match_value_check(
     check: &mut Check<'_>,
     node: Node<'_>,
@@ -104,9 +111,10 @@ static SUBSCRIPTION_SPEC_SHAPE: Shape = Shape {
         ("topicPath", &STRING, Optional),
         ("endpoint", &SUBSCRIPTION_SPEC_ENDPOINT_SHAPE, Required),
         ("tokenSecret", &STRING, Optional),
+        ("signingKeyRef", &SUBSCRIPTION_SPEC_SIGNING_KEY_REF_SHAPE, Optional),
         ("routes", &SUBSCRIPTION_SPEC_ROUTES_SHAPE, Optional),
     ],
-    hashes: &[0x1097ccaaaa],
+    hashes: &[0x107097ccaaaa],
     expected: &[2],
     rules: &[&SUBSCRIPTION_SPEC_RULE],
     ..Shape::OBJECT
@@ -220,6 +228,25 @@ static SUBSCRIPTION_SPEC_TOKEN_SECRET_MARKS: Marks = Marks {
     ..Marks::NONE
 };
 
+static SUBSCRIPTION_SPEC_SIGNING_KEY_REF_REFERENCE: Reference = Reference {
+    to: &[
+        Candidate {
+            group: "",
+            kind: "Secret",
+            fields: &["stringData", "data"],
+            ..Candidate::BY_NAME
+        },
+    ],
+    key: Some("key"),
+    ..Reference::PLAIN
+};
+
+static SUBSCRIPTION_SPEC_SIGNING_KEY_REF_MARKS: Marks = Marks {
+    reference: Some(&SUBSCRIPTION_SPEC_SIGNING_KEY_REF_REFERENCE),
+    on_create: true,
+    ..Marks::NONE
+};
+
 static SUBSCRIPTION_SPEC_ROUTES_ITEM_FORWARD_REF_REFERENCE: Reference = Reference {
     to: &[
         Candidate {
@@ -258,6 +285,7 @@ static SUBSCRIPTION_SPEC_MARKS: Marks = Marks {
     fields: &[
         ("topicRef", &SUBSCRIPTION_SPEC_TOPIC_REF_MARKS),
         ("tokenSecret", &SUBSCRIPTION_SPEC_TOKEN_SECRET_MARKS),
+        ("signingKeyRef", &SUBSCRIPTION_SPEC_SIGNING_KEY_REF_MARKS),
         ("routes", &SUBSCRIPTION_SPEC_ROUTES_MARKS),
     ],
     on_create: true,

@@ -33,6 +33,39 @@ crdc_runtime::listable!(Tenant, "TenantList");
 
 crdc_runtime::with_spec!(Tenant, required, Spec);
 
+/// A part of [`Tenant`](struct@Tenant), for `Patch::Apply`: only what is set is sent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PartialTenant {
+    /// Name, namespace, labels and the rest.
+    pub metadata: crdc_runtime::ObjectMeta,
+    pub spec: Option<PartialSpec>,
+    /// What an extracted or converted object held that its fields cannot. It is sent with them.
+    pub unfit: crdc_runtime::Unfit,
+}
+
+crdc_runtime::partial_resource!(
+    PartialTenant,
+    Tenant,
+    DEFINITION,
+    super::super::super::VALIDATOR,
+    MERGING,
+    optional spec = "spec"
+);
+
+impl PartialTenant {
+    /// Sets `spec`.
+    #[must_use]
+    pub fn with_spec(mut self, value: impl Into<PartialSpec>) -> Self {
+        self.spec = Some(value.into());
+        self
+    }
+}
+
+const MERGING: crdc_runtime::support::Merging = {
+    use crdc_runtime::support::Merging::*;
+    Fields(&[("metadata", Metadata)])
+};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spec {
     /// The number of the tenant's billing account.
@@ -52,3 +85,39 @@ crdc_runtime::object!(
     required account = "account",
     optional contact = "contact"
 );
+
+/// A part of [`Spec`](struct@Spec): only the fields that are set are sent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PartialSpec {
+    /// The number of the tenant's billing account.
+    ///
+    /// - Matches `^[0-9]{6}$`.
+    /// - Immutable.
+    pub account: Option<String>,
+    /// - At most 254 characters.
+    /// - An update may not unset it (a warning, not a refusal).
+    pub contact: Option<String>,
+}
+
+crdc_runtime::partial_object!(
+    PartialSpec,
+    Spec,
+    optional account = "account",
+    optional contact = "contact"
+);
+
+impl PartialSpec {
+    /// Sets `account`.
+    #[must_use]
+    pub fn with_account(mut self, value: impl Into<String>) -> Self {
+        self.account = Some(value.into());
+        self
+    }
+
+    /// Sets `contact`.
+    #[must_use]
+    pub fn with_contact(mut self, value: impl Into<String>) -> Self {
+        self.contact = Some(value.into());
+        self
+    }
+}

@@ -5,14 +5,14 @@ use std::fmt;
 use crate::Validator;
 use crate::references::{HIDDEN, Lookup, ResolveError, Resolved};
 
-/// A kind that has references, its view, the view's list of them all, and the place of each other field.
+/// The methods of a kind that has references. Code from crdc 0.1.0 calls this itself, without the last part.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! reference_view {
+macro_rules! resolved_references {
     (@one $values:expr) => { $values.pop().map(|resolved| resolved.value) };
     (@keyed $values:expr) => { $values.pop() };
     (@many $values:expr) => { $values };
-    ($kind:ident, $view:ident, $all:ident $(, $form:ident $field:ident = $place:expr)*) => {
+    ($kind:ident, $view:ident $(, $form:ident $field:ident = $place:expr)* $(; $all:ident)?) => {
         impl $kind {
             /// The references that this object sets.
             pub fn references(&self) -> ::std::vec::Vec<$crate::references::Reference> {
@@ -27,8 +27,8 @@ macro_rules! reference_view {
                 let validator = $crate::support::Kinded::validator(self);
                 let all = $crate::support::resolve_all(validator, $crate::support::json(self), lookup).await?;
                 ::std::result::Result::Ok($view {
-                    $($field: $crate::reference_view!(@$form $crate::support::values_at(&all, &$place)),)*
-                    $all: all,
+                    $($field: $crate::resolved_references!(@$form $crate::support::values_at(&all, &$place)),)*
+                    $($all: all,)?
                 })
             }
 
@@ -37,6 +37,15 @@ macro_rules! reference_view {
                 $crate::support::clear_resolved(self);
             }
         }
+    };
+}
+
+/// A kind that has references, its view, the view's list of them all, and the place of each other field.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! reference_view {
+    ($kind:ident, $view:ident, $all:ident $(, $form:ident $field:ident = $place:expr)*) => {
+        $crate::resolved_references!($kind, $view $(, $form $field = $place)*; $all);
 
         impl $view {
             /// The reference at a path such as `spec.routes[0].backendRef`, if it is set.
@@ -52,13 +61,6 @@ macro_rules! reference_view {
             }
         }
     };
-}
-
-/// What crdc 0.1.0 generated calls this. It must compile as far as its own message, which asks to generate it again.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! resolved_references {
-    ($($unused:tt)*) => {};
 }
 
 /// All of an object's references, or why not.
