@@ -157,6 +157,7 @@ impl<'a> Resolver<'a> {
             .run()
     }
 
+    #[allow(clippy::result_large_err, reason = "both sides are public types of about one size")]
     fn present(&self, asked: Asked, outcome: Result<Value, Failure>) -> Result<Resolved, Unresolved> {
         let Asked { field, place, meaning } = asked;
         let is_weak = matches!(&meaning, Meaning::Asks(question) if question.to.is_weak());
