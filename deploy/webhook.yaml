@@ -48,7 +48,9 @@ spec:
         - --tls-cert=/tls/tls.crt
         - --tls-key=/tls/tls.key
         - --drain-delay=5s
-        - --max-buffered-bytes=134217728
+        # These two keep the worst case within the memory limit below; see docs/webhook.md.
+        - --max-body-bytes=8388608
+        - --max-buffered-bytes=67108864
         ports:
         - {name: https, containerPort: 8443}
         readinessProbe:

@@ -36,7 +36,8 @@ fn a_long_name_or_line_is_not_repeated_with_each_error() {
     let fields: String = (0..2000).map(|number| format!("f{number}: 1, ")).collect();
     let text = topic(&"n".repeat(100_000), &format!("  compaction: {{{fields}keyField: k}}\n"));
     let run = validate(&text, "");
-    assert!(run.expect(1, &["f1999: unknown field", "no more than 253"]).stdout.len() < 2000 * 1000);
+    run.expect(1, &["f999: unknown field", "1000 more unknown fields are not listed", "no more than 253"]);
+    assert!(run.stdout.len() < 1000 * 1000);
 }
 
 #[test]

@@ -49,6 +49,15 @@ fn skips_files_by_pattern() {
 }
 
 #[test]
+fn problems_past_the_limit_are_counted_and_skipped_ones_hide_none() {
+    let schemas = "  - {version: 0, encoding: xml, extra: 1}\n".repeat(1200);
+    let text = topic("a", &format!("  schemas:\n{schemas}  partitions: 0\n"));
+    validate(&text, "").expect(1, &["more errors are not listed", "200 more unknown fields are not listed"]);
+    validate(&text, "--skip-field spec.schemas").expect(1, &["spec.partitions"]);
+    validate(&text, "--skip-field spec.schemas,spec.partitions").expect(0, &["1 valid"]);
+}
+
+#[test]
 fn skips_fields() {
     let text = topic("a", "  schemas: [{version: 1}, {version: 2, encoding: xml}]\nsops: {mac: x}\n");
     validate(&text, "--skip-field sops,spec.schemas[*].encoding").expect(0, &["note:", "1 valid"]);

@@ -75,6 +75,34 @@ async fn old_violations_never_hold_a_finalizer() {
 }
 
 #[tokio::test]
+async fn old_violations_past_the_limit_on_causes_hide_no_change_to_an_annotation() {
+    let server = Server::start(&[]);
+    let mut connection = server.client().http1().await;
+    let old = with(topic(), "metadata.finalizers", vec![json!("not a name"); 1500]);
+    assert!(connection.allows(&update(with(old.clone(), "metadata.labels", json!({"a": "b"})), old.clone())).await);
+    let moved = with(old.clone(), "metadata.annotations", json!({"messaging.example.com/cluster": "green"}));
+    let response = connection.review(&update(moved, old)).await;
+    assert_eq!(fields(&response), ["metadata.annotations[messaging.example.com/cluster]"]);
+}
+
+#[tokio::test]
+async fn a_change_marked_warn_is_admitted_with_a_warning() {
+    let server = Server::start(&[]);
+    let mut connection = server.client().http1().await;
+    let metadata = json!({"name": "shop"});
+    let without = json!({"apiVersion": "accounts.example.com/v1", "kind": "Tenant", "metadata": metadata, "spec": {"account": "123456"}});
+    let old = with(without.clone(), "spec.contact", "shop@example.com");
+    let warnings = json!(["spec.contact: a tenant should keep a contact"]);
+
+    let response = connection.review(&update(without.clone(), old.clone())).await;
+    assert_eq!((&response["allowed"], &response["warnings"]), (&json!(true), &warnings));
+    assert_eq!(connection.review(&update(old.clone(), without.clone())).await["warnings"], Value::Null);
+
+    let response = connection.review(&update(with(without, "spec.account", "654321"), old)).await;
+    assert_eq!((fields(&response), &response["warnings"]), (vec!["spec.account"], &warnings));
+}
+
+#[tokio::test]
 async fn an_unknown_kind_is_admitted_with_a_warning() {
     let server = Server::start(&[]);
     let mut connection = server.client().http1().await;

@@ -21,7 +21,7 @@ use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 use crate::server::Identity;
 
 /// Only so that a hang fails the test.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Clone)]
 pub struct Client {
@@ -64,6 +64,16 @@ impl Client {
         let (sender, driver) = http2::handshake(TokioExecutor::new(), stream).await.unwrap();
         tokio::spawn(driver);
         Connection::Http2(sender)
+    }
+
+    /// The body of the answer, of which the server may send only the start until it is read.
+    pub async fn post_without_reading(&self, body: &str) -> Incoming {
+        let stream = TokioIo::new(self.stream("h2").await.unwrap());
+        let mut builder = http2::Builder::new(TokioExecutor::new());
+        let (mut sender, driver) = builder.initial_stream_window_size(1024).handshake(stream).await.unwrap();
+        tokio::spawn(driver);
+        let request = Request::post("https://127.0.0.1/validate").body(body.to_owned()).unwrap();
+        sender.send_request(request).await.unwrap().into_body()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Each limit stops the client that passes it, and no other.
 
+use http_body_util::BodyExt;
 use serde_json::json;
 use tokio::net::TcpStream;
 
@@ -68,15 +69,35 @@ async fn nesting_past_the_limit_is_refused() {
 }
 
 #[tokio::test]
-async fn a_connection_past_the_limit_is_closed_until_another_ends() {
+async fn a_connection_past_the_limit_takes_the_place_of_the_least_used() {
     let server = Server::start(&["--max-connections=2", "--header-timeout=2m"]);
     let client = server.client();
-    let (mut first, second) = (client.http1().await, client.http1().await);
-    assert!(client.stream("http/1.1").await.is_err());
-    assert_eq!(first.metric(r#"connection_faults_total{reason="over_limit"}"#).await, 1);
-    drop(second);
-    while first.metric("open_connections").await > 1 {}
-    assert!(client.http1().await.allows(&create(topic())).await);
+    let oldest = client.stream("http/1.1").await.unwrap();
+    let mut second = client.http1().await;
+    assert!(second.allows(&create(topic())).await);
+    assert_eq!(client.http1().await.get("/healthz").await.code, 200);
+    assert_eq!(until_closed(oldest).await, "");
+    assert_eq!(second.metric(r#"connection_faults_total{reason="over_limit"}"#).await, 1);
+}
+
+#[tokio::test]
+async fn an_unread_answer_keeps_its_share_of_the_budget() {
+    let server = Server::start(&["--max-body-bytes=100000", "--max-buffered-bytes=500000"]);
+    let client = server.client();
+    let faulty =
+        create(with(topic(), "spec.schemas", vec![json!({"version": 0, "encoding": "json"}); 1500])).to_string();
+    let mut other = client.http1().await;
+    let whole = other.post(&faulty).await;
+    assert!(whole.text.contains("more causes are not listed"));
+    assert!((250_000..500_000).contains(&whole.text.len()), "one answer fits, and two do not: {}", whole.text.len());
+
+    let unread = client.post_without_reading(&faulty).await;
+    assert_eq!(other.post(&faulty).await.code, 503);
+    assert!(other.allows(&create(topic())).await);
+    unread.collect().await.unwrap();
+    // The share goes just after the last bytes do.
+    other.get("/healthz").await;
+    assert_eq!(other.post(&faulty).await.code, 200);
 }
 
 #[tokio::test]

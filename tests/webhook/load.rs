@@ -1,6 +1,5 @@
 //! Steady load on loopback, with a certificate swap and malformed requests mixed in.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
 use crdc_testkit::Random;
@@ -14,12 +13,6 @@ use crate::server::{Identity, Server};
 const CONNECTIONS: u64 = 64;
 /// What the allocator may still take once the server is warm.
 const SLACK_KIB: u64 = 4096;
-
-fn resident_kib(server: &Server) -> u64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-    line.trim_end_matches("kB").trim().parse().unwrap()
-}
 
 /// Panics at the first wrong answer. Returns how many valid and how many malformed requests it sent.
 async fn keep_asking(client: Client, seed: u64, end: Instant) -> (u64, u64) {
@@ -76,7 +69,7 @@ async fn under_load_no_valid_request_fails_and_memory_stays_flat() {
     let mut resident = Vec::new();
     for tenth in 1..=10 {
         sleep(length / 10).await;
-        resident.push(resident_kib(&server));
+        resident.push(server.kib("VmRSS"));
         if tenth == 5 {
             server.swap(&next.certificate(), &next.key());
         }

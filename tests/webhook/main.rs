@@ -10,6 +10,8 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod load;
 mod mounting;
+#[cfg(target_os = "linux")]
+mod overload;
 mod reviews;
 mod routes;
 mod server;

@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 use crate::client::Client;
 
+const EXAMPLE: &str = env!("CARGO_BIN_EXE_crdc-example");
+
 pub struct Identity(pub rcgen::CertifiedKey<rcgen::KeyPair>);
 
 impl Identity {
@@ -32,7 +34,11 @@ impl Identity {
 }
 
 pub fn command(listen: &str, certificate: &Path, key: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_crdc-example"));
+    command_of(Path::new(EXAMPLE), listen, certificate, key)
+}
+
+fn command_of(program: &Path, listen: &str, certificate: &Path, key: &Path) -> Command {
+    let mut command = Command::new(program);
     command.args(["serve", "--listen", listen, "--tls-cert"]).arg(certificate).arg("--tls-key").arg(key);
     command
 }
@@ -46,6 +52,18 @@ pub struct Server {
 
 impl Server {
     pub fn start(flags: &[&str]) -> Self {
+        Self::start_program(Path::new(EXAMPLE), flags)
+    }
+
+    /// `crdc serve`, which takes `--crds`.
+    #[cfg(target_os = "linux")]
+    pub fn start_crdc(flags: &[&str]) -> Self {
+        let crdc = Path::new(EXAMPLE).with_file_name("crdc");
+        assert!(crdc.exists(), "this test needs the crdc command: run it with `cargo test --workspace`");
+        Self::start_program(&crdc, flags)
+    }
+
+    fn start_program(program: &Path, flags: &[&str]) -> Self {
         let (home, identity) = (tempfile::tempdir().unwrap(), Identity::new());
         mount(home.path(), &identity.certificate(), &identity.key());
         let [certificate, key] = ["tls.crt", "tls.key"].map(|name| {
@@ -53,7 +71,8 @@ impl Server {
             home.path().join(name)
         });
         let log = File::create(home.path().join("log")).unwrap();
-        let process = Process(command("127.0.0.1:0", &certificate, &key).args(flags).stderr(log).spawn().unwrap());
+        let process =
+            Process(command_of(program, "127.0.0.1:0", &certificate, &key).args(flags).stderr(log).spawn().unwrap());
         let mut server = Self { process, home, identity, address: String::new() };
         server.address = server.logged("listening", 1)["address"].as_str().unwrap().to_owned();
         server
@@ -87,6 +106,14 @@ impl Server {
 
     pub fn id(&self) -> u32 {
         self.process.0.id()
+    }
+
+    /// A line of the process's status, such as `VmRSS`.
+    #[cfg(target_os = "linux")]
+    pub fn kib(&self, measure: &str) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix(measure)).unwrap();
+        line.trim_start_matches(':').trim_end_matches("kB").trim().parse().unwrap()
     }
 
     pub fn signal(&self, name: &str) {

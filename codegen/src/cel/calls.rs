@@ -9,8 +9,8 @@ use super::parser::{Expr, Syntax};
 use super::types::Ty;
 use super::{constants, macros};
 use crate::diagnostics::suggestion;
-use crate::functions::{Charge, Function};
-use crate::model::{Call, Constant, Float, Native, Typed};
+use crate::functions::{Charge, Function, Pricing};
+use crate::model::{Call, Constant, Float, Metering, Native, Typed};
 
 impl<'s> Checker<'s> {
     pub fn call(&mut self, at: usize, target: Option<&Expr<'_>>, function: &str, args: &[Expr<'_>]) -> Checked<'s> {
@@ -81,9 +81,10 @@ impl<'s> Checker<'s> {
         if signature.function == Function::Sum {
             args.push(Typed::Constant(zero(&result)));
         }
-        let is_metered = matching.iter().any(|(signature, _)| signature.charge == Charge::Metered);
-        let charge = if is_metered { Charge::Metered } else { Charge::Fixed };
-        (Typed::Call(Call { function: signature.function, args, result: native(signature, &result), charge }), result)
+        let overloads: Vec<_> = matching.iter().map(|&(signature, _)| signature).collect();
+        let (charge, metering) = price(&overloads);
+        let call = Call { function: signature.function, args, result: native(signature, &result), charge, metering };
+        (Typed::Call(call), result)
     }
 
     fn has(&mut self, at: usize, args: &[Expr<'_>]) -> Checked<'s> {
@@ -95,6 +96,21 @@ impl<'s> Checker<'s> {
             Err(message) => (self.fail(*field_at, message).0, Ty::Bool),
         }
     }
+}
+
+/// What the server charges for a call that any of `overloads` may answer.
+fn price(overloads: &[&Signature]) -> (Charge, Metering) {
+    let mut charge = Charge::Fixed;
+    let mut metering = Metering::Metered;
+    for overload in overloads {
+        match overload.pricing {
+            Pricing::Never => metering = Metering::Free,
+            Pricing::IfChosen if overloads.len() > 1 => metering = Metering::Free,
+            _ if overload.charge == Charge::Metered => charge = Charge::Metered,
+            _ => {}
+        }
+    }
+    (charge, metering)
 }
 
 /// The sum of an empty list.

@@ -15,6 +15,8 @@ use crate::model::{Constant, Element, Macro, Schema, Selection, Typed};
 
 /// The server's limit, in characters.
 const MAX_LENGTH: usize = 100_000;
+/// Each `.map(x, {x: x})` doubles a type, so a short rule could fill the memory.
+const MAX_TYPE_PARTS: usize = 1000;
 
 const TYPE_NAMES: [&str; 15] = [
     "bool",
@@ -155,7 +157,10 @@ impl<'s> Checker<'s> {
     }
 
     pub fn check(&mut self, expr: &Expr<'_>) -> Checked<'s> {
-        let (typed, ty) = self.check_syntax(expr);
+        let (mut typed, mut ty) = self.check_syntax(expr);
+        if ty.parts() > MAX_TYPE_PARTS {
+            (typed, ty) = self.fail(expr.at, "the type of this value has more than 1,000 parts");
+        }
         if let Some(annotations) = &mut self.annotations {
             annotations.types.insert(expr.at, ty.clone());
         }

@@ -6,7 +6,7 @@ use super::checker::{Checked, Checker};
 use super::parser::{Expr, Syntax};
 use super::types::Ty;
 use crate::functions::{Charge, Function};
-use crate::model::{Call, Comprehension, Macro, Typed};
+use crate::model::{Call, Comprehension, Macro, Metering, Typed};
 
 pub(super) const NAMES: [&str; 13] = [
     "has",
@@ -112,8 +112,13 @@ impl<'s> Checker<'s> {
         self.scope.pop();
         match mapped {
             Mapped::Value => {
-                let args = vec![body];
-                body = Typed::Call(Call { function: Function::OptionalOf, args, result: None, charge: Charge::Fixed });
+                body = Typed::Call(Call {
+                    function: Function::OptionalOf,
+                    args: vec![body],
+                    result: None,
+                    charge: Charge::Fixed,
+                    metering: Metering::Metered,
+                });
                 ty = ty.optional();
             }
             Mapped::Optional if ty.is_open() || ty.is_optional() => {}

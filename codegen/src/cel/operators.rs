@@ -3,7 +3,7 @@
 use super::checker::{Checked, Checker};
 use super::parser::{Expr, Operator};
 use super::types::Ty;
-use crate::model::Typed;
+use crate::model::{Metering, Typed};
 
 impl<'s> Checker<'s> {
     pub fn binary(&mut self, at: usize, operator: Operator, left: &Expr<'_>, right: &Expr<'_>) -> Checked<'s> {
@@ -22,7 +22,8 @@ impl<'s> Checker<'s> {
         if !go_together {
             return self.mismatch(at, &format!("`{}` cannot take", comparison.symbol()), &a, &b);
         }
-        (Typed::Compare(comparison, Box::new(left), Box::new(right)), Ty::Bool)
+        let is_undecided = !comparison.is_equality() && a.is_open() && b.is_open();
+        (Typed::Compare(comparison, metering(is_undecided), Box::new(left), Box::new(right)), Ty::Bool)
     }
 
     fn membership(&mut self, at: usize, wanted: &Expr<'_>, container: &Expr<'_>) -> Checked<'s> {
@@ -35,7 +36,8 @@ impl<'s> Checker<'s> {
         if !can_hold_it {
             return self.mismatch(at, "`in` cannot take", &wanted_type, &container_type);
         }
-        (Typed::In { wanted: Box::new(wanted), container: Box::new(container) }, Ty::Bool)
+        let metering = metering(container_type.is_open());
+        (Typed::In { wanted: Box::new(wanted), container: Box::new(container), metering }, Ty::Bool)
     }
 
     pub fn conditional(
@@ -76,6 +78,11 @@ impl<'s> Checker<'s> {
         };
         self.fail(at, format!("type mismatch: {action} {a} and {b}{hint}"))
     }
+}
+
+/// The server charges by size only if the operands' types have told it which overload it is.
+fn metering(is_undecided: bool) -> Metering {
+    if is_undecided { Metering::Free } else { Metering::Metered }
 }
 
 /// Numbers of different types can be ordered, though not tested for equality.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crdc_runtime::support::Change;
 
 use super::types::Ty;
-use crate::functions::{Charge, Formula, Function};
+use crate::functions::{Charge, Formula, Function, Pricing};
 
 pub(super) struct Signature {
     /// With a leading dot for a method.
@@ -15,6 +15,7 @@ pub(super) struct Signature {
     pub result: Ty<'static>,
     pub function: Function,
     pub charge: Charge,
+    pub pricing: Pricing,
     pub formula: Formula,
     pub needs: Option<Change>,
 }
@@ -31,6 +32,7 @@ pub(super) static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
                 result: parse_type(result),
                 function,
                 charge: overload.charge,
+                pricing: overload.pricing,
                 formula: overload.formula,
                 needs: overload.needs,
             });

@@ -73,6 +73,15 @@ impl<'s> Ty<'s> {
         Self::Map(Box::new(self), Box::new(value))
     }
 
+    /// How many names it takes to write it.
+    pub fn parts(&self) -> usize {
+        match self {
+            Self::List(inner) | Self::Optional(inner) => 1 + inner.parts(),
+            Self::Map(key, value) => 1 + key.parts() + value.parts(),
+            _ => 1,
+        }
+    }
+
     pub fn is_optional(&self) -> bool {
         matches!(self, Self::Optional(_))
     }

@@ -73,12 +73,22 @@ pub(crate) enum Charge {
     Metered,
 }
 
+/// When the server charges by size, as the function's helper does.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pricing {
+    Always,
+    /// The price goes with the overload, so a call whose `dyn` arguments fit several costs one unit.
+    IfChosen,
+    Never,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Overload {
     /// The name, the receiver and arguments, `->` and the result. A leading dot marks a method, and `a|b` lists
     /// alternatives. T and K are any type, C is a comparable one, and N one that can be summed.
     pub signature: &'static str,
     pub charge: Charge,
+    pub pricing: Pricing,
     pub formula: Formula,
     /// What a release must have to take it in a new CRD.
     pub needs: Option<Change>,
@@ -128,14 +138,23 @@ pub(crate) enum Formula {
 }
 
 pub(super) const fn fixed(signature: &'static str) -> Overload {
-    Overload { signature, charge: Charge::Fixed, formula: Formula::Unit, needs: None }
+    Overload { signature, charge: Charge::Fixed, pricing: Pricing::Always, formula: Formula::Unit, needs: None }
 }
 
 pub(super) const fn metered(signature: &'static str) -> Overload {
     Overload { charge: Charge::Metered, ..fixed(signature) }
 }
 
+/// One unit, though its helper is shared with an overload that is metered.
+pub(super) const fn flat(signature: &'static str) -> Overload {
+    Overload { pricing: Pricing::Never, ..fixed(signature) }
+}
+
 impl Overload {
+    pub(super) const fn if_chosen(self) -> Self {
+        Self { pricing: Pricing::IfChosen, ..self }
+    }
+
     pub(super) const fn estimate(self, formula: Formula) -> Self {
         Self { formula, ..self }
     }

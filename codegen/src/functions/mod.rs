@@ -6,6 +6,6 @@ mod table;
 mod tests;
 
 pub(crate) use declaration::{
-    Charge, Formula, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, RegexUse,
+    Charge, Formula, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, Pricing, RegexUse,
 };
 pub(crate) use table::Function;

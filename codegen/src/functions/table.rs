@@ -7,7 +7,7 @@ use crdc_runtime::support::cel;
 
 use super::declaration::Formula::*;
 use super::declaration::Implementation::{self, *};
-use super::declaration::{Helper, OnTexts, Overload, RegexUse, fixed, metered};
+use super::declaration::{Helper, OnTexts, Overload, RegexUse, fixed, flat, metered};
 
 macro_rules! functions {
     ($($function:ident => $implementation:expr, $overloads:expr;)+) => {
@@ -56,8 +56,8 @@ impl Function {
 functions! {
     Add => Arithmetic(helper!(add), helper!(add_ints)), [
         fixed("+ N N -> N"),
-        metered("+ string string -> string").estimate(ConcatenateText),
-        metered("+ bytes bytes -> bytes").estimate(ConcatenateText),
+        metered("+ string string -> string").if_chosen().estimate(ConcatenateText),
+        metered("+ bytes bytes -> bytes").if_chosen().estimate(ConcatenateText),
         fixed("+ list<T> list<T> -> list<T>").estimate(ConcatenateLists),
         fixed("+ timestamp duration -> timestamp"),
         fixed("+ duration timestamp -> timestamp"),
@@ -89,9 +89,12 @@ functions! {
     ToBool => Conversion(helper!(to_bool)), [fixed("bool bool|string -> bool")];
     ToString => Conversion(helper!(to_string)), [
         fixed("string string|bool|int|uint|double|duration|timestamp|IP|CIDR -> string"),
-        metered("string bytes -> string").estimate(Decode),
+        metered("string bytes -> string").if_chosen().estimate(Decode),
     ];
-    ToBytes => Conversion(helper!(to_bytes)), [metered("bytes bytes|string -> bytes").estimate(Encode)];
+    ToBytes => Conversion(helper!(to_bytes)), [
+        fixed("bytes bytes -> bytes").estimate(Encode),
+        metered("bytes string -> bytes").if_chosen().estimate(Encode),
+    ];
     ToDuration => Conversion(helper!(to_duration)), [fixed("duration duration|string -> duration")];
     ToTimestamp => Conversion(helper!(to_timestamp)), [fixed("timestamp timestamp|string|int -> timestamp")];
     ToDyn => Conversion(helper!(to_dyn)), [fixed("dyn T -> dyn").estimate(Unwrapped)];
@@ -107,7 +110,7 @@ functions! {
     ];
     EndsWith => TextTest(on_texts!(ends_with)), [metered(".endsWith string string -> bool").estimate(ReadArgument)];
     Matches => Regex(helper!(matches), RegexUse::Matches), [
-        metered("matches string string -> bool"),
+        flat("matches string string -> bool"),
         metered(".matches string string -> bool").estimate(Match),
     ];
     Find => Regex(helper!(find), RegexUse::Find), [metered(".find string string -> string").estimate(Find)];
@@ -255,10 +258,12 @@ functions! {
     Cidr => Plain(helper!(cidr)), [metered("cidr string -> CIDR").estimate(Read).needs(NetworkLibrary)];
     IpOfNetwork => Plain(helper!(ip_of_network)), [fixed(".ip CIDR -> IP").needs(NetworkLibrary)];
     ContainsIp => Plain(helper!(contains_ip)), [
-        metered(".containsIP CIDR IP|string -> bool").estimate(ContainsAddress).needs(NetworkLibrary),
+        metered(".containsIP CIDR IP -> bool").estimate(ContainsAddress).needs(NetworkLibrary),
+        metered(".containsIP CIDR string -> bool").if_chosen().estimate(ContainsAddress).needs(NetworkLibrary),
     ];
     ContainsCidr => Plain(helper!(contains_cidr)), [
-        fixed(".containsCIDR CIDR CIDR|string -> bool").estimate(ContainsNetwork).needs(NetworkLibrary),
+        fixed(".containsCIDR CIDR CIDR -> bool").estimate(ContainsNetwork).needs(NetworkLibrary),
+        fixed(".containsCIDR CIDR string -> bool").if_chosen().estimate(ContainsNetwork).needs(NetworkLibrary),
     ];
     Masked => Plain(helper!(masked)), [fixed(".masked CIDR -> CIDR").needs(NetworkLibrary)];
     PrefixLength => Plain(helper!(prefix_length)), [fixed(".prefixLength CIDR -> int").needs(NetworkLibrary)];

@@ -13,8 +13,8 @@ fn collect_calls(typed: &Typed, called: &mut BTreeSet<Function>) {
         Typed::Not(operand) => vec![operand],
         Typed::Index { operand: a, key: b, .. }
         | Typed::Logic(_, a, b)
-        | Typed::Compare(_, a, b)
-        | Typed::In { wanted: a, container: b }
+        | Typed::Compare(_, _, a, b)
+        | Typed::In { wanted: a, container: b, .. }
         | Typed::IfPresent { optional: a, body: b, .. } => vec![a, b],
         Typed::Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
         Typed::Call(call) => {

@@ -125,6 +125,13 @@ impl Comparison {
     }
 }
 
+/// Whether an operation is charged by the size of its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Metering {
+    Metered,
+    Free,
+}
+
 /// The macros that range over a list or a map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Macro {
@@ -174,6 +181,7 @@ pub(crate) struct Call {
     /// The result's type, if no overload can give another.
     pub result: Option<Native>,
     pub charge: Charge,
+    pub metering: Metering,
 }
 
 #[derive(Debug)]
@@ -193,10 +201,11 @@ pub(crate) enum Typed {
     },
     Not(Box<Typed>),
     Logic(Connective, Box<Typed>, Box<Typed>),
-    Compare(Comparison, Box<Typed>, Box<Typed>),
+    Compare(Comparison, Metering, Box<Typed>, Box<Typed>),
     In {
         wanted: Box<Typed>,
         container: Box<Typed>,
+        metering: Metering,
     },
     Conditional {
         condition: Box<Typed>,

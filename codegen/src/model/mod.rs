@@ -8,7 +8,8 @@ use crdc_runtime::Reason;
 use crdc_runtime::support::{Forbid, Format, Type};
 
 pub(crate) use expression::{
-    Call, Comparison, Comprehension, Connective, Constant, Element, Float, Macro, Native, Program, Selection, Typed,
+    Call, Comparison, Comprehension, Connective, Constant, Element, Float, Macro, Metering, Native, Program, Selection,
+    Typed,
 };
 
 use crate::diagnostics::Place;

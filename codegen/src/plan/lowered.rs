@@ -8,7 +8,7 @@ use super::pattern::Pattern;
 use super::shape_ref::ShapeRef;
 use super::table::Id;
 use crate::functions::{Helper, OnFallback, OnInts, OnTexts, OnValues};
-use crate::model::{Comparison, Connective, Constant};
+use crate::model::{Comparison, Connective, Constant, Metering};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Bool {
@@ -23,7 +23,7 @@ pub(crate) enum Bool {
     CompareBools(Comparison, Box<[Bool; 2]>),
     CompareInts(Comparison, Box<[Int; 2]>),
     CompareTexts(Comparison, Box<[Text; 2]>),
-    CompareValues(Comparison, Box<[Value; 2]>),
+    CompareValues(Comparison, Metering, Box<[Value; 2]>),
     /// `==`, charged by length.
     SameText(Box<[Text; 2]>),
     AmongBools(Box<Bool>, Vec<bool>),
@@ -31,12 +31,13 @@ pub(crate) enum Bool {
     AmongTexts(Box<Text>, Vec<String>),
     AmongValues(Box<Value>, Vec<Constant>),
     /// The wanted value, and the list or map.
-    In(Box<[Value; 2]>),
+    In(Metering, Box<[Value; 2]>),
     HasField(Node, String, ShapeOf),
     HasKey(Box<Value>, String),
     TextTest(Helper<OnTexts>, Metering, Box<[Text; 2]>),
-    Matches(Box<Text>, Id<Pattern>),
+    Matches(Metering, Box<Text>, Id<Pattern>),
     Quantified(Quantifier, Box<Each>, Box<Charged<Bool>>),
+    Section(Box<Section>),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -89,12 +90,14 @@ pub(crate) enum Value {
     Variable(Variable),
     /// An item that could not be read fails only where it is used.
     DeferredVariable(Variable),
+    /// What an optional held, which may be such an item.
+    UnwrappedVariable(Variable),
     List(Vec<Element>),
     Map(Vec<(Value, Element)>),
     /// The container and the key.
     Index(Box<[Value; 2]>),
     OptionalIndex(Box<[Value; 2]>),
-    Call(Helper<OnValues>, Vec<Value>),
+    Call(Helper<OnValues>, Metering, Vec<Value>),
     Fallback(Helper<OnFallback>, Box<Value>, Box<Charged<Value>>),
     /// With the most matches to give.
     FindAll(Text, Id<Pattern>, Int),
@@ -133,10 +136,23 @@ pub(crate) struct Choice<E> {
     pub otherwise: Charged<E>,
 }
 
+/// A part of a long condition. Emit gives it a function of its own, since rustc's time for one function grows faster
+/// than the function.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Section {
+    /// Every variable in scope, by its name in Rust.
+    pub variables: Vec<(String, Holding)>,
+    pub test: Bool,
+}
+
+/// What a variable holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Metering {
-    Metered,
-    Free,
+pub(crate) enum Holding {
+    Int,
+    Text,
+    Node,
+    Value,
+    DeferredValue,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -90,6 +90,17 @@ fn nesting_has_a_limit_and_is_safe_below_it() {
 
 /// Whatever is done to a good CRD, it compiles or has mistakes with places; nothing panics.
 #[test]
+fn a_type_that_keeps_doubling_is_refused() {
+    let doubled = |times| {
+        let rule = format!("[self]{}.size() == 1", ".map(x, {x: x})".repeat(times));
+        crd("Cup", &format!("{{type: string, x-kubernetes-validations: [{{rule: '{rule}'}}]}}"))
+    };
+    assert!(compile(&doubled(8)).is_ok());
+    let error = compile(&doubled(60)).unwrap_err().to_string();
+    assert!(error.contains("the type of this value has more than 1,000 parts"), "{error}");
+}
+
+#[test]
 fn mutated_input_never_panics() {
     let (mut random, mut compiled) = (Random(3), 0);
     let inputs = ["topic", "subscription"].map(|name| fs::read_to_string(format!("../crds/{name}.yaml")).unwrap());

@@ -51,3 +51,16 @@ fn a_rule_past_the_parsers_limits_is_named_and_the_others_stay() {
     let stderr = export(&crd("jars", nested(10)).to_string()).stderr;
     assert!(stderr.contains(&format!("at `spec{}.id`", ".next.list[*]".repeat(9))), "{stderr}");
 }
+
+#[test]
+fn a_policy_that_etcd_would_not_store_is_named() {
+    let fields = |count: usize| {
+        let name = |number| format!("{}{number}", "long".repeat(50));
+        crd("jars", object((0..count).map(|number| (name(number), immutable_string())).collect())).to_string()
+    };
+    assert_eq!(export(&fields(10)).stderr, "");
+    let exported = export(&fields(1500));
+    let [only] = warnings(&exported.stderr)[..] else { panic!("{}", exported.stderr) };
+    assert!(only.starts_with("the policy `") && only.contains("is larger than etcd stores by default"), "{only}");
+    assert!(exported.yaml.len() > 1_400_000);
+}

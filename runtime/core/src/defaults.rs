@@ -36,10 +36,10 @@ pub fn judge_default(shape: &'static Shape, json: &str) -> Result<DefaultFaults,
     for unknown in &findings.unknown {
         faults.unknown_fields.push(doc.node(unknown.node).key().to_owned());
     }
-    for fault in findings.faults.drain(..) {
+    for fault in findings.faults.take_listed() {
         match fault.stage {
             Stage::Schema => faults.schema.push(fault.cause),
-            Stage::Decode | Stage::Embedded | Stage::Other => faults.metadata.push(fault.cause),
+            Stage::Decode | Stage::Embedded | Stage::Other | Stage::Labels => faults.metadata.push(fault.cause),
             // The server installs a default that repeats an item.
             Stage::Uniqueness => {}
         }
@@ -57,7 +57,7 @@ fn broken_rules(doc: &mut Document, findings: &mut Findings, root: Id, shape: &'
         pairs.reset(old.map(|old| (root, old, shape)));
         cel::run_rules(doc, &mut pairs, findings, shape);
     }
-    let mut causes: Vec<_> = findings.faults.drain(..).map(|fault| fault.cause).collect();
+    let mut causes: Vec<_> = findings.faults.take_listed().into_iter().map(|fault| fault.cause).collect();
     causes.sort();
     causes.dedup();
     causes

@@ -26,6 +26,12 @@ pub(crate) enum Stage {
     Embedded,
     /// Metadata, scale paths, CEL rules and extensions: final when recorded.
     Other,
+    /// Those of [`Stage::Other`] that are about the object's own labels and annotations.
+    Labels,
+}
+
+impl Stage {
+    pub const COUNT: usize = Self::Labels as usize + 1;
 }
 
 pub(crate) struct Fault {
@@ -40,6 +46,7 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub fn new(stage: Stage, node: Node<'_>, cause: Cause) -> Self {
+        let stage = if stage == Stage::Other && cause.is_about_labels() { Stage::Labels } else { stage };
         Self { cause, stage, node: node.id(), anchor: node.id(), hint: Hint::None }
     }
 }

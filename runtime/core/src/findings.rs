@@ -2,6 +2,7 @@
 
 use crate::document::{Id, Node};
 use crate::fault::{Fault, Hint, Stage};
+use crate::faults::Faults;
 use crate::shape::Shape;
 use crate::verdict::Cause;
 
@@ -14,10 +15,10 @@ pub(crate) struct Unknown {
 
 #[derive(Default)]
 pub(crate) struct Findings {
-    pub faults: Vec<Fault>,
+    pub faults: Faults,
     pub unknown: Vec<Unknown>,
     /// Faults that do not refuse the object.
-    pub warnings: Vec<Fault>,
+    pub warnings: Faults,
     /// Values with CEL rules, parents first. Rules wait until the schema's verdict is known.
     pub ruled: Vec<(Id, &'static Shape)>,
     /// What the rules took from the object's budget.
@@ -33,13 +34,19 @@ impl Findings {
         self.work_spent = 0;
     }
 
+    /// The part that grows with the object.
+    #[inline]
+    pub fn held_bytes(&self) -> usize {
+        self.unknown.capacity() * size_of::<Unknown>() + self.ruled.capacity() * size_of::<(Id, &Shape)>()
+    }
+
     #[cold]
     pub fn refuse(&mut self, stage: Stage, node: Node<'_>, cause: Cause) {
-        self.faults.push(Fault::new(stage, node, cause));
+        self.faults.add(node, Fault::new(stage, node, cause));
     }
 
     #[cold]
     pub fn refuse_with_hint(&mut self, stage: Stage, node: Node<'_>, cause: Cause, hint: Hint) {
-        self.faults.push(Fault { hint, ..Fault::new(stage, node, cause) });
+        self.faults.add(node, Fault { hint, ..Fault::new(stage, node, cause) });
     }
 }

@@ -20,12 +20,14 @@
 mod apply;
 #[allow(missing_docs, reason = "for generated code")]
 mod cel;
+mod deadline;
 #[allow(missing_docs, reason = "for generated code")]
 mod defaults;
 mod document;
 #[allow(missing_docs, reason = "for generated code")]
 mod extensions;
 mod fault;
+mod faults;
 mod findings;
 #[allow(missing_docs, reason = "for generated code")]
 mod go;
@@ -85,11 +87,13 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// ```
 pub mod tooling {
     pub use crate::apply::{Applier, ApplyMode, is_from_cluster};
+    pub use crate::deadline::within;
     pub use crate::document::{
         Children, Content, Document, Extent, Id, Limit, MAX_BYTES, MAX_DEPTH, Node, Span, SyntaxError, Tag,
         write_string,
     };
     pub use crate::fault::Hint;
+    pub use crate::faults::MOST_LISTED;
     pub use crate::kind::Kind;
     pub use crate::metadata::DEFAULT_NAMESPACE;
     pub use crate::review::{Finding, Review, UnknownField};
@@ -117,6 +121,7 @@ pub mod tooling {
 #[doc(hidden)]
 pub mod support {
     pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
+    pub use crate::deadline::within;
     pub use crate::defaults::{DefaultFaults, judge_default};
     pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
     pub use crate::extensions::{

@@ -22,8 +22,7 @@ pub(crate) fn spell(node: Node<'_>, base: Option<Id>, mut is_map_key: impl FnMut
     let is_whole = steps.len() < MOST_STEPS || above.next().is_none();
     let mut path = String::from(if is_whole { "" } else { "…" });
     for step in steps.into_iter().rev() {
-        let name = &step.key()[..step.key().floor_char_boundary(LONGEST_NAME)];
-        let cut = if name.len() < step.key().len() { "…" } else { "" };
+        let (name, cut) = abridged(step.key());
         let is_key = is_whole && is_map_key(step);
         if step.is_item() {
             let _ = write!(path, "[{}]", step.index());
@@ -34,6 +33,11 @@ pub(crate) fn spell(node: Node<'_>, base: Option<Id>, mut is_map_key: impl FnMut
         }
     }
     path
+}
+
+/// As much of a name as a path shows, and the mark of what was left out.
+pub(crate) fn abridged(name: &str) -> (&str, &'static str) {
+    if name.len() <= LONGEST_NAME { (name, "") } else { (&name[..name.floor_char_boundary(LONGEST_NAME)], "…") }
 }
 
 pub(crate) fn join(parent: &str, child: &str) -> String {

@@ -2,6 +2,7 @@
 
 use crate::document::{Document, Id, Node, Numbers};
 use crate::fault::{Fault, Hint, Stage};
+use crate::faults::{MOST_LISTED, MOST_LISTED_BYTES};
 use crate::findings::{Findings, Unknown};
 use crate::go::text::quote;
 use crate::kind::Kind;
@@ -77,21 +78,34 @@ impl Review<'_> {
 
     #[cold]
     fn refusal(&self) -> Invalid {
-        let mut causes: Vec<_> = self.findings.faults.iter().map(|fault| fault.cause.clone()).collect();
+        let mut causes: Vec<_> = self.findings.faults.listed().iter().map(|fault| fault.cause.clone()).collect();
         causes.sort();
         causes.dedup();
+        if self.unlisted_errors() > 0 {
+            causes.push(Cause::unlisted(self.unlisted_errors()));
+        }
         let name = path::follow(self.object(), "metadata.name").and_then(Node::as_str).unwrap_or_default();
         Invalid { group: self.kind.group().to_owned(), kind: self.kind.kind.to_owned(), name: name.to_owned(), causes }
     }
 
     /// The findings that refuse the object.
     pub fn errors(&self) -> impl Iterator<Item = Finding<'_>> {
-        self.findings.faults.iter().map(|fault| self.finding(fault))
+        self.findings.faults.listed().iter().map(|fault| self.finding(fault))
+    }
+
+    /// How many there are besides [`Review::errors`], past the limit.
+    pub fn unlisted_errors(&self) -> usize {
+        self.findings.faults.unlisted()
+    }
+
+    /// How many there are besides [`Review::tolerated`], past the limit.
+    pub fn unlisted_tolerated(&self) -> usize {
+        self.findings.warnings.unlisted()
     }
 
     /// The changes that are marked `action: warn`.
     pub fn tolerated(&self) -> impl Iterator<Item = Finding<'_>> {
-        self.findings.warnings.iter().map(|fault| self.finding(fault))
+        self.findings.warnings.listed().iter().map(|fault| self.finding(fault))
     }
 
     /// The members that pruning removed.
@@ -106,9 +120,9 @@ impl Review<'_> {
         Finding { cause, field, node: self.doc.node(fault.node), is_undecodable, hint: fault.hint }
     }
 
-    /// Withdraws the errors for which `is_forgiven` holds.
-    pub fn forgive(&mut self, is_forgiven: impl Fn(&Cause) -> bool) {
-        self.findings.faults.retain(|fault| !is_forgiven(&fault.cause));
+    /// Withdraws every error that is not about the object's own labels or annotations.
+    pub fn forgive_all_but_labels(&mut self) {
+        self.findings.faults.retain(Some(Stage::Labels), |fault| fault.cause.is_about_labels());
     }
 
     /// Whether the object equals `old` in everything but `metadata`.
@@ -142,16 +156,29 @@ impl Review<'_> {
 
     /// Unknown and duplicate fields, tolerated changes and deprecation, in the server's words where it has them.
     pub fn warnings(&self) -> Vec<String> {
-        let about = |what: &str, node: Node<'_>| format!("{what} field {}", quote(&path::dotted(node, None)));
-        let unknown = self.unknown_fields().map(|unknown| about("unknown", unknown.node));
-        let duplicates = self.doc.duplicates().map(|node| about("duplicate", node));
-        let changes = self.findings.warnings.iter().map(|fault| fault.cause.to_string());
-        let mut warnings: Vec<_> = unknown.chain(duplicates).chain(changes).collect();
+        let unknown = self.unknown_fields().map(|unknown| ("unknown", unknown.node));
+        let duplicates = self.doc.duplicates().map(|node| ("duplicate", node));
+        let mut warnings = Vec::new();
+        let mut bytes = 0;
+        let mut unlisted = self.unlisted_tolerated();
+        for (what, node) in unknown.chain(duplicates) {
+            if warnings.len() < MOST_LISTED && bytes < MOST_LISTED_BYTES {
+                let warning = format!("{what} field {}", quote(&path::dotted(node, None)));
+                bytes += warning.len();
+                warnings.push(warning);
+            } else {
+                unlisted += 1;
+            }
+        }
+        warnings.extend(self.tolerated().map(|finding| finding.cause.to_string()));
         if let Some(deprecation) = self.kind.deprecation {
             warnings.push(deprecation.to_owned());
         }
         warnings.sort();
         warnings.dedup();
+        if unlisted > 0 {
+            warnings.push(format!("{unlisted} more warnings are not listed"));
+        }
         warnings
     }
 }

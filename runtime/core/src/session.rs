@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use crate::document::{Document, Id, Node, Tag};
-use crate::fault::{Hint, Stage};
+use crate::fault::{Fault, Hint, Stage};
 use crate::findings::Findings;
 use crate::kind::Kind;
 use crate::metadata::{self, Meta, Names};
 use crate::review::Review;
-use crate::schema::{Mode, Pairs, Walk};
+use crate::schema::{Mode, Pairs, Ratchet, Walk};
 use crate::verdict::{Cause, Invalid, Reason};
 use crate::{cel, extensions, path};
 
@@ -55,12 +55,21 @@ impl Session {
         SESSION.with_borrow_mut(|session| {
             session.doc.clear();
             session.findings.clear();
+            // A panic may have left it in place.
+            session.findings.faults.excuse = None;
+            session.set_unlimited(false);
             let result = work(session);
-            if session.doc.held_bytes() > KEPT_BYTES {
+            if session.doc.held_bytes() + session.findings.held_bytes() + session.pairs.held_bytes() > KEPT_BYTES {
                 *session = Session::default();
             }
             result
         })
+    }
+
+    /// Lifts the limit on listed findings, for a caller that passes over some and must see the rest.
+    pub fn set_unlimited(&mut self, is_unlimited: bool) {
+        self.findings.faults.is_unlimited = is_unlimited;
+        self.findings.warnings.is_unlimited = is_unlimited;
     }
 
     /// Adds a JSON value to the document. The error calls it `what`.
@@ -91,15 +100,15 @@ impl Session {
         }
         self.pairs.reset(old.map(|old| (root, old, kind.shape)));
         self.judge_structure(kind, subject, root);
-        if self.findings.faults.iter().any(|fault| fault.stage == Stage::Decode) {
-            self.findings.faults.retain(|fault| fault.stage == Stage::Decode);
+        if self.findings.faults.has(Stage::Decode) {
+            self.findings.faults.retain(Some(Stage::Decode), |fault| fault.stage == Stage::Decode);
             return root;
         }
         self.judge_metadata(kind, root, old);
         if let Some(scale) = &kind.scale {
             scale.check(self.doc.node(root), subject.status_only, &mut self.findings);
         }
-        if !self.findings.faults.iter().any(|fault| fault.cause.reason.stops_rules()) {
+        if !self.findings.faults.stop_rules() {
             cel::run_rules(&mut self.doc, &mut self.pairs, &mut self.findings, kind.shape);
         } else if kind.has_rules {
             let cause = Cause::invalid("", "null", RULES_NOT_CHECKED);
@@ -200,22 +209,25 @@ impl Session {
         if self.findings.faults.is_empty() {
             return;
         }
-        let repeats = |findings: &Findings| findings.faults.iter().any(|fault| fault.stage == Stage::Uniqueness);
-        let old_repeats = repeats(&self.findings) && {
+        let old_repeats = self.findings.faults.has(Stage::Uniqueness) && {
             let findings = &mut Findings::default();
             Walk { doc: &mut self.doc, findings, mode, root: (old, kind.shape), base: None }.run();
-            repeats(findings)
+            findings.faults.has(Stage::Uniqueness)
         };
-        self.findings.faults.retain(|fault| {
-            let anchor = self.doc.node(fault.anchor);
-            let judged = !subject.status_only || anchor.ancestors().any(|above| Some(above.id()) == status);
-            match fault.stage {
-                Stage::Schema => judged && !self.pairs.forgives(anchor),
-                Stage::Uniqueness => !old_repeats,
-                Stage::Embedded => !subject.status_only,
-                Stage::Decode | Stage::Other => true,
-            }
-        });
+        let ratchet = Ratchet { status_only: subject.status_only, status, old_repeats };
+        if self.findings.faults.unlisted() == 0 {
+            let is_kept = |fault: &Fault| !ratchet.forgives(&mut self.pairs, fault.stage, self.doc.node(fault.anchor));
+            return self.findings.faults.retain(None, is_kept);
+        }
+        // Any of the unlisted faults may be one that is not forgiven. Now that every default is in place, a second
+        // walk can tell as it finds them.
+        let mut pairs = Pairs::default();
+        pairs.reset(Some((root, old, kind.shape)));
+        self.findings.faults.clear();
+        self.findings.ruled.clear();
+        self.findings.faults.excuse = Some(Box::new(move |stage, anchor| ratchet.forgives(&mut pairs, stage, anchor)));
+        self.walk(kind, root, mode, status).run();
+        self.findings.faults.excuse = None;
     }
 
     fn judge_metadata(&mut self, kind: &'static Kind, root: Id, old: Option<Id>) {

@@ -203,6 +203,8 @@ pub struct Cx<'a> {
     pub(crate) arena: &'a Bump,
     /// In the server's units, and never more than the server would count.
     pub(crate) spent: Cell<u64>,
+    /// Until `spent` passes this, neither the budget nor the clock needs a look.
+    pub(crate) next_look: Cell<u64>,
     pub(crate) old: Option<Node<'a>>,
     pub(crate) shape: &'static Shape,
 }

@@ -88,6 +88,16 @@ impl Cause {
         Self::new(field, Reason::Invalid, value, detail)
     }
 
+    /// Stands for those past the limit.
+    pub(crate) fn unlisted(count: usize) -> Self {
+        Self::new("", Reason::TooMany, count, "more causes are not listed")
+    }
+
+    /// Whether it is at the object's own labels or annotations.
+    pub(crate) fn is_about_labels(&self) -> bool {
+        self.field.starts_with("metadata.labels") || self.field.starts_with("metadata.annotations")
+    }
+
     /// A request that cannot be decoded, for which the server has a message but no causes.
     pub(crate) fn malformed(field: &str, message: String) -> Self {
         Self { message, ..Self::invalid(field, "", "") }
@@ -113,7 +123,7 @@ pub struct Invalid {
     pub kind: String,
     /// The object's `metadata.name`.
     pub name: String,
-    /// Sorted, and never empty.
+    /// Sorted, and never empty. Past the first 1,000, a last one says how many more there are.
     pub causes: Vec<Cause>,
 }
 

@@ -13,8 +13,9 @@ use crdc_runtime::Request;
 use crdc_testkit::{Cluster, confirm_record, eventually, read_lines, read_record};
 use serde_json::{Value, json};
 
-/// The topic whose CRD the server runs once it is stored, but refuses as a new one.
-const STORED_ONLY: &str = "rule-newer-lists";
+/// The topics whose CRDs the server runs once they are stored, but refuses as new ones, and a part of the refusal.
+const STORED_ONLY: [(&str, &str); 2] =
+    [("rule-newer-lists", "undeclared reference to 'sort'"), ("rule-charges", "estimated rule cost exceeds budget")];
 
 struct Topic {
     folder: PathBuf,
@@ -194,9 +195,9 @@ fn a_real_server_gives_the_recorded_answers() {
 
     let mut installable = Vec::new();
     for topic in &topics {
-        if topic.folder.ends_with(STORED_ONLY) {
+        if let Some((_, why)) = STORED_ONLY.iter().find(|(name, _)| topic.folder.ends_with(name)) {
             let refusal = cluster.try_crd(&topic.crd);
-            assert!(refusal.body.to_string().contains("undeclared reference to 'sort'"), "{refusal:?}");
+            assert!(refusal.body.to_string().contains(why), "{refusal:?}");
             cluster.store_versions_unchecked(&topic.crd);
         } else {
             installable.push(topic.crd.as_str());

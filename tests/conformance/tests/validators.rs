@@ -20,6 +20,8 @@ fn a_valid_object_allocates_nothing_once_the_thread_is_warm() {
         object("Pruned", r#"{"filled": {"list": [null]}, "known": {"unknown": "\u00e9\n"}}"#),
         object("Joined", r#"{"nested": {"b": 1}, "any": {"a": 5}, "each": ["::1"]}"#),
         object("Patterned", r#"{"digits": "12", "large": "Zürich"}"#),
+        object("Large", r#"{"tag": "Größe", "long": "é1", "computed": {"patterns": ["^1", "b$"], "names": ["ab"]}}"#),
+        object("Oddity", r#"{"noneOfThese": "1.2.x/8"}"#),
         object("Listed", &long_set.to_string()),
         object("Explained", r#"{"plain": 4, "costly": [1, 2, 3]}"#),
         object("Ratcheted", r#"{"first": 1, "same": [{"id": "x"}, {"id": "y"}]}"#),

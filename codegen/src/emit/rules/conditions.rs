@@ -5,10 +5,10 @@ use quote::{ToTokens, quote};
 
 use super::code::Code::{self, Atom, Compound, Try};
 use super::constants;
-use super::printer::Printer;
+use super::printer::{Printer, context};
 use crate::emit::tokens::{ident, source};
-use crate::model::{Comparison, Connective};
-use crate::plan::lowered::{Bool, Metering, Quantifier, Value};
+use crate::model::{Comparison, Connective, Metering};
+use crate::plan::lowered::{Bool, Holding, Quantifier, Section, Value};
 
 impl Printer<'_> {
     pub fn bool(&self, test: &Bool) -> Code {
@@ -39,7 +39,7 @@ impl Printer<'_> {
             Bool::CompareTexts(comparison, sides) => {
                 infix(comparison.symbol(), sides.each_ref().map(|side| self.text(side)))
             }
-            Bool::CompareValues(comparison, sides) => self.compare_values(*comparison, sides),
+            Bool::CompareValues(comparison, metering, sides) => self.compare_values(*comparison, *metering, sides),
             Bool::SameText(sides) => {
                 let sides = sides.iter().map(|side| self.text(side));
                 Atom(quote!(cel::same_text(cx, #(#sides),*)))
@@ -52,9 +52,10 @@ impl Printer<'_> {
                 let items = items.iter().map(constants::value);
                 Atom(quote!(cel::is_among(cx, #wanted, &[#(#items),*])))
             }
-            Bool::In(operands) => {
+            Bool::In(metering, operands) => {
+                let cx = context(*metering);
                 let operands = self.values(&operands[..]);
-                Try(quote!(cel::is_in(cx, #operands)))
+                Try(quote!(cel::is_in(#cx, #operands)))
             }
             Bool::HasField(object, name, shape) => {
                 let shape = self.shape(*shape);
@@ -72,27 +73,53 @@ impl Printer<'_> {
                     Metering::Free => Atom(quote!(str::#helper(#(#operands),*))),
                 }
             }
-            Bool::Matches(text, pattern) => {
+            Bool::Matches(metering, text, pattern) => {
+                let cx = context(*metering);
                 let text = self.text(text);
                 let pattern = self.names.pattern(*pattern);
-                Try(quote!(cel::matches_pattern(cx, #text, #pattern)))
+                Try(quote!(cel::matches_pattern(#cx, #text, #pattern)))
             }
             Bool::Quantified(quantifier, each, test) => {
                 self.run_loop(loop_function(*quantifier), each, vec![self.charged(test, Self::bool)])
             }
+            Bool::Section(section) => self.section(section),
         }
     }
 
-    fn compare_values(&self, comparison: Comparison, sides: &[Value; 2]) -> Code {
+    /// A block that declares a function, and calls it.
+    fn section(&self, Section { variables, test }: &Section) -> Code {
+        let names: Vec<_> = variables.iter().map(|(name, _)| ident(name)).collect();
+        let types = variables.iter().map(|&(_, holding)| variable_type(holding));
+        let body = self.bool(test).result();
+        // No variable's name has a capital.
+        Compound(quote!({
+            #[inline(never)]
+            fn Section<'a>(cx: &Cx<'a>, this: Node<'a>, #(#names: #types),*) -> Res<'a, bool> { #body }
+            Section(cx, this, #(#names),*)?
+        }))
+    }
+
+    fn compare_values(&self, comparison: Comparison, metering: Metering, sides: &[Value; 2]) -> Code {
+        let cx = context(metering);
         let sides = self.values(sides);
         match comparison {
-            Comparison::Equal => Try(quote!(cel::equal(cx, #sides))),
-            Comparison::NotEqual => Atom(quote!(cel::not_equal(cx, #sides))),
-            Comparison::Less => Atom(quote!(cel::compare(cx, #sides)?.is_lt())),
-            Comparison::LessOrEqual => Atom(quote!(cel::compare(cx, #sides)?.is_le())),
-            Comparison::Greater => Atom(quote!(cel::compare(cx, #sides)?.is_gt())),
-            Comparison::GreaterOrEqual => Atom(quote!(cel::compare(cx, #sides)?.is_ge())),
+            Comparison::Equal => Try(quote!(cel::equal(#cx, #sides))),
+            Comparison::NotEqual => Atom(quote!(cel::not_equal(#cx, #sides))),
+            Comparison::Less => Atom(quote!(cel::compare(#cx, #sides)?.is_lt())),
+            Comparison::LessOrEqual => Atom(quote!(cel::compare(#cx, #sides)?.is_le())),
+            Comparison::Greater => Atom(quote!(cel::compare(#cx, #sides)?.is_gt())),
+            Comparison::GreaterOrEqual => Atom(quote!(cel::compare(#cx, #sides)?.is_ge())),
         }
+    }
+}
+
+fn variable_type(holding: Holding) -> TokenStream {
+    match holding {
+        Holding::Int => quote!(i64),
+        Holding::Text => quote!(&'a str),
+        Holding::Node => quote!(Node<'a>),
+        Holding::Value => quote!(Val<'a>),
+        Holding::DeferredValue => quote!(Res<'a>),
     }
 }
 

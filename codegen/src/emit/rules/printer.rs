@@ -7,6 +7,7 @@ use super::code::Code::{self, Atom, Compound, Try};
 use super::constants;
 use crate::emit::item_names::ItemNames;
 use crate::emit::tokens::ident;
+use crate::model::Metering;
 use crate::plan::lowered::{Charged, Choice, Each, Int, Node, Range, ShapeOf, Source, Text, Variable};
 
 pub(in crate::emit) struct Printer<'n> {
@@ -133,4 +134,12 @@ impl Printer<'_> {
 
 pub(super) fn variable(variable: &Variable) -> TokenStream {
     ident(&variable.name).into_token_stream()
+}
+
+/// What a helper gets as its `cx`.
+pub(super) fn context(metering: Metering) -> TokenStream {
+    match metering {
+        Metering::Metered => quote!(cx),
+        Metering::Free => quote!(&cx.unmetered()),
+    }
 }

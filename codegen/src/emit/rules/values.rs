@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::code::Code::{self, Atom, Try};
 use super::constants;
-use super::printer::{Printer, variable};
+use super::printer::{Printer, context, variable};
 use crate::emit::tokens::ident;
 use crate::plan::lowered::{Element, Product, Transform, Value};
 
@@ -26,6 +26,10 @@ impl Printer<'_> {
             Value::OptionalOld => Try(quote!(cx.optional_old())),
             Value::Variable(bound) => Atom(variable(bound)),
             Value::DeferredVariable(bound) => Try(variable(bound)),
+            Value::UnwrappedVariable(bound) => {
+                let bound = variable(bound);
+                Try(quote!(#bound.usable()))
+            }
             Value::List(items) => {
                 let items = items.iter().map(|item| self.element(item));
                 Try(quote!(cel::new_list(cx, &[#(#items),*])))
@@ -37,10 +41,11 @@ impl Printer<'_> {
             }
             Value::Index(operands) => helper_call(quote!(index), self.values(&operands[..])),
             Value::OptionalIndex(operands) => helper_call(quote!(optional_index), self.values(&operands[..])),
-            Value::Call(helper, args) => {
+            Value::Call(helper, metering, args) => {
+                let cx = context(*metering);
                 let helper = ident(helper.name);
                 let args = self.values(args);
-                Try(quote!(cel::#helper(cx, &[#args])))
+                Try(quote!(cel::#helper(#cx, &[#args])))
             }
             Value::Fallback(helper, optional, other) => {
                 let helper = ident(helper.name);

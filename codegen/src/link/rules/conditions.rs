@@ -7,8 +7,8 @@ use crdc_runtime::support::cel;
 use super::frame::{BoolFn, Closure, Gives};
 use super::linker::Linker;
 use crate::link::leak;
-use crate::model::{Comparison, Connective};
-use crate::plan::lowered::{Bool, Metering, Source, Value};
+use crate::model::{Comparison, Connective, Metering};
+use crate::plan::lowered::{Bool, Source, Value};
 
 impl Linker<'_> {
     pub fn bool(&mut self, test: &Bool) -> BoolFn {
@@ -46,7 +46,7 @@ impl Linker<'_> {
             Bool::CompareBools(comparison, sides) => compare(*comparison, self.both(sides, Self::bool)),
             Bool::CompareInts(comparison, sides) => compare(*comparison, self.both(sides, Self::int)),
             Bool::CompareTexts(comparison, sides) => compare(*comparison, self.both(sides, Self::text)),
-            Bool::CompareValues(comparison, sides) => self.compare_values(*comparison, sides),
+            Bool::CompareValues(comparison, metering, sides) => self.compare_values(*comparison, *metering, sides),
             Bool::SameText(sides) => {
                 let [a, b] = self.both(sides, Self::text);
                 BoolFn::new(move |frame| Ok(cel::same_text(frame.cx, a.run(frame)?, b.run(frame)?)))
@@ -71,9 +71,16 @@ impl Linker<'_> {
                 let list = self.list(items);
                 BoolFn::new(move |frame| Ok(cel::is_among(frame.cx, wanted.run(frame)?, frame.lists[list])))
             }
-            Bool::In(operands) => {
+            Bool::In(metering, operands) => {
                 let [wanted, container] = self.both(operands, Self::value);
-                BoolFn::new(move |frame| cel::is_in(frame.cx, wanted.run(frame)?, container.run(frame)?))
+                match metering {
+                    Metering::Metered => {
+                        BoolFn::new(move |frame| cel::is_in(frame.cx, wanted.run(frame)?, container.run(frame)?))
+                    }
+                    Metering::Free => BoolFn::new(move |frame| {
+                        cel::is_in(&frame.cx.unmetered(), wanted.run(frame)?, container.run(frame)?)
+                    }),
+                }
             }
             Bool::HasField(object, name, shape) => {
                 let object = self.node(object);
@@ -96,22 +103,33 @@ impl Linker<'_> {
                     Metering::Free => BoolFn::new(move |frame| Ok((test.free)(text.run(frame)?, part.run(frame)?))),
                 }
             }
-            Bool::Matches(text, pattern) => {
+            Bool::Matches(metering, text, pattern) => {
                 let text = self.text(text);
                 let pattern = self.tables.pattern(*pattern);
-                BoolFn::new(move |frame| cel::matches_pattern(frame.cx, text.run(frame)?, pattern))
+                match metering {
+                    Metering::Metered => {
+                        BoolFn::new(move |frame| cel::matches_pattern(frame.cx, text.run(frame)?, pattern))
+                    }
+                    Metering::Free => {
+                        BoolFn::new(move |frame| cel::matches_pattern(&frame.cx.unmetered(), text.run(frame)?, pattern))
+                    }
+                }
             }
             Bool::Quantified(quantifier, each, test) => self.quantified(*quantifier, each, test),
+            Bool::Section(section) => self.bool(&section.test),
         }
     }
 
-    fn compare_values(&mut self, comparison: Comparison, sides: &[Value; 2]) -> BoolFn {
+    fn compare_values(&mut self, comparison: Comparison, metering: Metering, sides: &[Value; 2]) -> BoolFn {
         let [a, b] = self.both(sides, Self::value);
         match comparison {
             Comparison::Equal => BoolFn::new(move |frame| cel::equal(frame.cx, a.run(frame)?, b.run(frame)?)),
             Comparison::NotEqual => {
                 BoolFn::new(move |frame| Ok(cel::not_equal(frame.cx, a.run(frame)?, b.run(frame)?)))
             }
+            _ if metering == Metering::Free => BoolFn::new(move |frame| {
+                Ok(holds(comparison, cel::compare(&frame.cx.unmetered(), a.run(frame)?, b.run(frame)?)?))
+            }),
             _ => BoolFn::new(move |frame| Ok(holds(comparison, cel::compare(frame.cx, a.run(frame)?, b.run(frame)?)?))),
         }
     }

@@ -6,7 +6,7 @@ use super::frame::{Closure, Slot, ValueFn};
 use super::linker::Linker;
 use crate::functions::OnValues;
 use crate::link::leak;
-use crate::model::Constant;
+use crate::model::{Constant, Metering};
 use crate::plan::lowered::{Element, Value};
 
 /// The most that a function takes, its receiver included.
@@ -46,6 +46,10 @@ impl Linker<'_> {
                 let address = variable.into();
                 ValueFn::new(move |frame| frame.value(address))
             }
+            Value::UnwrappedVariable(variable) => {
+                let address = variable.into();
+                ValueFn::new(move |frame| frame.value(address)?.usable())
+            }
             Value::List(items) => {
                 let items: Vec<_> = items.iter().map(|item| self.element(item)).collect();
                 ValueFn::new(move |frame| {
@@ -61,7 +65,7 @@ impl Linker<'_> {
                 let [container, key] = self.both(operands, Self::value);
                 ValueFn::new(move |frame| cel::optional_index(frame.cx, container.run(frame)?, key.run(frame)?))
             }
-            Value::Call(helper, args) => self.call(helper.run, args),
+            Value::Call(helper, metering, args) => self.call(helper.run, *metering, args),
             Value::Fallback(helper, optional, other) => {
                 let helper = helper.run;
                 let optional = self.value(optional);
@@ -108,14 +112,17 @@ impl Linker<'_> {
         })
     }
 
-    fn call(&mut self, helper: OnValues, args: &[Value]) -> ValueFn {
+    fn call(&mut self, helper: OnValues, metering: Metering, args: &[Value]) -> ValueFn {
         let args: Vec<_> = args.iter().map(|arg| self.value(arg)).collect();
         ValueFn::new(move |frame| {
             let mut values = [Val::Null; MOST_ARGUMENTS];
             for (value, arg) in values.iter_mut().zip(&args) {
                 *value = arg.run(frame)?;
             }
-            helper(frame.cx, &values[..args.len()])
+            match metering {
+                Metering::Metered => helper(frame.cx, &values[..args.len()]),
+                Metering::Free => helper(&frame.cx.unmetered(), &values[..args.len()]),
+            }
         })
     }
 }

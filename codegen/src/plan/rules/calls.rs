@@ -5,8 +5,8 @@ use crdc_runtime::support::Type;
 use super::lowering::Lowering;
 use super::operand::{Costed, Lowered, Operand};
 use crate::functions::{Charge, Helper, Implementation, OnFallback, OnValues, RegexUse};
-use crate::model::{Call, Native, Typed};
-use crate::plan::lowered::{Bool, Int, Metering, Text, Value};
+use crate::model::{Call, Metering, Native, Typed};
+use crate::plan::lowered::{Bool, Int, Text, Value};
 use crate::plan::pattern::Purpose;
 
 /// What `findAll` takes for "every match".
@@ -47,7 +47,7 @@ impl<'s> Lowering<'_, 's> {
                 Lowered::Bool(Bool::TextTest(helper, metering, Box::new(pair(args).map(|arg| self.text(arg)))))
             }
             Implementation::Regex(_, usage) if let Some(source) = constant_second => {
-                self.constant_pattern(usage, source, args)
+                self.constant_pattern(call, usage, source, args)
             }
             Implementation::Regex(helper, _) => {
                 self.planner.uses.computed_patterns = true;
@@ -68,7 +68,8 @@ impl<'s> Lowering<'_, 's> {
     }
 
     fn on_values(&self, call: &Call, helper: Helper<OnValues>, args: Vec<Lowered<'s>>) -> Lowered<'s> {
-        let result = Lowered::Value(Value::Call(helper, args.into_iter().map(|arg| self.value(arg)).collect()));
+        let args = args.into_iter().map(|arg| self.value(arg)).collect();
+        let result = Lowered::Value(Value::Call(helper, call.metering, args));
         match call.result {
             Some(Native::Bool) => Lowered::Bool(self.bool(result)),
             Some(Native::Int) => Lowered::Int(self.int(result)),
@@ -77,13 +78,19 @@ impl<'s> Lowering<'_, 's> {
         }
     }
 
-    fn constant_pattern(&mut self, usage: RegexUse, source: &str, mut args: Vec<Lowered<'s>>) -> Lowered<'s> {
+    fn constant_pattern(
+        &mut self,
+        call: &Call,
+        usage: RegexUse,
+        source: &str,
+        mut args: Vec<Lowered<'s>>,
+    ) -> Lowered<'s> {
         let purpose = if usage == RegexUse::Matches { Purpose::Test } else { Purpose::Search };
         let pattern = self.planner.add_pattern(source, purpose, self.place);
         let limit = args.split_off(2).pop().map_or(Int::Literal(NO_LIMIT), |limit| self.int(limit));
         let text = self.text(args.remove(0));
         match usage {
-            RegexUse::Matches => Lowered::Bool(Bool::Matches(Box::new(text), pattern)),
+            RegexUse::Matches => Lowered::Bool(Bool::Matches(call.metering, Box::new(text), pattern)),
             RegexUse::Find => Lowered::Text(Text::Find(Box::new(text), pattern)),
             RegexUse::FindAll => Lowered::Value(Value::FindAll(text, pattern, limit)),
         }

@@ -32,14 +32,15 @@ impl Fallible for Bool {
                 operands.can_fail()
             }
             // A comparison that fails counts as a difference.
-            Self::CompareValues(Comparison::NotEqual, operands) => operands.can_fail(),
+            Self::CompareValues(Comparison::NotEqual, _, operands) => operands.can_fail(),
             Self::AmongInts(wanted, _) => wanted.can_fail(),
             Self::AmongTexts(wanted, _) => wanted.can_fail(),
             Self::AmongValues(wanted, _) => wanted.can_fail(),
             Self::Read(_)
             | Self::Absorbing(..)
             | Self::CompareValues(..)
-            | Self::In(_)
+            | Self::In(..)
+            | Self::Section(_)
             | Self::HasField(..)
             | Self::HasKey(..)
             | Self::Matches(..)
@@ -81,6 +82,7 @@ impl Fallible for Value {
             Self::Node(..)
             | Self::OptionalOld
             | Self::DeferredVariable(_)
+            | Self::UnwrappedVariable(_)
             | Self::List(_)
             | Self::Map(_)
             | Self::Index(_)

@@ -1,9 +1,10 @@
 //! The walk over a typed expression, its variables, and conversions between the ways of holding a value.
 
 use super::operand::{Costed, Described, Lowered, Operand};
+use crate::functions::{Function, Implementation};
 use crate::model::{self, Native, Schema, Typed};
 use crate::name;
-use crate::plan::lowered::{Bool, Charged, Element, Int, Node, ShapeOf, Source, Text, Value, Variable};
+use crate::plan::lowered::{Bool, Charged, Element, Holding, Int, Node, ShapeOf, Source, Text, Value, Variable};
 use crate::plan::planner::Planner;
 
 /// What the server charges for a list literal.
@@ -18,6 +19,8 @@ pub(super) struct Lowering<'p, 's> {
     scopes: Vec<Vec<Binding<'s>>>,
     /// Only inside loops do fixed costs add up to anything.
     pub loop_depth: usize,
+    /// How many expressions have been lowered, less those that have gone into sections.
+    pub unsectioned: usize,
 }
 
 struct Binding<'s> {
@@ -34,14 +37,21 @@ pub(super) enum Holds<'s> {
     Node(Described<'s>),
     Value,
     DeferredValue,
+    UnwrappedValue,
 }
 
 impl<'p, 's> Lowering<'p, 's> {
     pub fn new(planner: &'p mut Planner, this: &'s Schema, place: &'p str) -> Self {
-        Self { planner, this, place, scopes: Vec::new(), loop_depth: 0 }
+        Self { planner, this, place, scopes: Vec::new(), loop_depth: 0, unsectioned: 0 }
     }
 
     pub fn lower(&mut self, typed: &Typed) -> Operand<'s> {
+        self.unsectioned += 1;
+        let operand = self.lower_unfolded(typed);
+        if is_folded(typed) { Costed { cost: 0, ..operand } } else { operand }
+    }
+
+    fn lower_unfolded(&mut self, typed: &Typed) -> Operand<'s> {
         let own = Described::present(self.this);
         match typed {
             Typed::Constant(constant) => Costed { expr: Lowered::constant(constant), cost: 0 },
@@ -58,8 +68,8 @@ impl<'p, 's> Lowering<'p, 's> {
                 Costed { expr: Lowered::Bool(Bool::Not(Box::new(operand.expr))), cost: operand.cost + 1 }
             }
             Typed::Logic(connective, left, right) => self.logic(*connective, left, right),
-            Typed::Compare(comparison, left, right) => self.comparison(*comparison, left, right),
-            Typed::In { wanted, container } => self.membership(wanted, container),
+            Typed::Compare(comparison, metering, left, right) => self.comparison(*comparison, *metering, left, right),
+            Typed::In { wanted, container, metering } => self.membership(wanted, container, *metering),
             Typed::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise),
             Typed::Call(call) => self.call(call),
             Typed::List(items) => self.list(items),
@@ -141,6 +151,17 @@ impl<'p, 's> Lowering<'p, 's> {
         self.scopes.pop();
     }
 
+    pub fn variables_in_scope(&self) -> Vec<(String, Holding)> {
+        let holding = |holds| match holds {
+            Holds::Int => Holding::Int,
+            Holds::Text => Holding::Text,
+            Holds::Node(_) => Holding::Node,
+            Holds::Value | Holds::UnwrappedValue => Holding::Value,
+            Holds::DeferredValue => Holding::DeferredValue,
+        };
+        self.scopes.iter().flatten().map(|binding| (binding.name.clone(), holding(binding.holds))).collect()
+    }
+
     fn variable(&self, written: &str) -> Lowered<'s> {
         for (depth, scope) in self.scopes.iter().rev().enumerate() {
             let Some(slot) = scope.iter().position(|binding| binding.written == written) else { continue };
@@ -151,6 +172,7 @@ impl<'p, 's> Lowering<'p, 's> {
                 Holds::Node(described) => Lowered::Node(Node::Variable(variable), described),
                 Holds::Value => Lowered::Value(Value::Variable(variable)),
                 Holds::DeferredValue => Lowered::Value(Value::DeferredVariable(variable)),
+                Holds::UnwrappedValue => Lowered::Value(Value::UnwrappedVariable(variable)),
             };
         }
         unreachable!("the checker resolved `{written}`")
@@ -186,10 +208,24 @@ impl<'p, 's> Lowering<'p, 's> {
 
     fn if_present(&mut self, optional: &Typed, variable: &String, body: &Typed) -> Operand<'s> {
         let optional = self.lower_value(optional);
-        let name = self.enter_scope(std::slice::from_ref(variable), &[Holds::Value]).remove(0);
+        let name = self.enter_scope(std::slice::from_ref(variable), &[Holds::UnwrappedValue]).remove(0);
         let body = self.lower_value(body);
         self.leave_scope();
         let expr = Value::IfPresent(Box::new(optional.expr), name, Box::new(body.expr));
         Costed { expr: Lowered::Value(expr), cost: optional.cost }
+    }
+}
+
+/// Whether the server works it out when it installs the rule, so that it costs nothing.
+fn is_folded(typed: &Typed) -> bool {
+    match typed {
+        Typed::Constant(_) => true,
+        Typed::List(items) => items.iter().all(|item| is_folded(&item.value)),
+        Typed::Map(entries) => entries.iter().all(|(key, entry)| is_folded(key) && is_folded(&entry.value)),
+        Typed::Call(call) => {
+            let converts = matches!(call.function.implementation(), Implementation::Conversion(_));
+            (converts || call.function == Function::TypeOf) && call.args.iter().all(is_folded)
+        }
+        _ => false,
     }
 }

@@ -3,13 +3,18 @@
 use super::failing::Fallible;
 use super::lowering::Lowering;
 use super::operand::{Costed, Lowered, Operand};
-use crate::model::{Comparison, Connective, Constant, Native, Typed};
-use crate::plan::lowered::{Bool, Choice, Int, Text, Value};
+use crate::model::{Comparison, Connective, Constant, Metering, Native, Typed};
+use crate::plan::lowered::{Bool, Choice, Int, Section, Text, Value};
+
+/// A term with this many expressions becomes a [`Section`]. Few rules that people write have one.
+const SECTION_SIZE: usize = 200;
+/// What then stands in its place counts as this many.
+const CALL_SIZE: usize = 4;
 
 impl<'s> Lowering<'_, 's> {
     pub fn logic(&mut self, connective: Connective, left: &Typed, right: &Typed) -> Operand<'s> {
-        let left = self.lower_bool(left);
-        let right = self.lower_bool(right);
+        let left = self.term(left);
+        let right = self.term(right);
         let right = self.charged(right);
         if left.expr.can_fail() {
             // The left side's cost counts as paid only if it has not failed.
@@ -17,6 +22,17 @@ impl<'s> Lowering<'_, 's> {
             return Costed { expr: Lowered::Bool(Bool::Absorbing(connective, operands)), cost: 0 };
         }
         Costed { expr: Lowered::Bool(Bool::Logic(connective, Box::new(left.expr), Box::new(right))), cost: left.cost }
+    }
+
+    /// One side of `&&` or `||`.
+    fn term(&mut self, typed: &Typed) -> Costed<Bool> {
+        let before = self.unsectioned;
+        let Costed { expr: test, cost } = self.lower_bool(typed);
+        if self.unsectioned - before < SECTION_SIZE {
+            return Costed { expr: test, cost };
+        }
+        self.unsectioned = before + CALL_SIZE;
+        Costed { expr: Bool::Section(Box::new(Section { variables: self.variables_in_scope(), test })), cost }
     }
 
     pub fn conditional(&mut self, condition: &Typed, then: &Typed, otherwise: &Typed) -> Operand<'s> {
@@ -46,21 +62,21 @@ impl<'s> Lowering<'_, 's> {
         Box::new(Choice { condition, then: branch(then), otherwise: branch(otherwise) })
     }
 
-    pub fn membership(&mut self, wanted: &Typed, container: &Typed) -> Operand<'s> {
+    pub fn membership(&mut self, wanted: &Typed, container: &Typed, metering: Metering) -> Operand<'s> {
         match container {
             // The server folds this, and so hides any error on the left.
-            Typed::Constant(Constant::List(items)) if items.is_empty() => {
+            Typed::Constant(Constant::List(items)) if items.is_empty() && metering == Metering::Metered => {
                 Costed { expr: Lowered::Bool(Bool::Literal(false)), cost: 0 }
             }
-            Typed::Constant(Constant::List(items)) => {
+            Typed::Constant(Constant::List(items)) if !items.is_empty() => {
                 let wanted = self.lower(wanted);
                 Costed { expr: Lowered::Bool(self.among(wanted.expr, items)), cost: wanted.cost }
             }
             _ => {
                 let wanted = self.lower_value(wanted);
                 let container = self.lower_value(container);
-                let test = Bool::In(Box::new([wanted.expr, container.expr]));
-                Costed { expr: Lowered::Bool(test), cost: wanted.cost + container.cost }
+                let test = Bool::In(metering, Box::new([wanted.expr, container.expr]));
+                Costed { expr: Lowered::Bool(test), cost: wanted.cost + container.cost + flat_cost(metering) }
             }
         }
     }
@@ -77,12 +93,19 @@ impl<'s> Lowering<'_, 's> {
         }
     }
 
-    pub fn comparison(&mut self, comparison: Comparison, left: &Typed, right: &Typed) -> Operand<'s> {
+    pub fn comparison(
+        &mut self,
+        comparison: Comparison,
+        metering: Metering,
+        left: &Typed,
+        right: &Typed,
+    ) -> Operand<'s> {
         let left = self.lower(left);
         let right = self.lower(right);
         let shared = left.expr.shared_native(&right.expr);
         // Strings and values are charged by their size, in the helper that compares them.
-        let cost = left.cost + right.cost + u64::from(matches!(shared, Some(Native::Bool | Native::Int)));
+        let own_cost = if matches!(shared, Some(Native::Bool | Native::Int)) { 1 } else { flat_cost(metering) };
+        let cost = left.cost + right.cost + own_cost;
         let operands = [left.expr, right.expr];
         let texts = |operands: [Lowered<'s>; 2]| Box::new(operands.map(|operand| self.text(operand)));
         let test = match (shared, comparison) {
@@ -91,8 +114,13 @@ impl<'s> Lowering<'_, 's> {
             (Some(Native::String), _) if self.loop_depth == 0 => Bool::CompareTexts(comparison, texts(operands)),
             (Some(Native::String), Comparison::Equal) => Bool::SameText(texts(operands)),
             (Some(Native::String), Comparison::NotEqual) => Bool::Not(Box::new(Bool::SameText(texts(operands)))),
-            _ => Bool::CompareValues(comparison, Box::new(operands.map(|side| self.value(side)))),
+            _ => Bool::CompareValues(comparison, metering, Box::new(operands.map(|side| self.value(side)))),
         };
         Costed { expr: Lowered::Bool(test), cost }
     }
+}
+
+/// What is not charged by size costs one unit.
+fn flat_cost(metering: Metering) -> u64 {
+    u64::from(metering == Metering::Free)
 }

@@ -1,6 +1,6 @@
 //! Lists and maps as values: building, indexing and membership.
 
-use super::equality::values_equal;
+use super::equality::{receiver_equals, values_equal};
 use super::ordering::key_order;
 use super::value::{List, Map};
 use super::{Cx, Error, NO_OVERLOAD, Res, Val};
@@ -27,21 +27,33 @@ pub fn new_map<'a>(cx: &Cx<'a>, entries: &[(Val<'a>, Option<Val<'a>>)]) -> Res<'
     Ok(Val::Map(Map::Built(sorted.into_bump_slice())))
 }
 
+/// A list's item may be [`Val::Unreadable`].
 fn lookup<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a, Option<Val<'a>>> {
     if !matches!(key, Val::Bool(_) | Val::Int(_) | Val::Uint(_) | Val::Double(_) | Val::String(_)) {
         return cx.fail(format_args!("invalid qualifier type: {}", key.type_name()));
     }
-    let position = match (container, key) {
-        (Val::Map(map), _) => return map.get(key),
-        (Val::List(_), Val::Int(index)) => index,
-        (Val::List(_), Val::Uint(index)) => index.try_into().unwrap_or(-1),
-        (Val::List(_), Val::Double(index)) if index.fract() == 0.0 => index as i64,
-        (Val::List(_), Val::Double(_)) => return cx.fail(format_args!("unsupported index value {key} in list")),
-        (Val::List(_), _) => return cx.fail(format_args!("unsupported index type '{}' in list", key.type_name())),
-        _ => return Ok(None),
+    match container.usable()? {
+        Val::Map(map) => map.get(key),
+        Val::List(list) => item(cx, list, key),
+        _ => Ok(None),
+    }
+}
+
+fn item<'a>(cx: &Cx<'a>, list: List<'a>, key: Val<'a>) -> Res<'a, Option<Val<'a>>> {
+    let position = match key {
+        Val::Int(index) => index,
+        Val::Uint(index) if let Ok(index) = index.try_into() => index,
+        Val::Double(index) if index.fract() == 0.0 && index.abs() < i64::MAX as f64 => index as i64,
+        Val::Uint(_) | Val::Double(_) => return cx.fail(format_args!("unsupported index value {key} in list")),
+        _ => return cx.fail(format_args!("unsupported index type '{}' in list", key.type_name())),
     };
-    let Val::List(list) = container else { return Ok(None) };
-    usize::try_from(position).ok().and_then(|position| list.get(position)).transpose()
+    let Some(mut item) = usize::try_from(position).ok().and_then(|position| list.get(position)) else {
+        return Ok(None);
+    };
+    if list.is_from_object() && !matches!(key, Val::Int(_)) {
+        item = cx.fail(format_args!("unsupported index: {key}"));
+    }
+    Ok(Some(item.unwrap_or_else(Val::Unreadable)))
 }
 
 /// `container[key]` and `container.key`. An optional container gives an optional.
@@ -50,7 +62,7 @@ pub fn index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
         return optional_index(cx, container, key);
     }
     match (lookup(cx, container, key)?, container) {
-        (Some(value), _) => Ok(value),
+        (Some(value), _) => value.usable(),
         (None, Val::List(_)) => cx.fail(format_args!("index out of bounds: {key}")),
         (None, _) => cx.fail(format_args!("no such key: {key}")),
     }
@@ -73,9 +85,9 @@ impl<'a> List<'a> {
     pub(super) fn contains(self, cx: &Cx<'a>, wanted: Val<'a>) -> Res<'a, bool> {
         let mut otherwise = Ok(false);
         for item in self.iter() {
-            match item.and_then(|item| values_equal(cx, item, wanted)) {
+            match item.and_then(|item| receiver_equals(cx, item, wanted)) {
                 Ok(true) => return Ok(true),
-                Err(error) if otherwise.is_ok() && matches!(self, Self::Stored(..)) => otherwise = Err(error),
+                Err(error) if otherwise.is_ok() && self.is_from_object() => otherwise = Err(error),
                 _ => {}
             }
         }

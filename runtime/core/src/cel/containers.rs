@@ -18,21 +18,27 @@ impl<'a> List<'a> {
     pub(super) fn len(self) -> usize {
         match self {
             Self::Stored(node, _) => node.len(),
-            Self::Built(items, _) => items.len(),
+            Self::Extended(items, _) | Self::Built(items) => items.len(),
         }
+    }
+
+    /// Whether the server holds it in a type of its own, which is stricter than CEL's lists.
+    pub(super) fn is_from_object(self) -> bool {
+        !matches!(self, Self::Built(_))
     }
 
     pub(super) fn list_type(self) -> &'static ListType {
         match self {
             Self::Stored(_, shape) => &shape.list,
-            Self::Built(_, list_type) => list_type,
+            Self::Extended(_, list_type) => list_type,
+            Self::Built(_) => &ListType::Atomic,
         }
     }
 
     pub(super) fn get(self, index: usize) -> Option<Res<'a>> {
         match self {
             Self::Stored(node, shape) => node.item(index).map(|item| item.value(shape.items.unwrap_or(&ANY))),
-            Self::Built(items, _) => items.get(index).copied().map(Ok),
+            Self::Extended(items, _) | Self::Built(items) => items.get(index).copied().map(Val::usable),
         }
     }
 
@@ -40,9 +46,10 @@ impl<'a> List<'a> {
     pub(super) fn iter(self) -> impl Iterator<Item = Res<'a>> {
         let (mut stored, shape, built) = match self {
             Self::Stored(node, shape) => (Some(node.children()), shape.items.unwrap_or(&ANY), &[][..]),
-            Self::Built(items, _) => (None, &ANY, items),
+            Self::Extended(items, _) | Self::Built(items) => (None, &ANY, items),
         };
-        std::iter::from_fn(move || Some(stored.as_mut()?.next()?.value(shape))).chain(built.iter().copied().map(Ok))
+        std::iter::from_fn(move || Some(stored.as_mut()?.next()?.value(shape)))
+            .chain(built.iter().copied().map(Val::usable))
     }
 }
 
@@ -58,10 +65,8 @@ impl<'a> Map<'a> {
         let (node, shape) = match self {
             Self::Stored(node, shape) => (node, shape),
             Self::Built(entries) => {
-                return Ok(entries
-                    .binary_search_by(|entry| key_order(entry.0, key))
-                    .ok()
-                    .map(|found| entries[found].1));
+                let found = entries.binary_search_by(|entry| key_order(entry.0, key)).ok();
+                return found.map(|position| entries[position].1.usable()).transpose();
             }
         };
         let mut name = key.string()?;
@@ -84,7 +89,7 @@ impl<'a> Map<'a> {
             let (member, shape) = stored.as_mut()?.find_map(typed)?;
             Some((Val::String(member.key()), member.value(shape)))
         };
-        std::iter::from_fn(next_stored).chain(built.iter().map(|&(key, value)| (key, Ok(value))))
+        std::iter::from_fn(next_stored).chain(built.iter().map(|&(key, value)| (key, value.usable())))
     }
 }
 

@@ -23,9 +23,15 @@ pub fn not_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> bool {
 }
 
 pub(super) fn values_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {
+    if let Val::Null = b { Ok(matches!(a, Val::Null)) } else { receiver_equals(cx, a, b) }
+}
+
+/// The server's own lists and maps ask each of their values directly, and not all of those take a null.
+pub(super) fn receiver_equals<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {
     use Val::*;
     Ok(match (a, b) {
-        (Null, _) | (_, Null) => matches!((a, b), (Null, Null)),
+        (Null, _) => matches!(b, Null),
+        (Unreadable(error), _) => return Err(error),
         (String(a), String(b)) | (Type(a), Type(b)) => a == b,
         (List(a), List(b)) => a.len() == b.len() && lists_equal(cx, a, b)?,
         (Map(a), Map(b)) => a.len() == b.len() && maps_equal(cx, a, b)?,
@@ -38,7 +44,9 @@ pub(super) fn values_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, b
         (Semver(a), Semver(b)) => a.compare(*b).is_eq(),
         (Format(a), Format(b)) => std::ptr::eq(a, b),
         (Untyped(a), Untyped(b)) => a.equals(b, Numbers::ByType),
-        (List(self::List::Stored(..)) | Map(self::Map::Stored(..)), _) => return Err(NO_OVERLOAD),
+        (List(self::List::Stored(..) | self::List::Extended(..)) | Map(self::Map::Stored(..)), _) => {
+            return b.usable().and(Err(NO_OVERLOAD));
+        }
         (Url(_) | Ip(_) | Cidr(_) | Quantity(_) | Semver(_) | Format(_), _) => return Err(NO_OVERLOAD),
         _ => order(a, b).is_ok_and(Ordering::is_eq),
     })
@@ -46,9 +54,10 @@ pub(super) fn values_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, b
 
 fn lists_equal<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a, bool> {
     if let ListType::Atomic = a.list_type() {
+        let compare = if a.is_from_object() { receiver_equals } else { values_equal };
         for (left, right) in a.iter().zip(b.iter()) {
-            match left.and_then(|left| values_equal(cx, left, right.unwrap_or(Val::Null))) {
-                Err(_) if matches!(a, List::Built(..)) => {}
+            match left.and_then(|left| compare(cx, left, right.unwrap_or_else(Val::Unreadable))) {
+                Err(_) if !a.is_from_object() => {}
                 Ok(true) => {}
                 other => return other,
             }
@@ -70,8 +79,9 @@ fn lists_equal<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a, bool> {
 
 fn maps_equal<'a>(cx: &Cx<'a>, a: Map<'a>, b: Map<'a>) -> Res<'a, bool> {
     let (Map::Stored(left, shape), Map::Stored(right, right_shape)) = (a, b) else {
+        let compare = if matches!(a, Map::Stored(..)) { receiver_equals } else { values_equal };
         for (key, value) in a.iter() {
-            if !b.get(key)?.map_or(Ok(false), |other| values_equal(cx, value?, other))? {
+            if !b.get(key)?.map_or(Ok(false), |other| compare(cx, value?, other))? {
                 return Ok(false);
             }
         }
@@ -84,7 +94,7 @@ fn maps_equal<'a>(cx: &Cx<'a>, a: Map<'a>, b: Map<'a>) -> Res<'a, bool> {
             (None, ..) => other.is_none_or(|other| member.equals(other, Numbers::ByType)),
             (Some(own), Some(member), Some(other)) => {
                 let other = other.value(member_shape(right_shape, member.key()).unwrap_or(own));
-                values_equal(cx, member.value(own)?, other.unwrap_or(Val::Null))?
+                receiver_equals(cx, member.value(own)?, other.unwrap_or_else(Val::Unreadable))?
             }
             (_, member, other) => member.is_none() && other.is_none(),
         };
@@ -115,7 +125,8 @@ pub(super) fn concatenate<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a> 
             _ => items.push(item),
         }
     }
-    Ok(Val::List(List::Built(items.into_bump_slice(), list_type)))
+    let items = items.into_bump_slice();
+    Ok(Val::List(if a.is_from_object() { List::Extended(items, list_type) } else { List::Built(items) }))
 }
 
 /// The items of a set or map list, sorted by what identifies them: Go's value, so `1` is not `1.0`.

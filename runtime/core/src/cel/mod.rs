@@ -4,6 +4,7 @@
 //! temporary strings and lists live in the document's scratch memory.
 
 mod access;
+mod budget;
 mod collections;
 mod containers;
 mod equality;
@@ -20,6 +21,7 @@ use std::fmt::{self, Write};
 
 use bumpalo::Bump;
 
+pub use budget::Unmetered;
 pub use collections::*;
 pub use containers::METADATA;
 pub use equality::{equal, not_equal};
@@ -32,13 +34,8 @@ pub use value::{NamedFormat, Val};
 
 pub use crate::shape::{Cx, Error, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
 
-use crate::document::{Document, Node, character_count};
+use crate::document::{Document, Node};
 use crate::shape::{ANY, Complaint, Shape};
-
-/// The server's limit on the cost of one expression.
-const EXPRESSION_BUDGET: u64 = 1_000_000;
-/// An expression whose temporary values pass this counts as over its budget.
-const MEMORY_BUDGET: usize = 512 << 20;
 
 pub type Res<'a, T = Val<'a>> = Result<T, Error<'a>>;
 
@@ -68,12 +65,18 @@ fn print<'a>(arena: &'a Bump, text: fmt::Arguments<'_>) -> &'a str {
 impl<'a> Cx<'a> {
     /// For expressions that read no object; the compiler tries constants with this.
     pub fn detached(doc: &'a Document) -> Self {
-        Self { arena: doc.scratch(), spent: Cell::new(0), old: None, shape: &ANY }
+        Self {
+            arena: doc.scratch(),
+            spent: Cell::new(0),
+            next_look: Cell::new(budget::LOOK_INTERVAL),
+            old: None,
+            shape: &ANY,
+        }
     }
 
     #[inline]
     pub(crate) fn new(this: Node<'a>, old: Option<Node<'a>>, shape: &'static Shape) -> Self {
-        Self { arena: this.scratch(), spent: Cell::new(0), old, shape }
+        Self { arena: this.scratch(), spent: Cell::new(0), next_look: Cell::new(budget::LOOK_INTERVAL), old, shape }
     }
 
     /// The shape of `self`.
@@ -92,13 +95,6 @@ impl<'a> Cx<'a> {
         Ok(self.optional(self.old.map(|old| old.value(self.shape)).transpose()?))
     }
 
-    /// Counts the fixed cost of a branch that has been evaluated.
-    #[inline]
-    pub fn paid<T>(&self, cost: u64, value: T) -> T {
-        self.charge(cost);
-        value
-    }
-
     /// Puts values in scratch memory, up to the first error. Linked rules use it where compiled ones have an array.
     pub fn gather<T>(&self, values: impl ExactSizeIterator<Item = Res<'a, T>>) -> Res<'a, &'a [T]> {
         let mut gathered = bumpalo::collections::Vec::with_capacity_in(values.len(), self.arena);
@@ -106,29 +102,6 @@ impl<'a> Cx<'a> {
             gathered.push(value?);
         }
         Ok(gathered.into_bump_slice())
-    }
-
-    #[inline]
-    fn charge(&self, cost: u64) {
-        self.spent.set(self.spent.get().saturating_add(cost));
-    }
-
-    /// Charges before doing the work, and refuses once the budget is gone.
-    #[inline]
-    fn spend(&self, cost: u64) -> Res<'a, ()> {
-        self.charge(cost);
-        if self.spent.get() > EXPRESSION_BUDGET { Err(OVER_BUDGET) } else { Ok(()) }
-    }
-
-    /// The usual price of reading text: a tenth of its length.
-    fn spend_on(&self, text: &str) -> Res<'a, ()> {
-        self.spend(tenth(character_count(text)))
-    }
-
-    /// Called before building a value whose cost does not bound its size.
-    fn reserve(&self, bytes: usize) -> Res<'a, ()> {
-        let over = bytes.saturating_add(self.arena.allocated_bytes()) > MEMORY_BUDGET;
-        self.spend(if over { u64::MAX } else { 0 })
     }
 
     fn fail<T>(&self, message: impl fmt::Display) -> Res<'a, T> {

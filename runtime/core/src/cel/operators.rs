@@ -85,10 +85,12 @@ pub fn add<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
         [Double(a), Double(b)] => Ok(Double(a + b)),
         [String(a), String(b)] => {
             cx.spend(tenth(character_count(a) + character_count(b)))?;
+            cx.reserve(a.len() + b.len())?;
             Ok(String(print(cx.arena, format_args!("{a}{b}"))))
         }
         [Bytes(a), Bytes(b)] => {
             cx.spend(tenth(a.len() + b.len()))?;
+            cx.reserve(a.len() + b.len())?;
             Ok(Bytes(
                 cx.arena.alloc_slice_fill_with(a.len() + b.len(), |at| {
                     a.get(at).copied().unwrap_or_else(|| b[at - a.len()])

@@ -1,6 +1,8 @@
 //! Running the rules of an object: transition rules, budgets, messages and ratcheting.
 
-use super::{Cx, EXPRESSION_BUDGET, Error, OVER_BUDGET, Res};
+use super::budget::EXPRESSION_BUDGET;
+use super::{Cx, Error, OVER_BUDGET, Res};
+use crate::deadline;
 use crate::document::{Document, Node};
 use crate::fault::Stage;
 use crate::findings::Findings;
@@ -15,6 +17,8 @@ const OBJECT_BUDGET: u64 = 10_000_000;
 const LONGEST_MESSAGE: usize = 5 << 10;
 /// Scratch memory is released between rules once it holds this much.
 const SCRATCH_BYTES: usize = 1 << 20;
+/// Under a deadline, so many values have their rules run between two looks at the clock.
+const VALUES_BETWEEN_LOOKS: usize = 16;
 const OUT_OF_BUDGET: &str = "failed due to running out of cost budget, no further validation rules will be run";
 const TOO_COSTLY: &str = "no further validation rules will be run due to call cost exceeds limit for";
 
@@ -57,11 +61,16 @@ pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, findings: &mut Fi
         if doc.scratch().allocated_bytes() > SCRATCH_BYTES {
             doc.reset_scratch();
         }
-        if run.rules_of(doc.node(id), shape).is_err() {
+        let is_late = (position + 1) % VALUES_BETWEEN_LOOKS == 0 && deadline::has_passed();
+        if is_late || run.rules_of(doc.node(id), shape).is_err() {
             break;
         }
     }
     run.findings.work_spent = OBJECT_BUDGET - run.remaining;
+    #[cfg(feature = "regex")]
+    if !run.findings.ruled.is_empty() {
+        crate::go::regex::recent::forget_if_large();
+    }
 }
 
 impl Run<'_> {

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::{NO_OVERLOAD, Res};
+use super::{Error, NO_OVERLOAD, Res};
 use crate::document::{Node, character_count};
 use crate::go::net::Cidr;
 use crate::go::quantity::Quantity;
@@ -36,13 +36,16 @@ pub enum Val<'a> {
     Format(&'static NamedFormat),
     /// A preserved value that has no type.
     Untyped(Node<'a>),
+    /// An item that could not be read, inside an optional or what was built from one. Only using it fails.
+    Unreadable(Error<'a>),
 }
 
 #[derive(Clone, Copy)]
 pub enum List<'a> {
     Stored(Node<'a>, &'static Shape),
-    /// The list type is that of the left operand of the `+` that built it.
-    Built(&'a [Val<'a>], &'static ListType),
+    /// `stored + other`, which keeps the list type and the other ways of a stored list.
+    Extended(&'a [Val<'a>], &'static ListType),
+    Built(&'a [Val<'a>]),
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +65,7 @@ pub struct NamedFormat {
 
 impl<'a> Val<'a> {
     pub const fn list(items: &'a [Val<'a>]) -> Self {
-        Self::List(List::Built(items, &ListType::Atomic))
+        Self::List(List::Built(items))
     }
 
     #[inline]
@@ -78,6 +81,12 @@ impl<'a> Val<'a> {
     #[inline]
     pub fn string(self) -> Res<'a, &'a str> {
         if let Self::String(text) = self { Ok(text) } else { Err(NO_OVERLOAD) }
+    }
+
+    /// For a value that was taken out of an optional.
+    #[inline]
+    pub fn usable(self) -> Res<'a> {
+        if let Self::Unreadable(error) = self { Err(error) } else { Ok(self) }
     }
 
     pub(super) fn type_name(self) -> &'static str {
@@ -102,6 +111,7 @@ impl<'a> Val<'a> {
             Self::Semver(_) => "kubernetes.Semver",
             Self::Format(_) => "kubernetes.NamedFormat",
             Self::Untyped(_) => "unknown",
+            Self::Unreadable(_) => "error",
         }
     }
 

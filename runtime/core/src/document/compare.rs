@@ -1,9 +1,11 @@
-//! Equality of values, and finding an equal one in a long list without comparing all pairs.
+//! Equality of values, and fingerprints that agree with it.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
-use super::node::NARROW;
 use super::{Node, Tag};
+
+/// What lies deeper is put aside for later, so that the stack stays small.
+const RECURSION: u32 = 32;
 
 /// Whether `1` equals `1.0`.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,21 +22,56 @@ impl<'a> Node<'a> {
             return shallow_equal(self, other, numbers);
         }
         let mut deferred = Vec::new();
-        let mut equal = equal_to_depth(self, other, numbers, 32, &mut deferred);
+        let mut equal = equal_to_depth(self, other, numbers, RECURSION, &mut deferred);
         while equal && let Some((a, b)) = deferred.pop() {
-            equal = equal_to_depth(a, b, numbers, 32, &mut deferred);
+            equal = equal_to_depth(a, b, numbers, RECURSION, &mut deferred);
         }
         equal
     }
 
-    /// The same for all values that are equal in any sense, even ignoring the order of lists.
-    pub(crate) fn fingerprint(self) -> u64 {
-        self.descendants().fold(0, |sum: u64, node| {
-            let key = if node.id() == self.id() { "" } else { node.key() };
-            let bits = whole(node).map(|n| n as u64).or(node.as_f64().map(f64::to_bits));
-            sum.wrapping_add(self.doc.hasher.hash_one((key, bits, node.as_str(), node.as_bool(), node.len())))
-        })
+    /// The same for values of which [`Node::equals`] holds, and only by chance for any others.
+    pub(crate) fn fingerprint(self, numbers: Numbers) -> u64 {
+        let mut deferred = Vec::new();
+        let mut sum = fingerprint_to_depth(self, 0, numbers, RECURSION, &mut deferred);
+        while let Some((node, place)) = deferred.pop() {
+            sum = sum.wrapping_add(fingerprint_to_depth(node, place, numbers, RECURSION, &mut deferred));
+        }
+        sum
     }
+
+    /// With the document's random key, so that no input can be made to collide.
+    pub(crate) fn hash(self, value: impl Hash) -> u64 {
+        self.doc.hasher.hash_one(value)
+    }
+}
+
+/// A sum, so that the order of members does not count. `place` stands for the path to `node`.
+fn fingerprint_to_depth<'a>(
+    node: Node<'a>,
+    place: u64,
+    numbers: Numbers,
+    depth: u32,
+    deferred: &mut Vec<(Node<'a>, u64)>,
+) -> u64 {
+    if depth == 0 {
+        deferred.push((node, place));
+        return 0;
+    }
+    if let Some(text) = node.as_str() {
+        return node.hash((place, text));
+    }
+    let (tag, bits) = match (whole(node), node.as_f64()) {
+        (Some(int), _) if numbers == Numbers::ByValue => (Tag::Int, int as u64),
+        (Some(int), _) => (node.tag(), int as u64),
+        (None, Some(float)) => (Tag::Float, float.to_bits()),
+        (None, None) => (node.tag(), node.as_bool().map_or(node.len() as u64, u64::from)),
+    };
+    let mut sum = node.hash([place, tag as u64, bits]);
+    for child in node.children() {
+        let place = if tag == Tag::List { node.hash((place, child.index())) } else { node.hash((place, child.key())) };
+        sum = sum.wrapping_add(fingerprint_to_depth(child, place, numbers, depth - 1, deferred));
+    }
+    sum
 }
 
 fn equal_to_depth<'a>(
@@ -69,59 +106,4 @@ fn shallow_equal(a: Node<'_>, b: Node<'_>, numbers: Numbers) -> bool {
 fn whole(node: Node<'_>) -> Option<i64> {
     let exact = |float: &f64| float.fract() == 0.0 && (i64::MIN as f64..i64::MAX as f64).contains(float);
     node.as_i64().or_else(|| node.as_f64().filter(exact).map(|float| float as i64))
-}
-
-/// The items of a list, by their map keys or, without keys, by their whole value.
-pub(crate) struct Index<'a> {
-    list: Node<'a>,
-    keys: &'a [&'a str],
-    /// By fingerprint, then position; empty for a short list.
-    sorted: &'a [(u64, Node<'a>)],
-}
-
-impl<'a> Index<'a> {
-    #[inline]
-    pub fn new(list: Node<'a>, keys: &'a [&'a str]) -> Self {
-        let mut index = Self { list, keys, sorted: &[] };
-        if list.len() > NARROW {
-            let entries = list.children().map(|item| (index.fingerprint(item), item));
-            let sorted = list.scratch().alloc_slice_fill_iter(entries);
-            sorted.sort_unstable_by_key(|&(fingerprint, item)| (fingerprint, item.index()));
-            index.sorted = sorted;
-        }
-        index
-    }
-
-    fn fingerprint(&self, item: Node<'a>) -> u64 {
-        if self.keys.is_empty() {
-            return item.fingerprint();
-        }
-        let part = |key: &&str| item.get(key).map_or(0, Node::fingerprint);
-        self.keys.iter().map(part).fold(0, |sum, part| sum.rotate_left(7) ^ part)
-    }
-
-    /// The first item that `same` accepts, among those that can equal `probe`.
-    #[inline]
-    pub fn find_by(&self, probe: Node<'a>, mut same: impl FnMut(Node<'a>) -> bool) -> Option<Node<'a>> {
-        if self.sorted.is_empty() {
-            return self.list.children().find(|&item| same(item));
-        }
-        let fingerprint = self.fingerprint(probe);
-        let start = self.sorted.partition_point(|entry| entry.0 < fingerprint);
-        let alike = self.sorted[start..].iter().take_while(|entry| entry.0 == fingerprint);
-        alike.map(|entry| entry.1).find(|&item| same(item))
-    }
-
-    /// The first item with the keys, or the value, of `probe`. A missing key matches a missing key.
-    pub fn find(&self, probe: Node<'a>, numbers: Numbers) -> Option<Node<'a>> {
-        self.find_by(probe, |item| {
-            if self.keys.is_empty() {
-                return item.equals(probe, numbers);
-            }
-            self.keys.iter().all(|key| match (item.get(key), probe.get(key)) {
-                (Some(a), Some(b)) => a.equals(b, numbers),
-                (a, b) => a.is_none() && b.is_none(),
-            })
-        })
-    }
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod compare;
+mod index;
 mod json;
 mod node;
 #[cfg(test)]
@@ -17,7 +18,8 @@ use std::hash::RandomState;
 use bumpalo::Bump;
 
 pub use build::{Content, Extent};
-pub(crate) use compare::{Index, Numbers};
+pub(crate) use compare::Numbers;
+pub(crate) use index::{ByKeys, Index, Likeness};
 pub use node::{Children, Node, Tag};
 pub use text::key_hash;
 pub(crate) use text::{character_count, same_bytes};

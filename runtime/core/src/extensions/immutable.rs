@@ -1,7 +1,7 @@
 //! `x-crdc-immutable`.
 
 use super::{Change, Enforcer, Path};
-use crate::document::{Index, Node, Numbers, Tag};
+use crate::document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
 use crate::fault::{Fault, Stage};
 use crate::shape::{ANY, ListType, Shape};
 use crate::verdict::{Cause, Reason};
@@ -70,7 +70,7 @@ impl<'a> Enforcer<'a> {
         let explanation = rule.message.unwrap_or(forbidden.explanation());
         if rule.warn {
             let cause = Cause { field: path.to_string(), reason: Reason::Forbidden, message: explanation.to_owned() };
-            self.findings.warnings.push(Fault::new(Stage::Other, change.place, cause));
+            self.findings.warnings.add(change.place, Fault::new(Stage::Other, change.place, cause));
         } else {
             self.deny(Reason::Forbidden, change, path, &format!("{explanation}; {}", Forbid::ADVICE));
         }
@@ -96,10 +96,45 @@ pub(super) fn same<'a>(a: Node<'a>, b: Node<'a>, shape: &'static Shape) -> bool 
     }
 }
 
+/// Values of this shape that are the [`same`].
+struct Whole(&'static Shape);
+
+impl Likeness for Whole {
+    fn fingerprint(&self, value: Node<'_>) -> u64 {
+        match (value.tag(), self.0.items) {
+            (Tag::Object, _) => {
+                let mut sum = 0u64;
+                for member in value.children().filter(|member| !member.is_null()) {
+                    let content = match self.0.member(member.key()) {
+                        Some(shape) => Self(shape).fingerprint(member),
+                        None => member.fingerprint(Numbers::ByValue),
+                    };
+                    sum = sum.wrapping_add(value.hash((member.key(), content)));
+                }
+                sum
+            }
+            (Tag::List, Some(items)) => {
+                let parts = value.children().map(|item| Self(items).fingerprint(item));
+                let mut parts = bumpalo::collections::Vec::from_iter_in(parts, value.scratch());
+                if !matches!(self.0.list, ListType::Atomic) {
+                    parts.sort_unstable();
+                    parts.dedup();
+                }
+                value.hash((value.len(), &parts[..]))
+            }
+            _ => value.fingerprint(Numbers::ByValue),
+        }
+    }
+
+    fn same<'a>(&self, a: Node<'a>, b: Node<'a>) -> bool {
+        same(a, b, self.0)
+    }
+}
+
+/// Items are found by all that they hold, since keys alone can repeat.
 fn all_in<'a>(items: Node<'a>, list: Node<'a>, shape: &'static Shape) -> bool {
-    let index = Index::new(list, shape.map_keys());
-    let item_shape = shape.items.unwrap_or(&ANY);
-    items.children().all(|item| index.find_by(item, |other| same(item, other, item_shape)).is_some())
+    let index = Index::new(list, Whole(shape.items.unwrap_or(&ANY)));
+    items.children().all(|item| index.find(item).is_some())
 }
 
 /// Whether `has` holds a key or an item that `lacks` does not.
@@ -111,8 +146,8 @@ fn has_extra<'a>(has: Node<'a>, lacks: Option<Node<'a>>, shape: &'static Shape) 
     match (lacks, shape.list) {
         (None, _) => !has.is_empty(),
         (Some(other), ListType::Map(keys)) => {
-            let index = Index::new(other, keys);
-            has.children().any(|item| index.find(item, Numbers::ByValue).is_none())
+            let index = Index::new(other, ByKeys(keys, Numbers::ByValue));
+            has.children().any(|item| index.find(item).is_none())
         }
         (Some(other), _) => !all_in(has, other, shape),
     }

@@ -11,11 +11,12 @@ pub use exclusive::Exclusive;
 pub use immutable::{Forbid, Immutable};
 pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference};
 
-use crate::document::{Id, Index, Node, Numbers, Tag};
+use crate::document::{ByKeys, Id, Index, Node, Numbers, Tag};
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::keywords::Type;
 use crate::metadata::DEFAULT_NAMESPACE;
+use crate::path;
 use crate::shape::{ANY, ListType, Shape};
 use crate::verdict::{Cause, Reason};
 
@@ -72,7 +73,10 @@ impl fmt::Display for Path<'_> {
             Self::Root => Ok(()),
             Self::Field(Self::Root, name) => f.write_str(name),
             Self::Field(parent, name) => write!(f, "{parent}.{name}"),
-            Self::Key(parent, key) => write!(f, "{parent}[{key}]"),
+            Self::Key(parent, key) => {
+                let (key, cut) = path::abridged(key);
+                write!(f, "{parent}[{key}{cut}]")
+            }
             Self::Item(parent, index) => write!(f, "{parent}[{index}]"),
         }
     }
@@ -199,12 +203,12 @@ impl<'a> Enforcer<'a> {
         }
         if let Some(items) = marks.items {
             let index = match (change.old, change.shape.list) {
-                (Some(old), ListType::Map(keys)) => Some(Index::new(old, keys)),
+                (Some(old), ListType::Map(keys)) => Some(Index::new(old, ByKeys(keys, Numbers::ByValue))),
                 _ => None,
             };
             let mut in_order = change.old.into_iter().flat_map(Node::children);
             for item in new.children() {
-                let old = index.as_ref().map_or_else(|| in_order.next(), |index| index.find(item, Numbers::ByValue));
+                let old = index.as_ref().map_or_else(|| in_order.next(), |index| index.find(item));
                 self.visit(items, element(change.shape.items, item, old), &Path::Item(path, item.index()));
             }
         }
@@ -217,7 +221,7 @@ impl<'a> Enforcer<'a> {
 
     #[cold]
     fn schema_faulted(&mut self, node: Node<'_>) -> bool {
-        let faults = &self.findings.faults;
+        let faults = self.findings.faults.listed();
         let anchors = || faults.iter().filter(|fault| fault.stage == Stage::Schema).map(|fault| fault.anchor).collect();
         self.faulted.get_or_insert_with(anchors).contains(&node.id())
     }

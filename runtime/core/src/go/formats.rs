@@ -70,7 +70,7 @@ impl Format {
     pub fn accepts(self, text: &str) -> bool {
         match self {
             Format::BsonObjectId => text.len() == 24 && all_hex(text),
-            Format::Uri => url::check_request_uri(text).is_ok(),
+            Format::Uri => url::is_request_uri(text),
             Format::Email => mail::is_address(text),
             Format::Hostname => is_hostname(text),
             // Any address with a dot will do, so `::1.2.3.4` is both kinds.

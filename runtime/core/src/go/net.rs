@@ -36,6 +36,16 @@ impl fmt::Display for Cidr {
     }
 }
 
+/// Whether [`parse_ip`] would succeed, without the cost of its error.
+pub fn is_ip(text: &str) -> bool {
+    parse_unzoned(text, Zeros::Refused).is_some_and(|address| !is_mapped(address))
+}
+
+/// Whether [`parse_cidr`] would succeed, likewise.
+pub fn is_cidr(text: &str) -> bool {
+    parse_prefix(text).is_ok_and(|cidr| !is_mapped(cidr.address))
+}
+
 /// What CEL's `ip()` accepts: no zone and no IPv4-mapped address.
 pub fn parse_ip(text: &str) -> Result<IpAddr, String> {
     match parse_address(text.as_bytes(), Zeros::Refused) {
@@ -59,23 +69,44 @@ pub fn parse_cidr(text: &str) -> Result<Cidr, String> {
 }
 
 fn refuse_mapped(address: IpAddr, text: &str) -> Result<IpAddr, String> {
-    if address.to_canonical() != address {
+    if is_mapped(address) {
         return Err(format!("IPv4-mapped IPv6 address {} is not allowed", quote(text)));
     }
     Ok(address)
 }
 
-fn parse_prefix(text: &str) -> Result<Cidr, String> {
-    let (host, length) = text.rsplit_once('/').ok_or("no '/'")?;
-    let host = host.as_bytes();
-    let (address, Zone::Absent) = parse_address(host, Zeros::Refused).map_err(|fault| fault.message(host))? else {
-        return Err("IPv6 zones cannot be present in a prefix".into());
+fn is_mapped(address: IpAddr) -> bool {
+    address.to_canonical() != address
+}
+
+enum BadPrefix<'a> {
+    Plain(&'static str),
+    Host(&'a str, BadAddress<'a>),
+    Length(&'a str),
+}
+
+impl fmt::Display for BadPrefix<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Plain(why) => f.write_str(why),
+            Self::Host(host, fault) => f.write_str(&fault.message(host.as_bytes())),
+            Self::Length(length) => write!(f, "bad bits after slash: {}", quote(length)),
+        }
+    }
+}
+
+fn parse_prefix(text: &str) -> Result<Cidr, BadPrefix<'_>> {
+    let (host, length) = text.rsplit_once('/').ok_or(BadPrefix::Plain("no '/'"))?;
+    let address = match parse_address(host.as_bytes(), Zeros::Refused) {
+        Ok((address, Zone::Absent)) => address,
+        Ok((_, Zone::Present)) => return Err(BadPrefix::Plain("IPv6 zones cannot be present in a prefix")),
+        Err(fault) => return Err(BadPrefix::Host(host, fault)),
     };
     let is_plain = all_digits(length) && (length == "0" || !length.starts_with('0'));
     match length.parse::<i64>() {
         Ok(bits) if is_plain && bits <= width(address).into() => Ok(Cidr { address, bits: bits as u8 }),
-        Ok(_) if is_plain => Err("prefix length out of range".into()),
-        _ => Err(format!("bad bits after slash: {}", quote(length))),
+        Ok(_) if is_plain => Err(BadPrefix::Plain("prefix length out of range")),
+        _ => Err(BadPrefix::Length(length)),
     }
 }
 
@@ -120,6 +151,7 @@ pub(super) enum Zone {
 }
 
 /// A reason, and the unread text if Go shows it.
+#[derive(Clone, Copy)]
 pub(super) struct BadAddress<'a>(&'static str, &'a [u8]);
 
 impl BadAddress<'_> {

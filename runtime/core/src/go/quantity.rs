@@ -56,9 +56,9 @@ impl Suffix {
 }
 
 impl Quantity {
-    pub fn parse(text: &str) -> Result<Quantity, String> {
+    pub fn parse(text: &str) -> Result<Quantity, &'static str> {
         if text.is_empty() {
-            return Err(BAD_SHAPE.into());
+            return Err(BAD_SHAPE);
         }
         let (negative, rest) = split_sign(text);
         let (padded, rest) = split_digits(rest);
@@ -68,7 +68,7 @@ impl Quantity {
         let magnitude = match (Quantity::short(whole, fraction, suffix), suffix) {
             (Some(short), _) => short,
             _ if padded.is_empty() && fraction.is_empty() => {
-                return Err("unable to parse numeric part of quantity".into());
+                return Err("unable to parse numeric part of quantity");
             }
             (None, Suffix::PowerOfTen(power)) => Quantity::long_decimal(whole, fraction, power.into()),
             (None, Suffix::PowerOfTwo(power)) => Quantity::long_binary(whole, fraction, power),
@@ -272,7 +272,7 @@ mod tests {
             ("1 k", "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'"),
         ];
         for (text, expected) in cases {
-            let answer = Quantity::parse(text).map_or_else(|error| error, describe);
+            let answer = Quantity::parse(text).map_or_else(str::to_owned, describe);
             assert_eq!(answer, expected, "{text:?}");
         }
     }

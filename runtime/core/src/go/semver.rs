@@ -2,6 +2,7 @@
 
 use super::text::{all_digits, quote};
 use std::cmp::Ordering;
+use std::fmt;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Semver<'a> {
@@ -11,9 +12,41 @@ pub struct Semver<'a> {
     prerelease: Option<&'a str>,
 }
 
+/// Why a text is no version. It is worded only if it is shown.
+#[derive(Debug)]
+pub enum BadVersion<'a> {
+    Plain(&'static str),
+    NotDigits { name: &'static str, zero: &'static str, text: &'a str },
+    LeadingZero { title: &'static str, noun: &'static str, digits: &'a str },
+    NoNumber { digits: &'a str },
+    Empty { title: &'static str },
+    Identifier { name: &'static str, identifier: &'a str },
+}
+
+impl fmt::Display for BadVersion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const INVALID: &str = "Invalid character(s) found in";
+        match *self {
+            Self::Plain(why) => f.write_str(why),
+            Self::NotDigits { name, zero, text } => {
+                write!(f, "{INVALID} {name} number {}", quote(&format!("{zero}{text}")))
+            }
+            Self::LeadingZero { title, noun, digits } => {
+                write!(f, "{title} {noun} must not contain leading zeroes \"{digits}\"")
+            }
+            Self::NoNumber { digits } => {
+                let why = if digits.is_empty() { "invalid syntax" } else { "value out of range" };
+                write!(f, "strconv.ParseUint: parsing \"{digits}\": {why}")
+            }
+            Self::Empty { title } => write!(f, "{title} is empty"),
+            Self::Identifier { name, identifier } => write!(f, "{INVALID} {name} {}", quote(identifier)),
+        }
+    }
+}
+
 impl<'a> Semver<'a> {
     /// `normalize` allows a leading `v`, leading zeros, and a missing minor or patch number.
-    pub fn parse(text: &'a str, normalize: bool) -> Result<Semver<'a>, String> {
+    pub fn parse(text: &'a str, normalize: bool) -> Result<Semver<'a>, BadVersion<'a>> {
         let text = if normalize { text.strip_prefix('v').unwrap_or(text) } else { text };
         let mut parts = text.splitn(3, '.');
         let major = parts.next().unwrap_or("");
@@ -21,10 +54,10 @@ impl<'a> Semver<'a> {
         let tail = parts.next();
         match tail {
             None if normalize && minor.unwrap_or(major).contains(['+', '-']) => {
-                return Err("short version cannot contain PreRelease/Build meta data".into());
+                return Err(BadVersion::Plain("short version cannot contain PreRelease/Build meta data"));
             }
-            None if !normalize && text.is_empty() => return Err("Version string empty".into()),
-            None if !normalize => return Err("No Major.Minor.Patch elements found".into()),
+            None if !normalize && text.is_empty() => return Err(BadVersion::Plain("Version string empty")),
+            None if !normalize => return Err(BadVersion::Plain("No Major.Minor.Patch elements found")),
             _ => {}
         }
         let minor = minor.unwrap_or("0");
@@ -67,31 +100,30 @@ fn identifiers(list: Option<&str>) -> impl Iterator<Item = &str> {
     list.into_iter().flat_map(|list| list.split('.'))
 }
 
-fn component(text: &str, normalize: bool, [name, title]: [&str; 2]) -> Result<u64, String> {
+fn component<'a>(text: &'a str, normalize: bool, [name, title]: [&'static str; 2]) -> Result<u64, BadVersion<'a>> {
     let text = if normalize { text.trim_start_matches('0') } else { text };
     // Normalizing puts a zero before anything that is left without a leading digit, and messages show it.
     let zero = if normalize && !text.starts_with(|c: char| c.is_ascii_digit()) { "0" } else { "" };
     if !all_digits(text) {
-        return Err(format!("Invalid character(s) found in {name} number {}", quote(&format!("{zero}{text}"))));
+        return Err(BadVersion::NotDigits { name, zero, text });
     }
     number(if text.is_empty() { zero } else { text }, title, "number")
 }
 
-fn number(digits: &str, title: &str, noun: &str) -> Result<u64, String> {
+fn number<'a>(digits: &'a str, title: &'static str, noun: &'static str) -> Result<u64, BadVersion<'a>> {
     if digits.len() > 1 && digits.starts_with('0') {
-        return Err(format!("{title} {noun} must not contain leading zeroes \"{digits}\""));
+        return Err(BadVersion::LeadingZero { title, noun, digits });
     }
-    let why = if digits.is_empty() { "invalid syntax" } else { "value out of range" };
-    digits.parse().map_err(|_| format!("strconv.ParseUint: parsing \"{digits}\": {why}"))
+    digits.parse().map_err(|_| BadVersion::NoNumber { digits })
 }
 
-fn check_identifier(identifier: &str, [name, title]: [&str; 2]) -> Result<(), String> {
+fn check_identifier<'a>(identifier: &'a str, [name, title]: [&'static str; 2]) -> Result<(), BadVersion<'a>> {
     if identifier.is_empty() {
-        Err(format!("{title} is empty"))
+        Err(BadVersion::Empty { title })
     } else if identifier.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         Ok(())
     } else {
-        Err(format!("Invalid character(s) found in {name} {}", quote(identifier)))
+        Err(BadVersion::Identifier { name, identifier })
     }
 }
 
@@ -115,7 +147,7 @@ mod tests {
         for (text, other, expected) in cases {
             let other = Semver::parse(other, false).unwrap();
             let describe = |v: Semver| format!("{} {} {} {}", v.major, v.minor, v.patch, v.compare(other) as i8);
-            let answer = Semver::parse(text, false).map_or_else(|error| error, describe);
+            let answer = Semver::parse(text, false).map_or_else(|error| error.to_string(), describe);
             assert_eq!(answer, expected, "{text:?}");
         }
     }
@@ -131,7 +163,7 @@ mod tests {
         for (text, other, expected) in cases {
             let other = Semver::parse(other, false).unwrap();
             let describe = |v: Semver| format!("{} {} {} {}", v.major, v.minor, v.patch, v.compare(other) as i8);
-            let answer = Semver::parse(text, true).map_or_else(|error| error, describe);
+            let answer = Semver::parse(text, true).map_or_else(|error| error.to_string(), describe);
             assert_eq!(answer, expected, "{text:?}");
         }
     }

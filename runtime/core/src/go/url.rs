@@ -4,6 +4,7 @@ use super::net::{self, Zeros};
 use super::text::{all_digits, quote, quote_bytes};
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fmt;
 
 /// The parts of a URL, still escaped. Accessors replace decoded bytes that are not UTF-8 with U+FFFD.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,11 +21,43 @@ pub struct Url<'a> {
 
 /// `url.ParseRequestURI`.
 pub fn check_request_uri(text: &str) -> Result<(), String> {
-    split(text, UrlForm::Request).map(drop).map_err(|why| parse_error(text, &why))
+    split(text, UrlForm::Request).map(drop).map_err(|why| parse_error(text, why))
+}
+
+/// The same, without the cost of its error.
+pub fn is_request_uri(text: &str) -> bool {
+    split(text, UrlForm::Request).is_ok()
+}
+
+enum BadUrl<'a> {
+    Plain(&'static str),
+    Port(&'a str),
+    Escape(&'a [u8]),
+    HostCharacter(u8),
+    /// What stands between a host's brackets.
+    Literal(&'a str),
+}
+
+impl fmt::Display for BadUrl<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Plain(why) => f.write_str(why),
+            Self::Port(port) => write!(f, "invalid port {} after host", quote(port)),
+            Self::Escape(escape) => write!(f, "invalid URL escape {}", quote_bytes(escape)),
+            Self::HostCharacter(byte) => write!(f, "invalid character {} in host name", quote_bytes(&[byte])),
+            Self::Literal(literal) => {
+                let literal: Vec<u8> = decoded(literal).collect();
+                match net::parse_address(&literal, Zeros::Refused) {
+                    Ok(_) => f.write_str("invalid IP-literal"),
+                    Err(fault) => write!(f, "invalid host: {}", fault.message(&literal)),
+                }
+            }
+        }
+    }
 }
 
 #[cold]
-fn parse_error(text: &str, why: &str) -> String {
+fn parse_error(text: &str, why: BadUrl<'_>) -> String {
     format!("parse {}: {why}", quote(text))
 }
 
@@ -34,8 +67,8 @@ impl<'a> Url<'a> {
     pub fn parse(text: &'a str) -> Result<Url<'a>, String> {
         check_request_uri(text)?;
         let (body, fragment) = text.split_once('#').unwrap_or((text, ""));
-        let url = split(body, UrlForm::Reference).map_err(|why| parse_error(body, &why))?;
-        check_escapes(fragment, UrlPart::Fragment).map_err(|why| parse_error(text, &why))?;
+        let url = split(body, UrlForm::Reference).map_err(|why| parse_error(body, why))?;
+        check_escapes(fragment, UrlPart::Fragment).map_err(|why| parse_error(text, why))?;
         Ok(Url { fragment, ..url })
     }
 
@@ -123,20 +156,20 @@ enum UrlForm {
     Reference,
 }
 
-fn split(text: &str, form: UrlForm) -> Result<Url<'_>, String> {
+fn split(text: &str, form: UrlForm) -> Result<Url<'_>, BadUrl<'_>> {
     if text.bytes().any(|byte| byte.is_ascii_control()) {
-        return Err("net/url: invalid control character in URL".into());
+        return Err(BadUrl::Plain("net/url: invalid control character in URL"));
     }
     let scheme_length = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
     let (scheme, rest) = match text.as_bytes() {
-        [] => return Err("empty url".into()),
+        [] => return Err(BadUrl::Plain("empty url")),
         b"*" => return Ok(Url { path: text, ..Url::default() }),
-        [b':', ..] => return Err("missing protocol scheme".into()),
+        [b':', ..] => return Err(BadUrl::Plain("missing protocol scheme")),
         [first, ..] if first.is_ascii_alphabetic() && text[scheme_length..].starts_with(':') => {
             (&text[..scheme_length], &text[scheme_length + 1..])
         }
         [b'/', ..] => ("", text),
-        _ => return Err("invalid URI for request".into()),
+        _ => return Err(BadUrl::Plain("invalid URI for request")),
     };
     let (path, query) = rest.split_once('?').map_or((rest, None), |(path, query)| (path, Some(query)));
     let mut url = Url { scheme, query, ..Url::default() };
@@ -156,24 +189,20 @@ fn split(text: &str, form: UrlForm) -> Result<Url<'_>, String> {
     Ok(url)
 }
 
-fn check_user(user: &str) -> Result<(), String> {
+fn check_user(user: &str) -> Result<(), BadUrl<'_>> {
     if !user.bytes().all(|byte| UrlPart::User.keeps(byte) || b":!'()*%@".contains(&byte)) {
-        return Err("net/url: invalid userinfo".into());
+        return Err(BadUrl::Plain("net/url: invalid userinfo"));
     }
     user.splitn(2, ':').try_for_each(|half| check_escapes(half, UrlPart::User))
 }
 
 /// Returns the host without whatever precedes its last opening bracket, which Go drops unchecked.
-fn check_host(host: &str) -> Result<&str, String> {
-    let check_port = |port: &str| match port.is_empty() || port.strip_prefix(':').is_some_and(all_digits) {
-        true => Ok(()),
-        false => Err(format!("invalid port {} after host", quote(port))),
-    };
+fn check_host(host: &str) -> Result<&str, BadUrl<'_>> {
     let Some(open) = host.rfind('[') else {
         check_port(host.rfind(':').map_or("", |colon| &host[colon..]))?;
         return check_escapes(host, UrlPart::Host).map(|()| host);
     };
-    let close = host.rfind(']').ok_or("missing ']' in host")?;
+    let close = host.rfind(']').ok_or(BadUrl::Plain("missing ']' in host"))?;
     // This also refuses a closing bracket that comes before the opening one.
     check_port(&host[close + 1..])?;
     let literal = &host[open + 1..close];
@@ -181,13 +210,13 @@ fn check_host(host: &str) -> Result<&str, String> {
     check_escapes(address, UrlPart::Host)?;
     check_escapes(zone, UrlPart::Zone)?;
     if zone == "%25" || !net::parse_unzoned(address, Zeros::Refused).is_some_and(|address| address.is_ipv6()) {
-        let literal: Vec<u8> = decoded(literal).collect();
-        return Err(match net::parse_address(&literal, Zeros::Refused) {
-            Ok(_) => "invalid IP-literal".into(),
-            Err(fault) => format!("invalid host: {}", fault.message(&literal)),
-        });
+        return Err(BadUrl::Literal(literal));
     }
     Ok(&host[open..])
+}
+
+fn check_port(port: &str) -> Result<(), BadUrl<'_>> {
+    if port.is_empty() || port.strip_prefix(':').is_some_and(all_digits) { Ok(()) } else { Err(BadUrl::Port(port)) }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -214,7 +243,7 @@ impl UrlPart {
     }
 }
 
-fn check_escapes(text: &str, part: UrlPart) -> Result<(), String> {
+fn check_escapes(text: &str, part: UrlPart) -> Result<(), BadUrl<'_>> {
     let bytes = text.as_bytes();
     for (at, &byte) in bytes.iter().enumerate() {
         if byte == b'%' {
@@ -224,10 +253,10 @@ fn check_escapes(text: &str, part: UrlPart) -> Result<(), String> {
                 _ => true,
             });
             if !allowed {
-                return Err(format!("invalid URL escape {}", quote_bytes(&bytes[at..bytes.len().min(at + 3)])));
+                return Err(BadUrl::Escape(&bytes[at..bytes.len().min(at + 3)]));
             }
         } else if matches!(part, UrlPart::Host | UrlPart::Zone) && byte.is_ascii() && !part.keeps(byte) {
-            return Err(format!("invalid character {} in host name", quote_bytes(&[byte])));
+            return Err(BadUrl::HostCharacter(byte));
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use super::shown::shown;
 use super::types::{SpeltFormat, Type};
 use crate::document::{Document, Id, Node, Numbers, Tag, same_bytes};
 use crate::fault::{Fault, Hint, Stage};
+use crate::faults::Faults;
 use crate::go::text::quote;
 use crate::path;
 use crate::verdict::{Cause, Reason};
@@ -14,6 +15,7 @@ use crate::verdict::{Cause, Reason};
 pub const UNBOUNDED: usize = usize::MAX;
 
 /// A member of an `enum` that is not all strings.
+#[derive(Clone, Copy)]
 pub enum Member<'a> {
     Null,
     Bool(bool),
@@ -27,7 +29,7 @@ pub enum Member<'a> {
 /// What generated check functions call.
 pub struct Check<'a> {
     /// Absent while a junctor only tries a branch.
-    pub(super) faults: Option<&'a mut Vec<Fault>>,
+    pub(super) faults: Option<&'a mut Faults>,
     pub(super) base: Option<Id>,
     /// The outermost junctor's value.
     pub(super) anchor: Option<Id>,
@@ -38,39 +40,47 @@ pub struct Check<'a> {
 
 impl<'a> Check<'a> {
     #[inline]
-    pub(crate) fn new(faults: &'a mut Vec<Fault>, base: Option<Id>) -> Self {
+    pub(crate) fn new(faults: &'a mut Faults, base: Option<Id>) -> Self {
         Self { faults: Some(faults), base, anchor: None, failed: false, score: 0 }
     }
 
     /// Fails; `describe` gets the field and the path that messages use, and runs only if they are wanted.
     #[inline]
-    pub(super) fn fail(&mut self, node: Node<'_>, describe: impl Fn(String, &str) -> Cause) {
+    pub(super) fn fail(&mut self, node: Node<'_>, reason: Reason, describe: impl Fn(String, &str) -> Cause) {
+        self.fail_with_hint(node, reason, Hint::None, describe);
+    }
+
+    #[inline]
+    fn fail_with_hint(&mut self, node: Node<'_>, reason: Reason, hint: Hint, describe: impl Fn(String, &str) -> Cause) {
         self.failed = true;
         if self.faults.is_some() {
-            self.record(node, &describe);
+            self.record(node, reason, hint, &describe);
         }
     }
 
     #[cold]
-    fn record(&mut self, node: Node<'_>, describe: &dyn Fn(String, &str) -> Cause) {
-        let cause = describe(path::dotted(node, None), &path::dotted(node, self.base));
+    fn record(&mut self, node: Node<'_>, reason: Reason, hint: Hint, describe: &dyn Fn(String, &str) -> Cause) {
         let anchor = self.anchor.unwrap_or(node.id());
-        if let Some(faults) = &mut self.faults {
-            faults.push(Fault { anchor, ..Fault::new(Stage::Schema, node, cause) });
+        if let Some(faults) = &mut self.faults
+            && faults.wants(Stage::Schema, node.document().node(anchor), reason)
+        {
+            let cause = describe(path::dotted(node, None), &path::dotted(node, self.base));
+            debug_assert_eq!(cause.reason, reason);
+            faults.list(Fault { anchor, hint, ..Fault::new(Stage::Schema, node, cause) });
         }
     }
 
     /// Fails with the server's usual sentence about the value.
     #[cold]
     pub(super) fn should(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
-        self.fail(node, |field, path| {
+        self.fail(node, Reason::Invalid, |field, path| {
             Cause::invalid(field, shown(node), &format!("{path} in body should {expectation}"))
         });
     }
 
     #[cold]
-    fn wrong_type(&mut self, node: Node<'_>, expected: &str, found: &str) {
-        self.fail(node, |field, path| {
+    fn wrong_type(&mut self, node: Node<'_>, expected: &str, found: &str, hint: Hint) {
+        self.fail_with_hint(node, Reason::TypeInvalid, hint, |field, path| {
             let detail = format!("{path} in body must be of type {expected}: {}", quote(found));
             Cause::new(field, Reason::TypeInvalid, quote(found), &detail)
         });
@@ -92,36 +102,27 @@ impl<'a> Check<'a> {
             return;
         }
         let expected = if ty == Type::IntOrString { "integer,string" } else { ty.name() };
-        match (format, tag) {
-            (_, Tag::Null) => self.wrong_type(node, expected, "null"),
-            (_, Tag::String) => self.wrong_type(node, expected, "string"),
-            (_, Tag::List) => self.wrong_type(node, expected, "array"),
-            (Some((_, name)), Tag::Int) => self.wrong_type(node, name, "int64"),
-            (Some((_, name)), Tag::Float) => self.wrong_type(node, name, "float64"),
-            (Some((_, name)), _) => self.wrong_type(node, name, ""),
-            (None, Tag::Bool) => self.wrong_type(node, expected, "boolean"),
-            (None, Tag::Int) => self.wrong_type(node, expected, "integer"),
-            (None, Tag::Float) => self.wrong_type(node, expected, "number"),
-            (None, Tag::Object) => self.wrong_type(node, expected, "object"),
-        }
-        if ty == Type::String && format.is_none() {
-            self.hint(Hint::WantsString);
-        }
-    }
-
-    /// Adds to the fault that was just recorded.
-    #[cold]
-    fn hint(&mut self, hint: Hint) {
-        if let Some(fault) = self.faults.as_mut().and_then(|faults| faults.last_mut()) {
-            fault.hint = hint;
-        }
+        let (expected, found) = match (format, tag) {
+            (_, Tag::Null) => (expected, "null"),
+            (_, Tag::String) => (expected, "string"),
+            (_, Tag::List) => (expected, "array"),
+            (Some((_, name)), Tag::Int) => (name, "int64"),
+            (Some((_, name)), Tag::Float) => (name, "float64"),
+            (Some((_, name)), _) => (name, ""),
+            (None, Tag::Bool) => (expected, "boolean"),
+            (None, Tag::Int) => (expected, "integer"),
+            (None, Tag::Float) => (expected, "number"),
+            (None, Tag::Object) => (expected, "object"),
+        };
+        let hint = if ty == Type::String && format.is_none() { Hint::WantsString } else { Hint::None };
+        self.wrong_type(node, expected, found, hint);
     }
 
     pub fn format(&mut self, node: Node<'_>, (format, name): SpeltFormat<'_>) {
         if let Some(text) = node.as_str() {
             self.score += 1;
             if !format.accepts(text) {
-                self.wrong_type(node, name, text);
+                self.wrong_type(node, name, text, Hint::None);
             }
         }
     }
@@ -132,7 +133,7 @@ impl<'a> Check<'a> {
         // A character takes one to four bytes, so most strings need no counting.
         if text.len() > max && text.chars().count() > max {
             let unit = if max == 1 { "byte" } else { "bytes" };
-            self.fail(node, |field, _| {
+            self.fail(node, Reason::TooLong, |field, _| {
                 Cause::new(field, Reason::TooLong, "", &format!("may not be more than {max} {unit}"))
             });
         } else if text.len().div_ceil(4) < min && text.chars().count() < min {
@@ -161,11 +162,11 @@ impl<'a> Check<'a> {
         let count = node.len();
         if count < min {
             let detail = |path: &str| format!("{path} in body should have at least {min} {noun}");
-            self.fail(node, |field, path| Cause::invalid(field, count, &detail(path)));
+            self.fail(node, Reason::Invalid, |field, path| Cause::invalid(field, count, &detail(path)));
         }
         if count > max {
             let unit = if max == 1 { "item" } else { "items" };
-            self.fail(node, |field, _| {
+            self.fail(node, Reason::TooMany, |field, _| {
                 Cause::new(field, Reason::TooMany, count, &format!("must have at most {max} {unit}"))
             });
         }
@@ -173,7 +174,9 @@ impl<'a> Check<'a> {
 
     pub fn required(&mut self, node: Node<'_>, name: &str) {
         if node.tag() == Tag::Object && node.get(name).is_none() {
-            self.fail(node, |field, _| Cause::new(path::join(&field, name), Reason::Required, "", ""));
+            self.fail(node, Reason::Required, |field, _| {
+                Cause::new(path::join(&field, name), Reason::Required, "", "")
+            });
         }
     }
 
@@ -184,7 +187,7 @@ impl<'a> Check<'a> {
         }
         for member in node.children() {
             let key = member.key();
-            self.fail(node, |field, path| {
+            self.fail(node, Reason::Invalid, |field, path| {
                 Cause::invalid(field, quote(key), &format!("{path}.{key} in body is a forbidden property"))
             });
         }
@@ -202,17 +205,17 @@ impl<'a> Check<'a> {
 
     #[cold]
     fn outside_string_enum(&mut self, node: Node<'_>, members: &'static [&'static str]) {
-        let before = self.faults.as_ref().map_or(0, |faults| faults.len());
-        self.enumeration(node, &members.iter().map(|text| Member::String(text)).collect::<Vec<_>>());
-        if self.faults.as_ref().is_some_and(|faults| faults.len() > before) {
-            self.hint(Hint::OneOf(members));
-        }
+        self.among(node, members.iter().map(|text| Member::String(text)), Hint::OneOf(members));
     }
 
     pub fn enumeration(&mut self, node: Node<'_>, members: &[Member<'_>]) {
-        if !members.iter().any(|member| member.matches(node)) {
-            self.fail(node, |field, _| {
-                let listed: Vec<_> = members.iter().map(|member| quote(&member.text())).collect();
+        self.among(node, members.iter().copied(), Hint::None);
+    }
+
+    fn among<'m>(&mut self, node: Node<'_>, members: impl Iterator<Item = Member<'m>> + Clone, hint: Hint) {
+        if !members.clone().any(|member| member.matches(node)) {
+            self.fail_with_hint(node, Reason::NotSupported, hint, |field, _| {
+                let listed: Vec<_> = members.clone().map(|member| quote(&member.text())).collect();
                 Cause::new(
                     field,
                     Reason::NotSupported,

@@ -3,7 +3,7 @@
 use super::check::Check;
 use crate::document::{Node, Tag};
 use crate::go::text::quote;
-use crate::verdict::Cause;
+use crate::verdict::{Cause, Reason};
 
 /// Compiled code passes plain functions, so that nothing here is instantiated in the user's crate.
 type Compiled = fn(&mut Check<'_>, Node<'_>);
@@ -154,7 +154,9 @@ impl Check<'_> {
     #[inline]
     fn junctor_failed(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
         let field = if self.base.is_some() { "status" } else { "" };
-        self.fail(node, |_, path| Cause::invalid(field, "\"\"", &format!("{} must {expectation}", quote(path))));
+        self.fail(node, Reason::Invalid, |_, path| {
+            Cause::invalid(field, "\"\"", &format!("{} must {expectation}", quote(path)))
+        });
     }
 }
 

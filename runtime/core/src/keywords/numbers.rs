@@ -6,7 +6,7 @@ use super::arithmetic::{is_json_integer, truncate};
 use super::check::Check;
 use crate::document::Node;
 use crate::go::text;
-use crate::verdict::Cause;
+use crate::verdict::{Cause, Reason};
 
 #[derive(Clone, Copy)]
 pub enum Bound {
@@ -52,7 +52,7 @@ impl Check<'_> {
         match divides {
             Some(true) => {}
             Some(false) => self.should(node, format_args!("be a multiple of {factor}")),
-            None => self.fail(node, |field, path| {
+            None => self.fail(node, Reason::Invalid, |field, path| {
                 Cause::invalid(
                     field,
                     &factor,

@@ -2,7 +2,7 @@
 //!
 //! Only faults and transition rules ask, so pairs are found on demand and remembered.
 
-use crate::document::{Id, Index, Node, Numbers, Tag};
+use crate::document::{ByKeys, Id, Index, Node, Numbers, Tag};
 use crate::shape::{ListType, Shape};
 
 #[derive(Clone, Copy, Default)]
@@ -27,6 +27,11 @@ impl Pairs {
     pub fn reset(&mut self, roots: Option<(Id, Id, &'static Shape)>) {
         self.roots = roots;
         self.review += 1;
+    }
+
+    #[inline]
+    pub fn held_bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<Pairing>()
     }
 
     fn entry(&mut self, id: Id) -> &mut Pairing {
@@ -80,10 +85,10 @@ impl Pairs {
                 self.entry(member.id()).pair = pair;
             }
         } else if let ListType::Map(keys) = shape.list {
-            let index = Index::new(old, keys);
+            let index = Index::new(old, ByKeys(keys, Numbers::ByType));
             let is_key = |value: Node<'_>| !matches!(value.tag(), Tag::Null | Tag::List | Tag::Object);
             for item in new.children().filter(|item| keys.iter().all(|key| item.get(key).is_some_and(is_key))) {
-                self.entry(item.id()).pair = index.find(item, Numbers::ByType).map(Node::id).zip(shape.items);
+                self.entry(item.id()).pair = index.find(item).map(Node::id).zip(shape.items);
             }
         }
     }

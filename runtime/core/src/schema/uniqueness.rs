@@ -1,9 +1,7 @@
 //! Duplicates in lists of type `set` and `map`.
 
-use std::collections::HashSet;
-
-use crate::document::{Index, Node, Numbers, Tag, write_string};
-use crate::fault::Stage;
+use crate::document::{ByKeys, Index, Likeness, Node, Numbers, Tag, write_string};
+use crate::fault::{Fault, Stage};
 use crate::findings::Findings;
 use crate::keywords::shown;
 use crate::shape::Shape;
@@ -19,18 +17,38 @@ pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape,
     if list.len() < 2 {
         return;
     }
-    let index = Index::new(list, keys);
-    let mut reported = None;
-    for item in list.children().skip(1) {
-        // The server compares lone scalars as Go values, and all else as JSON text.
-        let numbers =
-            if keys.len() == 1 || keys.is_empty() && item.is_empty() { Numbers::ByType } else { Numbers::ByValue };
-        if let Some(first) = index.find(item, numbers).filter(|first| first.id() != item.id())
-            && reported.get_or_insert_with(HashSet::new).insert(first.id())
-        {
+    // The server compares lone scalars as Go values, and all else as JSON text.
+    let repeated = match keys {
+        [] => Index::new(list, InSet).second_occurrences(),
+        [_] => Index::new(list, ByKeys(keys, Numbers::ByType)).second_occurrences(),
+        _ => Index::new(list, ByKeys(keys, Numbers::ByValue)).second_occurrences(),
+    };
+    for item in repeated {
+        if findings.faults.wants(Stage::Uniqueness, item, Reason::Duplicate) {
             let value = if keys.is_empty() { shown(item) } else { key_object(item, keys) };
-            findings.refuse(Stage::Uniqueness, item, Cause::new(root.path_to(item), Reason::Duplicate, value, ""));
+            let cause = Cause::new(root.path_to(item), Reason::Duplicate, value, "");
+            findings.faults.list(Fault::new(Stage::Uniqueness, item, cause));
         }
+    }
+}
+
+struct InSet;
+
+impl InSet {
+    #[inline]
+    fn numbers(item: Node<'_>) -> Numbers {
+        if item.is_empty() { Numbers::ByType } else { Numbers::ByValue }
+    }
+}
+
+impl Likeness for InSet {
+    fn fingerprint(&self, item: Node<'_>) -> u64 {
+        item.fingerprint(Self::numbers(item))
+    }
+
+    #[inline]
+    fn same<'a>(&self, a: Node<'a>, b: Node<'a>) -> bool {
+        a.equals(b, Self::numbers(b))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use crdc_core::tooling::{Document, Id, Kind, Node, Session, Subject};
+use crdc_core::tooling::{Document, Id, Kind, MOST_LISTED, Node, Session, Subject};
 use crdc_yaml::Part;
 
 use super::classify::{Catalog, Class, NOT_A_MANIFEST, metadata, type_of};
@@ -63,6 +63,7 @@ impl<'a> Checker<'a> {
     /// Checks some documents of a file, unless `recipient` stops it.
     pub fn check(&mut self, source: &Source, parts: &[Part], recipient: &mut impl Recipient) -> ControlFlow<()> {
         Session::with(|session| {
+            session.set_unlimited(self.policy.skips_findings());
             for part in parts {
                 self.check_part(session, source, part, recipient)?;
             }
@@ -122,7 +123,7 @@ impl<'a> Checker<'a> {
             let offset = part.range.start + node.key_offset();
             (offset, Problem::new(self.policy.duplicate_keys, Code::DuplicateKey, "", &message).at(source, offset))
         };
-        let mut remarks: Vec<_> = doc.duplicates().map(remark).collect();
+        let mut remarks: Vec<_> = doc.duplicates().take(MOST_LISTED).map(remark).collect();
         remarks.sort_by_key(|remark| Reverse(remark.0));
         remarks
     }

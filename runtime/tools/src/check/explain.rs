@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crdc_core::tooling::{Finding, Hint, Kind, Node, Review, Tag};
+use crdc_core::Reason;
+use crdc_core::tooling::{Finding, Hint, Kind, MOST_LISTED, Node, Review, Tag};
 
 use super::policy::{Policy, is_placeholder};
 use super::problem::{Code, Problem, Severity};
@@ -44,8 +45,11 @@ pub(super) fn explain(
     policy: &Policy,
     problems: &mut Vec<Problem>,
 ) {
+    let mut causes = Quota { listed: 0, unlisted: review.unlisted_errors() };
+    let mut changes = Quota { listed: 0, unlisted: review.unlisted_tolerated() };
     let errors = review.errors().map(|finding| (Severity::Error, finding));
     for (severity, finding) in errors.chain(review.tolerated().map(|finding| (Severity::Warning, finding))) {
+        let quota = if severity == Severity::Error { &mut causes } else { &mut changes };
         let Finding { cause, field, node, .. } = finding;
         let skipped = policy.skipped_fields.cover(node, field) || policy.skip_placeholders && is_placeholder(node);
         if finding.hint == Hint::RulesNotChecked {
@@ -53,16 +57,19 @@ pub(super) fn explain(
             problems.push(
                 Problem::new(Severity::Note, Code::RulesNotChecked, "", message).at(locator.source, locator.offset),
             );
-        } else if !skipped || finding.is_undecodable {
+        } else if (!skipped || finding.is_undecodable) && quota.admits() {
             // Nothing else is checked after a failure to decode, so skipping that would pass anything.
             let problem = Problem::new(severity, Code::Cause(cause.reason), field, &cause.message);
             problems.push(locator.at_value(node, problem.with_help(help(finding.hint, node))));
         }
     }
+    causes.report(Severity::Error, Code::Cause(Reason::TooMany), "errors", locator, problems);
+    changes.report(Severity::Warning, Code::Cause(Reason::TooMany), "warnings", locator, problems);
     if let Some(severity) = policy.unknown_fields {
+        let mut fields = Quota { listed: 0, unlisted: 0 };
         for unknown in review.unknown_fields() {
             let field = unknown.field();
-            if !policy.skipped_fields.cover(unknown.node, &field) {
+            if !policy.skipped_fields.cover(unknown.node, &field) && fields.admits() {
                 let help = match field.as_str() {
                     "sops" => Some("`--skip-field sops --skip-placeholders` passes over what SOPS adds".to_owned()),
                     _ => did_you_mean(unknown.node.key(), unknown.known_names()),
@@ -71,6 +78,7 @@ pub(super) fn explain(
                 problems.push(locator.at_name(unknown.node, problem.with_help(help)));
             }
         }
+        fields.report(severity, Code::UnknownField, "unknown fields", locator, problems);
     }
     if let Some(message) = kind.deprecation {
         problems
@@ -92,6 +100,30 @@ pub(super) fn forgiven(as_new: Vec<Problem>, as_update: &[Problem]) -> Vec<Probl
         }
     }
     warnings
+}
+
+/// Keeps one object's problems of one sort within the limit.
+struct Quota {
+    listed: usize,
+    unlisted: usize,
+}
+
+impl Quota {
+    fn admits(&mut self) -> bool {
+        if self.listed < MOST_LISTED {
+            self.listed += 1;
+            return true;
+        }
+        self.unlisted += 1;
+        false
+    }
+
+    fn report(&self, severity: Severity, code: Code, sort: &str, locator: &Locator<'_>, problems: &mut Vec<Problem>) {
+        if self.unlisted > 0 {
+            let message = format!("{} more {sort} are not listed", self.unlisted);
+            problems.push(Problem::new(severity, code, "", &message).at(locator.source, locator.offset));
+        }
+    }
 }
 
 fn help(hint: Hint, node: Node<'_>) -> Option<String> {

@@ -34,6 +34,13 @@ impl Default for Policy {
     }
 }
 
+impl Policy {
+    /// Whether some of what a review finds may be passed over.
+    pub fn skips_findings(&self) -> bool {
+        self.skip_placeholders || !self.skipped_fields.0.is_empty()
+    }
+}
+
 /// Each is `Kind` or `apiVersion/Kind`.
 pub(crate) struct Kinds(pub Vec<String>);
 

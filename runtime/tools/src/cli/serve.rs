@@ -20,7 +20,9 @@ type Flag<T> = (&'static str, &'static str, fn(&mut Limits) -> &mut T);
 const COUNTS: [(Flag<usize>, usize); 4] = [
     (("max-body-bytes", "The largest request body", |limits| &mut limits.body_bytes), MAX_BYTES),
     (
-        ("max-buffered-bytes", "The memory for all large bodies at once", |limits| &mut limits.buffered_bytes),
+        ("max-buffered-bytes", "The memory for all large bodies and unread answers", |limits| {
+            &mut limits.buffered_bytes
+        }),
         usize::MAX,
     ),
     (("max-depth", "The deepest nesting of a request's JSON", |limits| &mut limits.depth), MAX_DEPTH),

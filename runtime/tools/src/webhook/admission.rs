@@ -1,10 +1,11 @@
 //! From the bytes of an AdmissionReview to a decision.
 
 use crdc_core::tooling::go::quote;
-use crdc_core::tooling::{Kind, Limit, MAX_DEPTH, Node, Review, Session, Subject, Tag};
-use crdc_core::{Cause, Invalid, Validator};
+use crdc_core::tooling::{Kind, Limit, MAX_DEPTH, Node, Review, Session, Subject, Tag, within};
+use crdc_core::{Invalid, Validator};
 
 use super::answer;
+use super::lanes::{Attempt, Lane};
 use super::log::Log;
 use super::rejection::{Ground, Rejection};
 
@@ -47,8 +48,8 @@ pub(super) struct Decision {
     pub answer: String,
 }
 
-pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, log: &Log) -> Result<Decision, Rejection> {
-    Session::with(|session| {
+pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, lane: Lane, log: &Log) -> Attempt<Decision> {
+    let decide = |session: &mut Session| {
         let review = session.doc.parse_json(body).map_err(|error| {
             let ground = if error.limit == Some(Limit::Depth) { Ground::TooDeep } else { Ground::Malformed };
             ground.because(format!("cannot read the body as JSON: {error}"))
@@ -60,7 +61,7 @@ pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, log: &Log
         let (request, operation) = open_envelope(review)?;
         let unchecked = |kind, warnings: &[String]| {
             let answer = answer::review(request.get_str("uid").unwrap_or_default(), None, warnings);
-            Ok(Decision { kind, operation, ruling: Ruling::Unchecked, answer })
+            Ok(Some(Decision { kind, operation, ruling: Ruling::Unchecked, answer }))
         };
         if matches!(operation, Operation::Delete | Operation::Connect) {
             let kind = request.get("oldObject").and_then(type_of).and_then(|(api, kind)| validator.find(api, kind));
@@ -84,7 +85,11 @@ pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, log: &Log
         let subject = Subject { object: object.id(), old: old.map(Node::id), status_only, user: user.as_deref() };
         let request = request.id();
 
-        let review = judge(session, kind, subject);
+        let review = match lane.time_limit() {
+            Some(time) => within(time, || judge(session, kind, subject)),
+            None => Some(judge(session, kind, subject)),
+        };
+        let Some(review) = review else { return Ok(None) };
         let refusal = review.result().err();
         let request = review.document().node(request);
         if let Some(invalid) = &refusal {
@@ -93,8 +98,10 @@ pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, log: &Log
         let uid = request.get_str("uid").unwrap_or_default();
         let answer = answer::review(uid, refusal.as_ref(), &review.warnings());
         let ruling = if refusal.is_some() { Ruling::Denied } else { Ruling::Allowed };
-        Ok(Decision { kind: Some(kind), operation, ruling, answer })
-    })
+        Ok(Some(Decision { kind: Some(kind), operation, ruling, answer }))
+    };
+    // Only the async workers keep their memory from one request to the next, since their bodies are small.
+    if lane == Lane::Immediate { Session::with(decide) } else { decide(&mut Session::default()) }
 }
 
 fn malformed(problem: &str) -> Rejection {
@@ -148,13 +155,9 @@ fn judge<'s>(session: &'s mut Session, kind: &'static Kind, subject: Subject<'_>
         && !review.is_allowed()
         && review.changes_only_metadata(old)
     {
-        review.forgive(|cause| !is_about_labels_or_annotations(cause));
+        review.forgive_all_but_labels();
     }
     review
-}
-
-fn is_about_labels_or_annotations(cause: &Cause) -> bool {
-    cause.field.starts_with("metadata.labels") || cause.field.starts_with("metadata.annotations")
 }
 
 /// Messages quote values and paths hold map keys, so only the reasons are logged.

@@ -7,7 +7,7 @@ use crdc_core::tooling::MAX_DEPTH;
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub body_bytes: usize,
-    /// For all large bodies together.
+    /// For all large bodies and answers together.
     pub buffered_bytes: usize,
     pub depth: usize,
     pub connections: usize,

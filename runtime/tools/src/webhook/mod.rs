@@ -6,10 +6,13 @@
 mod admission;
 mod answer;
 mod body;
+mod lanes;
 mod limits;
 mod log;
+mod memory;
 mod metrics;
 mod rejection;
+mod reply;
 mod routes;
 #[cfg(feature = "cli")]
 pub(crate) mod server;
@@ -64,7 +67,7 @@ impl<B: Body + Send + 'static> hyper::service::Service<Request<B>> for Webhook {
 
     fn call(&self, request: Request<B>) -> Self::Future {
         let routes = Arc::clone(&self.routes);
-        Box::pin(async move { Ok(routes.respond(request).await) })
+        Box::pin(async move { Ok(routes.respond(request).await.map(|reply| reply.text)) })
     }
 }
 

@@ -43,3 +43,9 @@ pub(super) struct Rejection {
     pub ground: Ground,
     pub message: String,
 }
+
+impl Rejection {
+    pub fn internal() -> Self {
+        Ground::Internal.because("the validator failed on this request, which is a bug in crdc")
+    }
+}

@@ -1,6 +1,5 @@
 //! From an HTTP request to its response.
 
-use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,12 +9,14 @@ use crdc_core::Validator;
 use http::header::{ALLOW, CONNECTION, CONTENT_TYPE};
 use http::{HeaderValue, Method, Request, Response, StatusCode, Version};
 use http_body::Body;
-use tokio::sync::Semaphore;
 
 use super::admission::{self, Decision};
+use super::lanes::{Attempt, Lane, Lanes};
 use super::log::Log;
+use super::memory::Memory;
 use super::metrics::Metrics;
 use super::rejection::{Ground, Rejection};
+use super::reply::Reply;
 use super::{Limits, body};
 
 const JSON: HeaderValue = HeaderValue::from_static("application/json");
@@ -28,31 +29,24 @@ pub(super) struct Routes {
     pub log: Log,
     pub metrics: Metrics,
     pub draining: AtomicBool,
-    /// Bytes that large bodies may still take.
-    memory: Arc<Semaphore>,
-    /// Turns at judging a large body, whose document takes many times its size.
-    turns: Arc<Semaphore>,
-}
-
-pub(super) fn processors() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+    memory: Memory,
+    lanes: Lanes,
 }
 
 impl Routes {
     pub fn new(validator: &'static Validator, limits: Limits, log: Log) -> Self {
-        let memory = limits.buffered_bytes.max(limits.body_bytes).min(Semaphore::MAX_PERMITS);
         Self {
             validator,
             limits,
             log,
             metrics: Metrics::new(validator),
             draining: AtomicBool::new(false),
-            memory: Arc::new(Semaphore::new(memory)),
-            turns: Arc::new(Semaphore::new(processors())),
+            memory: Memory::new(&limits),
+            lanes: Lanes::new(&limits),
         }
     }
 
-    pub async fn respond<B: Body + Send + 'static>(self: &Arc<Self>, request: Request<B>) -> Response<String> {
+    pub async fn respond<B: Body + Send + 'static>(self: &Arc<Self>, request: Request<B>) -> Response<Reply> {
         let is_http1 = request.version() < Version::HTTP_2;
         let reads = matches!(*request.method(), Method::GET | Method::HEAD);
         let mut body_unread = false;
@@ -65,12 +59,17 @@ impl Routes {
             }
             "/validate" => self.allow_only("POST"),
             "/healthz" | "/readyz" | "/metrics" if !reads => self.allow_only("GET, HEAD"),
-            "/readyz" if self.draining.load(Relaxed) => response(StatusCode::SERVICE_UNAVAILABLE, TEXT, "draining\n"),
-            "/healthz" | "/readyz" => response(StatusCode::OK, TEXT, "ok\n"),
+            "/readyz" if self.draining.load(Relaxed) => {
+                response(StatusCode::SERVICE_UNAVAILABLE, TEXT, Reply::brief("draining\n"))
+            }
+            "/healthz" | "/readyz" => response(StatusCode::OK, TEXT, Reply::brief("ok\n")),
             "/metrics" => {
                 let mut text = String::new();
                 let _ = self.metrics.render(&mut text, &self.log.dropped);
-                response(StatusCode::OK, PROMETHEUS, text)
+                match Reply::counted(text, &self.memory) {
+                    Ok(reply) => response(StatusCode::OK, PROMETHEUS, reply),
+                    Err(why) => self.reject(why),
+                }
             }
             _ => self.reject(Ground::NoRoute.because("the routes are /validate, /healthz, /readyz and /metrics")),
         };
@@ -81,51 +80,37 @@ impl Routes {
         response
     }
 
-    async fn validate(self: &Arc<Self>, body: body::Buffered) -> Result<String, Rejection> {
+    async fn validate(self: &Arc<Self>, body: body::Buffered) -> Result<Reply, Rejection> {
         let started = Instant::now();
-        let decision = if body.is_large() {
-            let routes = Arc::clone(self);
-            let turn = Arc::clone(&self.turns).acquire_owned().await;
-            let work = tokio::task::spawn_blocking(move || {
-                // The turn and the body's share of memory last as long as the work, even if the client has left.
-                let _turn = turn;
-                let body = body;
-                routes.decide(&body.bytes)
-            });
-            work.await.unwrap_or_else(|_| Err(internal()))?
-        } else {
-            self.decide(&body.bytes)?
-        };
+        let routes = Arc::clone(self);
+        let mut decision = self.lanes.run(body, &self.memory, move |bytes, lane| routes.decide(bytes, lane)).await?;
+        let reply = Reply::counted(std::mem::take(&mut decision.answer), &self.memory)?;
         self.metrics.record(&decision, started.elapsed());
-        Ok(decision.answer)
+        Ok(reply)
     }
 
-    fn decide(&self, body: &[u8]) -> Result<Decision, Rejection> {
+    fn decide(&self, body: &[u8], lane: Lane) -> Attempt<Decision> {
         // A bug must not take the connection's other requests with it. The session is emptied before each use.
-        let decide = AssertUnwindSafe(|| admission::decide(self.validator, body, self.limits.depth, &self.log));
-        panic::catch_unwind(decide).unwrap_or_else(|_| Err(internal()))
+        let decide = AssertUnwindSafe(|| admission::decide(self.validator, body, self.limits.depth, lane, &self.log));
+        panic::catch_unwind(decide).unwrap_or_else(|_| Err(Rejection::internal()))
     }
 
-    fn allow_only(&self, methods: &'static str) -> Response<String> {
+    fn allow_only(&self, methods: &'static str) -> Response<Reply> {
         let mut response = self.reject(Ground::WrongMethod.because(format!("this route takes only {methods}")));
         response.headers_mut().insert(ALLOW, HeaderValue::from_static(methods));
         response
     }
 
     #[cold]
-    fn reject(&self, Rejection { ground, message }: Rejection) -> Response<String> {
+    fn reject(&self, Rejection { ground, message }: Rejection) -> Response<Reply> {
         self.metrics.rejections[ground as usize].fetch_add(1, Relaxed);
         self.log.warn("request rejected", &[("reason", Ground::LABELS[ground as usize]), ("detail", &message)]);
-        response(ground.status(), TEXT, message + "\n")
+        response(ground.status(), TEXT, Reply::brief(message + "\n"))
     }
 }
 
-fn internal() -> Rejection {
-    Ground::Internal.because("the validator failed on this request, which is a bug in crdc")
-}
-
-fn response(status: StatusCode, content_type: HeaderValue, body: impl Into<String>) -> Response<String> {
-    let mut response = Response::new(body.into());
+fn response(status: StatusCode, content_type: HeaderValue, body: Reply) -> Response<Reply> {
+    let mut response = Response::new(body);
     *response.status_mut() = status;
     response.headers_mut().insert(CONTENT_TYPE, content_type);
     response

@@ -94,10 +94,10 @@ fn show<'a>(cx: &Cx<'a>, value: Val<'a>, precision: usize, verb: char) -> Result
         ('x', Val::String(text), _) => return Ok(hex(text.as_bytes())),
         ('x', Bytes(bytes), _) => return Ok(hex(bytes)),
         ('f' | 'e', Val::String(text @ ("NaN" | "Infinity" | "-Infinity")), _) => {
-            return Ok(text.replace("Infinity", "∞"));
+            return show(cx, Double(text.parse().unwrap_or(f64::NAN)), precision, verb);
         }
-        ('f' | 'e', Double(double), _) if !double.is_finite() => return Ok(double.to_string().replace("inf", "∞")),
         ('f', Double(double), _) => return Ok(fixed(double, precision)),
+        // The server takes the precision for a width.
         ('e', Double(double), _) => return Ok(format!("{:>precision$}", scientific(double))),
         ('d', ..) => "decimal clause can only be used on integers",
         ('f', ..) => "fixed-point clause can only be used on doubles",
@@ -114,7 +114,7 @@ fn plain<'a>(cx: &Cx<'a>, value: Val<'a>) -> Option<String> {
         Val::Null => Some("null".to_owned()),
         Val::Type(name) => Some(name.to_owned()),
         Val::Ip(_) | Val::Cidr(_) => None,
-        _ => to_string(cx, &[value]).and_then(Val::string).ok().map(str::to_owned),
+        _ => to_string(&cx.unmetered(), &[value]).and_then(Val::string).ok().map(str::to_owned),
     }
 }
 
@@ -143,8 +143,15 @@ fn literal<'a>(cx: &Cx<'a>, value: Val<'a>) -> Result<String, String> {
     })
 }
 
+fn not_finite(double: f64) -> String {
+    double.to_string().replace("inf", "∞")
+}
+
 /// `1,234.50`.
 fn fixed(double: f64, precision: usize) -> String {
+    if !double.is_finite() {
+        return not_finite(double);
+    }
     let mut text = format!("{:.precision$}", double.abs());
     for place in (1..text.find('.').unwrap_or(text.len())).rev().skip(2).step_by(3) {
         text.insert(place, ',');
@@ -154,6 +161,9 @@ fn fixed(double: f64, precision: usize) -> String {
 
 /// `1.234500×10⁰³`.
 fn scientific(double: f64) -> String {
+    if !double.is_finite() {
+        return not_finite(double);
+    }
     let text = format!("{double:.DEFAULT_PRECISION$e}");
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (sign, digits) = exponent.strip_prefix('-').map_or(("", exponent), |digits| ("⁻", digits));

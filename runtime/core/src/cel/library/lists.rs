@@ -33,7 +33,7 @@ functions! {
         [List(list), zero] => {
             let mut items = traverse(cx, list)?;
             let first = items.next().unwrap_or(Ok(zero))?;
-            items.try_fold(first, |total, item| add(cx, &[total, item?]))?
+            items.try_fold(first, |total, item| add(&cx.unmetered(), &[total, item?]))?
         },
     }
     min as "min"(cx) {

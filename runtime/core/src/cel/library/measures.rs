@@ -51,8 +51,8 @@ functions! {
     }
 
     is_semver as "isSemver"(cx) {
-        [String(text)] => Bool(version(cx, text, false).is_ok()),
-        [String(text), Bool(normalize)] => Bool(version(cx, text, normalize).is_ok()),
+        [String(text)] => is_version(cx, text, false)?,
+        [String(text), Bool(normalize)] => is_version(cx, text, normalize)?,
     }
     semver as "semver"(cx) {
         [String(text)] => version(cx, text, false)?,
@@ -67,6 +67,11 @@ functions! {
     patch as "patch"(cx) {
         [Semver(version)] => Int(version.patch as i64),
     }
+}
+
+fn is_version<'a>(cx: &Cx<'a>, text: &str, normalize: bool) -> Res<'a> {
+    cx.spend_on(text)?;
+    Ok(Bool(semver::Semver::parse(text, normalize).is_ok()))
 }
 
 fn version<'a>(cx: &Cx<'a>, text: &'a str, normalize: bool) -> Res<'a> {

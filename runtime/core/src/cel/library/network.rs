@@ -9,7 +9,7 @@ use crate::go::{net, url};
 
 functions! {
     is_url as "isURL"(cx) {
-        [String(text)] => Bool(url::check_request_uri(text).is_ok()),
+        [String(text)] => Bool(url::is_request_uri(text)),
     }
     url as "url"(cx) {
         [String(text)] => {
@@ -43,7 +43,7 @@ functions! {
     }
 
     is_ip as "isIP"(cx) {
-        [String(text)] => cx.spend_on(text).map(|()| Bool(net::parse_ip(text).is_ok()))?,
+        [String(text)] => cx.spend_on(text).map(|()| Bool(net::is_ip(text)))?,
     }
     ip as "ip"(cx) {
         [String(text)] => Ip(address(cx, text)?),
@@ -74,7 +74,7 @@ functions! {
     }
 
     is_cidr as "isCIDR"(cx) {
-        [String(text)] => cx.spend_on(text).map(|()| Bool(net::parse_cidr(text).is_ok()))?,
+        [String(text)] => cx.spend_on(text).map(|()| Bool(net::is_cidr(text)))?,
     }
     cidr as "cidr"(cx) {
         [String(text)] => Cidr(network(cx, text)?),

@@ -20,17 +20,21 @@ functions! {
         [Optional(value)] => Bool(value.is_some()),
     }
     value as "value"(cx) {
-        [Optional(value)] => *value.ok_or(Error(&Complaint::Other("optional.none() dereference")))?,
+        [Optional(value)] => value.ok_or(Error(&Complaint::Other("optional.none() dereference")))?.usable()?,
     }
     first as "first"(cx) {
-        [List(list)] => cx.optional(list.get(0).transpose()?),
+        [List(list)] => cx.optional(list.get(0).map(held)),
     }
     last as "last"(cx) {
-        [List(list)] => cx.optional(list.get(list.len().wrapping_sub(1)).transpose()?),
+        [List(list)] => cx.optional(list.get(list.len().wrapping_sub(1)).map(held)),
     }
     unwrap_optionals as "optional.unwrap"(cx) {
         [List(list)] => cx.list(list.iter().filter_map(|item| item.and_then(Val::present).transpose()))?,
     }
+}
+
+fn held(item: Res<'_>) -> Val<'_> {
+    item.unwrap_or_else(Val::Unreadable)
 }
 
 /// `optional.or(other)`, which evaluates `other` only if it must.
@@ -42,7 +46,7 @@ pub fn or_optional<'a>(optional: Val<'a>, other: impl FnOnce() -> Res<'a>) -> Re
 pub fn or_value<'a>(optional: Val<'a>, other: impl FnOnce() -> Res<'a>) -> Res<'a> {
     match optional {
         Optional(None) => other(),
-        Optional(Some(&value)) | value => Ok(value),
+        Optional(Some(&value)) | value => value.usable(),
     }
 }
 
@@ -54,7 +58,7 @@ fn is_zero(value: Val<'_>) -> bool {
         Val::Null | Bool(false) | Val::Int(0) | Val::Uint(0) | Val::Duration(0) | Val::String("") | Val::Bytes([]) => {
             true
         }
-        List(Items::Built([], _)) | Val::Map(Map::Built([])) => true,
+        List(Items::Built([])) | Val::Map(Map::Built([])) => true,
         _ => false,
     }
 }

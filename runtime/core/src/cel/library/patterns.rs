@@ -23,7 +23,7 @@ mod compiled_at_run_time {
     use super::{Cx, Pattern, Res, spend};
     use crate::cel::Val::{Bool, Int, String};
     use crate::cel::{NO_OVERLOAD, Val};
-    use crate::go::regex::Regex;
+    use crate::go::regex::{Regex, recent};
 
     /// `text.find('constant')`.
     pub fn find_pattern<'a>(cx: &Cx<'a>, text: &'a str, pattern: &Pattern) -> Res<'a, &'a str> {
@@ -39,24 +39,40 @@ mod compiled_at_run_time {
 
     pub fn matches<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
         let [String(text), String(pattern)] = *args else { return Err(NO_OVERLOAD) };
-        Ok(Bool(compile(cx, text, pattern, "")?.is_match(text)))
+        with_computed(cx, text, pattern, "", |regex| Ok(Bool(regex.is_match(text))))
     }
 
     functions! {
         find as "find"(cx) {
-            [String(text), String(pattern)] => String(compile(cx, text, pattern, ILLEGAL)?.find_all(text).next().unwrap_or_default()),
+            [String(text), String(pattern)] => {
+                with_computed(cx, text, pattern, ILLEGAL, |regex| Ok(String(regex.find_all(text).next().unwrap_or_default())))?
+            },
         }
         find_all as "findAll"(cx) {
-            [String(text), String(pattern)] => all_matches(cx, text, &compile(cx, text, pattern, ILLEGAL)?, -1)?,
-            [String(text), String(pattern), Int(limit)] => all_matches(cx, text, &compile(cx, text, pattern, ILLEGAL)?, limit)?,
+            [String(text), String(pattern)] => {
+                with_computed(cx, text, pattern, ILLEGAL, |regex| all_matches(cx, text, regex, -1))?
+            },
+            [String(text), String(pattern), Int(limit)] => {
+                with_computed(cx, text, pattern, ILLEGAL, |regex| all_matches(cx, text, regex, limit))?
+            },
         }
     }
 
     const ILLEGAL: &str = "Illegal regex: ";
 
-    fn compile<'a>(cx: &Cx<'a>, text: &str, pattern: &str, prefix: &str) -> Res<'a, Regex> {
+    /// `prefix` goes before the error of a pattern that is none.
+    fn with_computed<'a>(
+        cx: &Cx<'a>,
+        text: &str,
+        pattern: &str,
+        prefix: &str,
+        work: impl FnOnce(&Regex) -> Res<'a>,
+    ) -> Res<'a> {
         spend(cx, text, pattern)?;
-        Regex::new(pattern).or_else(|why| cx.fail(format_args!("{prefix}{why}")))
+        recent::with_compiled(pattern, |compiled| match compiled {
+            Ok(regex) => work(regex),
+            Err(why) => cx.fail(format_args!("{prefix}{why}")),
+        })
     }
 
     fn all_matches<'a>(cx: &Cx<'a>, text: &'a str, regex: &Regex, limit: i64) -> Res<'a> {

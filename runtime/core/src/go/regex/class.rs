@@ -1,7 +1,8 @@
 //! Character classes with Go's names and Unicode 15.0's contents.
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 /// Go 1.25 drops underscores from a name before it looks for a script, so it finds none that has two words.
 const SCRIPTS: &str = "\
@@ -108,6 +109,13 @@ pub fn unicode(name: &str, ignore_case: bool) -> Option<ClassUnicode> {
     let name = name.replace(['_', '-', ' '], "");
     let find = |names: &'static str| names.split(' ').find(|known| known.eq_ignore_ascii_case(&name));
     let name = find(CATEGORIES).or_else(|| find(SCRIPTS))?;
+    // Making one takes far longer than copying it, and a pattern can name it thousands of times.
+    static MADE: Mutex<BTreeMap<(&str, bool), ClassUnicode>> = Mutex::new(BTreeMap::new());
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    Some(made.entry((name, ignore_case)).or_insert_with(|| named(name, ignore_case)).clone())
+}
+
+fn named(name: &str, ignore_case: bool) -> ClassUnicode {
     let mut class = library_class(&format!(r"\p{{{name}}}"));
     match name {
         "Any" | "C" | "Other" | "Cn" | "Unassigned" => class.union(&complement(&ASSIGNED)),
@@ -120,5 +128,5 @@ pub fn unicode(name: &str, ignore_case: bool) -> Option<ClassUnicode> {
         _ => {}
     }
     // Go has no folding table for cased letters.
-    Some(if ignore_case && !matches!(name, "LC" | "CasedLetter") { with_other_cases(class) } else { class })
+    if ignore_case && !matches!(name, "LC" | "CasedLetter") { with_other_cases(class) } else { class }
 }

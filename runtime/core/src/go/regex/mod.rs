@@ -1,18 +1,25 @@
-//! Go's `regexp`: its syntax and messages, run on regex-automata.
+//! Go's `regexp`: its syntax and messages. A pattern runs on regex-automata if that can compile it in a few
+//! milliseconds, and otherwise as a [`Program`].
 
 mod class;
 mod node;
 mod parser;
+mod program;
+pub(crate) mod recent;
 
-use regex_automata::meta;
+use std::ops::Range;
+
 use regex_automata::nfa::thompson::WhichCaptures;
-use regex_syntax::hir::Hir;
-use std::thread;
+use regex_automata::{Input, meta};
+use regex_syntax::hir::{Capture, Class, Hir, HirKind};
 
-const SIZE_LIMIT: usize = 256 << 20;
-/// The library's compiler recurses, so a pattern deeper than this gets a stack of its own.
-const SHALLOW_HEIGHT: u32 = 50;
-const DEEP_STACK: usize = 64 << 20;
+use crate::deadline;
+use program::{Program, Wanted};
+
+/// The library takes up to a microsecond to compile each.
+const MOST_STATES: u64 = 8_000;
+/// The library's compiler recurses, with large frames.
+const MOST_HEIGHT: u32 = 50;
 
 /// Accepts what `regexp.Compile` does. Any capture in the result is a placeholder, not a group of the pattern.
 pub fn parse(pattern: &str) -> Result<Hir, String> {
@@ -27,37 +34,125 @@ fn message(reason: &str, culprit: &str) -> String {
     format!("error parsing regexp: {reason}: `{culprit}`")
 }
 
-#[derive(Clone, Debug)]
-pub struct Regex(meta::Regex);
+/// A compiled pattern.
+#[derive(Debug)]
+pub struct Regex {
+    engine: Engine,
+    /// The most steps that one character of a text can take.
+    size: usize,
+}
+
+#[derive(Debug)]
+enum Engine {
+    Library(meta::Regex),
+    /// Most texts are ASCII, and without its other characters a pattern is often small enough for the library.
+    LibraryForAscii(meta::Regex, Program),
+    Program(Program),
+}
 
 impl Regex {
+    /// The error is Go's.
     pub fn new(pattern: &str) -> Result<Regex, String> {
-        let config = meta::Config::new().nfa_size_limit(Some(SIZE_LIMIT)).which_captures(WhichCaptures::Implicit);
-        let node = parse_node(pattern)?;
-        let build = || meta::Builder::new().configure(config).build_from_hir(&node.hir).ok();
-        let built = if node.height <= SHALLOW_HEIGHT {
-            build()
+        let term = parse_node(pattern)?;
+        let is_shallow = term.height <= MOST_HEIGHT;
+        let engine = if is_shallow
+            && term.states <= MOST_STATES
+            && let Some(whole) = with_library(&term.hir)
+        {
+            Engine::Library(whole)
+        } else if is_shallow
+            && term.size <= MOST_STATES
+            && let Some(ascii) = with_library(&ascii_part(&term.hir))
+        {
+            Engine::LibraryForAscii(ascii, Program::new(&term.hir))
         } else {
-            thread::scope(|scope| {
-                thread::Builder::new().stack_size(DEEP_STACK).spawn_scoped(scope, build).ok()?.join().ok()?
-            })
+            Engine::Program(Program::new(&term.hir))
         };
-        built.map(Regex).ok_or_else(|| message(parser::TOO_LARGE, pattern))
+        Ok(Regex { engine, size: term.size as usize })
     }
 
+    /// Compiles in a fraction of the time and memory, and matches more slowly.
+    fn for_brief_use(pattern: &str) -> Result<Regex, String> {
+        let term = parse_node(pattern)?;
+        Ok(Regex { engine: Engine::Program(Program::new(&term.hir)), size: term.size as usize })
+    }
+
+    fn program_bytes(&self) -> usize {
+        match &self.engine {
+            Engine::Library(_) => 0,
+            Engine::LibraryForAscii(_, program) | Engine::Program(program) => program.bytes(),
+        }
+    }
+
+    /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
+        if !deadline::allows(self.size.saturating_mul(text.len())) {
+            return false;
+        }
         // The library's `is_match` can stop at a `\B` inside a character, and then miss a real match around it.
-        self.0.search_half(&text.into()).is_some()
+        match &self.engine {
+            Engine::Library(library) => library.search_half(&text.into()).is_some(),
+            Engine::LibraryForAscii(library, _) if text.is_ascii() => library.search_half(&text.into()).is_some(),
+            Engine::LibraryForAscii(_, program) | Engine::Program(program) => {
+                program.find(text, 0, Wanted::Any).is_some()
+            }
+        }
+    }
+
+    fn find(&self, text: &str, from: usize) -> Option<Range<usize>> {
+        if !deadline::allows(self.size.saturating_mul(text.len() - from)) {
+            return None;
+        }
+        match &self.engine {
+            Engine::Library(library) => library.search(&Input::new(text).range(from..)).map(|found| found.range()),
+            Engine::LibraryForAscii(_, program) | Engine::Program(program) => program.find(text, from, Wanted::First),
+        }
     }
 
     /// `FindAllString`: an empty match counts unless it touches the match before it.
     pub fn find_all<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        self.0.find_iter(text).filter_map(move |found| text.get(found.range()))
+        let mut from = Some(0);
+        let mut previous_end = None;
+        std::iter::from_fn(move || {
+            loop {
+                let found = self.find(text, from?)?;
+                from = Some(found.end);
+                if found.is_empty() {
+                    from = text.get(found.end..)?.chars().next().map(|skipped| found.end + skipped.len_utf8());
+                }
+                if previous_end.replace(found.end) != Some(found.end) {
+                    return text.get(found);
+                }
+            }
+        })
+    }
+}
+
+fn with_library(hir: &Hir) -> Option<meta::Regex> {
+    let config = meta::Config::new().which_captures(WhichCaptures::Implicit);
+    meta::Builder::new().configure(config).build_from_hir(hir).ok()
+}
+
+/// Matches the same ASCII texts.
+fn ascii_part(hir: &Hir) -> Hir {
+    match hir.kind() {
+        HirKind::Class(Class::Unicode(class)) => {
+            let mut ascii = class::range(0, 0x7f);
+            ascii.intersect(class);
+            Hir::class(Class::Unicode(ascii))
+        }
+        HirKind::Repetition(repetition) => Hir::repetition(repetition.with(ascii_part(&repetition.sub))),
+        HirKind::Capture(Capture { sub, .. }) => ascii_part(sub),
+        HirKind::Concat(parts) => Hir::concat(parts.iter().map(ascii_part).collect()),
+        HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(ascii_part).collect()),
+        HirKind::Empty | HirKind::Literal(_) | HirKind::Class(Class::Bytes(_)) | HirKind::Look(_) => hir.clone(),
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use crdc_testkit::Random;
+
     use super::*;
 
     #[test]
@@ -79,6 +174,36 @@ mod tests {
             let answer = format!("{} {} {}", regex.is_match(other), found.len(), found.join("|"));
             assert_eq!(answer, expected, "{text:?}");
         }
+    }
+
+    #[test]
+    fn a_program_finds_what_the_library_does() {
+        let pieces = r"a b é . [^a] \pL \d \b \B ^ $ (?m:^) (?m:$) ( ( ) ) (?i:É) * + ? *? ?? {2} {0,2} {1,3}? {2,} |";
+        let pieces: Vec<_> = pieces.split(' ').collect();
+        let mut random = Random(3);
+        let mut tried = 0;
+        for _ in 0..Random::rounds(1500) {
+            let source: String = (0..=random.below(8)).map(|_| *random.pick(&pieces)).collect();
+            let Ok(program) = Regex::for_brief_use(&source) else { continue };
+            let hir = parse(&source).unwrap();
+            let [ascii, library] = [ascii_part(&hir), hir]
+                .map(|hir| Regex { engine: Engine::Library(with_library(&hir).unwrap()), size: 0 });
+            for _ in 0..20 {
+                let text: String = (0..random.below(6)).map(|_| *random.pick(&['a', 'b', 'é', '1', '\n'])).collect();
+                assert!(program.find_all(&text).eq(library.find_all(&text)), "{source:?} on {text:?}");
+                assert_eq!(program.is_match(&text), library.is_match(&text), "{source:?} on {text:?}");
+                assert!(!text.is_ascii() || program.is_match(&text) == ascii.is_match(&text), "{source:?} on {text:?}");
+                tried += 1;
+            }
+        }
+        assert!(tried > 5_000);
+    }
+
+    #[test]
+    fn the_largest_patterns_that_go_accepts_match() {
+        let huge = Regex::new(&format!("^{}$", r"\pL{0,1000}".repeat(1000))).unwrap();
+        assert!(huge.is_match("é") && !huge.is_match("1"));
+        assert!(Regex::new(&r"\pL{0,1000}".repeat(2000)).unwrap_err().contains("expression too large"));
     }
 
     #[test]

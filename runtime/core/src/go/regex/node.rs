@@ -2,6 +2,9 @@
 
 use regex_syntax::hir::{Capture, Class, ClassUnicode, Hir, HirKind, Repetition};
 
+/// What it takes to read any one character.
+const UTF8_STATES: u64 = 8;
+
 pub struct Term {
     pub hir: Hir,
     /// Of Go's syntax tree, ignoring that Go factors alternatives.
@@ -10,15 +13,18 @@ pub struct Term {
     pub size: u64,
     /// The greatest product of nested repeat counts.
     pub copies: u32,
+    /// An estimate of the states in the library's automaton, which reads bytes.
+    pub states: u64,
 }
 
 impl Term {
     pub fn leaf(hir: Hir) -> Term {
-        Term { hir, height: 1, size: 1, copies: 1 }
+        Term { hir, height: 1, size: 1, copies: 1, states: 1 }
     }
 
     pub fn class(class: ClassUnicode) -> Term {
-        Term::leaf(Hir::class(Class::Unicode(class)))
+        let states = if class.is_ascii() { 1 } else { UTF8_STATES + class.ranges().len() as u64 };
+        Term { states, ..Term::leaf(Hir::class(Class::Unicode(class))) }
     }
 
     pub fn captured(self) -> Term {
@@ -36,6 +42,7 @@ impl Term {
             height: self.height + 1,
             size: size.max(1),
             copies: if max == Some(0) { 1 } else { self.copies * max.unwrap_or(min).max(1) },
+            states: (self.states + 1).saturating_mul(max.unwrap_or(min).max(1).into()),
         }
     }
 
@@ -62,10 +69,11 @@ impl Term {
         let height = parts.iter().map(|part| part.height).max().unwrap_or(1);
         let copies = parts.iter().map(|part| part.copies).max().unwrap_or(1);
         let size = parts.iter().map(|part| part.size).sum::<u64>().max(1);
+        let states = parts.iter().map(|part| part.states).sum::<u64>().max(1);
         let is_compound = parts.len() > 1;
         let hir = combine(parts.into_iter().map(|part| part.hir).collect());
         let is_leaf = height == 1 && hir.kind().subs().is_empty();
-        Term { hir, height: height + u32::from(is_compound && !is_leaf), size, copies }
+        Term { hir, height: height + u32::from(is_compound && !is_leaf), size, copies, states }
     }
 }
 

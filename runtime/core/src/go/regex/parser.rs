@@ -3,7 +3,7 @@
 use super::class;
 use super::node::Term;
 use crate::go::text::split_digits;
-use regex_syntax::hir::{ClassUnicode, Dot, Hir, Look};
+use regex_syntax::hir::{ClassUnicode, Hir, Look};
 
 /// Go's reason, and the part of the pattern that it quotes.
 type Result<'a, T> = std::result::Result<T, (&'static str, &'a str)>;
@@ -135,7 +135,8 @@ impl<'a> PatternParser<'a> {
             '^' => self.push_look(if multi_line { Look::StartLF } else { Look::Start }),
             '$' => self.push_look(if multi_line { Look::EndLF } else { Look::End }),
             '.' => {
-                self.push(Term::leaf(Hir::dot(if dot_matches_newline { Dot::AnyChar } else { Dot::AnyCharExceptLF })))
+                let excluded = if dot_matches_newline { ClassUnicode::empty() } else { class::range(0x0a, 0x0a) };
+                self.push(Term::class(class::complement(&excluded)))
             }
             '[' => self.bracketed(start).and_then(|class| self.push_class(class)),
             '\\' if self.eat("A") => self.push_look(Look::Start),

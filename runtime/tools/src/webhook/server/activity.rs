@@ -1,11 +1,13 @@
 //! What a connection is doing. hyper's header timeout also runs between requests, so it cannot tell a client that
 //! is slow from one that is idle; this can.
 
-use std::io;
+use std::io::{self, IoSlice};
+use std::net::SocketAddr;
 use std::pin::Pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll};
+use std::time::Instant;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
@@ -17,8 +19,10 @@ pub(super) enum Phase {
     Idle,
 }
 
-#[derive(Default)]
 pub(super) struct Activity {
+    pub peer: SocketAddr,
+    /// When the phase or the number of requests was last seen to change.
+    changed: Mutex<Instant>,
     begun: AtomicUsize,
     ended: AtomicUsize,
     /// Bytes have come since the last answer.
@@ -26,6 +30,22 @@ pub(super) struct Activity {
 }
 
 impl Activity {
+    pub fn new(peer: SocketAddr) -> Self {
+        Self { peer, changed: Mutex::new(Instant::now()), begun: 0.into(), ended: 0.into(), heard: false.into() }
+    }
+
+    pub fn changed(&self) -> Instant {
+        *self.changed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn note_change(&self) {
+        *self.changed.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.requests() != self.ended.load(Relaxed)
+    }
+
     pub fn begin(self: &Arc<Self>) -> InFlight {
         self.begun.fetch_add(1, Relaxed);
         InFlight(Arc::clone(self))
@@ -42,7 +62,7 @@ impl Activity {
     pub fn phase(&self, is_http2: bool) -> Phase {
         match self.requests() {
             0 => Phase::Headers,
-            begun if begun != self.ended.load(Relaxed) => Phase::Busy,
+            _ if self.is_busy() => Phase::Busy,
             // Between requests HTTP/2 sends pings and window updates, which start nothing.
             _ if !is_http2 && self.has_heard() => Phase::Headers,
             _ => Phase::Idle,
@@ -76,6 +96,18 @@ impl<S: AsyncRead + Unpin> AsyncRead for Watched<S> {
 impl<S: AsyncWrite + Unpin> AsyncWrite for Watched<S> {
     fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.0).poll_write(cx, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.0).poll_write_vectored(cx, slices)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.0.is_write_vectored()
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {

@@ -2,11 +2,10 @@
 
 use std::convert::Infallible;
 use std::io::ErrorKind;
-use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
@@ -29,7 +28,7 @@ const HTTP2_STREAMS: u32 = 100;
 pub(super) struct Connection {
     routes: Arc<Routes>,
     closing: Arc<AtomicBool>,
-    peer: SocketAddr,
+    activity: Arc<Activity>,
 }
 
 impl Drop for Connection {
@@ -39,14 +38,9 @@ impl Drop for Connection {
 }
 
 impl Connection {
-    pub fn admit(routes: &Arc<Routes>, closing: &Arc<AtomicBool>, peer: SocketAddr) -> Option<Self> {
-        let others = routes.metrics.connections.fetch_add(1, Relaxed);
-        let connection = Self { routes: Arc::clone(routes), closing: Arc::clone(closing), peer };
-        if others >= routes.limits.connections as u64 {
-            connection.report(ConnectionFault::OverLimit, "");
-            return None;
-        }
-        Some(connection)
+    pub fn new(routes: &Arc<Routes>, closing: &Arc<AtomicBool>, activity: &Arc<Activity>) -> Self {
+        routes.metrics.connections.fetch_add(1, Relaxed);
+        Self { routes: Arc::clone(routes), closing: Arc::clone(closing), activity: Arc::clone(activity) }
     }
 
     pub async fn run(self, socket: TcpStream, tls: TlsAcceptor) {
@@ -63,7 +57,7 @@ impl Connection {
     async fn serve(&self, stream: TlsStream<TcpStream>) {
         let is_http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
         let builder = builder(is_http2);
-        let activity = Arc::new(Activity::default());
+        let activity = &self.activity;
         let service = service_fn(|request| {
             let routes = Arc::clone(&self.routes);
             let in_flight = activity.begin();
@@ -73,10 +67,10 @@ impl Connection {
                 Ok::<_, Infallible>(response)
             }
         });
-        let mut http = pin!(builder.serve_connection(TokioIo::new(Watched(stream, Arc::clone(&activity))), service));
+        let mut http = pin!(builder.serve_connection(TokioIo::new(Watched(stream, Arc::clone(activity))), service));
         let limits = &self.routes.limits;
         let mut state = (Phase::Headers, 0);
-        let mut since = Instant::now();
+        activity.note_change();
         let mut told_to_close = false;
         loop {
             if let Ok(end) = timeout(TICK, http.as_mut()).await {
@@ -91,9 +85,9 @@ impl Connection {
             let phase = activity.phase(is_http2);
             if state != (phase, activity.requests()) {
                 state = (phase, activity.requests());
-                since = Instant::now();
+                activity.note_change();
             }
-            let waited = since.elapsed();
+            let waited = activity.changed().elapsed();
             match phase {
                 Phase::Headers if waited >= limits.header_time => return self.report(ConnectionFault::SlowHeaders, ""),
                 // The client neither reads its last answer nor acknowledges the close.
@@ -105,22 +99,27 @@ impl Connection {
             if !told_to_close && (closing || phase == Phase::Idle && waited >= limits.idle_time) {
                 http.as_mut().graceful_shutdown();
                 told_to_close = true;
-                since = Instant::now();
+                activity.note_change();
             }
         }
     }
 
     fn report(&self, fault: ConnectionFault, detail: &str) {
-        self.routes.metrics.connection_faults[fault as usize].fetch_add(1, Relaxed);
-        let reason = ConnectionFault::LABELS[fault as usize];
-        let peer = self.peer.to_string();
-        self.routes.log.warn("connection dropped", &[("reason", reason), ("peer", &peer), ("detail", detail)]);
+        report(&self.routes, &self.activity, fault, detail);
     }
+}
+
+pub(super) fn report(routes: &Routes, activity: &Activity, fault: ConnectionFault, detail: &str) {
+    routes.metrics.connection_faults[fault as usize].fetch_add(1, Relaxed);
+    let reason = ConnectionFault::LABELS[fault as usize];
+    let peer = activity.peer.to_string();
+    routes.log.warn("connection dropped", &[("reason", reason), ("peer", &peer), ("detail", detail)]);
 }
 
 fn builder(is_http2: bool) -> Builder<TokioExecutor> {
     let mut builder = Builder::new(TokioExecutor::new());
-    builder.http1().header_read_timeout(None).max_buf_size(HEADER_BYTES);
+    // Without `writev` an answer is copied into a buffer that no limit counts.
+    builder.http1().writev(true).header_read_timeout(None).max_buf_size(HEADER_BYTES);
     builder.http2().max_concurrent_streams(HTTP2_STREAMS).max_header_list_size(HEADER_BYTES as u32);
     if is_http2 { builder.http2_only() } else { builder.http1_only() }
 }

@@ -3,6 +3,7 @@
 mod activity;
 mod certificates;
 mod connection;
+mod roster;
 mod signals;
 
 use std::io;
@@ -17,11 +18,14 @@ use tokio::time::{sleep, timeout};
 
 pub(crate) use certificates::TlsFiles;
 
-use super::Limits;
 use super::log::Log;
-use super::routes::{Routes, processors};
+use super::metrics::ConnectionFault;
+use super::routes::Routes;
+use super::{Limits, lanes};
+use activity::Activity;
 use certificates::Certificates;
 use connection::Connection;
+use roster::Roster;
 use signals::Signals;
 
 const PAUSE: Duration = Duration::from_millis(50);
@@ -31,8 +35,7 @@ pub(crate) fn run(validator: &'static Validator, listen: &str, files: TlsFiles, 
     let routes = Arc::new(Routes::new(validator, limits, Log::to_stderr().map_err(cannot_start)?));
     let certificates = Certificates::watch(files, Arc::clone(&routes))?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
-        // Each thread that judges large bodies keeps a document of their size.
-        .max_blocking_threads(processors())
+        .max_blocking_threads(lanes::threads())
         .enable_all()
         .build()
         .map_err(cannot_start)?;
@@ -66,12 +69,16 @@ fn log_panics(routes: Arc<Routes>) {
 }
 
 async fn accept(listener: TcpListener, certificates: Certificates, routes: Arc<Routes>, closing: Arc<AtomicBool>) {
+    let mut roster = Roster::new(routes.limits.connections);
     loop {
         match listener.accept().await {
             Ok((socket, peer)) => {
-                if let Some(connection) = Connection::admit(&routes, &closing, peer) {
-                    tokio::spawn(connection.run(socket, certificates.current()));
+                if let Some(closed) = roster.make_room().await {
+                    connection::report(&routes, &closed, ConnectionFault::OverLimit, "");
                 }
+                let activity = Arc::new(Activity::new(peer));
+                let connection = Connection::new(&routes, &closing, &activity);
+                roster.add(activity, tokio::spawn(connection.run(socket, certificates.current())));
             }
             // Most likely out of file descriptors, until another connection ends.
             Err(error) => {

@@ -1,0 +1,129 @@
+//! Collecting faults in bounded memory: past a limit they are only counted.
+
+use crate::document::Node;
+use crate::fault::{Fault, Stage};
+use crate::verdict::{Cause, Reason};
+
+/// The most causes, or warnings, that are listed for one object.
+pub const MOST_LISTED: usize = 1000;
+/// No more are listed once their text has passed this.
+pub(crate) const MOST_LISTED_BYTES: usize = 256 << 10;
+/// A longer message loses its middle, which is a part of the value that it quotes.
+const LONGEST_MESSAGE: usize = 32 << 10;
+
+/// Says whether a fault of this stage, at this anchor, is none.
+pub(crate) type Excuse = Box<dyn FnMut(Stage, Node<'_>) -> bool + Send>;
+
+#[derive(Default)]
+pub(crate) struct Faults {
+    /// The first of each stage is here even past the limit, since later steps ask which stages found any.
+    listed: Vec<Fault>,
+    tally: Tally,
+    pub excuse: Option<Excuse>,
+    pub is_unlimited: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    listed_bytes: usize,
+    has_listed: [bool; Stage::COUNT],
+    unlisted: [u32; Stage::COUNT],
+    unlisted_stop_rules: bool,
+}
+
+impl Faults {
+    #[inline]
+    pub fn clear(&mut self) {
+        if !self.listed.is_empty() {
+            self.listed.clear();
+            self.tally = Tally::default();
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    #[inline]
+    pub fn listed(&self) -> &[Fault] {
+        &self.listed
+    }
+
+    pub fn take_listed(&mut self) -> Vec<Fault> {
+        self.tally = Tally::default();
+        std::mem::take(&mut self.listed)
+    }
+
+    pub fn unlisted(&self) -> usize {
+        self.tally.unlisted.iter().map(|&count| count as usize).sum()
+    }
+
+    #[inline]
+    pub fn has(&self, stage: Stage) -> bool {
+        self.tally.has_listed[stage as usize]
+    }
+
+    #[inline]
+    pub fn stop_rules(&self) -> bool {
+        self.tally.unlisted_stop_rules || self.listed.iter().any(|fault| fault.cause.reason.stops_rules())
+    }
+
+    /// Whether a fault is to be worded and given to [`Faults::list`]. If not, it has been dealt with.
+    pub fn wants(&mut self, stage: Stage, anchor: Node<'_>, reason: Reason) -> bool {
+        if let Some(excuse) = &mut self.excuse
+            && excuse(stage, anchor)
+        {
+            return false;
+        }
+        let has_room = self.listed.len() < MOST_LISTED && self.tally.listed_bytes < MOST_LISTED_BYTES;
+        if has_room || self.is_unlimited || !self.has(stage) {
+            return true;
+        }
+        let count = &mut self.tally.unlisted[stage as usize];
+        *count = count.saturating_add(1);
+        self.tally.unlisted_stop_rules |= reason.stops_rules();
+        false
+    }
+
+    pub fn list(&mut self, mut fault: Fault) {
+        shorten(&mut fault.cause);
+        self.tally.count(&fault);
+        self.listed.push(fault);
+    }
+
+    /// For a fault that is worded already. `node` is its anchor.
+    pub fn add(&mut self, node: Node<'_>, fault: Fault) {
+        if self.wants(fault.stage, node, fault.cause.reason) {
+            self.list(fault);
+        }
+    }
+
+    /// Withdraws the listed faults that `is_kept` refuses, and the unlisted ones of every stage but `counted`.
+    pub fn retain(&mut self, counted: Option<Stage>, is_kept: impl FnMut(&Fault) -> bool) {
+        self.listed.retain(is_kept);
+        let before = std::mem::take(&mut self.tally);
+        for fault in &self.listed {
+            self.tally.count(fault);
+        }
+        if let Some(stage) = counted {
+            self.tally.unlisted[stage as usize] = before.unlisted[stage as usize];
+        }
+    }
+}
+
+impl Tally {
+    fn count(&mut self, fault: &Fault) {
+        self.listed_bytes += fault.cause.field.len() + fault.cause.message.len();
+        self.has_listed[fault.stage as usize] = true;
+    }
+}
+
+fn shorten(cause: &mut Cause) {
+    let message = &cause.message;
+    if message.len() > LONGEST_MESSAGE {
+        let head = &message[..message.floor_char_boundary(LONGEST_MESSAGE / 2)];
+        let tail = &message[message.ceil_char_boundary(message.len() - LONGEST_MESSAGE / 2)..];
+        cause.message = format!("{head}…{tail}");
+    }
+}
