@@ -20,12 +20,12 @@ struct Patched<'a> {
     root: Cursor<'a>,
 }
 
-/// Why a path leads nowhere.
+/// What a path asks for and does not find.
 enum Miss<'a> {
-    NoElement,
-    NoMetadata,
+    Element,
+    Metadata,
     /// `parent` is the schema that has no such property.
-    NoField {
+    Field {
         name: &'a str,
         parent: &'a Tree,
     },
@@ -103,9 +103,9 @@ impl Patcher<'_> {
 
     fn describe(&mut self, miss: &Miss<'_>) -> String {
         let (name, parent) = match miss {
-            Miss::NoElement => return "`[*]` needs a list or a map".to_owned(),
-            Miss::NoMetadata => return "its metadata is not a schema".to_owned(),
-            Miss::NoField { name, parent } => (name, parent),
+            Miss::Element => return "`[*]` needs a list or a map".to_owned(),
+            Miss::Metadata => return "its metadata is not a schema".to_owned(),
+            Miss::Field { name, parent } => (name, parent),
         };
         let hint = if parent.get("items").is_some() {
             "; write `[*]` for a list's items".to_owned()
@@ -144,18 +144,18 @@ fn find<'a>(root: Cursor<'a>, addition: &'a Entry) -> Result<Cursor<'a>, Miss<'a
         ["metadata", map @ ("labels" | "annotations"), key] => metadata::key(root, map, key, addition.at),
         _ => return follow(root, &path),
     };
-    in_metadata.ok_or(Miss::NoMetadata)
+    in_metadata.ok_or(Miss::Metadata)
 }
 
 fn follow<'a>(mut schema: Cursor<'a>, path: &[&'a str]) -> Result<Cursor<'a>, Miss<'a>> {
     for &name in path {
         if name == "*" {
-            schema = element(schema).ok_or(Miss::NoElement)?;
+            schema = element(schema).ok_or(Miss::Element)?;
             continue;
         }
         // Asked first, since what is found keeps `schema` borrowed.
         if property(schema.reborrow(), name).is_none() {
-            return Err(Miss::NoField { name, parent: schema.tree });
+            return Err(Miss::Field { name, parent: schema.tree });
         }
         schema = property(schema, name).expect("the property was just found");
     }

@@ -18,7 +18,9 @@ const SERVER_SIDE: &[&str] = &["apply", "--server-side", "--force-conflicts"];
 const AS_FLUX: &[&str] = &["apply", "--server-side", "--force-conflicts", "--field-manager=flux"];
 
 /// How the first manifest and the second are applied, and what crdc is told of the second.
-const WAYS: [(&[&str], &[&str], ApplyMode, Option<&str>); 6] = [
+type Way = (&'static [&'static str], &'static [&'static str], ApplyMode, Option<&'static str>);
+
+const WAYS: [Way; 6] = [
     (CLIENT_SIDE, CLIENT_SIDE, ApplyMode::Auto, None),
     (SERVER_SIDE, SERVER_SIDE, ApplyMode::Auto, None),
     (AS_FLUX, AS_FLUX, ApplyMode::Auto, Some("flux")),
