@@ -3,7 +3,7 @@
 //! The manifest is completed where it stands, so that a finding still has its place in the file.
 
 mod client_side;
-mod order;
+pub(crate) mod order;
 mod ownership;
 mod server_side;
 

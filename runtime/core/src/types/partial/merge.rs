@@ -1,8 +1,9 @@
 //! Merging what is applied into what is stored, as the server does.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Merging;
+use crate::apply::order::{Source, interleave};
 use crate::types::Json;
 
 pub(super) fn merge(stored: Json, applied: Json, merging: &Merging) -> Json {
@@ -26,41 +27,18 @@ pub(super) fn merge(stored: Json, applied: Json, merging: &Merging) -> Json {
     }
 }
 
-/// The applied items keep their order. Each of the others stays ahead of the applied item that it was ahead of.
-fn merge_items(stored: Vec<Json>, applied: Vec<Json>, merging: &Merging) -> Vec<Json> {
-    let applied_ids: Vec<_> = applied.iter().map(|item| merging.identity(item)).collect();
-    let is_applied: HashSet<_> = applied_ids.iter().collect();
-    // Both with their positions in `stored`.
-    let mut in_both = HashMap::new();
-    let mut others = Vec::new();
-    for (position, item) in stored.into_iter().enumerate() {
-        let identity = merging.identity(&item);
-        if is_applied.contains(&identity) {
-            in_both.insert(identity, (position, item));
-        } else {
-            others.push((position, item));
-        }
-    }
-
-    let mut others = others.into_iter().peekable();
+fn merge_items(mut stored: Vec<Json>, mut applied: Vec<Json>, merging: &Merging) -> Vec<Json> {
+    let mut positions: HashMap<_, usize> = stored.iter().map(|item| merging.identity(item)).zip(0..).collect();
+    let partners: Vec<_> = applied.iter().map(|item| positions.remove(&merging.identity(item))).collect();
     let mut merged = Vec::new();
-    // A new item waits for the next one that is in both lists.
-    let mut new_items = Vec::new();
-    let mut reached = 0;
-    for (item, identity) in applied.into_iter().zip(&applied_ids) {
-        let Some((position, stored_item)) = in_both.remove(identity) else {
-            new_items.push(item);
-            continue;
-        };
-        // The server looks for it only ahead, and so passes all the others if it is behind.
-        reached = if position < reached { usize::MAX } else { position };
-        while let Some((_, other)) = others.next_if(|(at, _)| *at < reached) {
-            merged.push(other);
-        }
-        merged.append(&mut new_items);
-        merged.push(merge(stored_item, item, merging.items()));
+    for source in interleave(&partners, stored.len()) {
+        merged.push(match source {
+            Source::Live(position) => stored[position].take(),
+            Source::Manifest(position) => match partners[position] {
+                Some(partner) => merge(stored[partner].take(), applied[position].take(), merging.items()),
+                None => applied[position].take(),
+            },
+        });
     }
-    merged.extend(others.map(|(_, other)| other));
-    merged.append(&mut new_items);
     merged
 }
