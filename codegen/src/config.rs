@@ -234,7 +234,7 @@ impl Config {
     fn plan<'a>(&'a self, checked: &'a Checked) -> Result<Plan<'a>, Error> {
         let plan = plan::plan(&checked.crds, if self.types { Some(&self.customizations) } else { None });
         if let Some(types) = &plan.types {
-            plan::check_derives(types)?;
+            plan::check_customizations(types, &self.customizations)?;
         }
         Ok(plan)
     }

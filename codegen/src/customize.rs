@@ -35,12 +35,18 @@ impl Custom {
     }
 }
 
+/// A kind, and a path in it.
+pub(crate) type KindPath<'a> = (&'a str, Vec<Step<'a>>);
+
+fn matches_any(places: &PlacePattern, kind: &str, paths: &[&[Step<'_>]]) -> bool {
+    paths.iter().any(|path| places.matches(&spell_place(kind, path)))
+}
+
 /// The sources of the entries that match any of `paths`, each once and in the order given.
 fn sources_at<'a>(entries: &'a [Custom], kind: &str, paths: &[&[Step<'_>]]) -> Vec<&'a str> {
     let mut sources = Vec::new();
     for entry in entries {
-        let matches = paths.iter().any(|path| entry.places.matches(&spell_place(kind, path)));
-        if matches && !sources.contains(&entry.source.as_str()) {
+        if matches_any(&entry.places, kind, paths) && !sources.contains(&entry.source.as_str()) {
             sources.push(&entry.source);
         }
     }
@@ -80,8 +86,7 @@ impl Customizations {
 
     /// Whether the user wants a generated type here, or a type of their own.
     pub fn rules_out_k8s_type(&self, kind: &str, path: &[Step<'_>]) -> bool {
-        let is_named =
-            |places: &PlacePattern| up_to_field(path).iter().any(|path| places.matches(&spell_place(kind, path)));
+        let is_named = |places: &PlacePattern| matches_any(places, kind, &up_to_field(path));
         self.not_k8s.iter().any(is_named) || self.substitute(kind, path).is_some()
     }
 
@@ -100,6 +105,21 @@ impl Customizations {
         }
         for entry in &self.field_attributes {
             self.check_place(&entry.places, crds, |path| matches!(path, [.., Step::Property(_)]))?;
+        }
+        Ok(())
+    }
+
+    /// Each attribute must stand somewhere. `typed` has the kind and path of each struct and enum, `fields` of each field.
+    pub fn check_attributes(&self, typed: &[KindPath<'_>], fields: &[KindPath<'_>]) -> Result<(), Error> {
+        for Custom { places, source } in &self.type_attributes {
+            if !typed.iter().any(|(kind, path)| matches_any(places, kind, &up_to_field(path))) {
+                return Err(Error::Usage(format!("no generated struct or enum is at `{places}` to take `{source}`")));
+            }
+        }
+        for Custom { places, source } in &self.field_attributes {
+            if !fields.iter().any(|(kind, path)| matches_any(places, kind, &[path])) {
+                return Err(Error::Usage(format!("no generated field is at `{places}` to take `{source}`")));
+            }
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ pub(crate) use pattern::Pattern;
 pub(crate) use planner::Planner;
 pub(crate) use shape_ref::ShapeRef;
 pub(crate) use table::Id;
-pub(crate) use type_planner::check_derives;
+pub(crate) use type_planner::check_customizations;
 
 use crate::customize::Customizations;
 use crate::model::Crd;

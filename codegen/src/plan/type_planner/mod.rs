@@ -5,6 +5,7 @@ mod kubernetes;
 mod merging;
 mod places;
 mod recognize;
+mod refusals;
 mod shape_names;
 mod sharing;
 mod structs;
@@ -19,8 +20,8 @@ use super::types::{ReferenceField, Resource, ResourceTwin, TypeDefinition, Types
 use crate::customize::Customizations;
 use crate::model::{Schema, Step, Version};
 use crate::name::{self, GroupNames, KindNames};
+pub(crate) use refusals::check_customizations;
 use structs::{Reserved, TypePlanner};
-pub(crate) use traits::check_derives;
 
 /// The setters of a kind's twin that the runtime brings, for its metadata.
 const METADATA_SETTERS: &[&str] = &["with_namespace", "with_label", "with_annotation", "with_finalizer", "with_owner"];

@@ -45,6 +45,8 @@ fn what_cannot_work_is_refused_with_its_place_and_cause() {
         (config().substitute("*.nowhere", "u8"), "no field is at `*.nowhere`"),
         (config().field_attribute("Fleet.spec.ports[*]", "#[a]"), "no field is at `Fleet.spec.ports[*]`"),
         (config().type_attribute("Fleet", "derive(Eq)"), "is not an attribute"),
+        (config().type_attribute("*.sampleLimit", "#[a]"), "no generated struct or enum is at `*.sampleLimit`"),
+        (config().k8s_types().field_attribute("*.matchLabels", "#[a]"), "no generated field is at `*.matchLabels`"),
         (config().kind("Flete"), "no kind `Flete` is among the inputs; did you mean `Fleet`?"),
         (config().kind("Depot").api_version("v1beta1"), "none of the chosen kinds serves a version `v1beta1`"),
         (config().kind("Depot").kind("Fleet").api_version("v1beta1"), "`Depot` serves none of the chosen versions"),
