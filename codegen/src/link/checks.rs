@@ -15,9 +15,16 @@ pub(super) fn check(Check(keywords): &Check, tables: &Tables) -> &'static Linked
     }
 }
 
-/// Compiled on first use, so that starting costs nothing for the kinds that are not met.
+/// Its table is made on first use, so that starting costs nothing for the kinds that are not met.
 pub(super) fn pattern(pattern: &Pattern) -> &'static rt::Pattern {
-    leak::value(rt::Pattern::lazy(leak::text(&pattern.source)))
+    let source = leak::text(&pattern.source);
+    let pattern = pattern.clone();
+    let make = move || {
+        let table = pattern.automaton()?;
+        let moves = leak::slice(table.moves.iter().copied());
+        Some(rt::Pattern::automaton(source, leak::value(table.classes), table.end_class, table.start, moves))
+    };
+    leak::value(rt::Pattern::deferred(source, Box::new(make)))
 }
 
 pub(super) fn format(named: &NamedFormat) -> (Format, &'static str) {

@@ -15,6 +15,7 @@ const MATCH: usize = 1;
 const FINAL_STATES: usize = 2;
 
 /// The arguments of the runtime's `Pattern::automaton`.
+#[derive(Clone)]
 pub(crate) struct Automaton {
     pub classes: [u8; 256],
     pub end_class: u16,

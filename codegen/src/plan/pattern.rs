@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::automaton::Automaton;
 
+#[derive(Clone)]
 pub(crate) struct Pattern {
     pub source: String,
     pub purpose: Purpose,
@@ -24,7 +25,7 @@ impl Pattern {
         Self { source: source.to_owned(), purpose, automaton: OnceLock::new() }
     }
 
-    /// The table that compiled code uses, if one will do. It is built on demand, since linking needs none.
+    /// The table to match with, if one will do. It is built on demand, since a linked validator may never need it.
     pub fn automaton(&self) -> Option<&Automaton> {
         let build = || match self.purpose {
             Purpose::Test => Automaton::new(&self.source),

@@ -3,6 +3,10 @@
 #[cfg(feature = "regex")]
 use crate::go::regex::Regex;
 
+/// A table that is made on first use; `None` if it turns out too large.
+#[cfg(feature = "regex")]
+type Deferred = std::sync::LazyLock<Option<Pattern>, Box<dyn FnOnce() -> Option<Pattern> + Send>>;
+
 pub struct Pattern {
     source: &'static str,
     /// For each byte, its column in `moves`.
@@ -15,6 +19,8 @@ pub struct Pattern {
     end_class: u16,
     #[cfg(feature = "regex")]
     regex: std::sync::OnceLock<Option<Regex>>,
+    #[cfg(feature = "regex")]
+    deferred: Option<&'static Deferred>,
 }
 
 impl Pattern {
@@ -33,6 +39,8 @@ impl Pattern {
             end_class,
             #[cfg(feature = "regex")]
             regex: std::sync::OnceLock::new(),
+            #[cfg(feature = "regex")]
+            deferred: None,
         }
     }
 
@@ -42,6 +50,12 @@ impl Pattern {
         Self::automaton(source, &[0; 256], 0, 0, &[])
     }
 
+    /// For linking: a lazy pattern that prefers the table which `make` gives on first use.
+    #[cfg(feature = "regex")]
+    pub fn deferred(source: &'static str, make: Box<dyn FnOnce() -> Option<Self> + Send>) -> Self {
+        Self { deferred: Some(Box::leak(Box::new(Deferred::new(make)))), ..Self::lazy(source) }
+    }
+
     pub fn source(&self) -> &'static str {
         self.source
     }
@@ -49,6 +63,9 @@ impl Pattern {
     pub fn is_match(&self, text: &str) -> bool {
         #[cfg(feature = "regex")]
         if self.moves.is_empty() {
+            if let Some(table) = self.deferred.and_then(|table| table.as_ref()) {
+                return table.is_match(text);
+            }
             return self.regex().is_some_and(|regex| regex.is_match(text));
         }
         let mut state = self.start;
