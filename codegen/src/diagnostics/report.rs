@@ -1,0 +1,165 @@
+//! What the phases find, gathered until the command decides what counts.
+
+use std::collections::BTreeMap;
+
+use super::error::{Diagnostic, Error, Severity};
+use super::places::{Origin, Place, Sources};
+use crate::settings::Installing;
+
+/// Who objects to something, and how much.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gravity {
+    /// crdc cannot go on, and no server takes it.
+    Mistake,
+    /// The server does not install it, though crdc can compile it.
+    Refusal,
+    /// The server installs it, but crdc cannot compile it.
+    Unsupported,
+    Warning,
+    Lint(&'static str),
+    /// What a rule costs.
+    Cost,
+}
+
+/// Something to say, whose line is not looked up yet.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Finding {
+    pub place: Place,
+    pub gravity: Gravity,
+    pub message: String,
+    /// Where the CRD that it concerns starts.
+    pub about: Option<Place>,
+}
+
+/// Everything found wrong so far.
+#[derive(Default)]
+pub(crate) struct Report {
+    found: Vec<Finding>,
+    /// What the dialects could not work out; a build only counts these.
+    pub gaps: Vec<(Place, String)>,
+    /// The name of each CRD that was checked, by where it starts.
+    pub definitions: BTreeMap<Place, String>,
+}
+
+impl Report {
+    fn add(&mut self, place: Place, gravity: Gravity, message: impl Into<String>) {
+        self.found.push(Finding { place, gravity, message: message.into(), about: None });
+    }
+
+    /// Stops the build.
+    pub fn error(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Mistake, message);
+    }
+
+    pub fn refusal(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Refusal, message);
+    }
+
+    pub fn unsupported(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Unsupported, message);
+    }
+
+    pub fn lint(&mut self, place: Place, name: &'static str, message: impl Into<String>) {
+        self.add(place, Gravity::Lint(name), message);
+    }
+
+    pub fn cost(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Cost, message);
+    }
+
+    /// Records something that a dialect could not work out. The build goes on without it.
+    pub fn gap(&mut self, place: Place, message: impl Into<String>) {
+        self.gaps.push((place, message.into()));
+    }
+
+    /// For a mistake in something that a dialect may have written. That one is only a gap, as the user did not make it.
+    pub fn error_or_gap(&mut self, place: Place, message: impl Into<String>) {
+        match place.origin {
+            Origin::Crd | Origin::Overlay => self.error(place, message),
+            Origin::Dialect => self.gap(place, message),
+        }
+    }
+
+    /// Forgets the gaps at `place`, once an overlay has replaced what the dialect wrote there.
+    pub fn settle_gaps(&mut self, place: Place) {
+        self.gaps.retain(|(at, _)| *at != place);
+    }
+
+    pub fn warning(&mut self, place: Place, message: impl Into<String>) {
+        self.add(place, Gravity::Warning, message);
+    }
+
+    pub fn absorb(&mut self, mut other: Report) {
+        self.found.append(&mut other.found);
+        self.gaps.append(&mut other.gaps);
+    }
+
+    /// Takes over what was found in the CRD called `name`, which starts at `start`.
+    pub fn absorb_about(&mut self, start: Place, name: &str, mut other: Report) {
+        self.definitions.insert(start, name.to_owned());
+        for finding in &mut other.found {
+            finding.about = Some(start);
+        }
+        self.absorb(other);
+    }
+
+    /// Takes over errors that only the server minds.
+    pub fn absorb_as_refusals(&mut self, other: Report) {
+        for finding in other.found {
+            self.refusal(finding.place, finding.message);
+        }
+    }
+
+    /// In the order of the input. What is said twice stands once, at its gravest.
+    pub fn findings(&mut self) -> &[Finding] {
+        self.found
+            .sort_by(|a, b| (a.place, &a.message, a.about, a.gravity).cmp(&(b.place, &b.message, b.about, b.gravity)));
+        self.found.dedup_by(|a, b| (a.place, &a.message, a.about) == (b.place, &b.message, b.about));
+        &self.found
+    }
+
+    /// The warnings or, if there is any error, all the errors.
+    pub fn conclude(&mut self, sources: &Sources, installing: Installing) -> Result<Vec<Diagnostic>, Error> {
+        let mut errors = Vec::new();
+        let mut warnings = Vec::new();
+        for Finding { place, gravity, message, .. } in self.findings() {
+            let located = |severity, message: &str| Diagnostic::new(sources, *place, severity, message);
+            match (gravity, installing) {
+                (Gravity::Cost, _) | (Gravity::Refusal, Installing::Assumed) => {}
+                (Gravity::Refusal, Installing::Hoped) => {
+                    warnings.push(located(Severity::Warning, &format!("this CRD will not install: {message}")));
+                }
+                (Gravity::Mistake | Gravity::Refusal | Gravity::Unsupported, _) => {
+                    errors.push(located(Severity::Error, message));
+                }
+                (Gravity::Warning | Gravity::Lint(_), _) => warnings.push(located(Severity::Warning, message)),
+            }
+        }
+        // An overlay's mistake is found in each CRD that it applies to.
+        errors.dedup();
+        warnings.dedup();
+        if errors.is_empty() { Ok(warnings) } else { Err(Error::Input(errors)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostics::Source;
+
+    #[test]
+    fn only_error_or_gap_spares_what_a_dialect_wrote() {
+        let sources = Sources(vec![Source::new("x.yaml".into(), "a: b".to_owned())]);
+        let derived = Place::default().derived();
+        let mut report = Report::default();
+        report.error_or_gap(derived, "spared");
+        assert!(report.conclude(&sources, Installing::Hoped).unwrap().is_empty());
+        assert_eq!(report.gaps, [(derived, "spared".to_owned())]);
+
+        report.error(derived, "always");
+        report.error_or_gap(Place::default(), "the user's");
+        let Err(Error::Input(errors)) = report.conclude(&sources, Installing::Hoped) else { panic!("no errors") };
+        let messages: Vec<&str> = errors.iter().map(|error| error.message.as_str()).collect();
+        assert_eq!(messages, ["the user's", "always"]);
+    }
+}
