@@ -100,3 +100,46 @@ fn a_closed_pipe_is_no_error() {
     let output = crdc().args(["explain", "ack"]).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_dialects_condition_that_does_not_compile_is_a_gap_and_its_target_is_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("things.yaml");
+    // The dialect picks the global template by comparing `location` with a string.
+    let crd = r#"
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: computethings.compute.cnrm.cloud.google.com}
+spec:
+  group: compute.cnrm.cloud.google.com
+  scope: Namespaced
+  names: {kind: ComputeThing, plural: computethings}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              location: {type: integer}
+              otherRef:
+                type: object
+                properties:
+                  name: {type: string}
+                  external:
+                    type: string
+                    description: >-
+                      Allowed value: string of the format `a/global/{{value}}` or `b/{{value}}`,
+                      where {{value}} is the `name` field of a `ComputeOther` resource.
+"#;
+    fs::write(&file, crd).unwrap();
+    let report = explain(&[file.to_str().unwrap()]);
+    assert_has(&report, "Not worked out\n  type mismatch: `==` cannot take int and string");
+    let reference = section(&report, "spec.otherRef");
+    assert_has(&reference, "template: b/{{value}}");
+    assert!(!reference.contains("a/global"), "{reference}");
+}

@@ -77,7 +77,7 @@ impl Table {
     fn assert_both_refuse(&self) {
         for (row, refusals) in self.recorded_rows() {
             assert!(!refusals.is_empty(), "the server accepts {}", row.input);
-            // crdc estimates no cost, so that would be another mistake than the row's.
+            // A costly rule would be another mistake than the row's.
             assert!(!refusals.concat().contains("exceeds budget"), "{}: {refusals:?}", row.input);
             assert_mistake(&(self.crd)(row.input), row.message.unwrap());
         }
