@@ -37,6 +37,11 @@ serde = { version = "1", optional = true }
 serde_json = { version = "1", optional = true, features = ["float_roundtrip"] }
 simdutf8 = "0.1.5"
 strsim = { version = "0.11", optional = true }
+
+[target.'cfg(all(target_arch = "x86_64", target_feature = "sse2"))'.dependencies]
+safe_arch = "1"
+
+[target.'cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))'.dependencies]
 wide = { version = "1", default-features = false }
 
 [lib]

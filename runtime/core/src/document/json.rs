@@ -1,7 +1,5 @@
 //! JSON into a document, read as Go reads it: the last duplicate wins and broken Unicode is replaced.
 
-use wide::u8x16;
-
 use super::{Document, Id, Limit, MAX_BYTES, MAX_DEPTH, NONE, Slot, Span, SyntaxError, Tag, key_hash};
 
 /// An offset and what is wrong there; kept small so that the hot path stays in registers.
@@ -204,10 +202,23 @@ fn plain_run(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// A bit for each byte that ends a plain run.
+///
+/// `wide` gives these same instructions, but takes longer to compile than all of this crate.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline(always)]
 fn stops(chunk: [u8; 16]) -> u32 {
-    let bytes = u8x16::from_array(chunk);
-    let each = u8x16::splat;
+    use safe_arch::{cmp_eq_mask_i8_m128i as equal, m128i, min_u8_m128i, move_mask_i8_m128i};
+    let bytes = m128i::from(chunk);
+    let each = |byte: u8| m128i::from([byte; 16]);
+    let controls = equal(min_u8_m128i(bytes, each(0x1f)), bytes);
+    move_mask_i8_m128i(equal(bytes, each(b'"')) | equal(bytes, each(b'\\')) | controls) as u32
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+#[inline(always)]
+fn stops(chunk: [u8; 16]) -> u32 {
+    let bytes = wide::u8x16::from_array(chunk);
+    let each = wide::u8x16::splat;
     (bytes.simd_eq(each(b'"')) | bytes.simd_eq(each(b'\\')) | bytes.min(each(0x1f)).simd_eq(bytes)).to_bitmask()
 }
 
