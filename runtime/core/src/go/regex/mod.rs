@@ -1,5 +1,5 @@
 //! Go's `regexp`: its syntax and messages. A pattern runs on regex-automata if that can compile it in a few
-//! milliseconds, and otherwise as a [`Program`].
+//! milliseconds, and otherwise as a `Program`.
 
 mod class;
 mod node;
