@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Dialect {
-    /// Config Connector's and ACK's, by each CRD's group.
+    /// Those of Config Connector, ACK, Crossplane and Flux.
     #[default]
     Auto,
     /// Only what the CRDs and overlays say.

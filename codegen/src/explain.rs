@@ -190,7 +190,14 @@ fn reference(reference: &Reference) -> String {
         facts.push(format!("key {key}"));
     }
     if let Some(literal) = &reference.literal {
-        facts.push(format!("literal {literal}"));
+        let beside = if reference.beside_literal { ", which may be set too" } else { "" };
+        facts.push(format!("literal {literal}{beside}"));
+    }
+    if let Some(selector) = &reference.selector {
+        facts.push(format!("selector {selector}"));
+    }
+    for (path, text) in &reference.optional_if {
+        facts.push(format!("optional if {path} is {text}"));
     }
     if !reference.aliases.is_empty() {
         facts.push(format!("aliases {}", reference.aliases.join(", ")));

@@ -107,6 +107,18 @@ async fn only_a_missing_object_is_not_found() {
     cluster.apply(r#"{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "token"}}"#);
     assert_eq!(subscription.resolve(&admin).await.unwrap().token_secret.as_deref(), Some("token"));
 
+    let picker = crdc::Config::new("../tests/conformance/crds/links.yaml").link().unwrap().validator;
+    for (name, tier) in [("c", "web"), ("b", "web"), ("a", "db")] {
+        cluster.apply(&format!(
+            "{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}, labels: {{tier: {tier}}}}}}}"
+        ));
+    }
+    let selector = json!({"matchExpressions": [{"key": "tier", "operator": "In", "values": ["web", "x"]}]});
+    let selecting = object("odd.example.com/v1", "Picker", "p", &json!({"peerSelector": selector}));
+    let picked = picker.resolve(selecting.as_bytes(), &admin).await.unwrap();
+    assert_eq!(picked.into_iter().map(|outcome| outcome.unwrap().value).collect::<String>(), "bc");
+    assert!(matches!(picker.resolve(selecting.as_bytes(), &stranger).await, Err(ResolveError::Lookup { .. })));
+
     let refused = subscription.resolve(&stranger).await.unwrap_err();
     assert!(matches!(&refused, ResolveError::Lookup { field, .. } if field == "spec.tokenSecret"), "{refused}");
     assert!(refused.should_retry() && refused.to_string().contains("forbidden"), "{refused}");

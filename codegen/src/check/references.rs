@@ -8,9 +8,9 @@ use crate::diagnostics::{Place, Report, suggestion};
 use crate::fields::Fields;
 use crate::model::{Candidate, Reference, Schema};
 use crate::template::placeholders;
-use crate::tree::Tree;
+use crate::tree::{Tree, Value};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 14] = [
     "to",
     "name",
     "namespace",
@@ -19,6 +19,9 @@ const KEYS: [&str; 11] = [
     "key",
     "literal",
     "aliases",
+    "besideLiteral",
+    "selector",
+    "optionalIf",
     "required",
     "allowEmpty",
     "crossNamespace",
@@ -49,6 +52,13 @@ pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Co
         let message = "a map's values have no siblings, so `literal` and `required` cannot apply";
         fields.report.error_or_gap(written.at, message);
     }
+    if fields.has("selector") && (role == Role::Values || fields.has("key")) {
+        fields.reject("selector", "a reference that is a map's value, or that has a `key`, can have no `selector`");
+    }
+    let beside_literal = fields.flag("besideLiteral");
+    if beside_literal && !fields.has("literal") {
+        fields.reject("besideLiteral", "`besideLiteral` needs a `literal`");
+    }
     Some(Reference {
         at: written.at,
         name,
@@ -57,12 +67,29 @@ pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Co
         kind,
         literal: fields.string("literal"),
         aliases: fields.strings("aliases"),
+        beside_literal,
+        selector: fields.string("selector"),
+        optional_if: read_optional_if(&mut fields, schema),
         required: fields.flag("required"),
         allow_empty: fields.flag("allowEmpty"),
         cross_namespace: fields.bool("crossNamespace").unwrap_or(true),
         to: fields.list("to").iter().map(|to| read_candidate(to, key.is_some(), context)).collect(),
         key,
     })
+}
+
+/// Each path, and the string or boolean there that makes the reference optional.
+fn read_optional_if(fields: &mut Fields<'_, '_>, schema: &Schema) -> Vec<(String, String)> {
+    let mut conditions = Vec::new();
+    for entry in fields.map("optionalIf").map(Tree::entries).unwrap_or_default() {
+        match (descend(schema, &entry.key), &entry.value.value) {
+            (Err(why), _) => fields.report.error_or_gap(entry.at, format!("`optionalIf` reads `{}`: {why}", entry.key)),
+            (_, Value::String(text)) => conditions.push((entry.key.clone(), text.clone())),
+            (_, Value::Bool(truth)) => conditions.push((entry.key.clone(), truth.to_string())),
+            _ => fields.report.error_or_gap(entry.value.at, "`optionalIf` compares with a string or a boolean"),
+        }
+    }
+    conditions
 }
 
 /// Where in the reference its `part` is: at the property of that name, unless the extension says otherwise.
@@ -154,14 +181,20 @@ fn read_ready(candidate: &mut Fields<'_, '_>) -> Vec<(String, bool)> {
     }
 }
 
-/// The literals and aliases of the references among an object's properties must be their siblings. Those that are not
-/// are reported and dropped.
+/// The literals, aliases and selectors of the references among an object's properties must be their siblings. Those
+/// that are not are reported and dropped.
 pub(super) fn check_siblings(object: &mut Schema, report: &mut Report) {
     // Most objects have no reference, and so need no copy of their names.
     if !object.properties.iter_mut().any(|(_, property)| reference_of(property).is_some()) {
         return;
     }
     let names: Vec<String> = object.properties.iter().map(|(name, _)| name.clone()).collect();
+    let having = |parts: &[&str]| -> Vec<String> {
+        let has_part = |schema: &Schema| parts.iter().any(|part| schema.property(part).is_some());
+        object.properties.iter().filter(|(_, schema)| has_part(schema)).map(|(name, _)| name.clone()).collect()
+    };
+    let selectors = having(&["matchLabels", "matchExpressions"]);
+    let with_namespace = having(&["namespace"]);
     for (own_name, property) in &mut object.properties {
         let Some(reference) = reference_of(property) else { continue };
         let at = reference.at;
@@ -171,6 +204,17 @@ pub(super) fn check_siblings(object: &mut Schema, report: &mut Report) {
             reference.literal = None;
         }
         reference.aliases.retain(|alias| check_sibling(alias, own_name, &names, at, report));
+        let Some(selector) = reference.selector.take() else { continue };
+        if !check_sibling(&selector, own_name, &names, at, report) {
+            continue;
+        }
+        if !selectors.contains(&selector) {
+            report.error_or_gap(at, format!("the selector `{selector}` has no `matchLabels` or `matchExpressions`"));
+        } else if !reference.cross_namespace && with_namespace.contains(&selector) {
+            report.error_or_gap(at, format!("with `crossNamespace: false`, `{selector}` may have no `namespace`"));
+        } else {
+            reference.selector = Some(selector);
+        }
     }
 }
 

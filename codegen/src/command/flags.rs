@@ -26,7 +26,7 @@ pub(super) fn dialect() -> Arg {
         .value_name("DIALECT")
         .value_parser(["auto", "none"])
         .default_value("auto")
-        .help("Whether to read Config Connector's and ACK's conventions")
+        .help("Whether to read the conventions of Config Connector, ACK, Crossplane and Flux")
 }
 
 fn kubernetes() -> Arg {

@@ -73,6 +73,16 @@ pub(super) fn reference(reference: &Reference, names: &ItemNames) -> TokenStream
     if !aliases.is_empty() {
         facts.push(quote!(aliases: &[#(#aliases),*]));
     }
+    if reference.beside_literal {
+        facts.push(quote!(beside_literal: true));
+    }
+    if let Some(selector) = &reference.selector {
+        facts.push(quote!(selector: Some(#selector)));
+    }
+    if !reference.optional_if.is_empty() {
+        let conditions = reference.optional_if.iter().map(|(path, text)| quote!((#path, #text)));
+        facts.push(quote!(optional_if: &[#(#conditions),*]));
+    }
     if reference.required {
         facts.push(quote!(required: true));
     }

@@ -114,6 +114,8 @@ fn excludes_as_much(twin: &Exclusive, group: &Exclusive) -> bool {
 fn checks_as_much(twin: &Schema, reference: &Reference) -> bool {
     let Some(twin) = &twin.reference else { return false };
     twin.literal == reference.literal
+        && twin.selector == reference.selector
+        && (reference.beside_literal || !twin.beside_literal)
         && (twin.required || !reference.required)
         && (reference.allow_empty || !twin.allow_empty)
         && (reference.cross_namespace || !twin.cross_namespace)

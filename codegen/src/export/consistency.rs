@@ -1,5 +1,7 @@
 //! The terms of `x-crdc-exclusive`, and of the checks on `x-crdc-reference` that need no look-up.
 
+use crdc_runtime::support::demand;
+
 use super::cel::{self, Case, NO_FAULT};
 use super::compare::same;
 use super::references;
@@ -10,12 +12,20 @@ use crate::model::{Exclusive, Reference, Schema};
 
 /// Whether `schema` itself has such a rule.
 pub(super) fn has_rules(schema: &Schema) -> bool {
-    schema.reference.is_some() || !schema.exclusive.is_empty()
+    let can_refuse = |reference| references::can_refuse(schema, reference) || ties_siblings(reference);
+    schema.reference.as_deref().is_some_and(can_refuse) || !schema.exclusive.is_empty()
+}
+
+/// Whether something is asked of a reference, its literal and its selector together.
+fn ties_siblings(reference: &Reference) -> bool {
+    reference.required || reference.literal.is_some() && !reference.beside_literal
 }
 
 /// The new value is known to be present, and to differ from the old one under `==`.
 pub(super) fn add_terms(site: &Site<'_>, terms: &mut Terms<'_>) {
-    if let Some(reference) = &site.schema.reference {
+    if let Some(reference) = &site.schema.reference
+        && references::can_refuse(site.schema, reference)
+    {
         let term = references::term(terms.variables, site, reference);
         terms.add(site, REFERENCE, reference.at, term);
     }
@@ -25,7 +35,7 @@ pub(super) fn add_terms(site: &Site<'_>, terms: &mut Terms<'_>) {
     }
     for (name, property) in &site.schema.properties {
         let Some(reference) = reference_of(property) else { continue };
-        if reference.required || reference.literal.is_some() {
+        if ties_siblings(reference) {
             let term = literal_term(terms.variables, site, name, reference);
             terms.add(site, REFERENCE, reference.at, term);
         }
@@ -53,26 +63,29 @@ fn exclusive_term(variables: &mut Variables, site: &Site<'_>, group: &Exclusive)
     ratcheted(variables, site, &group.fields, &term)
 }
 
-/// The checks between the property called `name`, a reference or a list of them, and its literal.
+/// The checks between the property called `name`, a reference or a list of them, its literal and its selector.
 fn literal_term(variables: &mut Variables, site: &Site<'_>, name: &str, reference: &Reference) -> String {
     let mut reads = vec![name.to_owned()];
-    if let Some(literal) = &reference.literal {
-        reads.push(literal.clone());
-    }
-    let is_set: Vec<String> = reads.iter().filter_map(|read| is_set(&site.change.new, site.schema, read)).collect();
+    reads.extend(reference.selector.clone());
+    let referring = reads.clone();
+    reads.extend(reference.literal.clone());
+    let is_set = |read: &String| is_set(&site.change.new, site.schema, read);
 
     let path = site.path.field(name);
     let mut cases = Vec::new();
-    if let Some(literal) = &reference.literal {
-        let fault = path.fault(&format!("only one of {name} and {literal} may be set"));
-        cases.push(Case { condition: is_set.join(" && "), fault });
+    if let Some(literal) = &reference.literal
+        && !reference.beside_literal
+    {
+        for given in &referring {
+            let both: Vec<String> = [given, literal].into_iter().filter_map(is_set).collect();
+            let fault = path.fault(&format!("only one of {given} and {literal} may be set"));
+            cases.push(Case { condition: both.join(" && "), fault });
+        }
     }
     if reference.required {
-        let fault = match &reference.literal {
-            Some(literal) => path.fault(&format!("either {name} or {literal} must be set")),
-            None => path.fault("the reference must be set"),
-        };
-        cases.push(Case { condition: format!("!({})", is_set.join(" || ")), fault });
+        let any: Vec<String> = reads.iter().filter_map(is_set).collect();
+        let fault = path.fault(&demand(name, reference.selector.as_deref(), reference.literal.as_deref()));
+        cases.push(Case { condition: format!("!({})", any.join(" || ")), fault });
     }
     ratcheted(variables, site, &reads, &cel::first_of(&cases))
 }

@@ -19,7 +19,7 @@ mod yaml;
 use crdc_runtime::support::Change;
 
 use crate::compiler::Checked;
-use crate::diagnostics::{Diagnostic, Error, Report};
+use crate::diagnostics::{Diagnostic, Error, Origin, Report};
 use crate::settings::Installing;
 use crate::tree::Tree;
 
@@ -51,6 +51,8 @@ pub(crate) fn export(checked: &Checked) -> Result<Export, Error> {
             policies.extend(documents);
         }
     }
-    let yaml = yaml::stream(checked.crds.iter().map(|crd| &crd.plain).chain(&policies));
+    // A CRD that a dialect derived is installed by the vendor's controller.
+    let own = checked.crds.iter().filter(|crd| crd.at.origin != Origin::Dialect);
+    let yaml = yaml::stream(own.map(|crd| &crd.plain).chain(&policies));
     Ok(Export { yaml, warnings: report.conclude(&checked.sources, Installing::Required)? })
 }

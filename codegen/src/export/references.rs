@@ -7,6 +7,7 @@ use super::compare::{is_simple, same};
 use super::terms::Site;
 use super::variables::Variables;
 use crate::model::{Additional, Reference, Schema};
+use crate::tree::Tree;
 
 /// The CEL for each part of a reference; `None` for one that it cannot have.
 #[derive(Default)]
@@ -15,6 +16,18 @@ struct Parts {
     external: Option<String>,
     namespace: Option<String>,
     kind: Option<String>,
+}
+
+/// Whether any value that fits `schema` fails these checks. A reference that none fails needs no policy.
+pub(super) fn can_refuse(schema: &Schema, reference: &Reference) -> bool {
+    let may_have = |path: &str| schema.ty == Type::Object && part("", schema, path).is_some();
+    let is_offered = |kind: &Tree| reference.to.iter().any(|to| kind.as_str() == Some(&to.kind));
+    let listed = schema.property(&reference.kind).map_or(&[][..], |kind| &kind.enumeration);
+    let schema_limits_kind = !listed.is_empty() && listed.iter().all(is_offered);
+    !reference.allow_empty
+        || may_have(&reference.external)
+        || may_have(&reference.namespace) && !reference.cross_namespace
+        || may_have(&reference.kind) && reference.limits_kind() && !schema_limits_kind
 }
 
 pub(super) fn term(variables: &mut Variables, site: &Site<'_>, reference: &Reference) -> String {

@@ -41,6 +41,10 @@ pub(super) struct Layout<'a> {
     pub namespace: Option<&'a str>,
     pub key: Option<&'a str>,
     pub literal: Option<&'a str>,
+    pub beside_literal: bool,
+    pub selector: Option<&'a str>,
+    /// A path, and the text there.
+    pub optional_if: Option<(&'a str, &'a str)>,
     pub required: bool,
     pub allow_empty: bool,
 }
@@ -84,12 +88,23 @@ impl Mark {
             }
         };
         let mut entries = vec![("to", Tree::list(targets.iter().map(Target::to_tree), at))];
-        let paths =
-            [("name", layout.name), ("namespace", layout.namespace), ("key", layout.key), ("literal", layout.literal)];
+        let paths = [
+            ("name", layout.name),
+            ("namespace", layout.namespace),
+            ("key", layout.key),
+            ("literal", layout.literal),
+            ("selector", layout.selector),
+        ];
         for (key, value) in paths {
             if let Some(value) = value {
                 entries.push((key, Tree::string(value, at)));
             }
+        }
+        if layout.beside_literal {
+            entries.push(("besideLiteral", Tree::bool(true, at)));
+        }
+        if let Some((path, text)) = layout.optional_if {
+            entries.push(("optionalIf", Tree::map([(path, Tree::string(text, at))], at)));
         }
         if layout.required {
             entries.push(("required", Tree::bool(true, at)));

@@ -2,7 +2,9 @@
 
 mod ack;
 mod config_connector;
+mod crossplane;
 mod cursor;
+mod flux;
 mod marks;
 mod metadata;
 mod overlay;
@@ -17,8 +19,11 @@ use crate::tree::Tree;
 pub(crate) fn lower(documents: Documents, dialect: Dialect, sources: &Sources, report: &mut Report) -> Vec<Tree> {
     let Documents { mut crds, overlays, others } = documents;
     if dialect == Dialect::Auto {
+        crossplane::add_composites(&others, &mut crds, report);
         let mut marks = config_connector::read(&crds, &others, report);
         marks.extend(ack::read(&crds, &others, sources, report));
+        marks.extend(crossplane::read(&crds, report));
+        marks.extend(flux::read(&crds, report));
         for mark in marks {
             mark.write(&mut crds);
         }

@@ -1,8 +1,10 @@
-//! The Config Connector and ACK dialects, and `crdc explain`, through the command.
+//! The dialects, and `crdc explain`, through the command.
 
 mod ack;
 mod config_connector;
+mod crossplane;
 mod explain;
+mod flux;
 mod inputs;
 mod manual;
 
@@ -81,6 +83,14 @@ fn order(objects: &[Value]) -> Option<Vec<String>> {
     }
     let name = |line: &str| line.split(['"', '/']).nth(2).unwrap().to_owned();
     Some(String::from_utf8(output.stdout).unwrap().lines().map(name).collect())
+}
+
+/// The exit status, and what `subcommand` prints about `objects` with the CRDs in `folder`.
+fn run_on(subcommand: &[&str], folder: &str, objects: &[Value]) -> (i32, String) {
+    let list = tempfile::NamedTempFile::new().unwrap();
+    serde_json::to_writer(&list, &serde_json::json!({"apiVersion": "v1", "kind": "List", "items": objects})).unwrap();
+    let output = crdc().args(subcommand).args(["--crds", folder]).arg(list.path()).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
 const NONE: [&str; 0] = [];

@@ -82,3 +82,11 @@ faults:
 old: {model: a}
 new: {model: b, ownerRef: {name: a, namespace: far}}
 faults: ['spec.ownerRef: may not refer to another namespace ("far")', "spec.model: field is immutable"]
+---
+{new: {clay: {pitSelector: {}, pitRef: a, mill: a, millRef: a}}}
+---
+{new: {clay: {pitSelector: {}}}}
+---
+{new: {clay: {}}, faults: ["spec.clay.pitRef: one of pitRef, pitSelector, pit must be set"]}
+---
+{new: {clay: {pit: a, pitSelector: {}}}, faults: ["spec.clay.pitRef: only one of pitSelector and pit may be set"]}

@@ -91,6 +91,14 @@ spec:
                 type: object
                 properties: {name: {type: string}, namespace: {type: string}, external: {type: string}, kind: {type: string}}
                 x-crdc-reference: {to: [{kind: Potter}], literal: ownerID, crossNamespace: false}
+              clay:
+                type: object
+                properties:
+                  pit: {type: string}
+                  pitRef: {type: string, x-crdc-reference: {literal: pit, selector: pitSelector, required: true}}
+                  pitSelector: {type: object, properties: {matchLabels: {type: object, additionalProperties: {type: string}}}}
+                  mill: {type: string}
+                  millRef: {type: string, x-crdc-reference: {literal: mill, besideLiteral: true}}
               fuelSecrets:
                 type: array
                 items: {type: string, x-crdc-reference: {to: [{group: "", kind: Secret}]}}

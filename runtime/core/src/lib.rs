@@ -125,7 +125,7 @@ pub mod support {
     pub use crate::defaults::{DefaultFaults, judge_default};
     pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
     pub use crate::extensions::{
-        ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Marks, NAMESPACE_PREFIX, Reference,
+        ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Marks, NAMESPACE_PREFIX, Reference, demand,
     };
     pub use crate::go::formats::Format;
     pub use crate::keywords::{Bound, Check, Junctor, Member, Pattern, Type, UNBOUNDED};

@@ -54,3 +54,48 @@ spec:
                 type: string
                 x-crdc-reference:
                   to: [{group: "", kind: Secret, field: "data[tls.crt]"}]
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: pickers.odd.example.com}
+spec:
+  group: odd.example.com
+  scope: Namespaced
+  names: {kind: Picker, plural: pickers}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              home: &string {type: string}
+              homeRef:
+                type: object
+                properties: {name: *string, optional: {type: boolean}}
+                x-crdc-reference:
+                  to: [{group: "", kind: ConfigMap}]
+                  literal: home
+                  besideLiteral: true
+                  selector: homeSelector
+                  optionalIf: {optional: true}
+                  required: true
+              homeSelector: &selector
+                type: object
+                properties:
+                  matchControllerRef: {type: boolean}
+                  matchLabels: {type: object, additionalProperties: *string}
+                  matchExpressions:
+                    type: array
+                    items: {type: object, properties: {key: *string, operator: *string, values: {type: array, items: *string}}}
+              peers: {type: array, items: *string}
+              peerRefs:
+                type: array
+                items:
+                  type: string
+                  x-crdc-reference: {to: [{group: "", kind: ConfigMap}], literal: peers, selector: peerSelector}
+              peerSelector: *selector

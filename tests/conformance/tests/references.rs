@@ -1,7 +1,9 @@
-//! Keys, Secrets, long chains, stores and the index. The expected answers are model-labelled from the manual.
+//! Keys, Secrets, selectors, long chains, stores and the index. The expected answers are model-labelled from the manual.
 
+use crdc_conformance::CASES;
 use crdc_conformance::crds::VALIDATOR;
-use crdc_conformance::crds::odd_example_com::v1::{Flag, Link, Pool, link};
+use crdc_conformance::crds::odd_example_com::v1::{Flag, Link, Picker, Pool, link};
+use crdc_runtime::Request;
 use crdc_runtime::references::{Batch, Index, Lookup, Manifests, ResolveError, State, Stores};
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace, Secret};
 use kube_core::Resource;
@@ -179,4 +181,102 @@ fn the_index_maps_a_target_to_whatever_asked_for_it() {
     assert_eq!((woken_by(top("top")).len(), woken_by(top("another")).len()), (0, 1));
     writer.apply_watcher_event(&Event::Delete(moved));
     assert!(woken_by(top("another")).is_empty());
+}
+
+fn picker(spec: Value) -> Picker {
+    from_value(json!({"metadata": {"name": "p", "namespace": "shop", "ownerReferences": owned_by("1")}, "spec": spec}))
+        .unwrap()
+}
+
+fn owned_by(uid: &str) -> Value {
+    json!([{"apiVersion": "v1", "kind": "Pod", "name": "o", "uid": uid, "controller": true}])
+}
+
+fn labelled_maps() -> Vec<ConfigMap> {
+    let map = |name: &str, namespace: &str, labels: Value, owner: &str| {
+        let metadata =
+            json!({"name": name, "namespace": namespace, "labels": labels, "ownerReferences": owned_by(owner)});
+        from_value(json!({"metadata": metadata})).unwrap()
+    };
+    vec![
+        map("c", "shop", json!({"tier": "web"}), "1"),
+        map("b", "shop", json!({"tier": "web"}), "2"),
+        map("d", "shop", json!({}), "2"),
+        map("a", "other", json!({"tier": "web"}), "1"),
+    ]
+}
+
+#[test]
+fn a_selector_fills_its_reference_s_field_from_manifests_and_stores() {
+    let mut manifests = Manifests::new();
+    let mut writer = Writer::default();
+    for map in labelled_maps() {
+        manifests.add(&map).unwrap();
+        writer.apply_watcher_event(&Event::InitApply(map));
+    }
+    writer.apply_watcher_event(&Event::InitDone);
+    let stores = Stores::new().with(writer.as_reader());
+    let expression =
+        |operator: &str| json!({"matchExpressions": [{"key": "tier", "operator": operator, "values": ["web"]}]});
+    for (selector, expected) in [
+        (json!({}), "bcd"),
+        (json!({"matchLabels": {"tier": "web"}}), "bc"),
+        (json!({"matchControllerRef": true}), "c"),
+        (expression("In"), "bc"),
+        (expression("NotIn"), "d"),
+        (expression("Exists"), "bc"),
+        (expression("DoesNotExist"), "d"),
+    ] {
+        let subject = picker(json!({"homeSelector": selector, "peerSelector": selector}));
+        assert_eq!(CASES.resolve(to_string(&subject).unwrap().as_bytes(), &manifests).len(), 1 + expected.len());
+        for view in [block_on(subject.resolve(&manifests)).unwrap(), block_on(subject.resolve(&stores)).unwrap()] {
+            assert_eq!(view.home_ref.unwrap(), expected[..1]);
+            assert_eq!(view.peer_refs.iter().map(|peer| peer.value.as_str()).collect::<String>(), expected);
+        }
+    }
+    let failure = block_on(picker(json!({"homeSelector": expression("Near")})).resolve(&manifests)).unwrap_err();
+    assert_eq!(failure.reason(), "NoTarget");
+}
+
+#[test]
+fn the_index_wakes_a_selector_for_any_object_that_it_could_pick() {
+    let subject = picker(json!({"homeSelector": {"matchLabels": {"tier": "web"}}}));
+    let mut writer = Writer::default();
+    writer.apply_watcher_event(&Event::Apply(subject.clone()));
+    let index = Index::new(writer.as_reader());
+    let failure = block_on(subject.resolve(&index.track(&subject, &Manifests::new()))).unwrap_err();
+    assert!(failure.should_retry());
+    assert_eq!(labelled_maps().iter().map(|map| index.referrers(map).len()).collect::<Vec<_>>(), [1, 1, 1, 0]);
+}
+
+#[test]
+fn an_optional_reference_and_one_beside_its_literal_may_stay_unresolved() {
+    for (spec, succeeds) in [
+        (json!({"homeRef": {"name": "z"}}), false),
+        (json!({"homeRef": {"name": "z", "optional": false}}), false),
+        (json!({"homeRef": {"name": "z", "optional": true}}), true),
+        (json!({"homeRef": {"name": "z"}, "home": "given"}), true),
+    ] {
+        let subject = picker(spec);
+        let outcomes = CASES.resolve(to_string(&subject).unwrap().as_bytes(), &Manifests::new());
+        assert_eq!(outcomes[0].as_ref().unwrap_err().is_optional, succeeds);
+        assert_eq!(block_on(subject.resolve(&Manifests::new())).is_ok(), succeeds);
+    }
+}
+
+#[test]
+fn a_selector_counts_as_its_reference_beside_a_literal() {
+    for (spec, expected) in [
+        (json!({"home": "a", "homeRef": {"name": "a"}, "homeSelector": {}}), None),
+        (json!({"homeSelector": {}, "peerRefs": ["a"], "peerSelector": {}}), None),
+        (json!({}), Some("Required value: one of homeRef, homeSelector, home must be set")),
+        (
+            json!({"home": "a", "peers": ["a"], "peerSelector": {}}),
+            Some("Forbidden: only one of peerSelector and peers may be set"),
+        ),
+    ] {
+        let verdict = CASES.review(Request::create(to_string(&picker(spec)).unwrap().as_bytes()));
+        let causes = verdict.object.err().map(|invalid| invalid.causes).unwrap_or_default();
+        assert_eq!(causes.iter().map(|cause| cause.message.as_str()).collect::<Vec<_>>(), expected.as_slice());
+    }
 }

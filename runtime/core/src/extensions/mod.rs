@@ -9,7 +9,7 @@ use std::fmt;
 
 pub use exclusive::Exclusive;
 pub use immutable::{Forbid, Immutable};
-pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference};
+pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference, demand};
 
 use crate::document::{ByKeys, Id, Index, Node, Numbers, Tag};
 use crate::fault::Stage;

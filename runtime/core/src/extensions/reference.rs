@@ -23,6 +23,12 @@ pub struct Reference {
     pub key: Option<&'static str>,
     pub literal: Option<&'static str>,
     pub aliases: &'static [&'static str],
+    /// The literal may be set as well, and then stands in while the reference has no value.
+    pub beside_literal: bool,
+    /// The sibling that picks the targets by their labels while the reference is not set.
+    pub selector: Option<&'static str>,
+    /// Paths in the reference or its selector, each with the text that lets it stay unresolved.
+    pub optional_if: &'static [(&'static str, &'static str)],
     pub required: bool,
     pub allow_empty: bool,
     pub cross_namespace: bool,
@@ -99,6 +105,9 @@ impl Reference {
         key: None,
         literal: None,
         aliases: &[],
+        beside_literal: false,
+        selector: None,
+        optional_if: &[],
         required: false,
         allow_empty: false,
         cross_namespace: true,
@@ -124,7 +133,7 @@ impl Reference {
 }
 
 impl<'a> Enforcer<'a> {
-    /// The checks between the field called `name`, a reference or a list of them, and its literal.
+    /// The checks between the field called `name`, a reference or a list of them, its literal and its selector.
     pub(super) fn reference_and_literal(
         &mut self,
         reference: &Reference,
@@ -134,24 +143,25 @@ impl<'a> Enforcer<'a> {
         path: &Path<'_>,
     ) {
         let literal = reference.literal.map(|name| parent.field(name));
-        let reads = || [Some(field), literal].into_iter().flatten();
-        let count = reads().filter(|read| is_set(read.new, read.shape)).count();
-        if count == 1 || count == 0 && !reference.required || parent.new.is_none() {
+        let selector = reference.selector.map(|name| parent.field(name));
+        let is_given = |read: Change<'_>| is_set(read.new, read.shape);
+        let refers = is_given(field) || selector.is_some_and(is_given);
+        let has_literal = literal.is_some_and(is_given);
+        let has_both = refers && has_literal && !reference.beside_literal;
+        let lacks_all = !refers && !has_literal && reference.required;
+        if !has_both && !lacks_all || parent.new.is_none() {
             return;
         }
+        let reads = || [Some(field), selector, literal].into_iter().flatten();
         if parent.old.is_some() && reads().all(Change::is_unchanged) || !reads().all(|read| fits(read.new, read.shape))
         {
             return;
         }
-        match (count, reference.literal) {
-            (0, _) if field.new.is_none() && parent.shape.requires(name) => {}
-            (0, Some(literal)) => {
-                self.deny(Reason::Required, field, path, &format!("either {name} or {literal} must be set"))
-            }
-            (_, Some(literal)) => {
-                self.deny(Reason::Forbidden, field, path, &format!("only one of {name} and {literal} may be set"))
-            }
-            (_, None) => self.deny(Reason::Required, field, path, "the reference must be set"),
+        if has_both && let Some(literal) = reference.literal {
+            let given = if is_given(field) { name } else { reference.selector.unwrap_or(name) };
+            self.deny(Reason::Forbidden, field, path, &format!("only one of {given} and {literal} may be set"));
+        } else if field.new.is_some() || !parent.shape.requires(name) {
+            self.deny(Reason::Required, field, path, &demand(name, reference.selector, reference.literal));
         }
     }
 
@@ -201,5 +211,14 @@ impl<'a> Enforcer<'a> {
                 self.deny(*reason, change, path, detail);
             }
         }
+    }
+}
+
+/// What is said of a required reference called `name` that is not set. Exported policies say the same.
+pub fn demand(name: &str, selector: Option<&str>, literal: Option<&str>) -> String {
+    match (selector, literal) {
+        (Some(selector), Some(literal)) => format!("one of {name}, {selector}, {literal} must be set"),
+        (Some(other), None) | (None, Some(other)) => format!("either {name} or {other} must be set"),
+        (None, None) => "the reference must be set".to_owned(),
     }
 }

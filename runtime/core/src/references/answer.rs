@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::outcome::State;
 use super::question::{Key, Meaning, Question};
+use super::selection::Selection;
 use super::target::Target;
 use super::{fallback, sites, template};
 use crate::Validator;
@@ -50,6 +51,10 @@ impl Failure {
 
     pub fn cycle(target: &Target) -> Self {
         Self::of(target, State::Cycle, "is part of a cycle of references")
+    }
+
+    pub fn no_match(selection: &Selection) -> Self {
+        Self { state: State::NotFound, blamed: None, cause: format!("no {selection} was found") }
     }
 
     pub fn no_target() -> Self {

@@ -5,10 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use kube_client::discovery::{self, ApiResource, Scope};
 use kube_client::{Client, Error};
-use kube_core::params::GetParams;
+use kube_core::params::{GetParams, ListParams};
 use kube_core::{DynamicObject, Request, Resource};
 
-use super::target::{Lookup, LookupError, Target};
+use super::lookup::{Lookup, LookupError};
+use super::selection::Selection;
+use super::target::Target;
+use crate::document::{Document, Node};
 use crate::go::names;
 
 /// Group, version and kind.
@@ -22,7 +25,7 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// The client needs permission to `get` the targets.
+    /// The client needs permission to `get` the targets, and to `list` those that a selector picks.
     pub fn new(client: Client) -> Self {
         Self { client, served: Arc::default() }
     }
@@ -72,6 +75,39 @@ impl Lookup for Cluster {
             }
         }
     }
+
+    async fn list(&self, selection: &Selection) -> Result<Vec<String>, LookupError> {
+        let among = &selection.among;
+        let key = (among.group.clone(), among.version.clone(), among.kind.clone());
+        let (resource, scope) = self.discover(&key).await?;
+        let namespace = if scope == Scope::Namespaced { among.namespace.as_deref() } else { None };
+        if namespace.is_some_and(|name| !names::dns1123_label(name).is_empty()) {
+            return Ok(Vec::new());
+        }
+        let parameters = ListParams::default().labels(&selection.label_selector());
+        let request = Request::new(DynamicObject::url_path(&resource, namespace)).list(&parameters)?;
+        match self.client.request_text(request).await {
+            Ok(json) => items_of(&json, &resource),
+            Err(error) => {
+                self.served.lock().unwrap_or_else(PoisonError::into_inner).remove(&key);
+                Err(error.into())
+            }
+        }
+    }
+}
+
+/// The server leaves the type out of the items of a built-in kind's list.
+fn items_of(list: &str, resource: &ApiResource) -> Result<Vec<String>, LookupError> {
+    let mut doc = Document::new();
+    let root = doc.parse_json_str(list)?;
+    let items: Vec<_> = doc.node(root).get("items").into_iter().flat_map(Node::children).map(Node::id).collect();
+    let mut objects = Vec::new();
+    for item in items {
+        doc.set_string(item, "apiVersion", &resource.api_version);
+        doc.set_string(item, "kind", &resource.kind);
+        objects.push(doc.node(item).to_json());
+    }
+    Ok(objects)
 }
 
 impl std::fmt::Debug for Cluster {

@@ -7,9 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use kube_core::Resource;
 use kube_runtime::reflector::{ObjectRef, Store};
 
-use super::target::{Lookup, LookupError, Target};
+use super::lookup::{Lookup, LookupError};
+use super::selection::Selection;
+use super::target::Target;
 
-/// A target, in any version.
+/// A target, in any version. An empty name stands for all that a selector could pick.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {
     group: String,
@@ -67,7 +69,7 @@ impl<K: Resource<DynamicType = ()> + Clone + Send + Sync> Index<K> {
         move |target| index.referrers(&target)
     }
 
-    /// The objects whose last resolving asked for `target`.
+    /// The objects whose last resolving asked for `target`, or had a selector for its kind and namespace.
     pub fn referrers<T: Resource<DynamicType = ()>>(&self, target: &T) -> Vec<ObjectRef<K>> {
         let identity = Identity {
             group: T::group(&()).into(),
@@ -76,8 +78,10 @@ impl<K: Resource<DynamicType = ()> + Clone + Send + Sync> Index<K> {
             name: target.meta().name.clone().unwrap_or_default(),
         };
         let edges = self.edges();
-        let referrers = edges.referrers.get(&identity).into_iter().flatten();
-        referrers.filter(|referrer| self.store.get(referrer).is_some()).cloned().collect()
+        let naming = edges.referrers.get(&identity);
+        let selecting = edges.referrers.get(&Identity { name: String::new(), ..identity });
+        let referrers: HashSet<_> = naming.into_iter().chain(selecting).flatten().collect();
+        referrers.into_iter().filter(|referrer| self.store.get(referrer).is_some()).cloned().collect()
     }
 
     /// The look-up with which to resolve `referrer`. What it is asked for replaces what the index knew of that object.
@@ -128,5 +132,10 @@ impl<K: Resource<DynamicType = ()> + Clone + Send + Sync, L: Lookup> Lookup for 
         // Noted before it is read, so that no change can fall between the two.
         self.index.edges().add(&self.referrer, target);
         self.lookup.get(target).await
+    }
+
+    async fn list(&self, selection: &Selection) -> Result<Vec<String>, LookupError> {
+        self.index.edges().add(&self.referrer, &selection.among);
+        self.lookup.list(selection).await
     }
 }

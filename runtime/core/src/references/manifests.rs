@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::target::{Lookup, LookupError, Target};
+use super::lookup::{Lookup, LookupError};
+use super::selection::Selection;
+use super::target::Target;
 use crate::document::Node;
 use crate::metadata::DEFAULT_NAMESPACE;
 use crate::session::Session;
@@ -15,7 +17,13 @@ use crate::{Cause, Invalid, Reason};
 /// One without a namespace is cluster-scoped, or in `default`.
 #[derive(Clone, Default)]
 pub struct Manifests {
-    objects: HashMap<[String; 4], Arc<str>>,
+    /// By group, kind and namespace, and then by name.
+    objects: HashMap<[String; 3], HashMap<String, Arc<Held>>>,
+}
+
+struct Held {
+    json: String,
+    labels: HashMap<String, String>,
 }
 
 impl Manifests {
@@ -49,26 +57,42 @@ impl Manifests {
         let group = required("apiVersion")?.split_once('/').map_or("", |(group, _)| group);
         let kind = required("kind")?;
         let name = required("metadata.name")?;
-        let json = Arc::<str>::from(object.to_json());
+        let written = crate::path::follow(object, "metadata.labels").into_iter().flat_map(Node::children);
+        let labels = written.filter_map(|label| Some((label.key().to_owned(), label.as_str()?.to_owned()))).collect();
+        let held = Arc::new(Held { json: object.to_json(), labels });
         // A cluster-scoped target has no namespace to ask by, and the server ignores one written in the manifest.
         for namespace in [text("metadata.namespace").unwrap_or(DEFAULT_NAMESPACE), ""] {
-            self.objects.insert([group, kind, namespace, name].map(str::to_owned), json.clone());
+            let peers = self.objects.entry([group, kind, namespace].map(str::to_owned)).or_default();
+            peers.insert(name.to_owned(), Arc::clone(&held));
         }
         Ok(())
+    }
+
+    /// The objects of a target's kind and namespace.
+    fn peers(&self, target: &Target) -> Option<&HashMap<String, Arc<Held>>> {
+        self.objects.get(&[target.group.clone(), target.kind.clone(), target.namespace.clone().unwrap_or_default()])
     }
 }
 
 impl Lookup for Manifests {
     async fn get(&self, target: &Target) -> Result<Option<String>, LookupError> {
-        let Target { group, kind, namespace, name, .. } = target.clone();
-        Ok(self.objects.get(&[group, kind, namespace.unwrap_or_default(), name]).map(|json| json.to_string()))
+        Ok(self.peers(target).and_then(|peers| peers.get(&target.name)).map(|held| held.json.clone()))
+    }
+
+    async fn list(&self, selection: &Selection) -> Result<Vec<String>, LookupError> {
+        let peers = self.peers(&selection.among).into_iter().flat_map(HashMap::values);
+        let matching = peers.filter(|held| selection.matches_labels(|key| held.labels.get(key).map(String::as_str)));
+        Ok(matching.map(|held| held.json.clone()).collect())
     }
 }
 
 /// Names the objects and shows none, since some may be Secrets.
 impl fmt::Debug for Manifests {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut identities: Vec<_> = self.objects.keys().filter(|[_, _, namespace, _]| !namespace.is_empty()).collect();
+        let mut identities = Vec::new();
+        for ([group, kind, namespace], peers) in self.objects.iter().filter(|(key, _)| !key[2].is_empty()) {
+            identities.extend(peers.keys().map(|name| [group, kind, namespace, name]));
+        }
         identities.sort();
         f.debug_tuple("Manifests").field(&identities).finish()
     }

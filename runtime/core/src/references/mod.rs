@@ -9,10 +9,12 @@ mod cluster;
 mod fallback;
 #[cfg(feature = "controller")]
 mod index;
+mod lookup;
 mod manifests;
 mod outcome;
 mod question;
 mod resolver;
+mod selection;
 mod sites;
 #[cfg(feature = "controller")]
 mod stores;
@@ -25,15 +27,17 @@ pub use batch::Batch;
 pub use cluster::Cluster;
 #[cfg(feature = "controller")]
 pub use index::Index;
+pub use lookup::{Lookup, LookupError};
 pub use manifests::Manifests;
 #[cfg(feature = "types")]
 pub(crate) use outcome::HIDDEN;
 pub use outcome::{ResolveError, Resolved, State, Unresolved};
 use question::Referrer;
 use resolver::Resolver;
+pub use selection::Selection;
 #[cfg(feature = "controller")]
 pub use stores::Stores;
-pub use target::{Lookup, LookupError, Reference, Target};
+pub use target::{Reference, Target};
 
 use crate::session::Session;
 use crate::{Invalid, Validator};
@@ -42,7 +46,7 @@ impl Validator {
     /// The references that an object sets.
     pub fn references(&self, object: &[u8]) -> Result<Vec<Reference>, Invalid> {
         let asked = Referrer::read(self, object)?.references.into_iter();
-        Ok(asked.map(|asked| Reference { target: asked.meaning.target().cloned(), field: asked.field }).collect())
+        Ok(asked.map(|asked| Reference { target: asked.wish.target().cloned(), field: asked.field }).collect())
     }
 
     /// The outcome of each reference that an object sets.

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::target::{LookupError, Target};
+use super::lookup::LookupError;
+use super::target::Target;
 use crate::Invalid;
 
 /// What is shown in place of a Secret's value.
@@ -21,7 +22,7 @@ pub struct Resolved {
     pub value: String,
     /// The key that the reference names, if it declares one.
     pub key: Option<String>,
-    /// For the tools: its `ready` only rules states out, so the target need not be applied first.
+    /// For the tools: it is optional or its `ready` only rules states out, so the target need not be applied first.
     #[doc(hidden)]
     pub is_weak: bool,
     /// The field's place in the schema, with `*` for items and map values.
@@ -123,7 +124,7 @@ impl State {
 pub struct Unresolved {
     /// Such as `spec.routes[0].backendRef`.
     pub field: String,
-    /// `None` if no entry of `to` applies.
+    /// `None` if no entry of `to` applies, or if a selector matches nothing.
     pub target: Option<Target>,
     /// The key that the reference names, if it declares one.
     pub key: Option<String>,
@@ -131,7 +132,9 @@ pub struct Unresolved {
     pub state: State,
     /// Names the object at fault, which may be one that the target refers to.
     pub cause: String,
-    /// For the tools: its `ready` only rules states out, so the target need not be applied first.
+    /// It may stay so: `optionalIf` holds, or its literal stands in. A kind's `resolve` leaves it out, and succeeds.
+    pub is_optional: bool,
+    /// For the tools: it is optional or its `ready` only rules states out, so the target need not be applied first.
     #[doc(hidden)]
     pub is_weak: bool,
 }

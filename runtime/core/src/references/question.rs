@@ -3,7 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::ptr;
 
-use super::sites;
+use super::selection::Selection;
+use super::sites::{self, Form};
 use super::target::Target;
 use crate::document::Node;
 use crate::extensions::{ANY_KIND, Candidate, Reference};
@@ -85,10 +86,6 @@ impl Meaning {
         };
         Self::Asks(Question { to, target, key })
     }
-
-    pub fn target(&self) -> Option<&Target> {
-        if let Self::Asks(question) = self { Some(&question.target) } else { None }
-    }
 }
 
 /// From the reference's `apiVersion`, or else the only compiled group that has this kind.
@@ -109,7 +106,38 @@ fn namespace_of(root: Node<'_>) -> &str {
 pub(super) struct Asked {
     pub field: String,
     pub place: Vec<&'static str>,
-    pub meaning: Meaning,
+    pub is_optional: bool,
+    pub wish: Wish,
+}
+
+pub(super) enum Wish {
+    Named(Meaning),
+    Selected(Selector),
+}
+
+/// A selector that is set, which becomes a question for each target that it picks.
+pub(super) struct Selector {
+    pub to: &'static Candidate,
+    pub selection: Selection,
+    pub takes_all: bool,
+}
+
+impl Wish {
+    fn of_selector(validator: &Validator, kind: &Kind, root: Node<'_>, site: &sites::Site) -> Option<Self> {
+        let selector = root.document().node(site.value);
+        let to = site.reference.to.iter().find(|to| to.kind != ANY_KIND && to.applies_to(root, Some(kind.shape)))?;
+        let namespace = selector.get_str("namespace").filter(|name| !name.is_empty());
+        let mut among = Target::new(validator, to.group, to.kind, namespace.unwrap_or_else(|| namespace_of(root)), "");
+        if let Some(version) = to.version {
+            among.version = Some(version.to_owned());
+        }
+        let selection = Selection::read(among, selector, root)?;
+        Some(Self::Selected(Selector { to, selection, takes_all: site.form == Form::SelectsAll }))
+    }
+
+    pub fn target(&self) -> Option<&Target> {
+        if let Self::Named(Meaning::Asks(question)) = self { Some(&question.target) } else { None }
+    }
 }
 
 /// The object that is being resolved.
@@ -130,8 +158,12 @@ impl Referrer {
 
         let mut references = Vec::new();
         for site in sites::find(kind, root) {
-            let meaning = Meaning::of(validator, kind, root, site.reference, session.doc.node(site.value));
-            references.push(Asked { field: site.field, place: site.place, meaning });
+            let wish = if site.form == Form::Name {
+                Wish::Named(Meaning::of(validator, kind, root, site.reference, session.doc.node(site.value)))
+            } else {
+                Wish::of_selector(validator, kind, root, &site).unwrap_or(Wish::Named(Meaning::NoTarget))
+            };
+            references.push(Asked { is_optional: site.is_optional(root), field: site.field, place: site.place, wish });
         }
         let identity = follow(root, "metadata.name").and_then(Node::as_str).map(|name| Target {
             version: Some(kind.version().to_owned()),

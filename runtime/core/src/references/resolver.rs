@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::answer::{Answer, Attempt, Failure, MAX_CHAIN, Namespace, Need, Value};
+use super::lookup::{Lookup, LookupError};
 use super::outcome::{HIDDEN, ResolveError, Resolved, State, Unresolved};
-use super::question::{Asked, Meaning, Question};
-use super::target::{Lookup, LookupError, Target};
+use super::question::{Asked, Key, Meaning, Question, Selector, Wish};
+use super::selection::Selection;
+use super::target::Target;
 use crate::Validator;
-use crate::document::Id;
+use crate::document::{Document, Id, Node};
 use crate::kind::Kind;
+use crate::path::follow;
 use crate::session::Session;
 
 struct Fetched {
@@ -32,6 +35,8 @@ pub(super) struct Resolver<'a> {
     /// Holds the fetched objects.
     session: Session,
     fetched: HashMap<Target, Option<Fetched>>,
+    /// The targets that each selection matches, by name.
+    selected: HashMap<Selection, Vec<Target>>,
     answers: HashMap<Question, Answer>,
 }
 
@@ -46,6 +51,7 @@ impl<'a> Resolver<'a> {
             purpose: Purpose::Report,
             session: Session::default(),
             fetched: HashMap::new(),
+            selected: HashMap::new(),
             answers: HashMap::new(),
         }
     }
@@ -61,14 +67,70 @@ impl<'a> Resolver<'a> {
     ) -> Result<Vec<Result<Resolved, Unresolved>>, ResolveError> {
         let mut outcomes = Vec::new();
         for asked in references {
-            let outcome = match &asked.meaning {
-                Meaning::External(text) => Ok(Value::plain(text)),
-                Meaning::NoTarget => Err(Failure::no_target()),
-                Meaning::Asks(question) => self.answer(question, &asked.field, lookup).await?,
+            let questions = match &asked.wish {
+                Wish::Named(Meaning::External(text)) => {
+                    outcomes.push(self.present(&asked, None, Ok(Value::plain(text))));
+                    continue;
+                }
+                Wish::Named(Meaning::NoTarget) => Err(Failure::no_target()),
+                Wish::Named(Meaning::Asks(question)) => Ok(vec![question.clone()]),
+                Wish::Selected(selector) => self.questions_of(selector, &asked.field, lookup).await?,
             };
-            outcomes.push(self.present(asked, outcome));
+            match questions {
+                Err(failure) => outcomes.push(self.present(&asked, None, Err(failure))),
+                Ok(questions) => {
+                    for question in questions {
+                        let outcome = self.answer(&question, &asked.field, lookup).await?;
+                        outcomes.push(self.present(&asked, Some(question), outcome));
+                    }
+                }
+            }
         }
         Ok(outcomes)
+    }
+
+    /// One for each target that a selector picks.
+    async fn questions_of(
+        &mut self,
+        Selector { to, selection, takes_all }: &Selector,
+        field: &str,
+        lookup: &impl Lookup,
+    ) -> Result<Result<Vec<Question>, Failure>, ResolveError> {
+        if !self.selected.contains_key(selection) {
+            let listed = lookup.list(selection).await;
+            listed.and_then(|listed| self.keep_matches(selection, listed)).map_err(|source| ResolveError::Lookup {
+                field: field.to_owned(),
+                target: Box::new(selection.among.clone()),
+                source,
+            })?;
+        }
+        let picked = self.selected[selection].iter().take(if *takes_all { usize::MAX } else { 1 });
+        let questions: Vec<_> =
+            picked.map(|target| Question { to, target: target.clone(), key: Key::Undeclared }).collect();
+        Ok(if questions.is_empty() { Err(Failure::no_match(selection)) } else { Ok(questions) })
+    }
+
+    fn keep_matches(&mut self, selection: &Selection, listed: Vec<String>) -> Result<(), LookupError> {
+        let mut doc = Document::new();
+        let mut targets = Vec::new();
+        for json in listed {
+            doc.clear();
+            let root = doc.parse_json_str(&json)?;
+            let object = doc.node(root);
+            if let Some(name) = follow(object, "metadata.name").and_then(Node::as_str)
+                && selection.matches(object)
+            {
+                let target = Target { name: name.to_owned(), ..selection.among.clone() };
+                if !matches!(self.fetched.get(&target), Some(Some(_))) {
+                    let fetched = self.load(json)?;
+                    self.fetched.insert(target.clone(), Some(fetched));
+                }
+                targets.push(target);
+            }
+        }
+        targets.sort();
+        self.selected.insert(selection.clone(), targets);
+        Ok(())
     }
 
     /// Depth first, with a stack of its own, since a chain can be as long as the input.
@@ -158,22 +220,29 @@ impl<'a> Resolver<'a> {
     }
 
     #[allow(clippy::result_large_err, reason = "both sides are public types of about one size")]
-    fn present(&self, asked: Asked, outcome: Result<Value, Failure>) -> Result<Resolved, Unresolved> {
-        let Asked { field, place, meaning } = asked;
-        let is_weak = matches!(&meaning, Meaning::Asks(question) if question.to.is_weak());
-        let (target, key) = match meaning {
-            Meaning::Asks(question) => (Some(question.target), question.key.name().map(str::to_owned)),
-            Meaning::External(_) | Meaning::NoTarget => (None, None),
-        };
+    fn present(
+        &self,
+        asked: &Asked,
+        question: Option<Question>,
+        outcome: Result<Value, Failure>,
+    ) -> Result<Resolved, Unresolved> {
+        let field = asked.field.clone();
+        let is_optional = asked.is_optional;
+        let is_weak = is_optional || question.as_ref().is_some_and(|question| question.to.is_weak());
+        let key = question.as_ref().and_then(|question| question.key.name()).map(str::to_owned);
+        let target = question.map(|question| question.target);
         let Value { text, binary, is_secret } = match outcome {
             Ok(value) if value.is_secret && matches!(self.purpose, Purpose::Report) => {
                 Value { is_secret: true, ..Value::plain(HIDDEN) }
             }
             Ok(value) => value,
-            Err(Failure { state, cause, .. }) => return Err(Unresolved { field, target, key, state, cause, is_weak }),
+            Err(Failure { state, cause, .. }) => {
+                return Err(Unresolved { field, target, key, state, cause, is_optional, is_weak });
+            }
         };
         let fetched = target.as_ref().and_then(|target| self.fetched.get(target)?.as_ref());
         let fetched = fetched.map(|fetched| Arc::clone(&fetched.json));
+        let place = asked.place.clone();
         Ok(Resolved { field, target, value: text.to_string(), key, is_weak, place, binary, is_secret, fetched })
     }
 }

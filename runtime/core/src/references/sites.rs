@@ -3,15 +3,49 @@
 use crate::document::{Id, Node, Tag};
 use crate::extensions::{Marks, Path, Reference};
 use crate::kind::Kind;
-use crate::path::steps;
+use crate::path::{follow, steps};
 
 pub(super) struct Site {
     pub field: String,
     pub place: Vec<&'static str>,
+    /// The reference or its selector.
     pub value: Id,
+    pub form: Form,
     /// The object that has the reference, or the list of them, as a field.
     pub holder: Id,
     pub reference: &'static Reference,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    Name,
+    /// A selector in place of one reference, which takes the first match.
+    SelectsOne,
+    /// A selector in place of a list of them.
+    SelectsAll,
+}
+
+impl Site {
+    /// Whether it may stay unresolved. `root` is the object that it was found in.
+    pub fn is_optional(&self, root: Node<'_>) -> bool {
+        let doc = root.document();
+        let literal = self.reference.literal.and_then(|name| doc.node(self.holder).get(name));
+        let says = |&(path, wanted): &(&str, &str)| {
+            follow(doc.node(self.value), path).is_some_and(|found| match found.as_bool() {
+                Some(truth) => wanted.parse() == Ok(truth),
+                None => found.as_str() == Some(wanted),
+            })
+        };
+        self.reference.beside_literal && literal.is_some_and(has_content) || self.reference.optional_if.iter().any(says)
+    }
+}
+
+fn has_content(value: Node<'_>) -> bool {
+    match value.tag() {
+        Tag::Null => false,
+        Tag::List => !value.is_empty(),
+        _ => value.as_str() != Some(""),
+    }
 }
 
 pub(super) fn find(kind: &Kind, root: Node<'_>) -> Vec<Site> {
@@ -46,13 +80,18 @@ impl Search {
                 field: path.to_string(),
                 place: self.place.clone(),
                 value: node.id(),
+                form: Form::Name,
                 holder,
                 reference,
             });
         }
         for &(name, below) in marks.fields {
+            let before = self.sites.len();
             if let Some(field) = node.get(name) {
                 self.descend(name, below, field, node.id(), &path.field(name));
+            }
+            if self.sites.len() == before {
+                self.add_selector(name, below, node, path);
             }
         }
         match (node.tag(), marks.items, marks.values) {
@@ -68,6 +107,21 @@ impl Search {
             }
             _ => {}
         }
+    }
+
+    /// The selector that stands in for the field `name` of `holder`, which sets no reference.
+    fn add_selector(&mut self, name: &'static str, marks: &'static Marks, holder: Node<'_>, path: &Path<'_>) {
+        let Some(reference) = marks.field_reference() else { return };
+        let Some(sibling) = reference.selector else { return };
+        let Some(selector) = holder.get(sibling).filter(|selector| selector.tag() == Tag::Object) else { return };
+        let mut place = self.place.clone();
+        place.push(name);
+        let form = if marks.reference.is_some() { Form::SelectsOne } else { Form::SelectsAll };
+        if form == Form::SelectsAll {
+            place.push("*");
+        }
+        let field = path.field(sibling).to_string();
+        self.sites.push(Site { field, place, value: selector.id(), form, holder: holder.id(), reference });
     }
 
     fn descend(&mut self, step: &'static str, marks: &'static Marks, node: Node<'_>, holder: Id, path: &Path<'_>) {

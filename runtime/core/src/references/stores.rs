@@ -9,18 +9,25 @@ use kube_core::Resource;
 use kube_runtime::reflector::{ObjectRef, Store};
 use serde::Serialize;
 
-use super::target::{Lookup, LookupError, Target};
+use super::lookup::{Lookup, LookupError};
+use super::selection::Selection;
+use super::target::Target;
 
-type Pending<'a> = Pin<Box<dyn Future<Output = Result<Option<String>, LookupError>> + Send + 'a>>;
+type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T, LookupError>> + Send + 'a>>;
 
 /// [`Lookup`] as a trait object.
 trait AnyLookup: Send + Sync {
-    fn get_boxed<'a>(&'a self, target: &'a Target) -> Pending<'a>;
+    fn get_boxed<'a>(&'a self, target: &'a Target) -> Pending<'a, Option<String>>;
+    fn list_boxed<'a>(&'a self, selection: &'a Selection) -> Pending<'a, Vec<String>>;
 }
 
 impl<L: Lookup + Send> AnyLookup for L {
-    fn get_boxed<'a>(&'a self, target: &'a Target) -> Pending<'a> {
+    fn get_boxed<'a>(&'a self, target: &'a Target) -> Pending<'a, Option<String>> {
         Box::pin(self.get(target))
+    }
+
+    fn list_boxed<'a>(&'a self, selection: &'a Selection) -> Pending<'a, Vec<String>> {
+        Box::pin(self.list(selection))
     }
 }
 
@@ -33,6 +40,19 @@ impl<K: Resource<DynamicType = ()> + Clone + Serialize + Send + Sync> Lookup for
         let mut key = ObjectRef::new(&target.name);
         key.namespace.clone_from(&target.namespace);
         Ok(self.0.get(&key).map(|object| serde_json::to_string(&*object)).transpose()?)
+    }
+
+    async fn list(&self, selection: &Selection) -> Result<Vec<String>, LookupError> {
+        self.0.wait_until_ready().await?;
+        let mut objects = Vec::new();
+        for object in self.0.state() {
+            let meta = object.meta();
+            let label = |key: &str| meta.labels.as_ref()?.get(key).map(String::as_str);
+            if meta.namespace == selection.among.namespace && selection.matches_labels(label) {
+                objects.push(serde_json::to_string(&*object)?);
+            }
+        }
+        Ok(objects)
     }
 }
 
@@ -82,15 +102,23 @@ impl Stores {
         let found = versions.iter().find(|held| target.version.as_ref().is_none_or(|wanted| *wanted == held.version));
         found.map(|held| &held.store)
     }
+
+    fn lookup_for(&self, target: &Target) -> Result<&Arc<dyn AnyLookup>, LookupError> {
+        match (self.store_for(target).or(self.fallback.as_ref()), &target.version) {
+            (Some(lookup), _) => Ok(lookup),
+            (None, Some(version)) => Err(format!("no store holds this kind in version {version}").into()),
+            (None, None) => Err("no store holds this kind".into()),
+        }
+    }
 }
 
 impl Lookup for Stores {
     async fn get(&self, target: &Target) -> Result<Option<String>, LookupError> {
-        match (self.store_for(target).or(self.fallback.as_ref()), &target.version) {
-            (Some(lookup), _) => lookup.get_boxed(target).await,
-            (None, Some(version)) => Err(format!("no store holds this kind in version {version}").into()),
-            (None, None) => Err("no store holds this kind".into()),
-        }
+        self.lookup_for(target)?.get_boxed(target).await
+    }
+
+    async fn list(&self, selection: &Selection) -> Result<Vec<String>, LookupError> {
+        self.lookup_for(&selection.among)?.list_boxed(selection).await
     }
 }
 

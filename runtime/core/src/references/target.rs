@@ -1,4 +1,4 @@
-//! The objects that references name, and where they are found.
+//! The objects that references name.
 
 use std::fmt;
 
@@ -77,15 +77,6 @@ impl fmt::Display for Target {
 pub struct Reference {
     /// Such as `spec.routes[0].backendRef`.
     pub field: String,
-    /// `None` if it is `external`, or if no entry of `to` applies.
+    /// `None` if it is `external` or a selector, or if no entry of `to` applies.
     pub target: Option<Target>,
-}
-
-/// Why a look-up has no answer.
-pub type LookupError = Box<dyn std::error::Error + Send + Sync>;
-
-/// Where targets are found. One `resolve` asks for each target once.
-pub trait Lookup: Sync {
-    /// The target as JSON, or `None` only if it is known not to exist.
-    fn get(&self, target: &Target) -> impl Future<Output = Result<Option<String>, LookupError>> + Send;
 }

@@ -74,6 +74,7 @@ pub async fn resolve_all(
     for outcome in validator.resolve(&object, lookup).await? {
         match outcome {
             Ok(value) => resolved.push(value),
+            Err(failure) if failure.is_optional => {}
             Err(failure) => unresolved.push(failure),
         }
     }

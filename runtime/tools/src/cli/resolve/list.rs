@@ -12,15 +12,20 @@ use crate::escape::Printable;
 pub(super) fn text(objects: &[Object], out: &mut impl Write) -> io::Result<()> {
     let mut all = 0;
     let mut resolved = 0;
+    let mut waiting = 0;
     for object in objects.iter().filter(|object| !object.references.is_empty()) {
         writeln!(out, "{}: {}", object.place, Printable(&object.identity.to_string()))?;
         for link in &object.references {
             writeln!(out, "  {}: {}: {}", Printable(&link.field), link.state(), Printable(&link.detail))?;
             all += 1;
             resolved += usize::from(link.failure.is_none());
+            waiting += usize::from(link.is_waiting());
         }
     }
-    writeln!(out, "{resolved} of {all} references resolved")
+    if waiting == 0 {
+        return writeln!(out, "{resolved} of {all} references resolved");
+    }
+    writeln!(out, "{} of {all} references found: {resolved} resolved, {waiting} waiting", resolved + waiting)
 }
 
 pub(super) fn json(objects: &[Object], out: &mut impl Write) -> io::Result<()> {

@@ -34,6 +34,11 @@ impl Link {
         self.failure.map_or("resolved", State::as_str)
     }
 
+    /// It has no value yet, but its target is there, and a controller may supply one.
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.failure, Some(State::NotReady | State::MissingValue)) && !self.is_broken
+    }
+
     /// What JSON calls `detail`.
     pub fn detail_key(&self) -> &'static str {
         if self.failure.is_none() { "value" } else { "message" }
@@ -46,9 +51,10 @@ impl From<Result<Resolved, Unresolved>> for Link {
             Ok(Resolved { field, target, value, is_weak, .. }) => {
                 Self { field, target, failure: None, is_broken: false, is_weak, detail: value }
             }
-            Err(Unresolved { field, target, key, state, cause, is_weak, .. }) => {
+            Err(Unresolved { field, target, key, state, cause, is_optional, is_weak, .. }) => {
                 let lacks_key = state == State::MissingValue && key.is_some();
-                let is_broken = lacks_key || matches!(state, State::NotFound | State::Cycle);
+                let is_broken = !is_optional && (lacks_key || matches!(state, State::NotFound | State::Cycle));
+                let cause = if is_optional { format!("{cause}, but it may stay unresolved") } else { cause };
                 Self { field, target, failure: Some(state), is_broken, is_weak, detail: cause }
             }
         }

@@ -1,0 +1,7 @@
+//! The conventions of Crossplane: the references of managed resources, and the kinds that XRDs define.
+
+mod composites;
+mod references;
+
+pub(super) use composites::add_composites;
+pub(super) use references::read;
