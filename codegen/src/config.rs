@@ -77,10 +77,10 @@ impl Config {
         Self { dialect, ..self }
     }
 
-    /// Names the release of Kubernetes that must install the CRDs, from `"1.30"` to `"1.37"`.
+    /// Names the release of Kubernetes whose answers the validators give, from `"1.30"` to `"1.37"`.
     ///
-    /// A CRD that this release would not install is then an error. Without a release, one that 1.34 would not
-    /// install gets a warning. The validators answer as 1.34 does either way.
+    /// Compiling a CRD that this release would not install is then an error. Without a release the answers are those of
+    /// 1.34, and a CRD that it would not install gets a warning.
     pub fn kubernetes(self, release: impl ToString) -> Self {
         Self { kubernetes: Some(release.to_string()), ..self }
     }

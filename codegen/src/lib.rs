@@ -37,6 +37,7 @@ mod explain;
 #[cfg(feature = "cli")]
 mod export;
 mod fields;
+mod formats;
 mod functions;
 mod install;
 mod keywords;
@@ -62,6 +63,7 @@ pub use config::{Config, Generated};
 /// The runtime, whose types a linked validator takes and gives.
 #[cfg(feature = "link")]
 pub use crdc_runtime;
+pub use crdc_runtime::Release;
 pub use diagnostics::{Diagnostic, Error};
 pub use dialect::Dialect;
 pub use emit::package::Runtime;

@@ -59,6 +59,7 @@ bench = false
     ("src/cli/input/read.rs", include_str!("src/cli/input/read.rs")),
     ("src/cli/json.rs", include_str!("src/cli/json.rs")),
     ("src/cli/mod.rs", include_str!("src/cli/mod.rs")),
+    ("src/cli/release.rs", include_str!("src/cli/release.rs")),
     ("src/cli/report/counts.rs", include_str!("src/cli/report/counts.rs")),
     ("src/cli/report/github.rs", include_str!("src/cli/report/github.rs")),
     ("src/cli/report/json.rs", include_str!("src/cli/report/json.rs")),

@@ -139,6 +139,12 @@ impl Cluster {
         self.home.path().join("kubeconfig")
     }
 
+    /// The 34 of 1.34.
+    pub fn minor(&self) -> u8 {
+        let version = self.request("GET", "/version", "").body;
+        version["minor"].as_str().and_then(|minor| minor.parse().ok()).unwrap_or_else(|| panic!("{version}"))
+    }
+
     /// Removed with the cluster.
     pub fn folder(&self) -> &Path {
         self.home.path()
@@ -210,8 +216,8 @@ impl Cluster {
             .header("Impersonate-User", user)
             .header("Impersonate-Group", "system:masters")
             .header("Content-Type", content_type);
-        let mut response =
-            self.agent.run(request.body(body).expect("a valid request")).expect("the API server answers");
+        let sent = self.agent.run(request.body(body).expect("a valid request"));
+        let mut response = sent.unwrap_or_else(|error| panic!("no answer to {method} {path}: {error}"));
         let warning =
             |header: &ureq::http::HeaderValue| serde_json::from_slice(header.as_bytes().strip_prefix(b"299 - ")?).ok();
         let warnings = response.headers().get_all("Warning").iter().filter_map(warning).collect();

@@ -4,8 +4,10 @@ mod cluster;
 mod mutations;
 mod random;
 mod record;
+mod releases;
 
 pub use cluster::{Cluster, Process, Reply, eventually, free_port};
 pub use mutations::for_mutations;
 pub use random::Random;
 pub use record::{confirm_record, read_lines, read_record};
+pub use releases::{confirm_record_of, read_record_of};

@@ -21,11 +21,23 @@ pub fn read_record(path: &Path, questions: usize) -> Vec<Value> {
 
 /// Panics unless fresh `answers` are the recorded ones. Under `cargo xtask record`, it records them.
 pub fn confirm_record(path: &Path, answers: &[Value]) {
-    if env::var_os("CRDC_RECORD").is_some() {
-        let text: String = answers.iter().map(|answer| format!("{answer}\n")).collect();
-        fs::write(path, text).expect("a writable record");
+    if is_recording() {
+        write_lines(path, answers);
     }
-    for (line, (answer, recorded)) in (1..).zip(answers.iter().zip(read_record(path, answers.len()))) {
-        assert!(*answer == recorded, "{}:{line}\n  recorded: {recorded}\n  now:      {answer}", path.display());
+    assert_same(path, answers, &read_record(path, answers.len()));
+}
+
+pub(crate) fn is_recording() -> bool {
+    env::var_os("CRDC_RECORD").is_some()
+}
+
+pub(crate) fn write_lines(path: &Path, values: &[Value]) {
+    let text: String = values.iter().map(|value| format!("{value}\n")).collect();
+    fs::write(path, text).expect("a writable record");
+}
+
+pub(crate) fn assert_same(path: &Path, answers: &[Value], record: &[Value]) {
+    for (line, (answer, recorded)) in (1..).zip(answers.iter().zip(record)) {
+        assert!(answer == recorded, "{}:{line}\n  recorded: {recorded}\n  now:      {answer}", path.display());
     }
 }

@@ -7,24 +7,36 @@ mod random;
 
 use std::env;
 use std::error::Error;
-use std::fs::File;
-use std::io::Write;
-use std::time::SystemTime;
+use std::fs;
+use std::path::PathBuf;
+
+use crdc::Release;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=CRDC_SEED");
     let seed = env::var("CRDC_SEED").map_or(Ok(1), |seed| seed.parse())?;
     let random = format!("{}/random.json", env::var("OUT_DIR")?);
-    let mut file = File::create(&random)?;
-    file.write_all(expressions::crd(&mut random::Random(seed)).to_string().as_bytes())?;
-    // Cargo watches each input, and would take a fresh one for an edit.
-    file.set_modified(SystemTime::UNIX_EPOCH)?;
-    crdc::Config::new(random).validators_only().out_name("random").build()?;
+    fs::write(&random, expressions::crd(&mut random::Random(seed)).to_string())?;
+    write_module("random", &crdc::Config::new(random).validators_only())?;
 
-    let config = crdc::Config::new("cases").input("crds");
-    Ok(config
+    for (folder, release) in [("oldest", Release::OLDEST), ("newest", Release::NEWEST)] {
+        crdc::Config::new("cases/releases").kubernetes(release).validators_only().out_name(folder).build()?;
+    }
+
+    let cases = crdc::Config::new("cases")
+        .input("crds")
         .derive("Option.spec.limits", "Eq")
         .derive("Option.spec.limits", "Hash")
-        .substitute("Option.spec.quota", "crate::Quota")
-        .build()?)
+        .substitute("Option.spec.quota", "crate::Quota");
+    println!("cargo::rerun-if-changed=cases");
+    println!("cargo::rerun-if-changed=crds");
+    write_module("crds", &cases)
+}
+
+/// For CRDs that on purpose would not install, of which `Config::build` would warn on every run.
+fn write_module(name: &str, config: &crdc::Config) -> Result<(), Box<dyn Error>> {
+    let folder = PathBuf::from(env::var("OUT_DIR")?).join(name);
+    config.generate_module()?.write(&folder)?;
+    let declaration = format!("#[path = {:?}]\npub mod {name};\n", folder.join("mod.rs"));
+    Ok(fs::write(folder.with_extension("rs"), declaration)?)
 }

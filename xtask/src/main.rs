@@ -3,6 +3,8 @@
 mod codegen;
 mod install;
 mod kubernetes;
+mod record;
+mod servers;
 mod sources;
 mod unicode;
 
@@ -13,7 +15,7 @@ const USAGE: &str = "\
 usage: cargo xtask TASK
 
   codegen [--check]           write generated/ and the other generated files, or fail if they are stale
-  record                      ask a real kube-apiserver and kubectl for the answers that the tests expect
+  record [1.N...]             ask real servers and kubectl for the answers that the tests expect; by default, all
   bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
   install                     try the ways of installing crdc, with the checkout gone";
 
@@ -24,7 +26,7 @@ fn main() -> ExitCode {
     let outcome = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["codegen"] => codegen::run(codegen::Mode::Write),
         ["codegen", "--check"] => codegen::run(codegen::Mode::Check),
-        ["record"] => record(),
+        ["record", ref releases @ ..] => record::run(releases),
         ["bench", ref rest @ ..] => bench(rest),
         ["install"] => install::run(),
         _ => {
@@ -46,22 +48,6 @@ fn cargo() -> Command {
 fn run(command: &mut Command) -> Outcome {
     let status = command.status().map_err(|error| format!("error: cannot run {:?}: {error}", command.get_program()))?;
     if status.success() { Ok(()) } else { Err(format!("error: {command:?} failed ({status})").into()) }
-}
-
-fn record() -> Outcome {
-    for (package, target) in [
-        ("crdc-conformance", "--test=cases"),
-        ("crdc", "--test=compiler"),
-        ("crdc", "--test=check"),
-        ("crdc", "--test=apply"),
-        ("crdc-yaml", "--lib"),
-    ] {
-        let mut command = cargo();
-        command.args(["test", "--package", package, target]);
-        command.args(["--", "--ignored", "gives_the_recorded_answers"]);
-        run(command.env("CRDC_RECORD", "1").current_dir(root()))?;
-    }
-    Ok(())
 }
 
 /// The benchmark compiles the suites' CRDs in its build script, so they reach it through the environment.

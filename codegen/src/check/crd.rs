@@ -80,6 +80,7 @@ pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &
         versions: versions.served,
         unserved_storage: versions.unserved_storage,
         plain,
+        release: settings.release,
     })
 }
 

@@ -1,7 +1,7 @@
 //! A default must fit its own schema. The schema is planned and linked, so the validators themselves decide.
 
-use crdc_runtime::Cause;
 use crdc_runtime::support::judge_default;
+use crdc_runtime::{Cause, Release};
 
 use super::context::Position;
 use crate::diagnostics::Report;
@@ -9,12 +9,12 @@ use crate::link;
 use crate::model::Schema;
 use crate::plan::Planner;
 
-pub(super) fn check(schema: &Schema, position: Position, report: &mut Report) {
+pub(super) fn check(schema: &Schema, position: Position, release: Release, report: &mut Report) {
     let Some(default) = &schema.default else { return };
     let mut planner = Planner::without_defaults();
     let shape = planner.root_shape(schema, "default");
     let plan = planner.finish();
-    let faults = match judge_default(link::tables(&plan).shape(shape), &default.to_json()) {
+    let faults = match judge_default(link::tables(&plan).shape(shape), &default.to_json(), release) {
         Ok(faults) => faults,
         Err(error) => return report.error_or_gap(default.at, format!("the default cannot be read: {}", error.message)),
     };

@@ -7,6 +7,7 @@ use super::context::{Context, Position, Role};
 use super::{defaults, extensions, references, rules, structure};
 use crate::diagnostics::{Report, closest, suggestion};
 use crate::fields::Fields;
+use crate::formats;
 use crate::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE};
 use crate::model::{Additional, Bound, ListKind, Range, Schema};
 use crate::tree::{Entry, Tree, Value};
@@ -35,6 +36,8 @@ fn read(tree: &Tree, position: Position, context: &mut Context<'_>) -> Schema {
     }
     check_keys(&mut fields);
     let mut schema = read_own_keywords(&mut fields, position.role);
+    schema.known_format = formats::known(schema.ty, &schema.format, context.settings.release);
+    schema.width = formats::width(schema.ty, &schema.format, context.settings.release);
     // Children come first, as the checks below look into them.
     read_children(tree, &mut schema, position, context);
     if position.role == Role::Branch {
@@ -43,7 +46,7 @@ fn read(tree: &Tree, position: Position, context: &mut Context<'_>) -> Schema {
     }
     structure::check(tree, &schema, position.role, context.report);
     schema.rules = rules::read(tree, &schema, position, context);
-    defaults::check(&schema, position, context.report);
+    defaults::check(&schema, position, context.settings.release, context.report);
     extensions::read(tree, &mut schema, position.role, context);
     references::check_siblings(&mut schema, context.report);
     schema

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Command, value_parser};
-use crdc_runtime::Release;
+use crdc_runtime::{Release, cli};
 
 use crate::{Config, Dialect};
 
@@ -29,13 +29,9 @@ pub(super) fn dialect() -> Arg {
         .help("Whether to read the conventions of Config Connector, ACK, Crossplane and Flux")
 }
 
-fn kubernetes() -> Arg {
+pub(super) fn kubernetes() -> Arg {
     let range = format!("from {} to {} [default: {}]", Release::OLDEST, Release::NEWEST, Release::DEFAULT);
-    Arg::new("kubernetes")
-        .long("kubernetes")
-        .value_name("1.N")
-        .value_parser(str::parse::<Release>)
-        .help(format!("The release of Kubernetes that must install the CRDs, {range}"))
+    cli::release_flag().help(format!("The release of Kubernetes whose answers count, {range}"))
 }
 
 pub(super) fn profile() -> Arg {

@@ -38,6 +38,7 @@ fn with_crds(command: Command) -> Command {
     // Scripts pass it, though nothing is compiled.
     let profile = flags::profile().hide(true);
     let help = examples(&command);
+    let command = command.mut_arg("kubernetes", |_| flags::kubernetes());
     command.next_help_heading(None).after_help(help).args([crds, flags::dialect(), profile])
 }
 

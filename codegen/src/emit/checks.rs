@@ -7,7 +7,7 @@ use quote::quote;
 use super::item_names::ItemNames;
 use super::tokens::{float, optional, variant};
 use crate::model::{Float, Range};
-use crate::plan::validators::{Keyword, Limit, Member, NamedFormat};
+use crate::plan::validators::{Bound, Keyword, Limit, Member, NamedFormat};
 
 pub(super) fn call(keyword: &Keyword, names: &ItemNames) -> TokenStream {
     let method = |name: TokenStream, arguments: &[TokenStream]| quote!(check.#name(node #(, #arguments)*));
@@ -22,9 +22,17 @@ pub(super) fn call(keyword: &Keyword, names: &ItemNames) -> TokenStream {
             method(quote!(string), &[range(*length), optional(pattern.map(|pattern| names.pattern(pattern)))])
         }
         Keyword::Format(named) => method(quote!(format), &[format(named)]),
-        Keyword::Minimum(limit) => method(quote!(minimum), &[bound(*limit)]),
-        Keyword::Maximum(limit) => method(quote!(maximum), &[bound(*limit)]),
-        Keyword::MultipleOf(factor) => method(quote!(multiple_of), &[float(*factor)]),
+        Keyword::Within(width) => {
+            let width = variant(width);
+            quote!(check.within(node, Width::#width))
+        }
+        Keyword::Limit(Limit::Minimum(least)) => method(quote!(minimum), &[bound(*least)]),
+        Keyword::Limit(Limit::Maximum(most)) => method(quote!(maximum), &[bound(*most)]),
+        Keyword::Limit(Limit::MultipleOf(factor)) => method(quote!(multiple_of), &[float(*factor)]),
+        Keyword::UnfitLimit(unfit, width) => {
+            let width = variant(width);
+            method(quote!(unfit_limit), &[limit(*unfit), quote!(Width::#width)])
+        }
         Keyword::ItemCount(count) => method(quote!(item_count), &[range(*count)]),
         Keyword::PropertyCount(count) => method(quote!(property_count), &[range(*count)]),
         Keyword::StringEnum(members) => quote!(check.string_enum(node, &[#(#members),*])),
@@ -66,12 +74,21 @@ fn range(range: Range) -> TokenStream {
     }
 }
 
-fn bound(limit: Limit) -> TokenStream {
-    let (Limit::Inclusive(number) | Limit::Exclusive(number)) = limit;
+fn limit(limit: Limit) -> TokenStream {
+    let (name, argument) = match limit {
+        Limit::Minimum(least) => (quote!(Minimum), bound(least)),
+        Limit::Maximum(most) => (quote!(Maximum), bound(most)),
+        Limit::MultipleOf(factor) => (quote!(MultipleOf), float(factor)),
+    };
+    quote!(Limit::#name(#argument))
+}
+
+fn bound(bound: Bound) -> TokenStream {
+    let (Bound::Inclusive(number) | Bound::Exclusive(number)) = bound;
     let number = float(number);
-    match limit {
-        Limit::Inclusive(_) => quote!(Bound::Inclusive(#number)),
-        Limit::Exclusive(_) => quote!(Bound::Exclusive(#number)),
+    match bound {
+        Bound::Inclusive(_) => quote!(Bound::Inclusive(#number)),
+        Bound::Exclusive(_) => quote!(Bound::Exclusive(#number)),
     }
 }
 

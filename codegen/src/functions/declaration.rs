@@ -117,6 +117,8 @@ pub(crate) enum Formula {
     ConcatenateText,
     ConcatenateLists,
     Match,
+    /// One unit, or on later releases as `Match`.
+    GlobalMatch,
     Find,
     Replace,
     Split,

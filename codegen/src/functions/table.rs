@@ -110,7 +110,7 @@ functions! {
     ];
     EndsWith => TextTest(on_texts!(ends_with)), [metered(".endsWith string string -> bool").estimate(ReadArgument)];
     Matches => Regex(helper!(matches), RegexUse::Matches), [
-        flat("matches string string -> bool"),
+        flat("matches string string -> bool").estimate(GlobalMatch),
         metered(".matches string string -> bool").estimate(Match),
     ];
     Find => Regex(helper!(find), RegexUse::Find), [metered(".find string string -> string").estimate(Find)];

@@ -2,7 +2,7 @@
 
 use crdc_runtime::support::go::url::Url;
 use crdc_runtime::support::{Kind, Shape, steps};
-use crdc_runtime::{Request, Validator};
+use crdc_runtime::{Release, Request, Validator};
 
 use crate::diagnostics::{Place, Report};
 use crate::tree::Tree;
@@ -23,6 +23,7 @@ static ANY_CRD: Validator = Validator::new(&[&[&Kind {
     has_rules: false,
     marks: None,
     exempt_users: &[],
+    release: Release::DEFAULT,
 }]]);
 
 pub(super) fn check(crd: &Tree, report: &mut Report) {

@@ -4,6 +4,7 @@ use crdc_runtime::Release;
 use crdc_runtime::support::{Change, Type, steps};
 
 use crate::diagnostics::{Report, suggestion};
+use crate::formats;
 use crate::model::{Additional, Range, Schema, Version};
 use crate::tree::{Tree, Value};
 
@@ -96,7 +97,10 @@ pub(super) fn check_version(tree: &Tree, version: &Version, release: Release, re
         let since = Change::SelectableFields.since();
         report.warning(selectable.at, format!("a {release} server drops `selectableFields`, which need {since}"));
     }
-    root.walk(&mut |_, schema| check_schema(schema, report));
+    root.walk(&mut |_, schema| {
+        check_schema(schema, report);
+        check_format(schema, release, report);
+    });
 }
 
 /// Follows a JSONPath as far as its first bracket, escape or wildcard. No `types` means that any will do.
@@ -153,11 +157,28 @@ fn check_schema(schema: &Schema, report: &mut Report) {
     for member in schema.enumeration.iter().filter(|member| !can_be(member, schema.ty)) {
         report.warning(member.at, format!("this member of `enum` is not of type {}", schema.ty.name()));
     }
-    if schema.ty == Type::String && !schema.format.is_empty() && schema.known_format().is_none() {
-        report.warning(
-            schema.at,
-            format!("the server does not know the format `{}`, so it checks nothing", schema.format),
-        );
+}
+
+fn check_format(schema: &Schema, release: Release, report: &mut Report) {
+    let name = &schema.format;
+    if schema.ty == Type::String && !name.is_empty() && schema.known_format.is_none() {
+        let server = match formats::known(schema.ty, name, Release::NEWEST) {
+            Some(_) => format!("a {release} server"),
+            None => "the server".to_owned(),
+        };
+        report.warning(schema.at, format!("{server} does not know the format `{name}`, so it checks nothing"));
+    }
+    // Whichever release is named, the CRD will meet a later one.
+    let Some(width) = formats::width(schema.ty, name, Release::NEWEST) else { return };
+    let limits = [
+        ("minimum", schema.minimum.map(|bound| bound.limit)),
+        ("maximum", schema.maximum.map(|bound| bound.limit)),
+        ("multipleOf", schema.multiple_of),
+    ];
+    for (keyword, _) in limits.iter().filter(|(_, limit)| limit.is_some_and(|limit| !width.holds(limit))) {
+        let since = Change::NumberRanges.since();
+        let message = format!("`{keyword}` is not of type {}, so from {since} no value is valid", width.name());
+        report.warning(schema.at, message);
     }
 }
 

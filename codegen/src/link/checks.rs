@@ -1,12 +1,12 @@
 //! A schema's keywords, as closures over `Check`.
 
-use crdc_runtime::support::{self as rt, Bound, Format, LinkedCheck, Node, UNBOUNDED};
+use crdc_runtime::support::{self as rt, Format, LinkedCheck, Node, UNBOUNDED};
 
 use super::leak;
 use super::tables::Tables;
 use crate::model::{Float, Range};
 use crate::plan::Pattern;
-use crate::plan::validators::{Check, Keyword, Limit, Member, NamedFormat};
+use crate::plan::validators::{Bound, Check, Keyword, Limit, Member, NamedFormat};
 
 pub(super) fn check(Check(keywords): &Check, tables: &Tables) -> &'static LinkedCheck {
     match leak::slice(keywords.iter().map(|each| keyword(each, tables))) {
@@ -55,9 +55,16 @@ fn keyword(keyword: &Keyword, tables: &Tables) -> &'static LinkedCheck {
             let named = format(named);
             closure(move |check, node| check.format(node, named))
         }
-        Keyword::Minimum(limit) => closure(move |check, node| check.minimum(node, bound(limit))),
-        Keyword::Maximum(limit) => closure(move |check, node| check.maximum(node, bound(limit))),
-        Keyword::MultipleOf(Float(factor)) => closure(move |check, node| check.multiple_of(node, factor)),
+        Keyword::Within(width) => closure(move |check, node| check.within(node, width)),
+        Keyword::Limit(planned) => match limit(planned) {
+            rt::Limit::Minimum(bound) => closure(move |check, node| check.minimum(node, bound)),
+            rt::Limit::Maximum(bound) => closure(move |check, node| check.maximum(node, bound)),
+            rt::Limit::MultipleOf(factor) => closure(move |check, node| check.multiple_of(node, factor)),
+        },
+        Keyword::UnfitLimit(planned, width) => {
+            let limit = limit(planned);
+            closure(move |check, node| check.unfit_limit(node, limit, width))
+        }
         Keyword::ItemCount(count) => {
             let (min, max) = ends(count);
             closure(move |check, node| check.item_count(node, min, max))
@@ -95,10 +102,18 @@ fn ends(range: Range) -> (usize, usize) {
     (range.min.unwrap_or(0), range.max.unwrap_or(UNBOUNDED))
 }
 
-fn bound(limit: Limit) -> Bound {
+fn limit(limit: Limit) -> rt::Limit {
     match limit {
-        Limit::Inclusive(Float(number)) => Bound::Inclusive(number),
-        Limit::Exclusive(Float(number)) => Bound::Exclusive(number),
+        Limit::Minimum(planned) => rt::Limit::Minimum(bound(planned)),
+        Limit::Maximum(planned) => rt::Limit::Maximum(bound(planned)),
+        Limit::MultipleOf(Float(factor)) => rt::Limit::MultipleOf(factor),
+    }
+}
+
+fn bound(bound: Bound) -> rt::Bound {
+    match bound {
+        Bound::Inclusive(Float(number)) => rt::Bound::Inclusive(number),
+        Bound::Exclusive(Float(number)) => rt::Bound::Exclusive(number),
     }
 }
 

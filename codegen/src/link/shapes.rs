@@ -21,6 +21,7 @@ pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
         has_rules: kind.has_rules,
         marks: kind.marks.map(|marks| tables.marks[marks.position()]),
         exempt_users: leak::slice(kind.exempt_users.iter().map(|&pattern| tables.pattern(pattern))),
+        release: kind.release,
     })
 }
 

@@ -4,8 +4,8 @@ mod expression;
 
 use std::sync::LazyLock;
 
-use crdc_runtime::Reason;
-use crdc_runtime::support::{Forbid, Format, Type};
+use crdc_runtime::support::{Forbid, Format, Type, Width};
+use crdc_runtime::{Reason, Release};
 
 pub(crate) use expression::{
     Call, Comparison, Comprehension, Connective, Constant, Element, Float, Macro, Metering, Native, Program, Selection,
@@ -30,6 +30,8 @@ pub(crate) struct Crd {
     pub unserved_storage: Option<Version>,
     /// With overlays applied and extensions removed: what a cluster accepts.
     pub plain: Tree,
+    /// Whose answers its validators give.
+    pub release: Release,
 }
 
 pub(crate) struct Version {
@@ -90,6 +92,10 @@ pub(crate) struct Schema {
     pub stated_ty: Type,
     /// As written, known to the server or not.
     pub format: String,
+    /// What the release makes of `format`.
+    pub known_format: Option<Format>,
+    /// The range that the release holds a number to.
+    pub width: Option<Width>,
     pub nullable: bool,
     pub preserve: bool,
     /// The root, or an embedded resource.
@@ -192,10 +198,6 @@ impl Schema {
 
     pub fn requires(&self, name: &str) -> bool {
         self.required.iter().any(|required| required == name)
-    }
-
-    pub fn known_format(&self) -> Option<Format> {
-        Format::from_name(&self.format)
     }
 
     /// The schemas of properties, items and map values; not junctor branches.

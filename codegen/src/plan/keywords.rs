@@ -1,12 +1,12 @@
 //! The keywords that constrain a value, and the branches of junctors.
 
-use crdc_runtime::support::{Junctor, Type};
+use crdc_runtime::support::{Format, Junctor, Type};
 
 use super::pattern::Purpose;
 use super::planner::Planner;
 use super::table::Id;
-use super::validators::{Check, Keyword, Limit, Member, NamedFormat};
-use crate::model::{Additional, Bound, Float, Range, Schema};
+use super::validators::{Bound, Check, Keyword, Limit, Member, NamedFormat};
+use crate::model::{self, Additional, Float, Range, Schema};
 use crate::name;
 use crate::tree::{Tree, Value};
 
@@ -25,7 +25,7 @@ impl Planner {
     /// A branch has no shape, so its type, fields and items are keywords too.
     fn branch(&mut self, schema: &Schema, place: &str) -> Id<Check> {
         let mut keywords = Vec::new();
-        if schema.ty != Type::Any || schema.known_format().is_some() {
+        if schema.ty != Type::Any || schema.known_format.is_some() {
             keywords.push(Keyword::OfType(schema.ty, named_format(schema)));
         }
         keywords.extend(schema.required.iter().cloned().map(Keyword::Required));
@@ -50,18 +50,10 @@ impl Planner {
             let pattern = schema.pattern.as_ref().map(|source| self.add_pattern(source, Purpose::Test, place));
             keywords.push(Keyword::String { length: schema.length, pattern });
         }
-        if let Some(format) = named_format(schema) {
+        if let Some(format) = named_format(schema).filter(|named| named.format != Format::Numeric) {
             keywords.push(Keyword::Format(format));
         }
-        if let Some(bound) = schema.minimum {
-            keywords.push(Keyword::Minimum(limit(bound)));
-        }
-        if let Some(bound) = schema.maximum {
-            keywords.push(Keyword::Maximum(limit(bound)));
-        }
-        if let Some(factor) = schema.multiple_of {
-            keywords.push(Keyword::MultipleOf(Float(factor)));
-        }
+        keywords.extend(number_keywords(schema));
         if schema.item_count != Range::default() {
             keywords.push(Keyword::ItemCount(schema.item_count));
         }
@@ -88,11 +80,27 @@ impl Planner {
 }
 
 pub(super) fn named_format(schema: &Schema) -> Option<NamedFormat> {
-    Some(NamedFormat { format: schema.known_format()?, spelling: schema.format.clone() })
+    Some(NamedFormat { format: schema.known_format?, spelling: schema.format.clone() })
 }
 
-fn limit(bound: Bound) -> Limit {
-    if bound.exclusive { Limit::Exclusive(Float(bound.limit)) } else { Limit::Inclusive(Float(bound.limit)) }
+fn number_keywords(schema: &Schema) -> Vec<Keyword> {
+    let limits = [
+        schema.minimum.map(|written| (written.limit, Limit::Minimum(bound(written)))),
+        schema.maximum.map(|written| (written.limit, Limit::Maximum(bound(written)))),
+        schema.multiple_of.map(|factor| (factor, Limit::MultipleOf(Float(factor)))),
+    ];
+    let mut keywords = Vec::from_iter(schema.width.map(Keyword::Within));
+    for (number, limit) in limits.into_iter().flatten() {
+        keywords.push(match schema.width {
+            Some(width) if !width.holds(number) => Keyword::UnfitLimit(limit, width),
+            _ => Keyword::Limit(limit),
+        });
+    }
+    keywords
+}
+
+fn bound(written: model::Bound) -> Bound {
+    if written.exclusive { Bound::Exclusive(Float(written.limit)) } else { Bound::Inclusive(Float(written.limit)) }
 }
 
 fn enumeration(members: &[Tree]) -> Keyword {

@@ -39,6 +39,7 @@ impl Planner {
             has_rules: schema.any(&|schema| !schema.rules.is_empty()),
             marks,
             exempt_users: version.exempt_users.iter().map(whole_name).collect(),
+            release: crd.release,
         }
     }
 }

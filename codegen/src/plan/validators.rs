@@ -1,7 +1,7 @@
 //! The validators of one API group, as data. Each type here mirrors the runtime's table of the same name.
 
-use crdc_runtime::Reason;
-use crdc_runtime::support::{Forbid, Format, Junctor, OldSelf, Presence, Type};
+use crdc_runtime::support::{Forbid, Format, Junctor, OldSelf, Presence, Type, Width};
+use crdc_runtime::{Reason, Release};
 
 use super::lowered::{Bool, Text};
 use super::pattern::Pattern;
@@ -70,6 +70,7 @@ pub(crate) struct ServedKind {
     pub has_rules: bool,
     pub marks: Option<Id<Marks>>,
     pub exempt_users: Vec<Id<Pattern>>,
+    pub release: Release,
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
@@ -133,9 +134,10 @@ pub(crate) enum Keyword {
         pattern: Option<Id<Pattern>>,
     },
     Format(NamedFormat),
-    Minimum(Limit),
-    Maximum(Limit),
-    MultipleOf(Float),
+    Within(Width),
+    Limit(Limit),
+    /// One that is outside the range of its own type.
+    UnfitLimit(Limit, Width),
     ItemCount(Range),
     PropertyCount(Range),
     StringEnum(Vec<String>),
@@ -148,6 +150,13 @@ pub(crate) enum Keyword {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Limit {
+    Minimum(Bound),
+    Maximum(Bound),
+    MultipleOf(Float),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Bound {
     Inclusive(Float),
     Exclusive(Float),
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crdc_testkit::{Cluster, confirm_record, read_record};
+use crdc::Release;
+use crdc_testkit::{Cluster, confirm_record_of, read_record, read_record_of};
 use serde_json::json;
 
 use crate::{check, crd, messages};
@@ -79,6 +80,19 @@ fn what_the_server_installs_is_at_most_a_warning() {
 }
 
 #[test]
+fn the_oldest_and_the_newest_release_give_their_own_verdicts() {
+    for table in [REFUSED, INSTALLED] {
+        let rows = table.rows();
+        for release in [Release::OLDEST, Release::NEWEST] {
+            for (row, answer) in rows.iter().zip(read_record_of(release.minor(), &table.record(), rows.len())) {
+                let entry = check(&row.crd(), &format!("--kubernetes {release}"));
+                assert_eq!(entry["status"] == "statusValid", answer["refusal"].is_null(), "{release}: {answer}");
+            }
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs kube-apiserver and etcd"]
 fn a_real_server_gives_the_recorded_answers() {
     let cluster = Cluster::start();
@@ -92,6 +106,6 @@ fn a_real_server_gives_the_recorded_answers() {
             let refusal = if reply.code == 201 { None } else { field.or(reply.body["message"].as_str()) };
             json!({"edit": row.edit, "refusal": refusal})
         };
-        confirm_record(&table.record(), &table.rows().iter().map(answer).collect::<Vec<_>>());
+        confirm_record_of(cluster.minor(), &table.record(), &table.rows().iter().map(answer).collect::<Vec<_>>());
     }
 }

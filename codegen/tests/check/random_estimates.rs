@@ -161,7 +161,7 @@ fn expected(verdict: &Verdict) -> String {
 #[ignore = "needs kube-apiserver and etcd"]
 fn random_rules_get_the_servers_own_estimate() {
     let cluster = Cluster::start();
-    let release = format!("1.{}", cluster.request("GET", "/version", "").body["minor"].as_str().unwrap());
+    let release = format!("1.{}", cluster.minor());
     let mut random = Random(std::env::var("CRDC_SEED").map_or(1, |seed| seed.parse().unwrap()));
     let mut rules: Vec<_> = (0..RULES).map(|_| expression(&mut random, 'b', DEPTH, Bound::default())).collect();
     // So that no rule is free, which the server would say nothing about.

@@ -111,4 +111,5 @@ static TENANT_V1_KIND: Kind = Kind {
     has_rules: false,
     marks: Some(&TENANT_MARKS),
     exempt_users: &[],
+    release: Release::from_minor(34),
 };

@@ -311,6 +311,7 @@ static SUBSCRIPTION_V1_KIND: Kind = Kind {
     has_rules: true,
     marks: Some(&SUBSCRIPTION_MARKS),
     exempt_users: &[],
+    release: Release::from_minor(34),
 };
 
 static TOPIC_SPEC_TENANT_REF_SHAPE: Shape = Shape {
@@ -597,4 +598,5 @@ static TOPIC_V1_KIND: Kind = Kind {
     has_rules: true,
     marks: Some(&TOPIC_MARKS),
     exempt_users: &[&EXEMPT_USER_PATTERN],
+    release: Release::from_minor(34),
 };

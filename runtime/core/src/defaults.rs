@@ -3,6 +3,7 @@
 use crate::document::{Document, Id, SyntaxError};
 use crate::fault::Stage;
 use crate::findings::Findings;
+use crate::release::Release;
 use crate::schema::{Mode, Pairs, Walk};
 use crate::shape::Shape;
 use crate::verdict::Cause;
@@ -22,9 +23,10 @@ pub struct DefaultFaults {
 }
 
 /// Judges `json` as it is written: the server fills in no default below it, and drops no null.
-pub fn judge_default(shape: &'static Shape, json: &str) -> Result<DefaultFaults, SyntaxError> {
+pub fn judge_default(shape: &'static Shape, json: &str, release: Release) -> Result<DefaultFaults, SyntaxError> {
     let mut doc = Document::new();
     let mut findings = Findings::default();
+    findings.faults.release = release;
     let root = doc.parse_json_str(json)?;
     if shape.resource {
         metadata::embedded(&mut doc, &mut findings, root, shape, true);

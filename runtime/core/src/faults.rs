@@ -2,6 +2,7 @@
 
 use crate::document::Node;
 use crate::fault::{Fault, Stage};
+use crate::release::Release;
 use crate::verdict::{Cause, Reason};
 
 /// The most causes, or warnings, that are listed for one object.
@@ -21,6 +22,8 @@ pub(crate) struct Faults {
     tally: Tally,
     pub excuse: Option<Excuse>,
     pub is_unlimited: bool,
+    /// Whose words they are in.
+    pub release: Release,
 }
 
 #[derive(Default)]

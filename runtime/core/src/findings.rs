@@ -3,6 +3,7 @@
 use crate::document::{Id, Node};
 use crate::fault::{Fault, Hint, Stage};
 use crate::faults::Faults;
+use crate::release::Release;
 use crate::shape::Shape;
 use crate::verdict::Cause;
 
@@ -32,6 +33,11 @@ impl Findings {
         self.warnings.clear();
         self.ruled.clear();
         self.work_spent = 0;
+    }
+
+    #[inline]
+    pub fn release(&self) -> Release {
+        self.faults.release
     }
 
     /// The part that grows with the object.

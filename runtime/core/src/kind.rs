@@ -2,6 +2,7 @@
 
 use crate::extensions::Marks;
 use crate::keywords::Pattern;
+use crate::release::Release;
 use crate::scale::Scale;
 use crate::shape::Shape;
 
@@ -31,6 +32,8 @@ pub struct Kind {
     pub marks: Option<&'static Marks>,
     /// `x-crdc-exempt-users`.
     pub exempt_users: &'static [&'static Pattern],
+    /// Whose answers it gets.
+    pub release: Release,
 }
 
 impl Kind {

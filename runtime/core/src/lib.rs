@@ -52,6 +52,7 @@ mod types;
 mod unsafe_text;
 mod validator;
 mod verdict;
+mod wording;
 
 /// The version of k8s-openapi that generated types hold.
 #[cfg(feature = "types")]
@@ -128,10 +129,10 @@ pub mod support {
         ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Marks, NAMESPACE_PREFIX, Reference, demand,
     };
     pub use crate::go::formats::Format;
-    pub use crate::keywords::{Bound, Check, Junctor, Member, Pattern, Type, UNBOUNDED};
+    pub use crate::keywords::{Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width};
     pub use crate::kind::Kind;
     pub use crate::path::steps;
-    pub use crate::release::Change;
+    pub use crate::release::{Change, Release};
     pub use crate::scale::Scale;
     pub use crate::shape::Presence::{Defaulted, Optional, Required};
     pub use crate::shape::{

@@ -18,6 +18,12 @@ pub enum Change {
     NetworkLibrary,
     /// `selectableFields` are kept and checked.
     SelectableFields,
+    /// The field of a schema's fault in a status update begins with `status`.
+    StatusInFields,
+    /// "Too long" says "may not be more than".
+    MoreThanWording,
+    /// Searching a string from past its end finds nothing, and is no error.
+    SearchPastTheEnd,
     /// New rules may call the format library.
     FormatLibrary,
     /// New rules may write `self.namespace` for `self.__namespace__`.
@@ -30,26 +36,69 @@ pub enum Change {
     OptionalListFunctions,
     /// The cost estimate follows sizes through literals and variables.
     SizeTracking,
+    /// An update through the status subresource is forgiven what it leaves unchanged.
+    StatusRatcheting,
+    /// `containsCIDR` holds for a network that starts further on. It came in 1.32.4.
+    CidrContainment,
+    /// `%e` has no spaces around its `×`.
+    CompactExponent,
+    /// Messages show values as JSON, not as Go.
+    JsonValues,
+    /// Messages say "1 byte" and "1 item", and do not repeat the name of an empty field.
+    TidierWording,
     /// New rules may call the semver library.
     SemverLibrary,
     /// The cost estimate heeds the `maxLength` of an int-or-string.
     IntOrStringLengthEstimate,
     /// New rules may call `sort`, `slice` and the rest of the lists library.
     ListsLibrary,
+    /// The formats `k8s-short-name` and `k8s-long-name` are enforced.
+    NameFormats,
+    /// Messages about labels say "label key" and "bytes".
+    LabelWording,
+    /// A false rule's message shows the value, not its type.
+    RulesShowValues,
+    /// A number must be in the range of its type and format, and a string's format means nothing on another type.
+    NumberRanges,
     /// The cost estimate knows how long a name can be.
     NameLengthEstimate,
+    /// The fault of an owner reference is at its index, and an empty field is a missing one.
+    IndexedOwners,
+    /// A float counts as whole if it is just below a whole number too, or negative.
+    SymmetricWholeness,
+    /// `lists.range` and the searches of a string check their bounds first.
+    CheckedRanges,
+    /// The estimate prices `matches(text, pattern)` as it does the method.
+    GlobalMatchEstimate,
+    /// `==` and `+` on a stored list go by its items as CEL sees them, and each item of a set must find its twin.
+    DecodedListItems,
 }
 
 impl Change {
     /// The first release that has it.
     pub const fn since(self) -> Release {
         Release(match self {
-            Self::NetworkLibrary | Self::SelectableFields => 31,
-            Self::FormatLibrary | Self::UnescapedReservedWords | Self::LibraryEqualityEstimates => 32,
-            Self::TwoVariableMacros | Self::OptionalListFunctions | Self::SizeTracking => 33,
-            Self::SemverLibrary | Self::IntOrStringLengthEstimate => 34,
-            Self::ListsLibrary => 35,
-            Self::NameLengthEstimate => 37,
+            Self::NetworkLibrary | Self::SelectableFields | Self::StatusInFields => 31,
+            Self::MoreThanWording
+            | Self::SearchPastTheEnd
+            | Self::FormatLibrary
+            | Self::UnescapedReservedWords
+            | Self::LibraryEqualityEstimates => 32,
+            Self::TwoVariableMacros
+            | Self::OptionalListFunctions
+            | Self::SizeTracking
+            | Self::StatusRatcheting
+            | Self::CidrContainment
+            | Self::CompactExponent => 33,
+            Self::JsonValues | Self::TidierWording | Self::SemverLibrary | Self::IntOrStringLengthEstimate => 34,
+            Self::ListsLibrary | Self::NameFormats | Self::LabelWording | Self::RulesShowValues => 35,
+            Self::NumberRanges => 36,
+            Self::NameLengthEstimate
+            | Self::IndexedOwners
+            | Self::SymmetricWholeness
+            | Self::CheckedRanges
+            | Self::GlobalMatchEstimate
+            | Self::DecodedListItems => 37,
         })
     }
 }
@@ -62,9 +111,20 @@ impl Release {
     /// The newest that crdc knows.
     pub const NEWEST: Self = Self(37);
 
+    /// Each of them, from the oldest.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (Self::OLDEST.0..=Self::NEWEST.0).map(Self)
+    }
+
     /// The 33 of 1.33.
     pub const fn minor(self) -> u8 {
         self.0
+    }
+
+    /// For generated code, which names one that crdc has checked.
+    #[doc(hidden)]
+    pub const fn from_minor(minor: u8) -> Self {
+        Self(minor)
     }
 
     #[doc(hidden)]

@@ -4,8 +4,8 @@ use crate::document::{Node, Tag};
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::go::text;
-use crate::keywords::go_type;
 use crate::verdict::Cause;
+use crate::wording::go_type;
 
 /// Paths as the CRD has them, with a leading dot.
 pub struct Scale {

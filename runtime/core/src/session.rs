@@ -7,10 +7,11 @@ use crate::fault::{Fault, Hint, Stage};
 use crate::findings::Findings;
 use crate::kind::Kind;
 use crate::metadata::{self, Meta, Names};
+use crate::release::Change;
 use crate::review::Review;
 use crate::schema::{Mode, Pairs, Ratchet, Walk};
 use crate::verdict::{Cause, Invalid, Reason};
-use crate::{cel, extensions, path};
+use crate::{cel, extensions, path, wording};
 
 /// A thread's session is dropped, not kept, once a large object has grown it past this.
 const KEPT_BYTES: usize = 32 << 20;
@@ -36,6 +37,11 @@ impl Subject<'_> {
     pub fn create(object: Id) -> Self {
         Self { object, old: None, status_only: false, user: None }
     }
+}
+
+/// Whether an update is forgiven the faults in what it leaves unchanged.
+fn ratchets(kind: &Kind, subject: Subject<'_>) -> bool {
+    !subject.status_only || kind.release.has(Change::StatusRatcheting)
 }
 
 /// A document, and the memory for judging the objects in it.
@@ -88,6 +94,7 @@ impl Session {
     /// Fills `findings` afresh, and returns the root of what the server would store.
     fn judge(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
         self.findings.clear();
+        self.findings.faults.release = kind.release;
         let old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
         if let Some(old) = old {
             self.normalize(kind, old);
@@ -99,6 +106,9 @@ impl Session {
             return root;
         }
         self.pairs.reset(old.map(|old| (root, old, kind.shape)));
+        if !ratchets(kind, subject) {
+            self.pairs.forgive_nothing();
+        }
         self.judge_structure(kind, subject, root);
         if self.findings.faults.has(Stage::Decode) {
             self.findings.faults.retain(Some(Stage::Decode), |fault| fault.stage == Stage::Decode);
@@ -111,7 +121,7 @@ impl Session {
         if !self.findings.faults.stop_rules() {
             cel::run_rules(&mut self.doc, &mut self.pairs, &mut self.findings, kind.shape);
         } else if kind.has_rules {
-            let cause = Cause::invalid("", "null", RULES_NOT_CHECKED);
+            let cause = Cause::invalid("", wording::null(kind.release), RULES_NOT_CHECKED);
             self.findings.refuse_with_hint(Stage::Other, self.doc.node(root), cause, Hint::RulesNotChecked);
         }
         if let Some(marks) = kind.marks {
@@ -223,6 +233,9 @@ impl Session {
         // walk can tell as it finds them.
         let mut pairs = Pairs::default();
         pairs.reset(Some((root, old, kind.shape)));
+        if !ratchets(kind, subject) {
+            pairs.forgive_nothing();
+        }
         self.findings.faults.clear();
         self.findings.ruled.clear();
         self.findings.faults.excuse = Some(Box::new(move |stage, anchor| ratchet.forgives(&mut pairs, stage, anchor)));

@@ -9,6 +9,7 @@ use bumpalo::Bump;
 use crate::document::{Node, key_hash, same_bytes};
 use crate::keywords::{Check, SpeltFormat, Type};
 use crate::path;
+use crate::release::Release;
 use crate::verdict::Reason;
 
 /// What happens when an object lacks a field.
@@ -207,6 +208,7 @@ pub struct Cx<'a> {
     pub(crate) next_look: Cell<u64>,
     pub(crate) old: Option<Node<'a>>,
     pub(crate) shape: &'static Shape,
+    pub(crate) release: Release,
 }
 
 /// A CEL error, which `||`, `&&`, `all` and `exists` can absorb. One pointer, so results fit in registers.

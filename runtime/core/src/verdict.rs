@@ -66,7 +66,7 @@ pub struct Cause {
 }
 
 impl Cause {
-    /// `value` is the offending value as the server prints it, for the reasons that show one.
+    /// `value` is the offending value as the server prints it, for the reasons that show one. It may be empty.
     pub(crate) fn new(field: impl Into<String>, reason: Reason, value: impl fmt::Display, detail: &str) -> Self {
         let mut message = match reason {
             Reason::Invalid | Reason::TypeInvalid => format!("Invalid value: {value}"),
@@ -77,6 +77,9 @@ impl Cause {
             Reason::TooLong => "Too long".to_owned(),
             Reason::Forbidden => "Forbidden".to_owned(),
         };
+        if let Some(without_value) = message.strip_suffix(": ") {
+            message.truncate(without_value.len());
+        }
         if !detail.is_empty() {
             message.extend([": ", detail]);
         }

@@ -19,15 +19,21 @@ pub static EXAMPLES: LazyLock<BackEnds> =
 pub static RANDOM: LazyLock<BackEnds> =
     LazyLock::new(|| BackEnds::new(&random::VALIDATOR, &Config::new(concat!(env!("OUT_DIR"), "/random.json"))));
 
-pub mod crds {
-    include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));
+include!(concat!(env!("OUT_DIR"), "/crds.rs"));
+include!(concat!(env!("OUT_DIR"), "/random.rs"));
+
+/// `cases/releases`, compiled for the oldest release.
+pub mod oldest {
+    include!(concat!(env!("OUT_DIR"), "/oldest/mod.rs"));
 }
 
-pub mod random {
-    include!(concat!(env!("OUT_DIR"), "/random/mod.rs"));
-
-    pub const CRD: &str = include_str!(concat!(env!("OUT_DIR"), "/random.json"));
+/// The same, for the newest.
+pub mod newest {
+    include!(concat!(env!("OUT_DIR"), "/newest/mod.rs"));
 }
+
+/// The CRD that `random` is compiled from.
+pub const RANDOM_CRD: &str = include_str!(concat!(env!("OUT_DIR"), "/random.json"));
 
 /// A type of the user's own, in place of a generated one.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]

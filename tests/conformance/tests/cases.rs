@@ -7,15 +7,22 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use crdc_conformance::CASES;
+use crdc::Config;
 use crdc_conformance::crds::Resource;
-use crdc_runtime::Request;
-use crdc_testkit::{Cluster, confirm_record, eventually, read_lines, read_record};
+use crdc_conformance::{BackEnds, CASES, newest, oldest};
+use crdc_runtime::{Release, Request, Verdict};
+use crdc_testkit::{Cluster, confirm_record_of, eventually, read_lines, read_record_of};
 use serde_json::{Value, json};
 
-/// The topics whose CRDs the server runs once they are stored, but refuses as new ones, and a part of the refusal.
+/// The topics whose CRDs the default release refuses as new ones, and a part of the refusal.
 const STORED_ONLY: [(&str, &str); 2] =
     [("rule-newer-lists", "undeclared reference to 'sort'"), ("rule-charges", "estimated rule cost exceeds budget")];
+
+/// Recorded for a request that meets a rule which the release cannot compile. No cluster of it could have the CRD.
+const NOT_IN_RELEASE: &str = "not in this release";
+
+/// Where crdc answers otherwise on one release, as the manual says: the release, the topic and the lines.
+const DEPARTURES: [(&str, &str, &[usize]); 2] = [("1.30", "metadata", &[40, 41]), ("1.37", "rule-charges", &[1, 2])];
 
 struct Topic {
     folder: PathBuf,
@@ -47,11 +54,11 @@ impl Topic {
         format!("/apis/cases.example.com/v1/namespaces/case-{number}/{}s", self.kind.to_lowercase())
     }
 
-    fn our_answer(&self, number: usize) -> Value {
+    fn our_answer(&self, number: usize, review: impl Fn(Request<'_>) -> Verdict) -> Value {
         let [new, old] =
             ["new", "old"].map(|side| self.object(number, side).map(|object| object.to_string().into_bytes()));
         let new = new.unwrap();
-        let verdict = CASES.review(match &old {
+        let verdict = review(match &old {
             None => Request::create(&new),
             Some(old) if self.requests[number]["status"] == true => Request::update_status(&new, old),
             Some(old) => Request::update(&new, old),
@@ -78,10 +85,30 @@ impl Topic {
         let causes = reply.body["details"]["causes"].as_array().into_iter().flatten();
         match reply.code {
             200 | 201 => admitted(reply.body, &reply.warnings),
+            422 if reply.body["message"].to_string().contains("compile error") => json!(NOT_IN_RELEASE),
             422 => refused(causes.map(|cause| ["field", "reason", "message"].map(|key| cause[key].as_str().unwrap()))),
             400 => json!({"undecodable": reply.body["message"]}),
             _ => panic!("{reply:?}"),
         }
+    }
+
+    /// Where `review` does not answer as `release` did.
+    fn differences(&self, release: Release, review: impl Fn(Request<'_>) -> Verdict) -> String {
+        let mut differences = String::new();
+        let record = read_record_of(release.minor(), &self.record(), self.requests.len());
+        for (number, recorded) in record.iter().enumerate().filter(|(_, recorded)| *recorded != NOT_IN_RELEASE) {
+            let answer = self.our_answer(number, &review);
+            if agrees(&answer, recorded) == self.is_departure(release, number + 1) {
+                let place = format!("{}:{} on {release}", self.record().display(), number + 1);
+                differences += &format!("{place}\n  recorded: {recorded}\n  crdc:     {answer}\n");
+            }
+        }
+        differences
+    }
+
+    fn is_departure(&self, release: Release, line: usize) -> bool {
+        let mut here = DEPARTURES.iter().filter(|(_, topic, _)| self.folder.ends_with(topic));
+        here.any(|(name, _, lines)| name.parse() == Ok(release) && lines.contains(&line))
     }
 
     fn record(&self) -> PathBuf {
@@ -101,6 +128,20 @@ impl Topic {
                 assert_eq!(cluster.request("POST", &self.collection(number), &old.to_string()).code, 201);
             }
         }
+    }
+
+    /// A server runs stored rules that it would refuse as new ones, for their functions or their cost.
+    fn install(&self, cluster: &Cluster) {
+        let is_default = cluster.minor() == Release::DEFAULT.minor();
+        match STORED_ONLY.iter().find(|(name, _)| self.folder.ends_with(name)) {
+            None if is_default => return cluster.apply(&self.crd),
+            Some((_, why)) if is_default => {
+                let refusal = cluster.try_crd(&self.crd);
+                assert!(refusal.body.to_string().contains(why), "{refusal:?}");
+            }
+            _ => {}
+        }
+        cluster.store_versions_unchecked(&self.crd);
     }
 
     fn wait_for_schema(&self, cluster: &Cluster) {
@@ -151,22 +192,49 @@ fn as_go_writes_it(value: Value) -> Value {
 }
 
 fn refused<'a>(causes: impl Iterator<Item = [&'a str; 3]>) -> Value {
+    let causes =
+        causes.map(|[field, reason, message]| [field.to_owned(), reason.to_owned(), without_addresses(message)]);
     json!({"causes": causes.collect::<BTreeSet<_>>()})
+}
+
+/// Before 1.34 the server prints pointers.
+fn without_addresses(message: &str) -> String {
+    const POINTER: &str = "(*bool)(";
+    let mut parts = message.split(POINTER);
+    let mut masked = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (address, rest) = part.split_once(')').unwrap();
+        masked.extend([POINTER, if address == "nil" { "nil)" } else { "…)" }, rest]);
+    }
+    masked
 }
 
 #[test]
 fn both_back_ends_give_the_recorded_answers() {
+    let differences = |topic: &Topic| topic.differences(Release::DEFAULT, |request| CASES.review(request));
+    let differences: String = topics().iter().map(differences).collect();
+    assert!(differences.is_empty(), "{differences}");
+}
+
+#[test]
+fn each_release_gets_its_own_recorded_answers() {
+    let topics = topics();
     let mut differences = String::new();
-    for topic in topics() {
-        for (number, recorded) in read_record(&topic.record(), topic.requests.len()).iter().enumerate() {
-            let answer = topic.our_answer(number);
-            if !agrees(&answer, recorded) {
-                let place = format!("{}:{}", topic.record().display(), number + 1);
-                differences += &format!("{place}\n  recorded: {recorded}\n  crdc:     {answer}\n");
-            }
-        }
+    for release in Release::all() {
+        let validator = Config::new("cases").kubernetes(release).link().unwrap().validator;
+        differences.extend(topics.iter().map(|topic| topic.differences(release, |request| validator.review(request))));
     }
     assert!(differences.is_empty(), "{differences}");
+}
+
+#[test]
+fn compiled_code_answers_as_the_release_that_it_was_built_for() {
+    let topic = topics().into_iter().find(|topic| topic.folder.ends_with("releases")).unwrap();
+    for (release, compiled) in [(Release::OLDEST, &oldest::VALIDATOR), (Release::NEWEST, &newest::VALIDATOR)] {
+        let both = BackEnds::new(compiled, &Config::new(&topic.folder).kubernetes(release));
+        let differences = topic.differences(release, |request| both.review(request));
+        assert!(differences.is_empty(), "{differences}");
+    }
 }
 
 #[test]
@@ -193,21 +261,13 @@ fn a_real_server_gives_the_recorded_answers() {
         topic.store_old_objects(&cluster);
     }
 
-    let mut installable = Vec::new();
     for topic in &topics {
-        if let Some((_, why)) = STORED_ONLY.iter().find(|(name, _)| topic.folder.ends_with(name)) {
-            let refusal = cluster.try_crd(&topic.crd);
-            assert!(refusal.body.to_string().contains(why), "{refusal:?}");
-            cluster.store_versions_unchecked(&topic.crd);
-        } else {
-            installable.push(topic.crd.as_str());
-        }
+        topic.install(&cluster);
     }
-    cluster.apply(&installable.join("---\n"));
 
     for topic in &topics {
         topic.wait_for_schema(&cluster);
         let answers: Vec<_> = (0..topic.requests.len()).map(|number| topic.server_answer(&cluster, number)).collect();
-        confirm_record(&topic.record(), &answers);
+        confirm_record_of(cluster.minor(), &topic.record(), &answers);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdc_conformance::{RANDOM, random};
+use crdc_conformance::{RANDOM, RANDOM_CRD};
 use crdc_runtime::Request;
 use crdc_testkit::{Cluster, Random};
 use serde_json::{Value, json};
@@ -49,7 +49,7 @@ fn by_rule<'a>(messages: impl Iterator<Item = &'a str>) -> BTreeMap<usize, &'a s
 
 #[test]
 fn both_back_ends_give_the_same_messages_for_the_same_work() {
-    let crd: Value = serde_json::from_str(random::CRD).unwrap();
+    let crd: Value = serde_json::from_str(RANDOM_CRD).unwrap();
     let rules = crd.pointer(RULES).unwrap().as_array().unwrap();
     let mut choices = Random(2);
     let mut costs = BTreeSet::new();
@@ -66,7 +66,7 @@ fn both_back_ends_give_the_same_messages_for_the_same_work() {
 #[test]
 #[ignore = "needs kube-apiserver and etcd"]
 fn both_back_ends_give_the_values_and_errors_of_the_server() {
-    let (cluster, crd) = (Cluster::start(), serde_json::from_str::<Value>(random::CRD).unwrap());
+    let (cluster, crd) = (Cluster::start(), serde_json::from_str::<Value>(RANDOM_CRD).unwrap());
     let rules = crd.pointer(RULES).unwrap().as_array().unwrap();
     let installed = install(&cluster, crd.clone());
     assert!(installed * 10 > rules.len() * 7, "the server took only {installed} rules");

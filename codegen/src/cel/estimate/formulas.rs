@@ -42,7 +42,8 @@ impl Outcome {
 impl<'w, 's> Walk<'w, 's> {
     /// `operands` has the receiver first.
     pub fn apply(&mut self, formula: Formula, operands: &[Known<'w, 's>]) -> Outcome {
-        if formula == Formula::Unit {
+        let is_unpriced = formula == Formula::GlobalMatch && !self.bounds.release.has(Change::GlobalMatchEstimate);
+        if formula == Formula::Unit || is_unpriced {
             return Outcome::costing(1);
         }
         let sizes: Vec<_> = operands.iter().map(|operand| self.size(operand)).collect();
@@ -83,7 +84,7 @@ impl<'w, 's> Walk<'w, 's> {
                 let contents = Contents::union(operands[0].contents, operands[1].contents);
                 Outcome { contents, ..Outcome::sized(1, first.plus(sizes[1])) }
             }
-            Formula::Match => Outcome::costing(matching(first, sizes[1])),
+            Formula::Match | Formula::GlobalMatch => Outcome::costing(matching(first, sizes[1])),
             Formula::Find => Outcome::sized(matching(first, sizes[1]), Size::up_to(first.max)),
             Formula::Replace => {
                 Outcome::sized(scaled(first.max, 2.0 * PER_CHARACTER), replaced(first, sizes[1], sizes[2]))

@@ -5,8 +5,9 @@ use super::value::{List, Map};
 use super::{Error, Res, Val};
 use crate::document::{Children, Node, Tag};
 use crate::go::{duration, text, time};
-use crate::keywords::{Type, go_type};
+use crate::keywords::Type;
 use crate::shape::{Complaint, Shape};
+use crate::wording::go_type;
 
 impl<'a> Node<'a> {
     /// `self.name`, in a pruned object whose other fields have other hashes. A null property is absent.

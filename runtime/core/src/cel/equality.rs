@@ -10,6 +10,7 @@ use super::ordering::{key_order, order};
 use super::value::{List, Map};
 use super::{Cx, Error, NO_OVERLOAD, Res, Val, tenth};
 use crate::document::{Node, Numbers, Tag};
+use crate::release::Change;
 use crate::shape::{Complaint, ListType};
 
 pub fn equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {
@@ -65,16 +66,18 @@ fn lists_equal<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a, bool> {
         return Ok(true);
     }
     let identities = Identities::of(cx, a)?;
+    let is_matched = cx.arena.alloc_slice_fill_copy(a.len(), false);
     for item in b.iter() {
         let Ok(item) = item else { return Ok(false) };
         let Some(position) = identities.position(cx, item)? else { return Ok(false) };
+        is_matched[position] = true;
         if let (ListType::Map(_), Some(twin)) = (a.list_type(), a.get(position))
             && !values_equal(cx, twin?, item)?
         {
             return Ok(false);
         }
     }
-    Ok(true)
+    Ok(!cx.release.has(Change::DecodedListItems) || identities.distinct().all(|position| is_matched[position]))
 }
 
 fn maps_equal<'a>(cx: &Cx<'a>, a: Map<'a>, b: Map<'a>) -> Res<'a, bool> {
@@ -109,8 +112,9 @@ pub(super) fn concatenate<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a> 
     cx.reserve((a.len() + b.len()) * size_of::<Val<'_>>())?;
     let mut items = ArenaVec::with_capacity_in(a.len() + b.len(), cx.arena);
     for item in a.iter() {
-        items.push(item?);
+        items.push(item.unwrap_or_else(Val::Unreadable));
     }
+    let decodes_again = a.is_from_object() && !cx.release.has(Change::DecodedListItems);
     let list_type = a.list_type();
     let known = if let ListType::Atomic = list_type {
         None
@@ -122,11 +126,23 @@ pub(super) fn concatenate<'a>(cx: &Cx<'a>, a: List<'a>, b: List<'a>) -> Res<'a> 
         match (&known, list_type) {
             (Some((left, _)), _) if let Some(twin) = left.position(cx, item)? => items[twin] = item,
             (Some((_, right)), ListType::Set) if right.first_position(cx, item)? != Some(position) => {}
+            _ if decodes_again => items.push(decoded_again(item)),
             _ => items.push(item),
         }
     }
     let items = items.into_bump_slice();
-    Ok(Val::List(if a.is_from_object() { List::Extended(items, list_type) } else { List::Built(items) }))
+    let is_plain = known.is_none() && cx.release.has(Change::DecodedListItems);
+    Ok(Val::List(if a.is_from_object() && !is_plain { List::Extended(items, list_type) } else { List::Built(items) }))
+}
+
+/// An item that is added to a stored list is read by that list's schema, which wants a string for these.
+fn decoded_again(item: Val<'_>) -> Val<'_> {
+    Val::Unreadable(Error(match item {
+        Val::Duration(_) => &Complaint::Other("invalid data, expected string, got time.Duration"),
+        Val::Timestamp(_) => &Complaint::Other("invalid data, expected string, got time.Time"),
+        Val::Bytes(_) => &Complaint::Other("invalid data, expected string, got []uint8"),
+        _ => return item,
+    }))
 }
 
 /// The items of a set or map list, sorted by what identifies them: Go's value, so `1` is not `1.0`.
@@ -136,10 +152,10 @@ struct Identities<'a> {
 }
 
 impl<'a> Identities<'a> {
-    /// The server indexes a stored set by its undecoded values.
+    /// Older servers index a stored set by its undecoded values.
     fn of(cx: &Cx<'a>, list: List<'a>) -> Res<'a, Self> {
         match (list, list.list_type()) {
-            (List::Stored(node, _), list_type @ ListType::Set) => {
+            (List::Stored(node, _), list_type @ ListType::Set) if !cx.release.has(Change::DecodedListItems) => {
                 Self::new(cx, node.children().map(|item| Ok(undecoded(item))), list_type)
             }
             (_, list_type) => Self::of_items(cx, list, list_type),
@@ -171,6 +187,12 @@ impl<'a> Identities<'a> {
         Ok(self.twins(cx, item)?.last().map(|entry| entry.1))
     }
 
+    /// What [`Identities::position`] gives for each identity.
+    fn distinct(&self) -> impl Iterator<Item = usize> {
+        let alike = self.sorted.chunk_by(|a, b| identity_order(a.0, b.0).is_eq());
+        alike.filter_map(|twins| twins.last().map(|entry| entry.1))
+    }
+
     fn first_position(&self, cx: &Cx<'a>, item: Val<'a>) -> Res<'a, Option<usize>> {
         Ok(self.twins(cx, item)?.first().map(|entry| entry.1))
     }
@@ -186,6 +208,9 @@ fn identity<'a>(cx: &Cx<'a>, item: Val<'a>, list_type: &ListType) -> Res<'a, &'a
             // The server looks keys up by their escaped names, and so misses any that needs escaping.
             let key = |name: &&str| object.get(escape(name).as_deref().unwrap_or(name)).map_or(Val::Null, undecoded);
             Ok(cx.arena.alloc_slice_fill_iter(keys.iter().map(key)))
+        }
+        (ListType::Set, Val::List(_) | Val::Map(_), _) if cx.release.has(Change::DecodedListItems) => {
+            Err(Error(&Complaint::Other("listSet operations are only supported on lists of scalar values")))
         }
         (_, _, Tag::Object) => Err(Error(&Complaint::Other(
             "internal error: runtime error: hash of unhashable type map[string]interface {}",

@@ -35,6 +35,7 @@ pub use value::{NamedFormat, Val};
 pub use crate::shape::{Cx, Error, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
 
 use crate::document::{Document, Node};
+use crate::release::Release;
 use crate::shape::{ANY, Complaint, Shape};
 
 pub type Res<'a, T = Val<'a>> = Result<T, Error<'a>>;
@@ -71,12 +72,14 @@ impl<'a> Cx<'a> {
             next_look: Cell::new(budget::LOOK_INTERVAL),
             old: None,
             shape: &ANY,
+            release: Release::DEFAULT,
         }
     }
 
     #[inline]
-    pub(crate) fn new(this: Node<'a>, old: Option<Node<'a>>, shape: &'static Shape) -> Self {
-        Self { arena: this.scratch(), spent: Cell::new(0), next_look: Cell::new(budget::LOOK_INTERVAL), old, shape }
+    pub(crate) fn new(this: Node<'a>, old: Option<Node<'a>>, shape: &'static Shape, release: Release) -> Self {
+        let next_look = Cell::new(budget::LOOK_INTERVAL);
+        Self { arena: this.scratch(), spent: Cell::new(0), next_look, old, shape, release }
     }
 
     /// The shape of `self`.

@@ -7,10 +7,13 @@ use crate::document::{Document, Node};
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::go::text::quote;
+use crate::keywords::Type;
 use crate::path;
+use crate::release::Change;
 use crate::schema::Pairs;
 use crate::shape::{Complaint, OldSelf, Rule, Shape};
 use crate::verdict::{Cause, Reason};
+use crate::wording::shown;
 
 /// The server's limit on the cost of all rules of one object.
 const OBJECT_BUDGET: u64 = 10_000_000;
@@ -78,7 +81,7 @@ impl Run<'_> {
     fn rules_of(&mut self, this: Node<'_>, shape: &'static Shape) -> Result<(), NoMoreRules> {
         let transitions = self.pairs.is_update() && shape.rules.iter().any(|rule| rule.old_self != OldSelf::Unused);
         let old = if transitions { self.pairs.old(this).filter(|old| !old.is_null()) } else { None };
-        let cx = Cx::new(this, old, shape);
+        let cx = Cx::new(this, old, shape, self.findings.release());
         for rule in shape.rules.iter().filter(|rule| rule.old_self != OldSelf::Required || old.is_some()) {
             let outcome = rule.holds(&cx, this);
             let spent = cx.spent.replace(0);
@@ -158,8 +161,19 @@ impl Run<'_> {
                     .unwrap_or_else(|nearest| nearest);
             }
             let detail = if reason == Reason::Duplicate { String::new() } else { detail.unwrap_or_else(written) };
-            self.findings.refuse(Stage::Other, place, Cause::new(field, reason, quote(cx.shape.ty.name()), &detail));
+            // A budget's end is reported as an error is, with the type.
+            let value = if then.is_ok() { refused_value(cx, this) } else { quote(cx.shape.ty.name()) };
+            self.findings.refuse(Stage::Other, place, Cause::new(field, reason, value, &detail));
         }
         then
+    }
+}
+
+/// What the message of a false rule shows.
+fn refused_value(cx: &Cx<'_>, this: Node<'_>) -> String {
+    match cx.shape.ty {
+        ty if !cx.release.has(Change::RulesShowValues) => quote(ty.name()),
+        Type::Object | Type::Array => String::new(),
+        _ => shown(this, cx.release),
     }
 }

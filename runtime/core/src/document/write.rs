@@ -1,9 +1,9 @@
-//! A document back into JSON.
+//! A document back into JSON, or into the Go that older servers put in their messages.
 
 use std::fmt::Write;
 
 use super::{Node, Tag};
-use crate::go::text::float_json;
+use crate::go::text::{self, float_json};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Spelling {
@@ -11,32 +11,60 @@ enum Spelling {
     Faithful,
     /// As Go's `json.Marshal`: sorted members, `1.0` as `1`, HTML escaped.
     Go,
+    /// Not JSON, but Go's `%#v`.
+    GoSyntax,
 }
 
 impl Node<'_> {
     /// Compact JSON, with the members in their order.
     pub fn to_json(self) -> String {
-        write(self, Spelling::Faithful)
+        write(Pending::Value(self), Spelling::Faithful)
     }
 
     /// The JSON that kube-apiserver puts in its messages.
     pub fn to_go_json(self) -> String {
-        write(self, Spelling::Go)
+        write(Pending::Value(self), Spelling::Go)
+    }
+
+    pub(crate) fn to_go_syntax(self) -> String {
+        write(Pending::Value(self), Spelling::GoSyntax)
+    }
+
+    /// With its key in front.
+    pub(crate) fn member_to_go_json(self) -> String {
+        write(Pending::Member(self), Spelling::Go)
+    }
+
+    pub(crate) fn member_to_go_syntax(self) -> String {
+        write(Pending::Member(self), Spelling::GoSyntax)
     }
 }
 
-fn write(root: Node<'_>, spelling: Spelling) -> String {
-    enum Pending<'a> {
-        Value(Node<'a>),
-        Member(Node<'a>),
-        Punctuation(char),
+enum Pending<'a> {
+    Value(Node<'a>),
+    Member(Node<'a>),
+    Punctuation(&'static str),
+}
+
+impl Spelling {
+    /// What opens a list or an object, parts its children, and closes it.
+    fn punctuation(self, tag: Tag) -> [&'static str; 3] {
+        match (self, tag) {
+            (Self::GoSyntax, Tag::Object) => ["map[string]interface {}{", ", ", "}"],
+            (Self::GoSyntax, _) => ["[]interface {}{", ", ", "}"],
+            (_, Tag::Object) => ["{", ",", "}"],
+            _ => ["[", ",", "]"],
+        }
     }
+}
+
+fn write(root: Pending<'_>, spelling: Spelling) -> String {
     let mut out = String::new();
-    let mut pending = vec![Pending::Value(root)];
+    let mut pending = vec![root];
     while let Some(next) = pending.pop() {
         let node = match next {
             Pending::Punctuation(mark) => {
-                out.push(mark);
+                out.push_str(mark);
                 continue;
             }
             Pending::Member(node) => {
@@ -52,15 +80,16 @@ fn write(root: Node<'_>, spelling: Spelling) -> String {
         }
         let is_object = node.tag() == Tag::Object;
         let mut children: Vec<_> = node.children().collect();
-        if is_object && spelling == Spelling::Go {
+        if is_object && spelling != Spelling::Faithful {
             children.sort_by_key(|member| member.key());
         }
-        out.push(if is_object { '{' } else { '[' });
-        pending.push(Pending::Punctuation(if is_object { '}' } else { ']' }));
+        let [opening, separator, closing] = spelling.punctuation(node.tag());
+        out.push_str(opening);
+        pending.push(Pending::Punctuation(closing));
         for (position, child) in children.into_iter().enumerate().rev() {
             pending.push(if is_object { Pending::Member(child) } else { Pending::Value(child) });
             if position > 0 {
-                pending.push(Pending::Punctuation(','));
+                pending.push(Pending::Punctuation(separator));
             }
         }
     }
@@ -73,11 +102,15 @@ fn scalar(out: &mut String, node: Node<'_>, spelling: Spelling) {
     } else if let Some(int) = node.as_i64() {
         write!(out, "{int}")
     } else if let Some(float) = node.as_f64() {
-        if spelling == Spelling::Go { out.write_str(&float_json(float)) } else { write!(out, "{float:?}") }
+        match spelling {
+            Spelling::Faithful => write!(out, "{float:?}"),
+            Spelling::Go => out.write_str(&float_json(float)),
+            Spelling::GoSyntax => out.write_str(&text::float(float)),
+        }
     } else if let Some(truth) = node.as_bool() {
         write!(out, "{truth}")
     } else {
-        out.write_str("null")
+        out.write_str(if spelling == Spelling::GoSyntax { "interface {}(nil)" } else { "null" })
     };
 }
 
@@ -87,6 +120,9 @@ pub fn write_string(out: &mut String, text: &str) {
 }
 
 fn escape(out: &mut String, text: &str, spelling: Spelling) {
+    if spelling == Spelling::GoSyntax {
+        return out.push_str(&text::quote(text));
+    }
     out.push('"');
     for character in text.chars() {
         match character {

@@ -4,6 +4,7 @@ use super::{Change, Enforcer, Path, fits, is_set};
 use crate::document::{Node, Tag};
 use crate::go::text::quote;
 use crate::path;
+use crate::release::Release;
 use crate::shape::{Cx, LinkedTest, Shape, Test};
 use crate::verdict::Reason;
 
@@ -77,8 +78,9 @@ impl Candidate {
 
     /// Whether `when`, if there is one, holds for the referring resource. Without its shape no condition does.
     pub(crate) fn applies_to(&self, root: Node<'_>, shape: Option<&'static Shape>) -> bool {
-        let holds =
-            |test: &LinkedTest| shape.is_some_and(|shape| matches!(test(&Cx::new(root, None, shape), root), Ok(true)));
+        // No server runs a condition, so it means the same whichever release is named.
+        let cx = shape.map(|shape| Cx::new(root, None, shape, Release::DEFAULT));
+        let holds = |test: &LinkedTest| cx.as_ref().is_some_and(|cx| matches!(test(cx, root), Ok(true)));
         match (self.when, self.linked_when) {
             (Some(compiled), _) => holds(&compiled),
             (None, Some(linked)) => holds(linked),

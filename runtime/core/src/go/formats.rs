@@ -3,7 +3,7 @@
 use super::net::{self, Zeros};
 use super::text::{all_digits, is_pattern_space};
 use super::unicode::{Category, category};
-use super::{duration, mail, time, url};
+use super::{duration, mail, names, time, url};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -31,9 +31,13 @@ pub enum Format {
     Date,
     Duration,
     DateTime,
+    ShortName,
+    LongName,
+    /// `int32` and the like, which only rename the type in a message.
+    Numeric,
 }
 
-const NAMES: [(&str, Format); 24] = [
+const NAMES: [(&str, Format); 26] = [
     ("bsonobjectid", Format::BsonObjectId),
     ("uri", Format::Uri),
     ("email", Format::Email),
@@ -58,6 +62,8 @@ const NAMES: [(&str, Format); 24] = [
     ("date", Format::Date),
     ("duration", Format::Duration),
     ("datetime", Format::DateTime),
+    ("k8sshortname", Format::ShortName),
+    ("k8slongname", Format::LongName),
 ];
 
 impl Format {
@@ -93,10 +99,12 @@ impl Format {
             }
             Format::RgbColor => is_rgb_color(text),
             Format::Byte => is_base64(text),
-            Format::Password => true,
+            Format::Password | Format::Numeric => true,
             Format::Date => time::is_date(text),
             Format::Duration => duration::parse_lenient(text).is_ok(),
             Format::DateTime => is_date_time(text),
+            Format::ShortName => names::is_short_name(text),
+            Format::LongName => names::is_long_name(text),
         }
     }
 }

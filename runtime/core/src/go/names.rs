@@ -49,6 +49,14 @@ fn is_label(text: &str) -> bool {
     is_word(text, LOWER_OR_DIGIT, DASH)
 }
 
+pub(super) fn is_short_name(text: &str) -> bool {
+    text.len() <= LABEL_LIMIT && is_label(text)
+}
+
+pub(super) fn is_long_name(text: &str) -> bool {
+    text.len() <= SUBDOMAIN_LIMIT && is_subdomain(text, LOWER_OR_DIGIT)
+}
+
 #[inline]
 fn is_name_part(text: &str) -> bool {
     is_word(text, LOWER_OR_DIGIT | UPPER, DASH | DOT | UNDERSCORE)

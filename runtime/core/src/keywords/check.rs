@@ -2,14 +2,15 @@
 
 use super::arithmetic::{is_json_integer, truncate};
 use super::pattern::Pattern;
-use super::shown::shown;
 use super::types::{SpeltFormat, Type};
 use crate::document::{Document, Id, Node, Numbers, Tag, same_bytes};
 use crate::fault::{Fault, Hint, Stage};
 use crate::faults::Faults;
 use crate::go::text::quote;
 use crate::path;
+use crate::release::{Change, Release};
 use crate::verdict::{Cause, Reason};
+use crate::wording::{counted, shown};
 
 /// In place of a maximum that the schema does not set.
 pub const UNBOUNDED: usize = usize::MAX;
@@ -36,12 +37,13 @@ pub struct Check<'a> {
     pub(super) failed: bool,
     /// The server's score for a branch, by which a failed junctor picks the one to explain.
     pub(super) score: u32,
+    pub(super) release: Release,
 }
 
 impl<'a> Check<'a> {
     #[inline]
     pub(crate) fn new(faults: &'a mut Faults, base: Option<Id>) -> Self {
-        Self { faults: Some(faults), base, anchor: None, failed: false, score: 0 }
+        Self { release: faults.release, faults: Some(faults), base, anchor: None, failed: false, score: 0 }
     }
 
     /// Fails; `describe` gets the field and the path that messages use, and runs only if they are wanted.
@@ -64,17 +66,26 @@ impl<'a> Check<'a> {
         if let Some(faults) = &mut self.faults
             && faults.wants(Stage::Schema, node.document().node(anchor), reason)
         {
-            let cause = describe(path::dotted(node, None), &path::dotted(node, self.base));
+            let field_base = if self.release.has(Change::StatusInFields) { None } else { self.base };
+            let cause = describe(path::dotted(node, field_base), &path::dotted(node, self.base));
             debug_assert_eq!(cause.reason, reason);
             faults.list(Fault { anchor, hint, ..Fault::new(Stage::Schema, node, cause) });
         }
     }
 
+    /// Fails with a cause whose field is the whole object, or the whole status: only its message has the path.
+    #[inline]
+    pub(super) fn fail_at_top(&mut self, node: Node<'_>, detail: impl Fn(&str) -> String) {
+        let field = if self.base.is_some() && self.release.has(Change::StatusInFields) { "status" } else { "" };
+        self.fail(node, Reason::Invalid, |_, path| Cause::invalid(field, "\"\"", &detail(path)));
+    }
+
     /// Fails with the server's usual sentence about the value.
     #[cold]
-    pub(super) fn should(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
+    fn should(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
+        let release = self.release;
         self.fail(node, Reason::Invalid, |field, path| {
-            Cause::invalid(field, shown(node), &format!("{path} in body should {expectation}"))
+            Cause::invalid(field, shown(node, release), &format!("{path} in body should {expectation}"))
         });
     }
 
@@ -89,8 +100,9 @@ impl<'a> Check<'a> {
     /// `type`, which a known `format` bends: lists then pass for strings, and the message names the format.
     pub fn of_type(&mut self, node: Node<'_>, ty: Type, format: Option<SpeltFormat<'_>>) {
         let tag = node.tag();
+        let release = self.release;
         let numeric = matches!(ty, Type::Integer | Type::Number | Type::IntOrString);
-        let whole = || numeric && node.as_f64().is_some_and(is_json_integer);
+        let whole = || numeric && node.as_f64().is_some_and(|float| is_json_integer(float, release));
         let fits = match (format, tag) {
             (_, Tag::Null) => ty == Type::Any,
             (Some(_), Tag::String | Tag::List) if !numeric => true,
@@ -132,15 +144,25 @@ impl<'a> Check<'a> {
         let Some(text) = node.as_str() else { return };
         // A character takes one to four bytes, so most strings need no counting.
         if text.len() > max && text.chars().count() > max {
-            let unit = if max == 1 { "byte" } else { "bytes" };
-            self.fail(node, Reason::TooLong, |field, _| {
-                Cause::new(field, Reason::TooLong, "", &format!("may not be more than {max} {unit}"))
-            });
+            self.too_long(node, max);
         } else if text.len().div_ceil(4) < min && text.chars().count() < min {
             self.should(node, format_args!("be at least {min} chars long"));
         } else if let Some(pattern) = pattern.filter(|pattern| !pattern.is_match(text)) {
             self.should(node, format_args!("match '{}'", pattern.source()));
         }
+    }
+
+    #[cold]
+    fn too_long(&mut self, node: Node<'_>, max: usize) {
+        let release = self.release;
+        self.fail(node, Reason::TooLong, |field, _| {
+            let detail = if release.has(Change::MoreThanWording) {
+                format!("may not be more than {}", counted(max, "byte", release))
+            } else {
+                format!("may not be longer than {max}")
+            };
+            Cause::new(field, Reason::TooLong, "", &detail)
+        });
     }
 
     #[inline]
@@ -165,9 +187,14 @@ impl<'a> Check<'a> {
             self.fail(node, Reason::Invalid, |field, path| Cause::invalid(field, count, &detail(path)));
         }
         if count > max {
-            let unit = if max == 1 { "item" } else { "items" };
+            let release = self.release;
             self.fail(node, Reason::TooMany, |field, _| {
-                Cause::new(field, Reason::TooMany, count, &format!("must have at most {max} {unit}"))
+                Cause::new(
+                    field,
+                    Reason::TooMany,
+                    count,
+                    &format!("must have at most {}", counted(max, "item", release)),
+                )
             });
         }
     }
@@ -214,12 +241,13 @@ impl<'a> Check<'a> {
 
     fn among<'m>(&mut self, node: Node<'_>, members: impl Iterator<Item = Member<'m>> + Clone, hint: Hint) {
         if !members.clone().any(|member| member.matches(node)) {
+            let release = self.release;
             self.fail_with_hint(node, Reason::NotSupported, hint, |field, _| {
                 let listed: Vec<_> = members.clone().map(|member| quote(&member.text())).collect();
                 Cause::new(
                     field,
                     Reason::NotSupported,
-                    shown(node),
+                    shown(node, release),
                     &format!("supported values: {}", listed.join(", ")),
                 )
             });

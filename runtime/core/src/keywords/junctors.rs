@@ -3,7 +3,7 @@
 use super::check::Check;
 use crate::document::{Node, Tag};
 use crate::go::text::quote;
-use crate::verdict::{Cause, Reason};
+use crate::release::Release;
 
 /// Compiled code passes plain functions, so that nothing here is instantiated in the user's crate.
 type Compiled = fn(&mut Check<'_>, Node<'_>);
@@ -80,7 +80,10 @@ impl Check<'_> {
         }
         match junctor {
             Junctor::AllOf => {
-                let passed = branches.iter().filter(|&&branch| self.adopt(node, branch, trial(node, branch))).count();
+                let passed = branches
+                    .iter()
+                    .filter(|&&branch| self.adopt(node, branch, trial(node, branch, self.release)))
+                    .count();
                 if passed < branches.len() {
                     let none = if passed == 0 { ". None validated" } else { "" };
                     self.junctor_failed(node, format_args!("validate all the schemas (allOf){none}"));
@@ -97,7 +100,7 @@ impl Check<'_> {
                 many => self.junctor_failed(node, format_args!("{ONE}. Found {many} valid alternatives")),
             },
             Junctor::Not => {
-                if branches.iter().any(|&branch| trial(node, branch).passed) {
+                if branches.iter().any(|&branch| trial(node, branch, self.release).passed) {
                     self.junctor_failed(node, format_args!("not validate the schema (not)"));
                 }
             }
@@ -110,7 +113,7 @@ impl Check<'_> {
         let mut passed = 0;
         let mut best: Option<(B, Trial)> = None;
         for &branch in branches {
-            let outcome = trial(node, branch);
+            let outcome = trial(node, branch, self.release);
             if outcome.passed || passed == 0 && best.is_none_or(|(_, best)| outcome.score > best.score) {
                 best = Some((branch, outcome));
             }
@@ -153,16 +156,13 @@ impl Check<'_> {
 
     #[inline]
     fn junctor_failed(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
-        let field = if self.base.is_some() { "status" } else { "" };
-        self.fail(node, Reason::Invalid, |_, path| {
-            Cause::invalid(field, "\"\"", &format!("{} must {expectation}", quote(path)))
-        });
+        self.fail_at_top(node, |path| format!("{} must {expectation}", quote(path)));
     }
 }
 
 #[inline]
-fn trial(node: Node<'_>, branch: impl Branch) -> Trial {
-    let mut check = Check { faults: None, base: None, anchor: None, failed: false, score: 0 };
+fn trial(node: Node<'_>, branch: impl Branch, release: Release) -> Trial {
+    let mut check = Check { faults: None, base: None, anchor: None, failed: false, score: 0, release };
     check.apply(node, branch);
     Trial { passed: !check.failed, score: check.score }
 }

@@ -5,12 +5,10 @@ mod check;
 mod junctors;
 mod numbers;
 mod pattern;
-mod shown;
 mod types;
 
 pub use check::{Check, Member, UNBOUNDED};
 pub use junctors::Junctor;
-pub use numbers::Bound;
+pub use numbers::{Bound, Limit, Width};
 pub use pattern::Pattern;
-pub(crate) use shown::{go_type, shown};
 pub use types::{SpeltFormat, Type};

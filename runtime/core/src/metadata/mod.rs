@@ -1,6 +1,7 @@
 //! `metadata`, at the root and in embedded resources.
 
 mod decode;
+mod owners;
 mod rules;
 
 pub(crate) use decode::decode;
@@ -10,10 +11,11 @@ use crate::document::{Document, Id};
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::go::names;
-use crate::keywords::shown;
 use crate::path;
+use crate::release::Change;
 use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
+use crate::wording::shown;
 
 /// Where kubectl puts an object that names no namespace.
 pub const DEFAULT_NAMESPACE: &str = "default";
@@ -23,15 +25,17 @@ pub const DEFAULT_NAMESPACE: &str = "default";
 pub(crate) fn embedded(doc: &mut Document, findings: &mut Findings, id: Id, root: &'static Shape, judging: bool) {
     let decoded = doc.node(id).get("metadata").map(|meta| meta.id()).map(|meta| decode(doc, findings, meta));
     let object = doc.node(id);
+    let release = findings.release();
     let field = |name: &str| path::join(&root.path_to(object), name);
     if let Some((meta, Err(problem))) = object.get("metadata").zip(decoded) {
-        let cause = Cause::invalid(field("metadata"), shown(meta), &problem.message);
+        let cause = Cause::invalid(field("metadata"), shown(meta, release), &problem.message);
         return findings.refuse_with_hint(Stage::Decode, doc.node(problem.node), cause, problem.hint);
     }
     for name in ["apiVersion", "kind"] {
         let Some(node) = object.get(name) else {
             if judging {
-                findings.refuse(Stage::Embedded, object, Cause::new(field(name), Reason::Required, "", ""));
+                let detail = if release.has(Change::TidierWording) { "" } else { "must not be empty" };
+                findings.refuse(Stage::Embedded, object, Cause::new(field(name), Reason::Required, "", detail));
             }
             continue;
         };
@@ -41,7 +45,7 @@ pub(crate) fn embedded(doc: &mut Document, findings: &mut Findings, id: Id, root
             Some(_) => continue,
         };
         if let Some(problem) = problem {
-            findings.refuse(stage, node, Cause::invalid(field(name), shown(node), &problem));
+            findings.refuse(stage, node, Cause::invalid(field(name), shown(node, release), &problem));
         }
     }
     if judging && let Some(node) = object.get("metadata") {

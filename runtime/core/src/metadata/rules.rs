@@ -7,10 +7,10 @@ use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::go::names;
 use crate::go::text::quote;
-use crate::keywords::shown;
-use crate::path;
+use crate::release::Change;
 use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
+use crate::wording::{label_problems, shown};
 
 const ANNOTATION_BYTES: usize = 256 << 10;
 
@@ -46,7 +46,7 @@ impl<'a> Meta<'a> {
                 (b"ownerReferences", _) => self.owners(member),
                 // The server sets the root's generation itself.
                 (b"generation", _) if self.stage == Stage::Embedded && member.as_i64() < Some(0) => {
-                    self.invalid(member, "", &shown(member), "must be greater than or equal to 0");
+                    self.invalid(member, &member.to_json(), "must be greater than or equal to 0");
                 }
                 _ => {}
             }
@@ -58,7 +58,7 @@ impl<'a> Meta<'a> {
             if let (Some(new), Some(old)) = (self.node.get(name), old.get_str(name))
                 && new.as_str() != Some(old)
             {
-                self.invalid(new, "", &shown(new), "field is immutable");
+                self.invalid(new, &shown(new, self.findings.release()), "field is immutable");
             }
         }
         if let (Some(finalizers), Some(_)) = (self.node.get("finalizers"), old.get("deletionTimestamp")) {
@@ -81,8 +81,8 @@ impl<'a> Meta<'a> {
     fn labels(&mut self, labels: Node<'a>) {
         for label in labels.children() {
             let value = label.as_str().unwrap_or_default();
-            self.report(labels, label, label.key(), names::qualified_name(label.key()));
-            self.report(labels, label, value, names::label_value(value));
+            self.report_label(labels, label, label.key(), names::qualified_name(label.key()));
+            self.report_label(labels, label, value, names::label_value(value));
         }
     }
 
@@ -90,10 +90,12 @@ impl<'a> Meta<'a> {
         let mut size = 0;
         for annotation in annotations.children() {
             size += annotation.key().len() + annotation.as_str().map_or(0, str::len);
-            self.report(annotations, annotation, annotation.key(), names::annotation_key(annotation.key()));
+            self.report_label(annotations, annotation, annotation.key(), names::annotation_key(annotation.key()));
         }
         if size > ANNOTATION_BYTES {
-            let detail = format!("may not be more than {ANNOTATION_BYTES} bytes");
+            let is_reworded = self.findings.release().has(Change::MoreThanWording);
+            let demand = if is_reworded { "may not be more than" } else { "must have at most" };
+            let detail = format!("{demand} {ANNOTATION_BYTES} bytes");
             let cause = Cause::new(self.root.path_to(annotations), Reason::TooLong, "", &detail);
             self.findings.refuse(self.stage, annotations, cause);
         }
@@ -102,47 +104,17 @@ impl<'a> Meta<'a> {
     fn finalizers(&mut self, finalizers: Node<'a>) {
         for finalizer in finalizers.children() {
             let name = finalizer.as_str().unwrap_or_default();
-            self.report(finalizers, finalizer, name, names::qualified_name(name));
+            self.report_label(finalizers, finalizer, name, names::qualified_name(name));
         }
         let has = |name| finalizers.children().any(|finalizer| finalizer.as_str() == Some(name));
         if has("orphan") && has("foregroundDeletion") {
-            self.invalid(
-                finalizers,
-                "",
-                &shown(finalizers),
-                "finalizer orphan and foregroundDeletion cannot be both set",
-            );
-        }
-    }
-
-    fn owners(&mut self, owners: Node<'a>) {
-        let text = |owner: Node<'a>, name: &str| owner.get_str(name).unwrap_or_default();
-        for owner in owners.children() {
-            let api_version = text(owner, "apiVersion");
-            let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-            if version.is_empty() || version.contains('/') {
-                self.invalid(owners, "apiVersion", &quote(api_version), "version must not be empty");
-            }
-            for name in ["kind", "name", "uid"].into_iter().filter(|name| text(owner, name).is_empty()) {
-                self.invalid(owners, name, "\"\"", "must not be empty");
-            }
-            if (group, version, text(owner, "kind")) == ("", "v1", "Event") {
-                self.invalid(owners, "", &owner_json(owner), "/v1, Kind=Event is disallowed from being an owner");
-            }
-        }
-        let mut controllers =
-            owners.children().filter(|owner| owner.get("controller").and_then(Node::as_bool) == Some(true));
-        // Each message repeats the whole list, so a few stand for any more.
-        if let Some(first) = controllers.next() {
-            for other in controllers.take(16) {
-                let [first, other] =
-                    [first, other].map(|owner| format!("{}/{}", text(owner, "kind"), text(owner, "name")));
-                let all = owners.children().map(owner_json).collect::<Vec<_>>().join(",");
-                let detail = format!(
-                    "Only one reference can have Controller set to true. Found \"true\" in references for {first} and {other}"
-                );
-                self.invalid(owners, "", &format!("[{all}]"), &detail);
-            }
+            let release = self.findings.release();
+            let value = if release.has(Change::JsonValues) {
+                shown(finalizers, release)
+            } else {
+                format!("[]string{{{}}}", quoted_list(finalizers.children().filter_map(Node::as_str), ", "))
+            };
+            self.invalid(finalizers, &value, "finalizer orphan and foregroundDeletion cannot be both set");
         }
     }
 
@@ -154,22 +126,18 @@ impl<'a> Meta<'a> {
         }
     }
 
-    #[cold]
-    fn invalid(&mut self, field: Node<'a>, child: &str, value: &str, detail: &str) {
-        let mut path = self.root.path_to(field);
-        if !child.is_empty() {
-            path = path::join(&path, child);
+    /// The same, for a value that must have the form of a label's key or value.
+    #[inline]
+    fn report_label(&mut self, field: Node<'a>, place: Node<'a>, value: &str, problems: Vec<String>) {
+        if !problems.is_empty() {
+            self.report(field, place, value, label_problems(problems, self.findings.release()));
         }
-        self.findings.refuse(self.stage, field, Cause::invalid(path, value, detail));
     }
-}
 
-/// In the order of Go's struct.
-fn owner_json(owner: Node<'_>) -> String {
-    let members = ["apiVersion", "kind", "name", "uid", "controller", "blockOwnerDeletion"]
-        .into_iter()
-        .filter_map(|name| Some(format!("\"{name}\":{}", owner.get(name)?.to_go_json())));
-    format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+    #[cold]
+    fn invalid(&mut self, field: Node<'a>, value: &str, detail: &str) {
+        self.findings.refuse(self.stage, field, Cause::invalid(self.root.path_to(field), value, detail));
+    }
 }
 
 fn quoted_list<'a>(items: impl Iterator<Item = &'a str>, separator: &str) -> String {

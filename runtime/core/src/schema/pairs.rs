@@ -21,12 +21,19 @@ pub(crate) struct Pairs {
     /// By node. Never cleared, since the items of a long `List` share one document and each is reviewed alone.
     entries: Vec<Pairing>,
     review: u64,
+    forgives_nothing: bool,
 }
 
 impl Pairs {
     pub fn reset(&mut self, roots: Option<(Id, Id, &'static Shape)>) {
         self.roots = roots;
         self.review += 1;
+        self.forgives_nothing = false;
+    }
+
+    /// Until the next reset, values are paired only for transition rules.
+    pub fn forgive_nothing(&mut self) {
+        self.forgives_nothing = true;
     }
 
     #[inline]
@@ -54,6 +61,9 @@ impl Pairs {
 
     /// Whether an update is forgiven a fault at `node`: the nearest value with a counterpart equals it.
     pub fn forgives(&mut self, node: Node<'_>) -> bool {
+        if self.forgives_nothing {
+            return false;
+        }
         let Some(nearest) = node.ancestors().find(|&above| self.pair(above).is_some()) else { return false };
         // The root and its metadata hold fields that have no schema, and the server exempts the type fields.
         let at_top = nearest.parent().is_none_or(|parent| {

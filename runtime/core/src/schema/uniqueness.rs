@@ -1,17 +1,20 @@
 //! Duplicates in lists of type `set` and `map`.
 
-use crate::document::{ByKeys, Index, Likeness, Node, Numbers, Tag, write_string};
+use crate::document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
 use crate::fault::{Fault, Stage};
 use crate::findings::Findings;
-use crate::keywords::shown;
+use crate::release::Release;
 use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
+use crate::wording::{shown, shown_members};
 
 pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape, findings: &mut Findings) {
     let keys = shape.map_keys();
+    let release = findings.release();
     let misfit = |item: &Node<'_>| !keys.is_empty() && !matches!(item.tag(), Tag::Object | Tag::Null);
     if let Some(item) = list.children().find(misfit) {
-        let cause = Cause::invalid(root.path_to(item), shown(item), "must be an object for an array of list-type map");
+        let detail = "must be an object for an array of list-type map";
+        let cause = Cause::invalid(root.path_to(item), shown(item, release), detail);
         return findings.refuse(Stage::Uniqueness, item, cause);
     }
     if list.len() < 2 {
@@ -25,7 +28,7 @@ pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape,
     };
     for item in repeated {
         if findings.faults.wants(Stage::Uniqueness, item, Reason::Duplicate) {
-            let value = if keys.is_empty() { shown(item) } else { key_object(item, keys) };
+            let value = if keys.is_empty() { shown(item, release) } else { key_object(item, keys, release) };
             let cause = Cause::new(root.path_to(item), Reason::Duplicate, value, "");
             findings.faults.list(Fault::new(Stage::Uniqueness, item, cause));
         }
@@ -53,13 +56,8 @@ impl Likeness for InSet {
 }
 
 #[cold]
-fn key_object(item: Node<'_>, keys: &[&str]) -> String {
+fn key_object(item: Node<'_>, keys: &[&str], release: Release) -> String {
     let mut members: Vec<_> = keys.iter().filter_map(|key| item.get(key)).collect();
     members.sort_by_key(|member| member.key());
-    let pair = |member: &Node<'_>| {
-        let mut key = String::new();
-        write_string(&mut key, member.key());
-        format!("{key}:{}", member.to_go_json())
-    };
-    format!("{{{}}}", members.iter().map(pair).collect::<Vec<_>>().join(","))
+    shown_members(&members, release)
 }

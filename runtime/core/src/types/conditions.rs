@@ -1,5 +1,7 @@
 //! Finding and setting conditions.
 
+use std::time::SystemTime;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::jiff::Timestamp;
 
@@ -67,7 +69,7 @@ pub trait Conditions {
         {
             condition.last_transition_time = stored.last_transition_time;
         } else if condition.last_transition_time.is_empty() {
-            condition.last_transition_time = format!("{:.0}", Timestamp::now());
+            condition.last_transition_time = format!("{:.0}", now());
         }
         condition.observed_generation = condition.observed_generation.or(self.generation_to_observe());
         condition
@@ -105,7 +107,7 @@ impl Conditions for Vec<meta::Condition> {
         let next = self.next_condition(condition);
         let position = self.iter().position(|stored| stored.type_ == next.r#type);
         let next = meta::Condition {
-            last_transition_time: meta::Time(next.last_transition_time.parse().unwrap_or_else(|_| Timestamp::now())),
+            last_transition_time: meta::Time(next.last_transition_time.parse().unwrap_or_else(|_| now())),
             type_: next.r#type,
             status: next.status.to_string(),
             reason: next.reason,
@@ -146,4 +148,10 @@ fn put<T: PartialEq>(list: &mut Vec<T>, position: Option<usize>, item: T) -> boo
         None => list.push(item),
     }
     true
+}
+
+/// To the second, as the server keeps it. `Timestamp::now` needs a feature that k8s-openapi leaves off.
+fn now() -> Timestamp {
+    let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    Timestamp::from_second(elapsed.as_secs().cast_signed()).unwrap_or_default()
 }

@@ -20,6 +20,7 @@ const LONGEST_NAME: usize = 320;
 
 /// The object that a manifest updates.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line has old objects"))]
 pub(crate) enum Old {
     /// As a cluster holds it, with all that others have written into it.
     Live(Id),

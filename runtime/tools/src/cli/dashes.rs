@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::Command;
+use clap::{Arg, Command};
 
 /// A program's arguments with `-strict` and `-strict=true` as `--strict`, if they call `subcommand`.
 pub fn with_two_dashes(subcommand: &Command, arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
@@ -22,7 +22,10 @@ fn respell(subcommand: &Command, argument: OsString) -> Option<OsString> {
     let Some(text) = argument.to_str().filter(|text| text.starts_with('-')) else { return Some(argument) };
     let text = text.strip_prefix("--").unwrap_or(&text[1..]);
     let (name, value) = text.split_once('=').unwrap_or((text, ""));
-    let flag = subcommand.get_arguments().find(|flag| flag.get_long() == Some(name));
+    let is_named = |flag: &&Arg| {
+        flag.get_long().into_iter().chain(flag.get_all_aliases().into_iter().flatten()).any(|known| known == name)
+    };
+    let flag = subcommand.get_arguments().find(is_named);
     match (flag.map(|flag| flag.get_action().takes_values()), value) {
         (Some(false), "false") => None,
         (Some(false), "true") => Some(format!("--{name}").into()),

@@ -16,6 +16,7 @@ mod dashes;
 pub mod findings;
 mod input;
 mod json;
+mod release;
 mod report;
 mod resolve;
 mod review;
@@ -34,7 +35,7 @@ use crdc_core::Validator;
 use crate::escape;
 use console::{TROUBLE, say};
 #[doc(hidden)]
-pub use {dashes::with_two_dashes, validate::command as validate_command};
+pub use {dashes::with_two_dashes, release::flag as release_flag};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -48,7 +49,7 @@ Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.";
 /// Runs the subcommand that the program's arguments name: `validate`, `resolve`, `review` or, with the `webhook`
 /// feature, `serve`.
 pub fn main(validator: &'static Validator) -> ExitCode {
-    let matches = command().get_matches_from(with_two_dashes(&validate::command(), env::args_os()));
+    let matches = command().get_matches_from(with_two_dashes(&validate_command(), env::args_os()));
     match matches.subcommand() {
         Some(("completions", matches)) => exit_status(completions::run(command(), &program_name(), matches)),
         _ => run_subcommand(validator, &matches),
@@ -58,18 +59,30 @@ pub fn main(validator: &'static Validator) -> ExitCode {
 /// The subcommands that use a validator. The `crdc` command has them too, with flags that name the CRDs.
 #[doc(hidden)]
 pub fn subcommands() -> Vec<Command> {
+    let review = Command::new("review").about("Answer each JSON request on standard input with a line of JSON");
     vec![
-        validate::command(),
-        resolve::command(),
-        Command::new("review").about("Answer each JSON request on standard input with a line of JSON"),
+        validate_command(),
+        resolve::command().arg(release::flag()),
+        review.arg(release::flag()),
         #[cfg(feature = "webhook")]
-        serve::command(),
+        serve::command().arg(release::flag()),
     ]
+}
+
+/// The first of [`subcommands`].
+#[doc(hidden)]
+pub fn validate_command() -> Command {
+    validate::command().arg(release::flag())
 }
 
 /// Runs the one of [`subcommands`] that `matches` chose.
 #[doc(hidden)]
 pub fn run_subcommand(validator: &'static Validator, matches: &ArgMatches) -> ExitCode {
+    if let Some((_, own)) = matches.subcommand()
+        && let Err(error) = release::confirm(validator, own)
+    {
+        return exit_status(Err(error));
+    }
     exit_status(match matches.subcommand() {
         Some(("validate", matches)) => validate::run(validator, matches),
         Some(("resolve", matches)) => resolve::run(validator, matches),

@@ -7,6 +7,7 @@ use crate::cel::Val::{self, Bool, Bytes, Double, Int, List, Map, Uint};
 use crate::cel::value::List as Items;
 use crate::cel::{Cx, Res};
 use crate::go::text::{quote, quote_bytes};
+use crate::release::{Change, Release};
 
 const DEFAULT_PRECISION: usize = 6;
 const MAX_PRECISION: usize = 255;
@@ -98,7 +99,7 @@ fn show<'a>(cx: &Cx<'a>, value: Val<'a>, precision: usize, verb: char) -> Result
         }
         ('f', Double(double), _) => return Ok(fixed(double, precision)),
         // The server takes the precision for a width.
-        ('e', Double(double), _) => return Ok(format!("{:>precision$}", scientific(double))),
+        ('e', Double(double), _) => return Ok(format!("{:>precision$}", scientific(double, cx.release))),
         ('d', ..) => "decimal clause can only be used on integers",
         ('f', ..) => "fixed-point clause can only be used on doubles",
         ('e', ..) => "scientific clause can only be used on doubles",
@@ -160,7 +161,7 @@ fn fixed(double: f64, precision: usize) -> String {
 }
 
 /// `1.234500×10⁰³`.
-fn scientific(double: f64) -> String {
+fn scientific(double: f64, release: Release) -> String {
     if !double.is_finite() {
         return not_finite(double);
     }
@@ -168,5 +169,6 @@ fn scientific(double: f64) -> String {
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (sign, digits) = exponent.strip_prefix('-').map_or(("", exponent), |digits| ("⁻", digits));
     let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
-    format!("{mantissa}×10{sign}{}", format!("{digits:0>2}").chars().filter_map(raised).collect::<String>())
+    let times = if release.has(Change::CompactExponent) { "×" } else { "\u{202f}×\u{202f}" };
+    format!("{mantissa}{times}10{sign}{}", format!("{digits:0>2}").chars().filter_map(raised).collect::<String>())
 }

@@ -11,6 +11,7 @@ use crate::cel::equality::values_equal;
 use crate::cel::ordering::{key_order, order};
 use crate::cel::value::List as Items;
 use crate::cel::{Cx, Error, Res, Val, add};
+use crate::release::Change;
 use crate::shape::Complaint;
 
 functions! {
@@ -66,6 +67,7 @@ functions! {
     }
     range as "lists.range"(cx) {
         [Int(count)] => {
+            check_range(cx, count)?;
             cx.spend(count.try_into().unwrap_or(0))?;
             cx.list((0..count).map(|number| Ok(Int(number))))?
         },
@@ -184,4 +186,14 @@ fn flattened<'a>(cx: &Cx<'a>, list: Items<'a>, depth: i64) -> Res<'a> {
     cx.spend(list.len() as u64)?;
     let mut out = ArenaVec::new_in(cx.arena);
     extend(cx, &mut out, list, depth).map(|()| Val::list(out.into_bump_slice()))
+}
+
+fn check_range<'a>(cx: &Cx<'a>, count: i64) -> Res<'a, ()> {
+    const LONGEST: i64 = 1_000_000;
+    match count {
+        _ if !cx.release.has(Change::CheckedRanges) => Ok(()),
+        ..0 => cx.fail(format_args!("lists.range: size must be non-negative, got {count}")),
+        0..=LONGEST => Ok(()),
+        _ => cx.fail(format_args!("lists.range: size {count} exceeds maximum allowed ({LONGEST})")),
+    }
 }

@@ -7,6 +7,7 @@ use crate::document::character_count;
 use crate::go::formats::Format;
 use crate::go::names::{self, mask_trailing_dash};
 use crate::go::url;
+use crate::wording::label_problems;
 
 pub static NAMED_FORMATS: [NamedFormat; 13] = [
     NamedFormat { name: "dns1123Label", problems: names::dns1123_label, cost: 8 },
@@ -51,7 +52,10 @@ functions! {
     validate as "validate"(cx) {
         [Val::Format(format), Text(text)] => {
             cx.spend(tenth(character_count(text) + 1) * format.cost)?;
-            let problems = (format.problems)(text);
+            let mut problems = (format.problems)(text);
+            if matches!(format.name, "qualifiedName" | "labelValue") {
+                problems = label_problems(problems, cx.release);
+            }
             if problems.is_empty() { cx.optional(None) } else { cx.optional(Some(cx.strings(problems)?)) }
         },
     }

@@ -6,6 +6,7 @@ use super::functions;
 use crate::cel::Val::{Bool, Cidr, Int, Ip, String, Url};
 use crate::cel::{Cx, NO_OVERLOAD, Res, new_map};
 use crate::go::{net, url};
+use crate::release::Change;
 
 functions! {
     is_url as "isURL"(cx) {
@@ -84,8 +85,8 @@ functions! {
         [Cidr(network), String(text)] => Bool(network.contains(address(cx, text).map_err(|_| NO_OVERLOAD)?)),
     }
     contains_cidr as "containsCIDR"(cx) {
-        [Cidr(outer), Cidr(inner)] => Bool(outer.contains_cidr(inner)),
-        [Cidr(outer), String(text)] => Bool(outer.contains_cidr(network(cx, text)?)),
+        [Cidr(outer), Cidr(inner)] => Bool(encloses(cx, outer, inner)),
+        [Cidr(outer), String(text)] => Bool(encloses(cx, outer, network(cx, text)?)),
     }
     masked as "masked"(cx) {
         [Cidr(network)] => Cidr(network.masked()),
@@ -104,4 +105,9 @@ fn network<'a>(cx: &Cx<'a>, text: &str) -> Res<'a, net::Cidr> {
     cx.spend_on(text)?;
     net::parse_cidr(text)
         .or_else(|why| cx.fail(format_args!("network address parse error during conversion from string: {why}")))
+}
+
+fn encloses(cx: &Cx<'_>, outer: net::Cidr, inner: net::Cidr) -> bool {
+    let is_recognized = cx.release.has(Change::CidrContainment) || inner.address == outer.masked().address;
+    is_recognized && outer.contains_cidr(inner)
 }

@@ -7,6 +7,7 @@ use crate::cel::Val::{Int, List, String};
 use crate::cel::value::List as ListValue;
 use crate::cel::{Cx, Res, Val, tenth};
 use crate::document::character_count;
+use crate::release::Change;
 
 #[inline]
 pub fn starts_with(cx: &Cx<'_>, text: &str, prefix: &str) -> bool {
@@ -86,7 +87,11 @@ fn position(text: &str, index: i64) -> Option<usize> {
 }
 
 fn offset<'a>(cx: &Cx<'a>, text: &str, index: i64) -> Res<'a, usize> {
-    position(text, index).map_or_else(|| cx.fail(format_args!("index out of range: {index}")), Ok)
+    position(text, index).map_or_else(|| out_of_range(cx, index), Ok)
+}
+
+fn out_of_range<'a, T>(cx: &Cx<'a>, index: i64) -> Res<'a, T> {
+    cx.fail(format_args!("index out of range: {index}"))
 }
 
 /// `indexOf` and `lastIndexOf`, from a character position.
@@ -94,7 +99,16 @@ pub(super) fn search<'a>(cx: &Cx<'a>, text: &str, part: &str, from: Option<i64>,
     cx.spend(text.len() as u64 / 10)?;
     let length = character_count(text) as i64;
     if part.is_empty() {
-        return Ok(Int(from.unwrap_or(if backwards { length } else { 0 })));
+        let from = from.unwrap_or(if backwards { length } else { 0 });
+        return match from {
+            _ if !cx.release.has(Change::CheckedRanges) => Ok(Int(from)),
+            ..0 => out_of_range(cx, from),
+            _ => Ok(Int(from.min(length))),
+        };
+    }
+    let start = from.unwrap_or(if backwards { length - 1 } else { 0 });
+    if !(0..length).contains(&start) && !cx.release.has(Change::SearchPastTheEnd) {
+        return out_of_range(cx, start);
     }
     let found = match from {
         Some(from) if from >= length => None,

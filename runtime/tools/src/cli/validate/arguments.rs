@@ -43,7 +43,7 @@ pub fn command() -> Command {
         .args(updates().map(|flag| flag.help_heading("Updates")))
         .args(skipping().map(|flag| flag.help_heading("Skipping")))
         .args(output_flags().map(|flag| flag.help_heading("Output")))
-        .args(["schema-location", "kubernetes-version", "cache"].map(meaningless))
+        .args(["schema-location", "cache"].map(meaningless))
 }
 
 fn switch(name: &'static str, help: &'static str) -> Arg {
