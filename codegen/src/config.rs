@@ -209,6 +209,17 @@ impl Config {
         Ok(Linked { validator, warnings: checked.warning_texts() })
     }
 
+    /// With these files, already read, in place of the inputs.
+    pub(crate) fn reading_only(self, files: Vec<(PathBuf, Vec<u8>)>) -> Self {
+        Self { inputs: Vec::new(), texts: files, ..self }
+    }
+
+    /// The inputs, for a message.
+    pub(crate) fn describe(&self) -> String {
+        let names: Vec<_> = self.inputs.iter().map(|input| input.to_string_lossy()).collect();
+        crate::diagnostics::printable(&names.join(", "))
+    }
+
     /// For what is compiled.
     pub(crate) fn installing(&self) -> Installing {
         if self.kubernetes.is_some() { Installing::Required } else { Installing::Hoped }

@@ -31,6 +31,8 @@ mod config;
 mod customize;
 mod diagnostics;
 mod dialect;
+#[cfg(feature = "link")]
+pub mod diff;
 mod emit;
 #[cfg(feature = "cli")]
 mod explain;

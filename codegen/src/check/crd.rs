@@ -67,6 +67,8 @@ pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &
 
     install::check_crd(&tree, settings, report);
     let versions = read_versions(written_versions, &kind, &mut Context { group: &group, settings, sources, report });
+    let stored_versions =
+        tree.items_at("status.storedVersions").iter().filter_map(Tree::as_str).map(str::to_owned).collect();
     let plain = plain::strip(tree);
     install::check_plain(&plain, settings, report);
     Some(Crd {
@@ -79,6 +81,7 @@ pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &
         namespaced: scope == Some(ResourceScope::Namespaced),
         versions: versions.served,
         unserved_storage: versions.unserved_storage,
+        stored_versions,
         plain,
         release: settings.release,
     })

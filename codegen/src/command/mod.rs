@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod diff;
 mod explain;
 mod export;
 mod flags;
@@ -25,6 +26,7 @@ pub fn main() -> ExitCode {
             cli::completions::run(command(), "crdc", own).map_err(Error::io("standard output"))
         }
         Some(("check", own)) => check::run(own),
+        Some(("diff", own)) => Ok(diff::run(own)),
         Some(("generate", own)) => generate::run(own),
         Some(("build", own)) => build::run(own),
         Some(("explain", own)) => explain::run(own),
@@ -46,6 +48,7 @@ fn command() -> Command {
         .arg_required_else_help(true)
         .subcommand_required(true)
         .subcommands(linked::commands())
-        .subcommands([check::command(), generate::command(), build::command(), export::command(), explain::command()])
+        .subcommands([check::command(), diff::command()])
+        .subcommands([generate::command(), build::command(), export::command(), explain::command()])
         .subcommand(cli::completions::command())
 }

@@ -14,7 +14,7 @@ mod scope;
 mod terms;
 mod variables;
 mod walk;
-mod yaml;
+pub(crate) mod yaml;
 
 use crdc_runtime::support::Change;
 

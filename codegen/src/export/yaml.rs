@@ -10,7 +10,7 @@ const LONGEST_SIMPLE_KEY: usize = 1000;
 /// Past this, a block reads better than quotes.
 const LONGEST_QUOTED: usize = 80;
 
-pub(super) fn stream<'a>(documents: impl Iterator<Item = &'a Tree>) -> String {
+pub(crate) fn stream<'a>(documents: impl Iterator<Item = &'a Tree>) -> String {
     let mut out = String::new();
     for document in documents {
         out.push_str("---\n");

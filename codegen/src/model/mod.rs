@@ -28,6 +28,8 @@ pub(crate) struct Crd {
     pub versions: Vec<Version>,
     /// The storage version, if it is not served.
     pub unserved_storage: Option<Version>,
+    /// `status.storedVersions`, which only a CRD from a cluster has.
+    pub stored_versions: Vec<String>,
     /// With overlays applied and extensions removed: what a cluster accepts.
     pub plain: Tree,
     /// Whose answers its validators give.

@@ -34,6 +34,12 @@ impl Rule {
         }
     }
 
+    /// Whether it has no fault to find with `this`, whose shape is `shape`. For `crdc diff`, which tries one at a time.
+    pub fn passes(&self, shape: &'static Shape, this: Node<'_>, old: Option<Node<'_>>) -> bool {
+        let is_skipped = self.old_self == OldSelf::Required && old.is_none();
+        is_skipped || matches!(self.holds(&Cx::new(this, old, shape), this), Ok(true))
+    }
+
     /// What the `messageExpression` gives, and its text.
     fn computed_message<'a>(&self, cx: &Cx<'a>, this: Node<'a>) -> Option<(Res<'a, &'a str>, &'static str)> {
         match self.linked {

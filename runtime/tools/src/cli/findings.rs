@@ -8,7 +8,7 @@ use clap::{Arg, ArgMatches};
 
 use super::console::{WRONG_INPUT, say, unless_pipe_closed};
 use super::input::{Input, Origin};
-use super::report::{Counts, Entry, Report};
+use super::report::{Counts, Entry, Report, github, sarif};
 use super::validate::{Appearance, output_flags};
 use crate::check::{Code, Identity, Outcome, Problem, Severity, Status};
 
@@ -45,7 +45,7 @@ pub fn flags() -> [Arg; 4] {
 /// Writes the report, and gives the exit status.
 pub fn report(files: Vec<PathBuf>, subjects: Vec<Subject>, matches: &ArgMatches) -> io::Result<ExitCode> {
     let appearance = Appearance::new(matches);
-    let inputs: Vec<_> = files.into_iter().map(|path| Input { path, origin: Origin::Named }).collect();
+    let inputs = named(files);
     let entries = subjects.into_iter().flat_map(entries).collect();
     let report = Report::new(&inputs, entries, Counts::default(), appearance.verbose);
     let mut out = BufWriter::new(io::stdout().lock());
@@ -55,6 +55,29 @@ pub fn report(files: Vec<PathBuf>, subjects: Vec<Subject>, matches: &ArgMatches)
     }
     let failed = report.counts.invalid + report.counts.errors > 0;
     Ok(if failed { ExitCode::from(WRONG_INPUT) } else { ExitCode::SUCCESS })
+}
+
+/// The formats that only point at lines.
+#[derive(Clone, Copy)]
+pub enum Annotations {
+    Sarif,
+    Github,
+}
+
+/// Writes the findings alone, for a command that has its own summary and exit status.
+pub fn annotate(files: Vec<PathBuf>, subjects: Vec<Subject>, format: Annotations) -> io::Result<()> {
+    let inputs = named(files);
+    let report = Report::new(&inputs, subjects.into_iter().flat_map(entries).collect(), Counts::default(), false);
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = match format {
+        Annotations::Sarif => sarif::write(&report, &mut out),
+        Annotations::Github => github::annotate(&report, &mut out),
+    };
+    unless_pipe_closed(written.and_then(|()| out.flush()))
+}
+
+fn named(files: Vec<PathBuf>) -> Vec<Input> {
+    files.into_iter().map(|path| Input { path, origin: Origin::Named }).collect()
 }
 
 /// An entry is about one file, so each other file with findings gets one of its own, which only points at them.

@@ -35,7 +35,7 @@ use crdc_core::Validator;
 use crate::escape;
 use console::{TROUBLE, say};
 #[doc(hidden)]
-pub use {dashes::with_two_dashes, release::flag as release_flag};
+pub use {dashes::with_two_dashes, release::flag as release_flag, validate::command as validate_command, validate::git};
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -7,6 +7,11 @@ use crate::check::Severity;
 use crate::escape::Percent;
 
 pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+    annotate(report, out)?;
+    writeln!(out, "{}", report.summary())
+}
+
+pub(in crate::cli) fn annotate(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
     for (entry, problem) in report.problems() {
         let command = if problem.severity == Severity::Note { "notice" } else { problem.severity.as_str() };
         let file = report.file(entry);
@@ -16,5 +21,5 @@ pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()>
         }
         writeln!(out, ",title={}::{}", problem.code.as_str(), Percent(&entry.about(&problem.to_string()), &['%']))?;
     }
-    writeln!(out, "{}", report.summary())
+    Ok(())
 }

@@ -1,10 +1,10 @@
 //! The results of `validate`, and the formats that they are written in.
 
 mod counts;
-mod github;
+pub(super) mod github;
 mod json;
 mod junit;
-mod sarif;
+pub(super) mod sarif;
 mod tap;
 mod text;
 

@@ -13,7 +13,7 @@ use crate::cli::json::{self, Items, Members, Spacing};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+pub(in crate::cli) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
     json::write(out, Spacing::Wide, &SarifLog(report))
 }
 

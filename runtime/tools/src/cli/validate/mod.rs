@@ -1,7 +1,8 @@
 //! `validate`: checks manifests as `kubectl apply` would have the server do.
 
 mod arguments;
-mod git;
+#[allow(missing_docs)]
+pub mod git;
 mod old;
 mod schedule;
 mod worker;
