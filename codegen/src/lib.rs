@@ -21,6 +21,8 @@
 // The model and the plan record some things that only the commands read.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+#[cfg(feature = "builtin")]
+mod builtin;
 mod cel;
 mod check;
 #[cfg(feature = "cli")]
@@ -59,6 +61,11 @@ mod template;
 mod tree;
 mod write;
 
+#[cfg(feature = "builtin")]
+pub use builtin::Builtin;
+#[cfg(feature = "builtin")]
+#[doc(hidden)]
+pub use builtin::rerecord;
 #[cfg(feature = "link")]
 pub use config::Linked;
 pub use config::{Config, Generated};

@@ -55,6 +55,7 @@ bench = false
     ("src/apply/order.rs", include_str!("src/apply/order.rs")),
     ("src/apply/ownership.rs", include_str!("src/apply/ownership.rs")),
     ("src/apply/server_side.rs", include_str!("src/apply/server_side.rs")),
+    ("src/builtin.rs", include_str!("src/builtin.rs")),
     ("src/cel/access.rs", include_str!("src/cel/access.rs")),
     ("src/cel/budget.rs", include_str!("src/cel/budget.rs")),
     ("src/cel/collections.rs", include_str!("src/cel/collections.rs")),

@@ -16,6 +16,7 @@ usage: cargo xtask TASK
 
   codegen [--check]           write generated/ and the other generated files, or fail if they are stale
   record [1.N...]             ask real servers and kubectl for the answers that the tests expect; by default, all
+  openapi [1.N...]            record the built-in kinds of real servers; by default, of all that conda-forge has
   bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
   install                     try the ways of installing crdc, with the checkout gone";
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         ["codegen"] => codegen::run(codegen::Mode::Write),
         ["codegen", "--check"] => codegen::run(codegen::Mode::Check),
         ["record", ref releases @ ..] => record::run(releases),
+        ["openapi", ref releases @ ..] => record::openapi(releases),
         ["bench", ref rest @ ..] => bench(rest),
         ["install"] => install::run(),
         _ => {

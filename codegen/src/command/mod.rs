@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod diff;
+mod definitions;
 mod explain;
 mod export;
 mod flags;

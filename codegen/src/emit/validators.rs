@@ -68,6 +68,7 @@ fn kind(served: &ServedKind, names: &ItemNames) -> TokenStream {
             api_version: #api_version, kind: #kind, plural: #plural, namespaced: #namespaced, stored_as: #stored_as,
             status: #status, scale: #scale, deprecation: #deprecation, shape: #shape, has_rules: #has_rules,
             marks: #marks, exempt_users: &[#(#exempt),*], release: Release::from_minor(#minor),
+            builtin: None,
         }
     }
 }

@@ -31,7 +31,7 @@ macro_rules! helper {
     };
 }
 
-macro_rules! on_texts {
+macro_rules! reading_only {
     ($name:ident) => {
         Helper { name: stringify!($name), run: OnTexts { metered: cel::$name, free: |text, part| text.$name(part) } }
     };
@@ -104,11 +104,11 @@ functions! {
         fixed("size string|bytes|list<T>|map<K,T> -> int"),
         fixed(".size string|bytes|list<T>|map<K,T> -> int"),
     ];
-    Contains => TextTest(on_texts!(contains)), [metered(".contains string string -> bool").estimate(ReadBoth)];
-    StartsWith => TextTest(on_texts!(starts_with)), [
+    Contains => TextTest(reading_only!(contains)), [metered(".contains string string -> bool").estimate(ReadBoth)];
+    StartsWith => TextTest(reading_only!(starts_with)), [
         metered(".startsWith string string -> bool").estimate(ReadArgument),
     ];
-    EndsWith => TextTest(on_texts!(ends_with)), [metered(".endsWith string string -> bool").estimate(ReadArgument)];
+    EndsWith => TextTest(reading_only!(ends_with)), [metered(".endsWith string string -> bool").estimate(ReadArgument)];
     Matches => Regex(helper!(matches), RegexUse::Matches), [
         flat("matches string string -> bool").estimate(GlobalMatch),
         metered(".matches string string -> bool").estimate(Match),

@@ -24,6 +24,7 @@ static ANY_CRD: Validator = Validator::new(&[&[&Kind {
     marks: None,
     exempt_users: &[],
     release: Release::DEFAULT,
+    builtin: None,
 }]]);
 
 pub(super) fn check(crd: &Tree, report: &mut Report) {

@@ -1,14 +1,14 @@
 //! The runtime's tables are `'static`, so what is linked stays for as long as the program runs.
 
-pub(super) fn value<T>(value: T) -> &'static T {
+pub(crate) fn value<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
 }
 
-pub(super) fn slice<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
+pub(crate) fn slice<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
     Box::leak(items.into_iter().collect())
 }
 
-pub(super) fn text(text: &str) -> &'static str {
+pub(crate) fn text(text: &str) -> &'static str {
     Box::leak(text.into())
 }
 

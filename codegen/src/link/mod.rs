@@ -3,7 +3,7 @@
 //! Each closure calls the helper that emit would print a call to, so the two back ends share all logic and words.
 
 mod checks;
-mod leak;
+pub(crate) mod leak;
 mod marks;
 mod rules;
 mod shapes;

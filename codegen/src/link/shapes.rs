@@ -22,6 +22,7 @@ pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
         marks: kind.marks.map(|marks| tables.marks[marks.position()]),
         exempt_users: leak::slice(kind.exempt_users.iter().map(|&pattern| tables.pattern(pattern))),
         release: kind.release,
+        builtin: None,
     })
 }
 

@@ -112,4 +112,5 @@ static TENANT_V1_KIND: Kind = Kind {
     marks: Some(&TENANT_MARKS),
     exempt_users: &[],
     release: Release::from_minor(34),
+    builtin: None,
 };

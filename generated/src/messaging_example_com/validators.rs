@@ -312,6 +312,7 @@ static SUBSCRIPTION_V1_KIND: Kind = Kind {
     marks: Some(&SUBSCRIPTION_MARKS),
     exempt_users: &[],
     release: Release::from_minor(34),
+    builtin: None,
 };
 
 static TOPIC_SPEC_TENANT_REF_SHAPE: Shape = Shape {
@@ -599,4 +600,5 @@ static TOPIC_V1_KIND: Kind = Kind {
     marks: Some(&TOPIC_MARKS),
     exempt_users: &[&EXEMPT_USER_PATTERN],
     release: Release::from_minor(34),
+    builtin: None,
 };

@@ -1,12 +1,13 @@
 //! The facts that generated code states about one kind.
 
+use crate::builtin::BuiltinKind;
 use crate::extensions::Marks;
 use crate::keywords::Pattern;
 use crate::release::Release;
 use crate::scale::Scale;
 use crate::shape::Shape;
 
-/// One served version of a CRD.
+/// One served version of a CRD, or of a built-in kind.
 pub struct Kind {
     /// Such as `messaging.example.com/v1`.
     pub api_version: &'static str,
@@ -34,6 +35,8 @@ pub struct Kind {
     pub exempt_users: &'static [&'static Pattern],
     /// Whose answers it gets.
     pub release: Release,
+    /// For one of Kubernetes' own kinds, what stands in for `shape`.
+    pub builtin: Option<&'static dyn BuiltinKind>,
 }
 
 impl Kind {

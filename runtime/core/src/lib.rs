@@ -18,6 +18,7 @@
 #![deny(missing_docs)]
 
 mod apply;
+mod builtin;
 #[allow(missing_docs, reason = "for generated code")]
 mod cel;
 mod deadline;
@@ -88,6 +89,7 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// ```
 pub mod tooling {
     pub use crate::apply::{Applier, ApplyMode, is_from_cluster};
+    pub use crate::builtin::Certainty;
     pub use crate::deadline::within;
     pub use crate::document::{
         Children, Content, Document, Extent, Id, Limit, MAX_BYTES, MAX_DEPTH, Node, Span, SyntaxError, Tag,
@@ -161,6 +163,13 @@ pub mod support {
         k8s_openapi::{self, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition},
         serde,
     };
+
+    pub mod builtin {
+        pub use crate::builtin::*;
+        pub use crate::document::{Content, Id};
+        pub use crate::fault::Hint;
+        pub use crate::path::spell;
+    }
 
     pub mod cel {
         pub use crate::cel::*;

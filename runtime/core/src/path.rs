@@ -15,7 +15,7 @@ pub(crate) fn dotted(node: Node<'_>, base: Option<Id>) -> String {
 }
 
 /// `is_map_key` is asked of each step in turn, from the top, unless the path is too long to start there.
-pub(crate) fn spell(node: Node<'_>, base: Option<Id>, mut is_map_key: impl FnMut(Node<'_>) -> bool) -> String {
+pub fn spell(node: Node<'_>, base: Option<Id>, mut is_map_key: impl FnMut(Node<'_>) -> bool) -> String {
     let below_base = |step: &Node<'_>| Some(step.id()) != base && step.parent().is_some();
     let mut above = node.ancestors().take_while(below_base);
     let steps: Vec<_> = above.by_ref().take(MOST_STEPS).collect();

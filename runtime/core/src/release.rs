@@ -72,6 +72,24 @@ pub enum Change {
     GlobalMatchEstimate,
     /// `==` and `+` on a stored list go by its items as CEL sees them, and each item of a set must find its twin.
     DecodedListItems,
+    /// A pod's affinity terms keep their `matchLabelKeys`.
+    AffinityLabelKeys,
+    /// The name of an environment variable may hold any printable character but `=`.
+    PrintableEnvNames,
+    /// The values in a pod's required node affinity must be label values.
+    NodeSelectorValuesChecked,
+    /// A pod's DNS search domains may hold `_`, or be `.`.
+    RelaxedSearchDomains,
+    /// A StatefulSet's `serviceName` must be a DNS label.
+    StatefulSetServiceNameChecked,
+    /// A pod keeps its `hostUsers`.
+    UserNamespaces,
+    /// An autoscaler's target must name its API group.
+    ScaleTargetNeedsGroup,
+    /// Any container may have a `restartPolicy`.
+    ContainerRestartRules,
+    /// A Service's name may start with a digit.
+    ServiceNamesWithLeadingDigit,
 }
 
 impl Change {
@@ -99,6 +117,14 @@ impl Change {
             | Self::CheckedRanges
             | Self::GlobalMatchEstimate
             | Self::DecodedListItems => 37,
+            // Those of built-in kinds.
+            Self::AffinityLabelKeys => 31,
+            Self::PrintableEnvNames => 32,
+            Self::NodeSelectorValuesChecked | Self::RelaxedSearchDomains => 33,
+            Self::StatefulSetServiceNameChecked | Self::UserNamespaces => 33,
+            Self::ScaleTargetNeedsGroup => 34,
+            Self::ContainerRestartRules => 35,
+            Self::ServiceNamesWithLeadingDigit => 36,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use crate::builtin::{BuiltinKind, Notes};
 use crate::document::{Document, Id, Node, Tag};
 use crate::fault::{Fault, Hint, Stage};
 use crate::findings::Findings;
@@ -95,6 +96,10 @@ impl Session {
     fn judge(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
         self.findings.clear();
         self.findings.faults.release = kind.release;
+        if let Some(builtin) = kind.builtin {
+            self.judge_builtin(kind, builtin, subject);
+            return subject.object;
+        }
         let old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
         if let Some(old) = old {
             self.normalize(kind, old);
@@ -137,9 +142,35 @@ impl Session {
         root
     }
 
+    #[inline(never)]
+    fn judge_builtin(&mut self, kind: &'static Kind, builtin: &dyn BuiltinKind, subject: Subject<'_>) {
+        let mut old = subject.old;
+        if let Some(stored) = old {
+            self.normalize(kind, stored);
+            // No server ever held one that does not decode.
+            old = old.filter(|_| !self.findings.faults.has(Stage::Decode));
+            self.findings.clear();
+        }
+        self.normalize(kind, subject.object);
+        if self.findings.faults.has(Stage::Decode) {
+            return;
+        }
+        if old.is_none()
+            && let Some(meta) = self.member(subject.object, "metadata")
+        {
+            metadata::generate_name(&mut self.doc, meta);
+        }
+        self.judge_metadata(kind, subject.object, old);
+        let old = old.map(|old| self.doc.node(old));
+        builtin.judge(self.doc.node(subject.object), old, &mut Notes(&mut self.findings));
+    }
+
     /// Prunes and defaults an object, as reading it from storage does.
     pub(crate) fn normalize(&mut self, kind: &'static Kind, object: Id) {
         self.doc.make_root(object);
+        if let Some(builtin) = kind.builtin {
+            return builtin.decode(&mut self.doc, object, &mut Notes(&mut self.findings));
+        }
         self.decode_metadata(kind, object);
         self.walk(kind, object, Mode::Normalize, None).run();
     }
@@ -251,7 +282,8 @@ impl Session {
             self.findings.refuse(Stage::Other, node, cause);
         }
         let mut meta = Meta { node, findings: &mut self.findings, stage: Stage::Other, root: kind.shape };
-        meta.check(if old.is_some() { Names::PathSegment } else { Names::DnsSubdomain });
+        // Each built-in kind has its own rule for names.
+        meta.check(if old.is_some() || kind.builtin.is_some() { Names::PathSegment } else { Names::DnsSubdomain });
         if let Some(old) = old.and_then(|old| self.doc.node(old).get("metadata")) {
             meta.check_update(old);
         }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use crate::builtin::{Absence, BuiltinCatalog};
 use crate::document::{Node, Tag, same_bytes};
 use crate::go::text::quote;
 use crate::kind::Kind;
@@ -48,12 +49,20 @@ const BUCKETS: usize = 1024;
 pub struct Validator {
     groups: &'static [&'static [&'static Kind]],
     by_kind: OnceLock<Vec<Vec<&'static Kind>>>,
+    builtin: Option<&'static dyn BuiltinCatalog>,
 }
 
 impl Validator {
     #[doc(hidden)]
     pub const fn new(groups: &'static [&'static [&'static Kind]]) -> Self {
-        Self { groups, by_kind: OnceLock::new() }
+        Self { groups, by_kind: OnceLock::new(), builtin: None }
+    }
+
+    /// For a validator that has built-in kinds among its groups.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_builtin(self, catalog: &'static dyn BuiltinCatalog) -> Self {
+        Self { builtin: Some(catalog), ..self }
     }
 
     /// Gives kube-apiserver's verdict. A valid object allocates nothing once the thread is warm.
@@ -109,6 +118,11 @@ impl Validator {
         self.named(kind).find(|known| same_bytes(known.api_version.as_bytes(), api_version.as_bytes()))
     }
 
+    /// Why a kind that is not found, and seems to be built in, is not there.
+    pub fn absence(&self, api_version: &str, kind: &str) -> Option<Absence> {
+        self.builtin?.absence(api_version, kind)
+    }
+
     /// The kind that `object` says that it is.
     #[inline]
     pub fn kind_of(&self, object: Node<'_>) -> Result<&'static Kind, Invalid> {
@@ -121,7 +135,11 @@ impl Validator {
                 (None, _) => Cause::new("apiVersion", Reason::Required, "", "must be a string"),
                 (_, None) => Cause::new("kind", Reason::Required, "", "must be a string"),
                 (Some(api_version), Some(kind)) => {
-                    let detail = format!("no such kind is known in version {}", quote(api_version));
+                    let detail = match self.absence(api_version, kind) {
+                        Some(Absence { message, help: Some(help), .. }) => format!("{message}; {help}"),
+                        Some(absence) => absence.message,
+                        None => format!("no such kind is known in version {}", quote(api_version)),
+                    };
                     Cause::new("kind", Reason::NotSupported, quote(kind), &detail)
                 }
             })

@@ -22,6 +22,8 @@ pub enum Reason {
     Duplicate,
     /// A field may not be set, or changed.
     Forbidden,
+    /// In a built-in kind, a name refers to nothing, as a mount without its volume does.
+    NotFound,
 }
 
 impl Reason {
@@ -36,6 +38,7 @@ impl Reason {
             Self::TooMany => "FieldValueTooMany",
             Self::Duplicate => "FieldValueDuplicate",
             Self::Forbidden => "FieldValueForbidden",
+            Self::NotFound => "FieldValueNotFound",
         }
     }
 
@@ -73,6 +76,7 @@ impl Cause {
             Reason::NotSupported => format!("Unsupported value: {value}"),
             Reason::TooMany => format!("Too many: {value}"),
             Reason::Duplicate => format!("Duplicate value: {value}"),
+            Reason::NotFound => format!("Not found: {value}"),
             Reason::Required => "Required value".to_owned(),
             Reason::TooLong => "Too long".to_owned(),
             Reason::Forbidden => "Forbidden".to_owned(),

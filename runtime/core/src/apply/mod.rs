@@ -78,7 +78,8 @@ impl Applier {
             client_side::merge(doc, manifest, live, previous);
         } else {
             let ownership = Ownership::of(doc.node(live), self.manager.as_deref().unwrap_or(DEFAULT_MANAGER));
-            server_side::merge(doc, kind.shape, manifest, live, ownership);
+            let shape = kind.builtin.map_or(kind.shape, |builtin| builtin.shape());
+            server_side::merge(doc, shape, manifest, live, ownership);
         }
         restore_server_metadata(doc, manifest, live);
     }

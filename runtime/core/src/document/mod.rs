@@ -242,7 +242,7 @@ impl Document {
     }
 
     /// Keeps the members of `object` for which `keep` holds.
-    pub(crate) fn retain(&mut self, object: Id, mut keep: impl FnMut(Node<'_>) -> bool) {
+    pub fn retain(&mut self, object: Id, mut keep: impl FnMut(Node<'_>) -> bool) {
         let mut previous = None;
         let mut cursor = self.first_child(object);
         while let Some(member) = cursor {
@@ -260,7 +260,7 @@ impl Document {
     }
 
     /// Sets a member of `object` to `value`, which has no parent yet.
-    pub(crate) fn set(&mut self, object: Id, key: &str, value: Id) {
+    pub fn set(&mut self, object: Id, key: &str, value: Id) {
         self.remove(object, key);
         let last = self.node(object).children().last().map(Node::id);
         let key = self.store(key);
@@ -303,7 +303,7 @@ impl Document {
     }
 
     /// Gives `target` the value of `source`, which has no parent and is not used again.
-    pub(crate) fn replace(&mut self, target: Id, source: Id) {
+    pub fn replace(&mut self, target: Id, source: Id) {
         let Slot { tag, data, key_bits, .. } = self.slots[source as usize];
         let slot = &mut self.slots[target as usize];
         slot.tag = tag;

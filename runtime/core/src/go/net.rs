@@ -46,6 +46,19 @@ pub fn is_cidr(text: &str) -> bool {
     parse_prefix(text).is_ok_and(|cidr| !is_mapped(cidr.address))
 }
 
+/// What the older fields of built-in kinds accept, leading zeros included.
+pub fn parse_legacy_ip(text: &str) -> Option<IpAddr> {
+    parse_unzoned(text, Zeros::Allowed)
+}
+
+/// The same, with a prefix length.
+pub fn parse_legacy_cidr(text: &str) -> Option<Cidr> {
+    let (host, digits) = text.split_once('/')?;
+    let address = parse_legacy_ip(host)?;
+    let bits = digits.parse().ok().filter(|&bits| bits <= width(address) && !digits.starts_with('+'))?;
+    Some(Cidr { address, bits })
+}
+
 /// What CEL's `ip()` accepts: no zone and no IPv4-mapped address.
 pub fn parse_ip(text: &str) -> Result<IpAddr, String> {
     match parse_address(text.as_bytes(), Zeros::Refused) {

@@ -93,7 +93,7 @@ pub fn parse_rfc3339(text: &str) -> Option<Time> {
 }
 
 /// The error of [`parse_rfc3339`], in Go's words.
-pub(crate) fn check_rfc3339(text: &str) -> Result<(), String> {
+pub fn check_rfc3339(text: &str) -> Result<(), String> {
     read_rfc3339(text).map(drop).map_err(|fault| fault.message(text, "2006-01-02T15:04:05Z07:00"))
 }
 

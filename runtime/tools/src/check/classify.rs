@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crdc_core::Validator;
-use crdc_core::tooling::{Id, Kind, Node, Tag, closest};
+use crdc_core::tooling::{Certainty, Id, Kind, Node, Tag, closest};
 
 use super::policy::Policy;
 use super::problem::{Code, Problem, Severity};
@@ -11,6 +11,7 @@ use super::suggest::did_you_mean;
 
 pub(super) const NOT_A_MANIFEST: &str = "not a Kubernetes object";
 const NO_CRD: &str = "no CRD for its kind is compiled in";
+const UNRECORDED: &str = "its API is not among those that were recorded";
 
 pub(super) enum Class {
     Known(&'static Kind),
@@ -22,12 +23,14 @@ pub(super) enum Class {
 
 pub(crate) struct Catalog<'a> {
     validator: &'a Validator,
+    /// Of the CRDs.
     groups: HashSet<&'static str>,
 }
 
 impl<'a> Catalog<'a> {
     pub fn new(validator: &'a Validator) -> Self {
-        Self { validator, groups: validator.kinds().map(Kind::group).collect() }
+        let custom = validator.kinds().filter(|kind| kind.builtin.is_none());
+        Self { validator, groups: custom.map(Kind::group).collect() }
     }
 
     pub(super) fn classify(&self, object: Node<'_>, policy: &Policy) -> Class {
@@ -41,9 +44,34 @@ impl<'a> Catalog<'a> {
         match self.validator.find(api_version, kind) {
             Some(known) => Class::Known(known),
             None if api_version.is_empty() || kind.is_empty() => self.untyped(object),
-            None if policy.ignore_missing_schemas => Class::Skipped(NO_CRD),
-            None if self.knows_group(api_version) => self.unknown_in_group(object),
-            None => self.foreign(object),
+            None => self.absent_builtin(object, policy).unwrap_or_else(|| self.unknown(object, policy)),
+        }
+    }
+
+    fn unknown(&self, object: Node<'_>, policy: &Policy) -> Class {
+        if policy.ignore_missing_schemas {
+            Class::Skipped(NO_CRD)
+        } else if self.knows_group(type_of(object).0) {
+            self.unknown_in_group(object)
+        } else {
+            self.foreign(object)
+        }
+    }
+
+    /// A kind that seems to be one of Kubernetes' own, and that this release lacks.
+    fn absent_builtin(&self, object: Node<'_>, policy: &Policy) -> Option<Class> {
+        let (api_version, kind) = type_of(object);
+        let absence = self.validator.absence(api_version, kind)?;
+        match absence.certainty {
+            _ if !has_metadata(object) => Some(Class::Skipped(NOT_A_MANIFEST)),
+            Certainty::Unknown | Certainty::Unrecorded if policy.ignore_missing_schemas => None,
+            Certainty::Unknown | Certainty::Removed => {
+                Some(refuse(object, absence.field, Code::UnknownKind, absence.message, absence.help))
+            }
+            Certainty::Unrecorded => {
+                let problem = Problem::new(Severity::Warning, Code::UnknownKind, absence.field, &absence.message);
+                Some(Class::Suspect(UNRECORDED, object.get(absence.field)?.id(), problem.with_help(absence.help)))
+            }
         }
     }
 
@@ -64,9 +92,11 @@ impl<'a> Catalog<'a> {
                 Some(help),
             );
         }
-        let (missing, help) = match self.validator.named(kind).next() {
+        let may_be = |known: &&Kind| known.builtin.is_none() || has_metadata(object);
+        let is_served = || self.validator.kinds().filter(may_be).any(|known| known.api_version == api_version);
+        let (missing, help) = match self.validator.named(kind).find(may_be) {
             Some(known) => ("apiVersion", Some(format!("did you mean `apiVersion: {}`?", known.api_version))),
-            None if self.knows_group(api_version) => ("kind", None),
+            None if self.knows_group(api_version) || is_served() => ("kind", None),
             None => return Class::Skipped(NOT_A_MANIFEST),
         };
         refuse(object, missing, Code::UnknownKind, "Required value: must be a string".to_owned(), help)
@@ -112,8 +142,16 @@ pub(crate) fn type_of(object: Node<'_>) -> (&str, &str) {
     (object.get_str("apiVersion").unwrap_or_default(), object.get_str("kind").unwrap_or_default())
 }
 
-/// All of it if there is no slash, which catches a group whose version was forgotten.
+/// Without it, `apiVersion: v1` or `kind: DaemonSet` is some other tool's: a chart, its values, or a kubeconfig.
+fn has_metadata(object: Node<'_>) -> bool {
+    object.get("metadata").is_some()
+}
+
+/// Empty for the core group. Else all of it if there is no slash, which catches a group whose version was forgotten.
 pub(crate) fn group_of(api_version: &str) -> &str {
+    if api_version == "v1" {
+        return "";
+    }
     api_version.split_once('/').map_or(api_version, |(group, _)| group)
 }
 

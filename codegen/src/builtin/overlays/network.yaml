@@ -1,0 +1,91 @@
+# Services, their endpoints, ingresses and network policies.
+
+core.v1.Service:
+  metadata: {properties: {name: {format: service-name}, finalizers: {items: {format: finalizer}}}}
+core.v1.ServiceSpec:
+  clusterIPs: {maxItems: 2}
+  externalIPs: {items: {format: ip}}
+  healthCheckNodePort: {zero: absent, format: port}
+  ipFamilies: {uniqueItems: true, items: {enum: [IPv4, IPv6]}}
+  loadBalancerClass: {zero: value, format: qualified-name}
+  ports: {uniqueBy: name}
+  selector: {keys: qualified-name, values: {format: label-value}}
+  trafficDistribution: {enum: [PreferClose, PreferSameNode, PreferSameZone]}
+  type: {default: ClusterIP}
+core.v1.ServicePort:
+  appProtocol: {zero: value, format: qualified-name}
+  name: {format: dns-label}
+  nodePort: {zero: absent, format: port}
+  port: &port {required: true, format: port}
+  targetPort: {zero: absent, format: port}
+
+core.v1.Endpoints:
+  metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+core.v1.EndpointAddress:
+  hostname: {format: dns-label}
+  ip: {required: true, format: ip}
+  nodeName: {format: dns-subdomain}
+core.v1.EndpointPort:
+  appProtocol: {format: qualified-name}
+  name: {format: dns-label}
+  port: *port
+discovery.v1.EndpointSlice:
+  metadata: *metadata
+  addressType: {required: true, x-crdc-immutable: true}
+  endpoints: {maxItems: 1000}
+  ports: {uniqueBy: name}
+discovery.v1.Endpoint:
+  addresses: {required: true, maxItems: 100}
+  hostname: {format: dns-label}
+  nodeName: {format: dns-subdomain}
+discovery.v1.EndpointPort:
+  appProtocol: {format: qualified-name}
+  name: {format: dns-label}
+
+networking.v1.Ingress:
+  metadata: *metadata
+networking.v1.IngressSpec:
+  ingressClassName: {zero: value, format: dns-subdomain}
+networking.v1.IngressRule:
+  host: {format: host}
+networking.v1.IngressTLS:
+  hosts: {items: {format: host}}
+networking.v1.HTTPIngressRuleValue:
+  paths: {required: true}
+networking.v1.HTTPIngressPath:
+  path: {format: absolute-path}
+  pathType: {required: true}
+networking.v1.IngressBackend:
+  .: {x-crdc-exclusive: [{fields: [service, resource], required: true}]}
+  resource: &local-object
+    properties:
+      apiGroup: {zero: value, format: dns-subdomain}
+      kind: {required: true, format: path-segment}
+      name: {required: true, format: path-segment}
+networking.v1.IngressServiceBackend:
+  name: {required: true, format: service-name}
+networking.v1.ServiceBackendPort:
+  .: {x-crdc-exclusive: [{fields: [name, number], required: true}]}
+  name: {format: port}
+  number: {zero: absent, format: port}
+networking.v1.IngressClass:
+  metadata: *metadata
+networking.v1.IngressClassSpec:
+  controller: {required: true, format: domain-path, maxLength: 250, x-crdc-immutable: true}
+  parameters: *local-object
+networking.v1.IngressClassParametersReference:
+  scope: {enum: [Cluster, Namespace]}
+
+networking.v1.NetworkPolicy:
+  metadata: *metadata
+networking.v1.NetworkPolicySpec:
+  policyTypes: {maxItems: 2}
+networking.v1.NetworkPolicyPort:
+  endPort: {format: port}
+  port: {format: port}
+  protocol: {zero: value}
+networking.v1.NetworkPolicyPeer:
+  .: {x-crdc-exclusive: [{fields: [podSelector, ipBlock]}, {fields: [namespaceSelector, ipBlock]}]}
+networking.v1.IPBlock:
+  cidr: {required: true, format: cidr}
+  except: {items: {format: cidr}}

@@ -1,0 +1,112 @@
+# The kinds that run pods from a template.
+
+apps.v1.Deployment:
+  metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+apps.v1.DeploymentSpec:
+  minReadySeconds: &count {minimum: 0}
+  progressDeadlineSeconds: {default: 600, minimum: 0}
+  replicas: *count
+  revisionHistoryLimit: *count
+  selector: &selector {required: true, x-crdc-immutable: true}
+  template: &forever {properties: {spec: {properties: {restartPolicy: {enum: [Always]}}}}}
+apps.v1.DeploymentStrategy:
+  type: {default: RollingUpdate}
+apps.v1.RollingUpdateDeployment:
+  maxSurge: {default: 25%, format: percent}
+  maxUnavailable: {default: 25%, format: percent-to-hundred}
+
+apps.v1.ReplicaSet:
+  metadata: *metadata
+apps.v1.ReplicaSetSpec:
+  minReadySeconds: *count
+  replicas: *count
+  selector: *selector
+  template: *forever
+
+core.v1.ReplicationController:
+  metadata: *metadata
+core.v1.ReplicationControllerSpec:
+  minReadySeconds: *count
+  replicas: *count
+  selector: {required: true}
+  template: {required: true, properties: {spec: {properties: {restartPolicy: {enum: [Always]}}}}}
+
+apps.v1.DaemonSet:
+  metadata: *metadata
+apps.v1.DaemonSetSpec:
+  minReadySeconds: *count
+  revisionHistoryLimit: *count
+  selector: *selector
+  template: *forever
+apps.v1.DaemonSetUpdateStrategy:
+  type: {default: RollingUpdate}
+apps.v1.RollingUpdateDaemonSet:
+  maxSurge: {default: 0}
+  maxUnavailable: {default: 1}
+
+apps.v1.StatefulSet:
+  metadata: {properties: {name: {format: dns-label}, finalizers: {items: {format: finalizer}}}}
+apps.v1.StatefulSetSpec:
+  minReadySeconds: *count
+  podManagementPolicy: {default: OrderedReady, x-crdc-immutable: true}
+  replicas: *count
+  selector: *selector
+  serviceName: &immutable {x-crdc-immutable: true}
+  template: *forever
+  volumeClaimTemplates: *immutable
+apps.v1.StatefulSetOrdinals:
+  start: *count
+apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy:
+  whenDeleted: &retention {enum: [Delete, Retain]}
+  whenScaled: *retention
+apps.v1.StatefulSetUpdateStrategy:
+  type: {default: RollingUpdate}
+apps.v1.RollingUpdateStatefulSetStrategy:
+  partition: *count
+
+batch.v1.Job:
+  metadata: *metadata
+  spec:
+    properties:
+      backoffLimitPerIndex: *immutable
+      completionMode: *immutable
+      managedBy: *immutable
+      podFailurePolicy: *immutable
+      selector: *immutable
+      successPolicy: *immutable
+batch.v1.JobSpec:
+  activeDeadlineSeconds: *count
+  backoffLimit: *count
+  backoffLimitPerIndex: *count
+  completionMode: {zero: value}
+  completions: *count
+  managedBy: {format: domain-path, maxLength: 63}
+  maxFailedIndexes: *count
+  parallelism: *count
+  template: {properties: {spec: {properties: {restartPolicy: {enum: [Never, OnFailure]}}}}}
+  ttlSecondsAfterFinished: *count
+batch.v1.PodFailurePolicy:
+  rules: {maxItems: 20}
+batch.v1.PodFailurePolicyRule:
+  .: {x-crdc-exclusive: [{fields: [onExitCodes, onPodConditions], required: true}]}
+  action: {required: true}
+  onPodConditions: {maxItems: 20}
+batch.v1.PodFailurePolicyOnExitCodesRequirement:
+  operator: {required: true}
+  values: {required: true, maxItems: 255}
+batch.v1.PodFailurePolicyOnPodConditionsPattern:
+  status: {default: "True", enum: ["False", "True", Unknown]}
+  type: {required: true, format: qualified-name}
+batch.v1.SuccessPolicy:
+  rules: {required: true, maxItems: 20}
+batch.v1.SuccessPolicyRule:
+  succeededCount: *count
+
+batch.v1.CronJob:
+  metadata: *metadata
+batch.v1.CronJobSpec:
+  failedJobsHistoryLimit: *count
+  schedule: {required: true, format: cron}
+  startingDeadlineSeconds: *count
+  successfulJobsHistoryLimit: *count
+  timeZone: {zero: value, format: time-zone}

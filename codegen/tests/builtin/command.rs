@@ -1,0 +1,169 @@
+//! `crdc validate` on built-in kinds.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::json;
+
+const DEPLOYMENT: &str = "\
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 3
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+      - {name: web, image: web}
+";
+
+const CRD: &str = "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: kites.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Kite, plural: kites}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, properties: {tails: {type: integer}}}}
+";
+
+const KITE: &str = "{apiVersion: example.com/v1, kind: Kite, metadata: {name: red}, tails: two}";
+
+/// Runs `crdc validate` in a folder that holds `files`, and checks its status and some parts of what it prints.
+#[track_caller]
+fn expect(files: &[(&str, &str)], args: &str, status: i32, parts: &[&str]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_crdc"));
+    let output = command.arg("validate").args(args.split_whitespace()).current_dir(&folder).output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{printed}");
+    for part in parts {
+        assert!(printed.contains(part), "no {part:?} in:\n{printed}");
+    }
+    printed
+}
+
+#[test]
+fn a_misspelt_field_and_a_wrong_type_are_errors_at_their_lines() {
+    let misspelt = DEPLOYMENT.replace("replicas: 3", "replcas: three");
+    let parts = ["web.yaml:5:3: error: Deployment web: spec.replcas: unknown field", "did you mean \"replicas\"?"];
+    expect(&[("web.yaml", &misspelt)], ".", 1, &parts);
+    let mistyped = DEPLOYMENT.replace("3", "three");
+    expect(&[("web.yaml", &mistyped)], ".", 1, &["web.yaml:5:13:", "\"three\": must be an integer"]);
+}
+
+#[test]
+fn beside_crds_they_are_checked_only_when_asked() {
+    let files = [("crd.yaml", CRD), ("web.yaml", &DEPLOYMENT.replace("3", "-1"))];
+    expect(&files, "--crds crd.yaml web.yaml --allow-empty", 0, &["1 skipped"]);
+    expect(&files, "--crds crd.yaml web.yaml --builtin", 1, &["must be greater than or equal to 0"]);
+}
+
+#[test]
+fn the_crds_among_the_manifests_are_used() {
+    let mixed = format!("{DEPLOYMENT}---\n{CRD}---\n{KITE}");
+    let files = [("all.yaml", mixed.as_str()), ("copy.yaml", CRD)];
+    expect(&files, ".", 1, &["all.yaml:26:", "Kite red: tails", "3 valid, 1 invalid, 0 errors, 0 skipped"]);
+    let broken = format!("{DEPLOYMENT}---\n{}", CRD.replace("integer", "whole"));
+    expect(&[("all.yaml", &broken)], ".", 1, &["all.yaml:24:"]);
+}
+
+#[test]
+fn other_tools_files_are_passed_over() {
+    let files = [
+        ("web.yaml", DEPLOYMENT),
+        ("Chart.yaml", "{apiVersion: v1, name: web, version: 1.0.0}"),
+        ("values.yaml", "{kind: DaemonSet, replicas: 2}"),
+        ("kubeconfig.yaml", "{apiVersion: v1, kind: Config, clusters: []}"),
+        ("skaffold.yaml", "{apiVersion: skaffold/v4, kind: Config, metadata: {name: web}}"),
+        ("knative.yaml", "{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web}}"),
+    ];
+    expect(&files, ".", 0, &["1 valid, 0 invalid, 0 errors, 5 skipped, 0 warnings"]);
+}
+
+#[test]
+fn a_kind_that_the_release_lacks_is_named_with_what_to_use() {
+    for (header, flags, status, part) in [
+        ("apiVersion: extensions/v1beta1, kind: Ingress", "--ignore-missing-schemas", 1, "use networking.k8s.io/v1"),
+        ("apiVersion: policy/v1beta1, kind: PodSecurityPolicy", "", 1, "in Kubernetes 1.25"),
+        ("apiVersion: v1, kind: Deployment", "", 1, "it is served in apps/v1"),
+        ("apiVersion: core/v1, kind: Service", "", 1, "it is served in v1"),
+        ("apiVersion: v1, kind: Servce", "", 1, "did you mean \"Service\"?"),
+        ("apiVersion: v1, kind: Route", "--ignore-missing-schemas", 0, "1 skipped"),
+        ("apiVersion: resource.k8s.io/v1beta1, kind: DeviceClass", "", 0, "--openapi"),
+        ("kind: Service", "", 1, "did you mean `apiVersion: v1`?"),
+    ] {
+        let object = format!("{{{header}, metadata: {{name: a}}}}");
+        expect(&[("a.yaml", &object), ("web.yaml", DEPLOYMENT)], &format!(". {flags}"), status, &[part]);
+    }
+}
+
+#[test]
+fn a_placeholder_can_be_skipped_while_the_rest_is_checked() {
+    let text = DEPLOYMENT.replace("3", "${REPLICAS}");
+    expect(&[("web.yaml", &text)], ". --skip-placeholders", 0, &["1 valid"]);
+    let text = text.replace("{name: web, image: web}", "{name: web}");
+    expect(&[("web.yaml", &text)], ". --skip-placeholders", 1, &["containers[0].image: Required value"]);
+}
+
+#[test]
+fn a_secret_stays_out_of_the_messages() {
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, type: kubernetes.io/dockerconfigjson,
+                   data: {password: hunter2!}, stringData: {.dockerconfigjson: hunter2}}";
+    let printed = expect(&[("a.yaml", secret)], ". --output json", 1, &["base64", "must be a JSON object"]);
+    assert!(!printed.contains("hunter2"), "{printed}");
+}
+
+#[test]
+fn an_update_is_paired_with_its_old_object_in_the_core_group_too() {
+    let service = "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}";
+    let headless = service.replace("spec: {", "spec: {clusterIP: None, ");
+    let files = [("old.yaml", service), ("new.yaml", &headless)];
+    expect(&files, "new.yaml --old old.yaml", 1, &["spec.clusterIP: Invalid value: \"None\": field is immutable"]);
+}
+
+#[test]
+fn a_clusters_own_documents_replace_the_shipped_ones() {
+    let named = |name: &str| json!({"$ref": format!("#/components/schemas/{name}")});
+    let document = json!({
+        "paths": {"/apis/apps/v1/namespaces/{namespace}/deployments/{name}": {"put": {
+            "x-kubernetes-group-version-kind": {"group": "apps", "version": "v1", "kind": "Deployment"},
+            "responses": {"200": {"content": {"application/json": {"schema": named("io.k8s.api.apps.v1.Deployment")}}}},
+        }}},
+        "components": {"schemas": {
+            "io.k8s.api.apps.v1.Deployment": {"properties": {
+                "apiVersion": {"type": "string"}, "kind": {"type": "string"},
+                "metadata": {"allOf": [named("Meta")], "default": {}},
+                "pace": {"type": "string", "enum": ["Fast", "Slow"]},
+            }},
+            "Meta": {"properties": {"name": {"type": "string"}}},
+        }},
+    });
+    let object = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: Web}, pace: fast}";
+    let files = [("apps.json", &*document.to_string()), ("web.yaml", object)];
+    expect(&files, "web.yaml --openapi apps.json", 1, &["did you mean \"Fast\"?", "metadata.name: Invalid value"]);
+
+    for (text, why) in [("{\"swagger\": \"2.0\"}", "OpenAPI v2"), ("{\"paths\": {}}", "no OpenAPI v3"), ("a: b", "not JSON")] {
+        expect(&[("apps.json", text), ("web.yaml", object)], "web.yaml --openapi apps.json", 2, &["apps.json", why]);
+    }
+}
+
+#[test]
+fn the_deepest_schema_is_walked_without_recursion() {
+    let schema = format!("{}{{\"tpye\": 1}}{}", "{\"not\": ".repeat(9000), "}".repeat(9000));
+    let crd = format!(
+        r#"{{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {{"name": "a"}},
+             "spec": {{"versions": [{{"schema": {{"openAPIV3Schema": {schema}}}}}]}}}}"#
+    );
+    expect(&[("deep.json", &crd)], ".", 1, &["not.tpye: unknown field"]);
+}

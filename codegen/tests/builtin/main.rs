@@ -1,0 +1,6 @@
+//! Kubernetes' own kinds: the shipped structure, the rules, and the command.
+
+mod command;
+mod recorded;
+mod structs;
+mod structure;

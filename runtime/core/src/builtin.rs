@@ -1,0 +1,102 @@
+//! The way in for Kubernetes' own kinds. The server decodes and judges them with Go code and not with a schema, so
+//! the compiler's crate does both, and a session only calls it.
+
+use crate::document::{Document, Id, Node};
+use crate::fault::{Fault, Hint, Stage};
+use crate::findings::{Findings, Unknown};
+use crate::keywords::shown;
+use crate::shape::Shape;
+use crate::verdict::{Cause, Reason};
+
+/// What stands in for the schema of one built-in kind.
+pub trait BuiltinKind: Sync {
+    /// Its lists and maps, as server-side apply merges them.
+    fn shape(&self) -> &'static Shape;
+
+    /// Prunes and defaults an object, and notes the values that have the wrong type.
+    fn decode(&self, doc: &mut Document, object: Id, notes: &mut Notes<'_>);
+
+    /// Judges a decoded object, in all but the metadata that every kind has.
+    fn judge<'a>(&self, object: Node<'a>, old: Option<Node<'a>>, notes: &mut Notes<'_>);
+}
+
+/// What a release of Kubernetes has to say of the kinds that it lacks.
+pub trait BuiltinCatalog: Sync {
+    /// `None` if the kind may well be a custom one.
+    fn absence(&self, api_version: &str, kind: &str) -> Option<Absence>;
+}
+
+/// Why a kind that seems to be built in is not known.
+pub struct Absence {
+    /// How sure that is.
+    pub certainty: Certainty,
+    /// `apiVersion` or `kind`.
+    pub field: &'static str,
+    /// What is wrong.
+    pub message: String,
+    /// What to write instead.
+    pub help: Option<String>,
+}
+
+/// How sure it is that a cluster lacks a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    /// Kubernetes had it, and removed it.
+    Removed,
+    /// Kubernetes does not have it.
+    Unknown,
+    /// A cluster may have switched it on, or be newer than what was recorded.
+    Unrecorded,
+}
+
+/// One thing that is wrong with a built-in object.
+pub struct Note<'a> {
+    /// The offending value or, for something missing, the object that lacks it.
+    pub node: Node<'a>,
+    /// The path to it.
+    pub field: String,
+    /// What kind of cause it is.
+    pub reason: Reason,
+    /// The value to show, where the reason shows one; by default, that of `node`.
+    pub value: Option<&'a str>,
+    /// What follows the reason and the value.
+    pub detail: &'a str,
+    /// What the words do not say.
+    pub hint: Hint,
+}
+
+impl Note<'_> {
+    fn fault(self, stage: Stage) -> Fault {
+        let value = match self.reason {
+            Reason::Required | Reason::Forbidden | Reason::TooLong => String::new(),
+            _ => self.value.map_or_else(|| shown(self.node), str::to_owned),
+        };
+        let cause = Cause::new(self.field, self.reason, value, self.detail);
+        Fault { hint: self.hint, ..Fault::new(stage, self.node, cause) }
+    }
+}
+
+/// Takes the findings of a [`BuiltinKind`].
+pub struct Notes<'a>(pub(crate) &'a mut Findings);
+
+impl Notes<'_> {
+    /// Refuses the object.
+    pub fn refuse(&mut self, note: Note<'_>) {
+        self.0.faults.add(note.node, note.fault(Stage::Other));
+    }
+
+    /// Refuses the object, and keeps it from being judged any further.
+    pub fn refuse_as_undecodable(&mut self, note: Note<'_>) {
+        self.0.faults.add(note.node, note.fault(Stage::Decode));
+    }
+
+    /// Says something that does not refuse the object.
+    pub fn warn(&mut self, node: Node<'_>, field: &str, message: String) {
+        self.0.warnings.add(node, Fault::new(Stage::Other, node, Cause::malformed(field, message)));
+    }
+
+    /// Notes a pruned member of an object whose shape is `owner`.
+    pub fn unknown_field(&mut self, member: Id, owner: &'static Shape) {
+        self.0.unknown.push(Unknown { node: member, owner });
+    }
+}
