@@ -13,7 +13,7 @@ description = "The part of crdc-runtime that checks manifests, and the command l
 # crdc-runtime has these features under the same names, and says what they are for.
 [features]
 yaml = ["crdc-core/spelling", "dep:crdc-yaml"]
-cli = ["yaml", "crdc-core/regex", "dep:clap", "dep:clap_complete", "dep:serde_core", "dep:serde_json"]
+cli = ["yaml", "crdc-core/regex", "dep:clap", "dep:clap_complete", "dep:serde_core", "dep:serde_json", "dep:tempfile"]
 webhook = ["dep:bytes", "dep:http", "dep:http-body", "dep:hyper", "dep:hyper-util", "dep:tokio", "dep:tokio-rustls", "dep:tower-service"]
 source = []
 
@@ -29,6 +29,7 @@ hyper = { version = "1.6", optional = true, features = ["http1", "http2", "serve
 hyper-util = { version = "0.1.11", optional = true, features = ["server-auto", "tokio"] }
 serde_core = { version = "1", optional = true }
 serde_json = { version = "1.0.145", optional = true }
+tempfile = { version = "3", optional = true, default-features = false }
 tokio = { version = "1.44", optional = true, features = ["net", "rt-multi-thread", "signal", "sync", "time"] }
 tokio-rustls = { version = "0.26", optional = true, default-features = false, features = ["ring", "tls12"] }
 tower-service = { version = "0.3", optional = true }
@@ -46,6 +47,7 @@ bench = false
     ("src/check/lists.rs", include_str!("src/check/lists.rs")),
     ("src/check/mod.rs", include_str!("src/check/mod.rs")),
     ("src/check/outcome.rs", include_str!("src/check/outcome.rs")),
+    ("src/check/placeholders.rs", include_str!("src/check/placeholders.rs")),
     ("src/check/policy.rs", include_str!("src/check/policy.rs")),
     ("src/check/problem.rs", include_str!("src/check/problem.rs")),
     ("src/check/source.rs", include_str!("src/check/source.rs")),
@@ -55,6 +57,7 @@ bench = false
     ("src/cli/dashes.rs", include_str!("src/cli/dashes.rs")),
     ("src/cli/findings.rs", include_str!("src/cli/findings.rs")),
     ("src/cli/input/discover.rs", include_str!("src/cli/input/discover.rs")),
+    ("src/cli/input/kustomization.rs", include_str!("src/cli/input/kustomization.rs")),
     ("src/cli/input/mod.rs", include_str!("src/cli/input/mod.rs")),
     ("src/cli/input/read.rs", include_str!("src/cli/input/read.rs")),
     ("src/cli/json.rs", include_str!("src/cli/json.rs")),
@@ -75,10 +78,21 @@ bench = false
     ("src/cli/review.rs", include_str!("src/cli/review.rs")),
     ("src/cli/serve.rs", include_str!("src/cli/serve.rs")),
     ("src/cli/validate/arguments.rs", include_str!("src/cli/validate/arguments.rs")),
+    ("src/cli/validate/gather.rs", include_str!("src/cli/validate/gather.rs")),
     ("src/cli/validate/git.rs", include_str!("src/cli/validate/git.rs")),
+    ("src/cli/validate/kustomize/blame.rs", include_str!("src/cli/validate/kustomize/blame.rs")),
+    ("src/cli/validate/kustomize/build.rs", include_str!("src/cli/validate/kustomize/build.rs")),
+    ("src/cli/validate/kustomize/lineage.rs", include_str!("src/cli/validate/kustomize/lineage.rs")),
+    ("src/cli/validate/kustomize/mod.rs", include_str!("src/cli/validate/kustomize/mod.rs")),
+    ("src/cli/validate/kustomize/written.rs", include_str!("src/cli/validate/kustomize/written.rs")),
     ("src/cli/validate/mod.rs", include_str!("src/cli/validate/mod.rs")),
     ("src/cli/validate/old.rs", include_str!("src/cli/validate/old.rs")),
+    ("src/cli/validate/repeats.rs", include_str!("src/cli/validate/repeats.rs")),
     ("src/cli/validate/schedule.rs", include_str!("src/cli/validate/schedule.rs")),
+    ("src/cli/validate/variables/expand.rs", include_str!("src/cli/validate/variables/expand.rs")),
+    ("src/cli/validate/variables/glob.rs", include_str!("src/cli/validate/variables/glob.rs")),
+    ("src/cli/validate/variables/mod.rs", include_str!("src/cli/validate/variables/mod.rs")),
+    ("src/cli/validate/variables/values.rs", include_str!("src/cli/validate/variables/values.rs")),
     ("src/cli/validate/worker.rs", include_str!("src/cli/validate/worker.rs")),
     ("src/escape.rs", include_str!("src/escape.rs")),
     ("src/lib.rs", include_str!("src/lib.rs")),

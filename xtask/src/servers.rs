@@ -32,6 +32,11 @@ fn origin(release: Release) -> Option<Origin> {
     })
 }
 
+/// The oracle serves custom resources alone.
+pub fn has_builtin_kinds(release: Release) -> bool {
+    matches!(origin(release), Some(Origin::CondaForge(_)))
+}
+
 /// The folder that has its kube-apiserver, with etcd and kubectl. It is kept in `target/`.
 pub fn install(release: Release) -> Result<PathBuf, Box<dyn Error>> {
     let prefix = root().join(format!("target/servers/{release}"));

@@ -12,7 +12,7 @@ use super::tokens::{optional, source, variant};
 use super::{checks, marks, print};
 use crate::model::{ListKind, Scale};
 use crate::plan::Pattern;
-use crate::plan::validators::{Field, Item, Rule, ServedKind, Shape, Validators, Wording};
+use crate::plan::validators::{Field, Item, Rule, ServedKind, Shape, Validators};
 
 pub(super) fn file(plan: &Validators) -> String {
     let mut names = ItemNames::default();
@@ -148,10 +148,11 @@ fn field(field: &Field, names: &ItemNames) -> TokenStream {
 }
 
 fn rule(rule: &Rule, names: &ItemNames) -> TokenStream {
-    let mut facts = vec![match &rule.wording {
-        Wording::Source(source) => quote!(source: #source),
-        Wording::Message(message) => quote!(message: #message),
-    }];
+    let Rule { source, message, .. } = rule;
+    let mut facts = vec![quote!(source: #source)];
+    if !message.is_empty() {
+        facts.push(quote!(message: #message));
+    }
     if let Some((message, source)) = &rule.message_expression {
         let function = names.message(*message);
         facts.push(quote!(message_expression: Some((#function, #source))));

@@ -5,7 +5,7 @@ use crdc_runtime::support::{self as rt, LinkedRule, ListType};
 use super::tables::Tables;
 use super::{checks, leak};
 use crate::model::{ListKind, Scale};
-use crate::plan::validators::{Field, Rule, ServedKind, Shape, Wording};
+use crate::plan::validators::{Field, Rule, ServedKind, Shape};
 
 pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
     leak::value(rt::Kind {
@@ -63,16 +63,14 @@ pub(super) fn shape(shape: &Shape, tables: &Tables) -> &'static rt::Shape {
 pub(super) fn rule(rule: &Rule, tables: &Tables) -> &'static rt::Rule {
     let message_expression =
         rule.message_expression.as_ref().map(|(id, source)| (tables.messages[id.position()], leak::text(source)));
-    let mut linked = rt::Rule {
+    let linked = rt::Rule {
         linked: Some(leak::value(LinkedRule { test: tables.tests[rule.test.position()], message_expression })),
         reason: rule.reason,
         field_path: rule.field_path.as_ref().map(|(spelling, names)| (leak::text(spelling), leak::texts(names))),
         old_self: rule.old_self,
+        source: leak::text(&rule.source),
+        message: leak::text(&rule.message),
         ..rt::Rule::PLAIN
     };
-    match &rule.wording {
-        Wording::Source(source) => linked.source = leak::text(source),
-        Wording::Message(message) => linked.message = leak::text(message),
-    }
     leak::value(linked)
 }

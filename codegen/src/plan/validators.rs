@@ -175,20 +175,15 @@ pub(crate) enum Member {
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Rule {
     pub test: Id<Bool>,
-    pub wording: Wording,
+    pub source: String,
+    /// Unless it is empty, it stands for the rule in the server's messages.
+    pub message: String,
     /// With its text.
     pub message_expression: Option<(Id<Text>, String)>,
     pub reason: Reason,
     /// As the server prints it, and the names along it.
     pub field_path: Option<(String, Vec<String>)>,
     pub old_self: OldSelf,
-}
-
-/// What stands for a rule in the server's messages.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) enum Wording {
-    Source(String),
-    Message(String),
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]

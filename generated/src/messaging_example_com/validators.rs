@@ -29,6 +29,7 @@ fn subscription_spec_endpoint_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, b
 
 static SUBSCRIPTION_SPEC_ENDPOINT_RULE: Rule = Rule {
     test: subscription_spec_endpoint_rule,
+    source: "isURL(self)",
     message: "must be a URL",
     ..Rule::PLAIN
 };
@@ -100,6 +101,7 @@ fn subscription_spec_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
 
 static SUBSCRIPTION_SPEC_RULE: Rule = Rule {
     test: subscription_spec_rule,
+    source: "!has(self.tokenSecret) || self.endpoint.startsWith('https://')",
     message: "a token may be sent only over HTTPS",
     field_path: Some(("endpoint", &["endpoint"])),
     ..Rule::PLAIN
@@ -342,6 +344,7 @@ fn topic_spec_partitions_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> 
 
 static TOPIC_SPEC_PARTITIONS_RULE: Rule = Rule {
     test: topic_spec_partitions_rule,
+    source: "self >= oldSelf",
     message: "partitions cannot be taken away",
     old_self: OldSelf::Required,
     ..Rule::PLAIN
@@ -365,6 +368,7 @@ fn topic_spec_retention_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
 
 static TOPIC_SPEC_RETENTION_RULE: Rule = Rule {
     test: topic_spec_retention_rule,
+    source: "self >= duration('10m')",
     message: "must be ten minutes or more",
     ..Rule::PLAIN
 };

@@ -14,6 +14,10 @@ pub enum Hint {
     WantsString,
     /// Not a fault of its own: other faults kept the CEL rules from running.
     RulesNotChecked,
+    /// This CEL rule failed, with the finding's anchor as `self`.
+    Rule(&'static str),
+    /// A junctor failed.
+    Junctor,
 }
 
 /// Which of the server's steps found a fault. It decides what an update is forgiven.
@@ -39,7 +43,7 @@ pub(crate) struct Fault {
     pub stage: Stage,
     /// The offending value or, for something missing, the object that lacks it.
     pub node: Id,
-    /// The value that must be unchanged for an update to be forgiven: `node`, or the junctor above it.
+    /// The value that must be unchanged for an update to be forgiven: `node`, or the junctor or rule above it.
     pub anchor: Id,
     pub hint: Hint,
 }

@@ -1,6 +1,6 @@
 //! Collecting faults in bounded memory: past a limit they are only counted.
 
-use crate::document::Node;
+use crate::document::{Id, Node};
 use crate::fault::{Fault, Stage};
 use crate::release::Release;
 use crate::verdict::{Cause, Reason};
@@ -24,6 +24,8 @@ pub(crate) struct Faults {
     pub is_unlimited: bool,
     /// Whose words they are in.
     pub release: Release,
+    /// While unlimited: the anchor of each failed junctor, with each value that any of its branches objects to.
+    pub disputed: Vec<(Id, Id)>,
 }
 
 #[derive(Default)]
@@ -39,6 +41,7 @@ impl Faults {
     pub fn clear(&mut self) {
         if !self.listed.is_empty() {
             self.listed.clear();
+            self.disputed.clear();
             self.tally = Tally::default();
         }
     }

@@ -51,6 +51,13 @@ impl Findings {
         self.faults.add(node, Fault::new(stage, node, cause));
     }
 
+    /// For the CEL rule `source` of `this`, whose cause is shown at `node`.
+    #[cold]
+    pub fn refuse_by_rule(&mut self, this: Node<'_>, node: Node<'_>, cause: Cause, source: &'static str) {
+        let fault = Fault { anchor: this.id(), hint: Hint::Rule(source), ..Fault::new(Stage::Other, node, cause) };
+        self.faults.add(this, fault);
+    }
+
     #[cold]
     pub fn refuse_with_hint(&mut self, stage: Stage, node: Node<'_>, cause: Cause, hint: Hint) {
         self.faults.add(node, Fault { hint, ..Fault::new(stage, node, cause) });

@@ -28,6 +28,8 @@ pub struct Finding<'r> {
     pub field: &'r str,
     /// The offending value or, for something missing, the object that lacks it.
     pub node: Node<'r>,
+    /// The value whose junctor or CEL rule failed, or else `node`.
+    pub anchor: Node<'r>,
     /// The object could not be decoded, so nothing else about it was checked.
     pub is_undecodable: bool,
     /// What the words do not say.
@@ -108,6 +110,11 @@ impl Review<'_> {
         self.findings.warnings.listed().iter().map(|fault| self.finding(fault))
     }
 
+    /// In an unlimited session: the anchor of each failed junctor, with each value that any of its branches objects to.
+    pub fn disputed(&self) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
+        self.findings.faults.disputed.iter().map(|&(anchor, value)| (self.doc.node(anchor), self.doc.node(value)))
+    }
+
     /// The members that pruning removed.
     pub fn unknown_fields(&self) -> impl Iterator<Item = UnknownField<'_>> {
         self.findings.unknown.iter().map(|&Unknown { node, owner }| UnknownField { node: self.doc.node(node), owner })
@@ -117,7 +124,14 @@ impl Review<'_> {
         let cause = &fault.cause;
         let field = if cause.field == NO_FIELD { "" } else { &cause.field };
         let is_undecodable = fault.stage == Stage::Decode;
-        Finding { cause, field, node: self.doc.node(fault.node), is_undecodable, hint: fault.hint }
+        Finding {
+            cause,
+            field,
+            node: self.doc.node(fault.node),
+            anchor: self.doc.node(fault.anchor),
+            is_undecodable,
+            hint: fault.hint,
+        }
     }
 
     /// Withdraws every error that is not about the object's own labels or annotations.

@@ -173,7 +173,7 @@ pub enum OldSelf {
 /// One entry of `x-kubernetes-validations`.
 pub struct Rule {
     pub test: Test,
-    /// The rule's text. Empty if it has a message, which then stands for it.
+    /// The rule's text. Its message, if it has one, stands for it in causes.
     pub source: &'static str,
     pub message: &'static str,
     /// With its text.

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use crdc_runtime::cli::findings::Annotations;
+use crdc_runtime::cli::git::Revision;
 
 use super::flags;
 use super::output::{print, say};
@@ -100,8 +101,11 @@ fn files_in(revision: &str, inputs: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)
     for input in inputs {
         input.metadata().map_err(Error::io(input))?;
     }
-    let files = crdc_runtime::cli::git::files(revision, inputs, |_, below| below.ancestors().any(load::is_hidden))
-        .map_err(|why| Error::Usage(format!("--against: {why}")))?;
+    let files = Revision::of(revision, inputs).and_then(|found| match found {
+        Some(found) => found.files(|_, below| below.ancestors().any(load::is_hidden)),
+        None => Ok(Vec::new()),
+    });
+    let files = files.map_err(|why| Error::Usage(format!("--against: {why}")))?;
     Ok(files.into_iter().map(|file| (format!("{revision}:{}", file.name).into(), file.content)).collect())
 }
 

@@ -13,7 +13,7 @@ use crdc_runtime::support::OldSelf;
 use super::lowered::{Bool, Text};
 use super::planner::Planner;
 use super::table::Id;
-use super::validators::{Rule, Wording};
+use super::validators::Rule;
 use crate::model::{self, Program, Schema};
 use lowering::Lowering;
 
@@ -25,18 +25,18 @@ impl Planner {
             .message_expression
             .as_ref()
             .map(|program| (self.message(program, this, place), program.source.clone()));
-        let wording = if rule.message.is_empty() {
-            Wording::Source(rule.test.source.clone())
-        } else {
-            Wording::Message(rule.message.clone())
-        };
+        let source = rule.test.source.clone();
+        let message = rule.message.clone();
         let old_self = match rule.test.old_self_at {
             None => OldSelf::Unused,
             Some(_) if rule.optional_old_self => OldSelf::Optional,
             Some(_) => OldSelf::Required,
         };
         let field_path = rule.field_path.clone();
-        self.add_rule(Rule { test, wording, message_expression, reason: rule.reason, field_path, old_self }, place)
+        self.add_rule(
+            Rule { test, source, message, message_expression, reason: rule.reason, field_path, old_self },
+            place,
+        )
     }
 
     pub(super) fn test(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Bool> {

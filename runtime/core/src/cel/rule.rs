@@ -4,7 +4,6 @@ use super::budget::EXPRESSION_BUDGET;
 use super::{Cx, Error, OVER_BUDGET, Res};
 use crate::deadline;
 use crate::document::{Document, Node};
-use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::go::text::quote;
 use crate::keywords::Type;
@@ -123,7 +122,7 @@ impl Run<'_> {
             (_, Ok(_)) => return self.broken(cx, this, rule),
         };
         let cause = Cause::invalid(self.root.path_to(this), quote(cx.shape.ty.name()), &detail);
-        self.findings.refuse(Stage::Other, this, cause);
+        self.findings.refuse_by_rule(this, this, cause, rule.source);
         then
     }
 
@@ -169,7 +168,7 @@ impl Run<'_> {
             let detail = if reason == Reason::Duplicate { String::new() } else { detail.unwrap_or_else(written) };
             // A budget's end is reported as an error is, with the type.
             let value = if then.is_ok() { refused_value(cx, this) } else { quote(cx.shape.ty.name()) };
-            self.findings.refuse(Stage::Other, place, Cause::new(field, reason, value, &detail));
+            self.findings.refuse_by_rule(this, place, Cause::new(field, reason, value, &detail), rule.source);
         }
         then
     }

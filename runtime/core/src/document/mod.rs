@@ -316,6 +316,18 @@ impl Document {
         }
     }
 
+    /// Gives a member of an object another name.
+    pub fn rename(&mut self, member: Id, key: &str) {
+        let hash = key_hash(key.as_bytes());
+        let key = self.store(key);
+        let slot = &mut self.slots[member as usize];
+        slot.key = key;
+        slot.key_hash = hash;
+        let parent = slot.parent;
+        self.slots[parent as usize].key_bits |= 1 << (hash % 16);
+        self.wide.get_mut().clear();
+    }
+
     /// Makes a node the root of its own tree, so that paths start at it.
     pub fn make_root(&mut self, id: Id) {
         self.slots[id as usize].parent = NONE;

@@ -53,7 +53,13 @@ impl<'a> Check<'a> {
     }
 
     #[inline]
-    fn fail_with_hint(&mut self, node: Node<'_>, reason: Reason, hint: Hint, describe: impl Fn(String, &str) -> Cause) {
+    pub(super) fn fail_with_hint(
+        &mut self,
+        node: Node<'_>,
+        reason: Reason,
+        hint: Hint,
+        describe: impl Fn(String, &str) -> Cause,
+    ) {
         self.failed = true;
         if self.faults.is_some() {
             self.record(node, reason, hint, &describe);
@@ -75,9 +81,9 @@ impl<'a> Check<'a> {
 
     /// Fails with a cause whose field is the whole object, or the whole status: only its message has the path.
     #[inline]
-    pub(super) fn fail_at_top(&mut self, node: Node<'_>, detail: impl Fn(&str) -> String) {
+    pub(super) fn fail_at_top(&mut self, node: Node<'_>, hint: Hint, detail: impl Fn(&str) -> String) {
         let field = if self.base.is_some() && self.release.has(Change::StatusInFields) { "status" } else { "" };
-        self.fail(node, Reason::Invalid, |_, path| Cause::invalid(field, "\"\"", &detail(path)));
+        self.fail_with_hint(node, Reason::Invalid, hint, |_, path| Cause::invalid(field, "\"\"", &detail(path)));
     }
 
     /// Fails with the server's usual sentence about the value.

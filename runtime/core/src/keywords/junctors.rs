@@ -2,6 +2,8 @@
 
 use super::check::Check;
 use crate::document::{Node, Tag};
+use crate::fault::Hint;
+use crate::faults::Faults;
 use crate::go::text::quote;
 use crate::release::Release;
 
@@ -86,22 +88,22 @@ impl Check<'_> {
                     .count();
                 if passed < branches.len() {
                     let none = if passed == 0 { ". None validated" } else { "" };
-                    self.junctor_failed(node, format_args!("validate all the schemas (allOf){none}"));
+                    self.junctor_failed(node, branches, format_args!("validate all the schemas (allOf){none}"));
                 }
             }
             Junctor::AnyOf => {
                 if self.choose(node, branches, 1) == 0 {
-                    self.junctor_failed(node, format_args!("validate at least one schema (anyOf)"));
+                    self.junctor_failed(node, branches, format_args!("validate at least one schema (anyOf)"));
                 }
             }
             Junctor::OneOf => match self.choose(node, branches, usize::MAX) {
                 1 => {}
-                0 => self.junctor_failed(node, format_args!("{ONE}. Found none valid")),
-                many => self.junctor_failed(node, format_args!("{ONE}. Found {many} valid alternatives")),
+                0 => self.junctor_failed(node, branches, format_args!("{ONE}. Found none valid")),
+                many => self.junctor_failed(node, branches, format_args!("{ONE}. Found {many} valid alternatives")),
             },
             Junctor::Not => {
                 if branches.iter().any(|&branch| trial(node, branch, self.release).passed) {
-                    self.junctor_failed(node, format_args!("not validate the schema (not)"));
+                    self.junctor_failed(node, branches, format_args!("not validate the schema (not)"));
                 }
             }
         }
@@ -155,8 +157,25 @@ impl Check<'_> {
     }
 
     #[inline]
-    fn junctor_failed(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
-        self.fail_at_top(node, |path| format!("{} must {expectation}", quote(path)));
+    fn junctor_failed(&mut self, node: Node<'_>, branches: &[impl Branch], expectation: std::fmt::Arguments<'_>) {
+        self.fail_at_top(node, Hint::Junctor, |path| format!("{} must {expectation}", quote(path)));
+        if self.anchor.is_none() && self.faults.as_ref().is_some_and(|faults| faults.is_unlimited) {
+            self.note_disputed(node, branches);
+        }
+    }
+
+    /// The server explains one branch only, but a caller that passes over some values must know of them all.
+    #[cold]
+    fn note_disputed(&mut self, node: Node<'_>, branches: &[impl Branch]) {
+        let mut objections = Faults::default();
+        objections.is_unlimited = true;
+        objections.release = self.release;
+        for &branch in branches {
+            Check { anchor: Some(node.id()), ..Check::new(&mut objections, self.base) }.apply(node, branch);
+        }
+        if let Some(faults) = &mut self.faults {
+            faults.disputed.extend(objections.listed().iter().map(|fault| (node.id(), fault.node)));
+        }
     }
 }
 

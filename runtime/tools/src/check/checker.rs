@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use crdc_core::tooling::{Document, Id, Kind, MOST_LISTED, Node, Session, Subject};
 use crdc_yaml::Part;
 
-use super::classify::{Catalog, Class, NOT_A_MANIFEST, metadata, type_of};
+use super::classify::{Catalog, Class, NO_CRD, NOT_A_MANIFEST, is_local, metadata, type_of};
 use super::explain::{Locator, explain, forgiven};
 use super::lists::expand;
 use super::outcome::{Identity, Status};
@@ -42,6 +42,17 @@ pub(crate) trait Recipient {
     fn add_old(&self, _doc: &mut Document, _kind: &Kind, _object: Id) -> Option<Old> {
         None
     }
+
+    /// Changes an object as it will be changed on its way to the server, and gives the problems with that.
+    fn rewrite(&self, _doc: &mut Document, _object: Id) -> Vec<(Id, Problem)> {
+        Vec::new()
+    }
+
+    /// Hears of an object that is about to be judged, and that starts at `offset`.
+    fn note_judged(&mut self, _kind: &Kind, _object: Node<'_>, _offset: usize) {}
+
+    /// Hears of an object that is skipped for want of a schema.
+    fn note_unchecked(&mut self, _api_version: &str, _kind: &str) {}
 
     /// Whether the file was only found in a folder, and so may be some other tool's.
     fn may_be_foreign(&self) -> bool {
@@ -139,8 +150,12 @@ impl<'a> Checker<'a> {
         recipient: &mut impl Recipient,
     ) -> ControlFlow<()> {
         let mut name_field = "name";
-        let status = match self.catalog.classify(session.doc.node(object), self.policy) {
+        let mut status = match self.catalog.classify(session.doc.node(object), self.policy) {
             Class::Known(kind) => {
+                for (node, problem) in recipient.rewrite(&mut session.doc, object) {
+                    problems.push(locator.at_value(session.doc.node(node), problem));
+                }
+                recipient.note_judged(kind, session.doc.node(object), locator.offset);
                 // Asked now, since the review makes a name up.
                 if metadata(session.doc.node(object), "name").is_empty() {
                     name_field = "generateName";
@@ -160,6 +175,16 @@ impl<'a> Checker<'a> {
                 Status::Error
             }
         };
+        let node = session.doc.node(object);
+        if status == Status::Skipped(NO_CRD) && !is_local(node) {
+            let (api_version, kind) = type_of(node);
+            if self.policy.require_schemas {
+                problems.push(locator.at_value(node.get("kind").unwrap_or(node), missing_schema(api_version)));
+                status = Status::Error;
+            } else {
+                recipient.note_unchecked(api_version, kind);
+            }
+        }
         if matches!(status, Status::Skipped(_)) {
             problems.retain(|problem| problem.code != Code::DuplicateKey);
         }
@@ -196,6 +221,11 @@ impl<'a> Checker<'a> {
     }
 }
 
+#[cfg(feature = "cli")]
+pub(crate) fn identity_at(object: Node<'_>, source: &Source, offset: usize) -> Identity {
+    identify(object, "name", &Locator { source, part: 0..0, offset })
+}
+
 fn identify(object: Node<'_>, name_field: &str, locator: &Locator<'_>) -> Identity {
     let (api_version, kind) = type_of(object);
     Identity {
@@ -205,6 +235,12 @@ fn identify(object: Node<'_>, name_field: &str, locator: &Locator<'_>) -> Identi
         name: shortened(metadata(object, name_field), LONGEST_NAME),
         line: locator.source.locate(locator.offset).line,
     }
+}
+
+fn missing_schema(api_version: &str) -> Problem {
+    let message = format!("there is no schema for this kind in {api_version:?}, and --require-schemas asks for one");
+    let help = "supply its CRD, or name the kind with --skip".to_owned();
+    Problem::new(Severity::Error, Code::MissingSchema, "kind", &message).with_help(Some(help))
 }
 
 fn dropped_content(source: &Source, offset: usize) -> Problem {

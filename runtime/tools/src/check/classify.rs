@@ -10,8 +10,8 @@ use super::problem::{Code, Problem, Severity};
 use super::suggest::did_you_mean;
 
 pub(super) const NOT_A_MANIFEST: &str = "not a Kubernetes object";
-const NO_CRD: &str = "no CRD for its kind is compiled in";
-const UNRECORDED: &str = "its API is not among those that were recorded";
+pub(super) const NO_CRD: &str = "no CRD for its kind is compiled in";
+pub(super) const UNRECORDED: &str = "its API is not among those that were recorded";
 
 pub(super) enum Class {
     Known(&'static Kind),
@@ -92,6 +92,10 @@ impl<'a> Catalog<'a> {
                 Some(help),
             );
         }
+        // kustomize's own files need no `apiVersion`, and Flux has a kind of the same name.
+        if api_version.is_empty() && matches!(kind, "Kustomization" | "Component") && object.get("spec").is_none() {
+            return Class::Skipped(NOT_A_MANIFEST);
+        }
         let may_be = |known: &&Kind| known.builtin.is_none() || has_metadata(object);
         let is_served = || self.validator.kinds().filter(may_be).any(|known| known.api_version == api_version);
         let (missing, help) = match self.validator.named(kind).find(may_be) {
@@ -135,6 +139,13 @@ impl<'a> Catalog<'a> {
 fn refuse(object: Node<'_>, field: &str, code: Code, message: String, help: Option<String>) -> Class {
     let problem = Problem::new(Severity::Error, code, field, &message).with_help(help);
     Class::Refused(object.get(field).unwrap_or(object).id(), problem)
+}
+
+/// Whether it is a tool's own file, which no cluster is sent.
+pub(super) fn is_local(object: Node<'_>) -> bool {
+    let annotations = object.get("metadata").and_then(|metadata| metadata.get("annotations"));
+    matches!(group_of(type_of(object).0), "kustomize.config.k8s.io" | "builtin" | "crdc")
+        || annotations.and_then(|all| all.get_str("config.kubernetes.io/local-config")) == Some("true")
 }
 
 /// `apiVersion` and `kind`, each empty unless it is a string.

@@ -6,7 +6,8 @@ use std::ops::Range;
 use crdc_core::Reason;
 use crdc_core::tooling::{Finding, Hint, Kind, MOST_LISTED, Node, Review, Tag};
 
-use super::policy::{Policy, is_placeholder};
+use super::placeholders::{Doubts, is_placeholder};
+use super::policy::Policy;
 use super::problem::{Code, Problem, Severity};
 use super::source::Source;
 use super::suggest::did_you_mean;
@@ -47,11 +48,13 @@ pub(super) fn explain(
 ) {
     let mut causes = Quota { listed: 0, unlisted: review.unlisted_errors() };
     let mut changes = Quota { listed: 0, unlisted: review.unlisted_tolerated() };
+    let doubts = if policy.skip_placeholders { Some(Doubts::new(review)) } else { None };
     let errors = review.errors().map(|finding| (Severity::Error, finding));
     for (severity, finding) in errors.chain(review.tolerated().map(|finding| (Severity::Warning, finding))) {
         let quota = if severity == Severity::Error { &mut causes } else { &mut changes };
         let Finding { cause, field, node, .. } = finding;
-        let skipped = policy.skipped_fields.cover(node, field) || policy.skip_placeholders && is_placeholder(node);
+        let skipped = policy.skipped_fields.cover(kind, node, field)
+            || doubts.as_ref().is_some_and(|doubts| doubts.cover(&finding));
         if finding.hint == Hint::RulesNotChecked {
             let message = "some validation rules were not checked, because they need every value to fit the schema";
             problems.push(
@@ -69,7 +72,7 @@ pub(super) fn explain(
         let mut fields = Quota { listed: 0, unlisted: 0 };
         for unknown in review.unknown_fields() {
             let field = unknown.field();
-            if !policy.skipped_fields.cover(unknown.node, &field) && fields.admits() {
+            if !policy.skipped_fields.cover(kind, unknown.node, &field) && fields.admits() {
                 let help = match field.as_str() {
                     "sops" => Some("`--skip-field sops --skip-placeholders` passes over what SOPS adds".to_owned()),
                     _ => did_you_mean(unknown.node.key(), unknown.known_names()),

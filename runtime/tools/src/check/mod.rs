@@ -25,6 +25,7 @@ pub(crate) mod classify;
 mod explain;
 pub(crate) mod lists;
 mod outcome;
+pub(crate) mod placeholders;
 pub(crate) mod policy;
 mod problem;
 pub(crate) mod source;

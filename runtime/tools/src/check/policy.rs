@@ -1,6 +1,6 @@
 //! What counts as a problem, and the kinds, fields and values that are passed over.
 
-use crdc_core::tooling::{Applier, Node, Tag, path};
+use crdc_core::tooling::{Applier, Kind, Node, Tag, path};
 
 use super::problem::Severity;
 
@@ -12,6 +12,7 @@ pub(crate) struct Policy {
     pub rejected: Kinds,
     pub skipped: Kinds,
     pub ignore_missing_schemas: bool,
+    pub require_schemas: bool,
     pub skipped_fields: Fields,
     pub skip_placeholders: bool,
     pub user: Option<String>,
@@ -26,6 +27,7 @@ impl Default for Policy {
             rejected: Kinds(Vec::new()),
             skipped: Kinds(Vec::new()),
             ignore_missing_schemas: false,
+            require_schemas: false,
             skipped_fields: Fields::new(&[]),
             skip_placeholders: false,
             user: None,
@@ -54,19 +56,40 @@ impl Kinds {
     }
 }
 
-/// Paths, in which `*` stands for any one name or index.
-pub(crate) struct Fields(Vec<Vec<String>>);
+/// Paths, in which `*` stands for any one name or index. `Kind:` before one limits it to that kind.
+pub(crate) struct Fields(Vec<FieldPattern>);
+
+struct FieldPattern {
+    kind: Option<Kinds>,
+    steps: Vec<String>,
+}
+
+impl FieldPattern {
+    fn new(text: &str) -> Self {
+        let is_kind = |name: &str| {
+            !name.contains('[') && name.rsplit('/').next().is_some_and(|kind| kind.starts_with(char::is_uppercase))
+        };
+        let (kind, path) = match text.split_once(':') {
+            Some((kind, path)) if is_kind(kind) => (Some(Kinds(vec![kind.to_owned()])), path),
+            _ => (None, text),
+        };
+        Self { kind, steps: path::steps(path).map(str::to_owned).collect() }
+    }
+}
 
 impl Fields {
     pub fn new(paths: &[String]) -> Self {
-        let steps = paths.iter().map(|text| path::steps(text.trim()).map(str::to_owned).collect::<Vec<_>>());
-        Self(steps.filter(|steps| !steps.is_empty()).collect())
+        let patterns = paths.iter().map(|text| FieldPattern::new(text.trim()));
+        Self(patterns.filter(|pattern| !pattern.steps.is_empty()).collect())
     }
 
     /// Whether a problem is at or below one of the paths. Something missing has only its `field`, and a name with
     /// dots in it can be told from a path only by its `node`.
-    pub fn cover(&self, node: Node<'_>, field: &str) -> bool {
-        self.0.iter().any(|wanted| starts_with(path::steps(field), wanted) || starts_with(steps_to(node), wanted))
+    pub fn cover(&self, kind: &Kind, node: Node<'_>, field: &str) -> bool {
+        self.0.iter().any(|FieldPattern { kind: wanted, steps }| {
+            wanted.as_ref().is_none_or(|wanted| wanted.contains(kind.api_version, kind.kind))
+                && (starts_with(path::steps(field), steps) || starts_with(steps_to(node), steps))
+        })
     }
 }
 
@@ -81,12 +104,4 @@ fn steps_to(node: Node<'_>) -> impl Iterator<Item = String> {
         _ => step.key().to_owned(),
     };
     below_root.into_iter().rev().map(name)
-}
-
-/// A value that another tool replaces before the server sees it.
-pub(super) fn is_placeholder(node: Node<'_>) -> bool {
-    node.as_str().is_some_and(|text| {
-        text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
-            || text.starts_with("ENC[") && text.ends_with(']')
-    })
 }

@@ -57,6 +57,14 @@ pub enum Code {
     Syntax,
     /// A file that the system would not let the program read.
     Unreadable,
+    /// A kind that has no schema, under `--require-schemas`.
+    MissingSchema,
+    /// A second object with one kind, namespace and name in a file.
+    DuplicateObject,
+    /// A variable that has no value, or that cannot be substituted.
+    Variable,
+    /// A kustomization that does not build.
+    Kustomize,
     /// Something that `crdc check` found in a CRD, such as `refused` or the name of a lint.
     Definition(&'static str),
 }
@@ -75,6 +83,10 @@ impl Code {
             Self::RulesNotChecked => "rules-not-checked",
             Self::Syntax => "syntax",
             Self::Unreadable => "unreadable",
+            Self::MissingSchema => "missing-schema",
+            Self::DuplicateObject => "duplicate-object",
+            Self::Variable => "variable",
+            Self::Kustomize => "kustomize",
             Self::Definition(name) => name,
         }
     }
@@ -104,13 +116,29 @@ pub struct Problem {
     pub(crate) excerpt: String,
     /// The characters of `excerpt` before the place.
     pub(crate) caret: usize,
+    /// Of the place, in bytes.
+    pub(crate) offset: usize,
+    /// The file that brought it into what kustomize built.
+    pub(crate) file: Option<String>,
 }
 
 impl Problem {
     pub(crate) fn new(severity: Severity, code: Code, field: &str, message: &str) -> Self {
         let field = shortened(field, LONGEST_TEXT);
         let message = without_middle(message);
-        Self { line: 0, column: 0, severity, field, message, code, help: None, excerpt: String::new(), caret: 0 }
+        Self {
+            line: 0,
+            column: 0,
+            severity,
+            field,
+            message,
+            code,
+            help: None,
+            excerpt: String::new(),
+            caret: 0,
+            offset: 0,
+            file: None,
+        }
     }
 
     pub(crate) fn with_help(self, help: Option<String>) -> Self {
@@ -119,7 +147,14 @@ impl Problem {
 
     pub(crate) fn at(self, source: &Source, offset: usize) -> Self {
         let place = source.locate(offset);
-        Self { line: place.line, column: place.column, excerpt: place.excerpt.to_owned(), caret: place.caret, ..self }
+        Self {
+            line: place.line,
+            column: place.column,
+            excerpt: place.excerpt.to_owned(),
+            caret: place.caret,
+            offset,
+            ..self
+        }
     }
 
     /// The message after its field.

@@ -108,7 +108,7 @@ fn entries(subject: Subject) -> Vec<Entry> {
             let line = problems[0].line;
             Outcome::new(Status::Skipped("an overlay"), Identity { line, ..identity.clone() }, problems)
         };
-        entries.push(Entry { file, outcome });
+        entries.push(Entry::new(file, outcome));
     }
     entries
 }

@@ -14,6 +14,8 @@ mod dashes;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod findings;
+#[doc(hidden)]
+pub mod git;
 mod input;
 mod json;
 mod release;
@@ -35,7 +37,7 @@ use crdc_core::Validator;
 use crate::escape;
 use console::{TROUBLE, say};
 #[doc(hidden)]
-pub use {dashes::with_two_dashes, release::flag as release_flag, validate::command as validate_command, validate::git};
+pub use {dashes::with_two_dashes, release::flag as release_flag, validate::command as validate_command};
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -6,6 +6,8 @@ use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(in crate::cli) const IGNORED: &str = "matches --ignore-filename-pattern";
+
 pub(in crate::cli) struct Input {
     pub path: PathBuf,
     pub origin: Origin,
@@ -17,6 +19,10 @@ pub(in crate::cli) enum Origin {
     Named,
     /// In a folder.
     Found,
+    /// A kustomization, with what kustomize made of it, or its complaint.
+    Built(Result<Vec<u8>, String>),
+    /// Part of what a kustomization builds, and checked there.
+    Covered,
     /// Not to be read, for this reason.
     Skipped(&'static str),
     /// A folder that cannot be listed.
@@ -26,6 +32,11 @@ pub(in crate::cli) enum Origin {
 impl Input {
     pub fn name(&self) -> Cow<'_, str> {
         if matches!(self.origin, Origin::Stdin) { "stdin".into() } else { self.path.to_string_lossy() }
+    }
+
+    /// Whether its text is to be looked at.
+    pub fn is_read(&self) -> bool {
+        !matches!(self.origin, Origin::Skipped(_) | Origin::Covered)
     }
 
     /// Nobody named it, so it may be some other tool's file.
@@ -51,7 +62,7 @@ pub(in crate::cli) fn discover(paths: &[PathBuf], is_ignored: impl Fn(&Path) -> 
         inputs.retain(|input| seen.insert(input.path.strip_prefix(".").unwrap_or(&input.path).to_owned()));
     }
     for input in inputs.iter_mut().filter(|input| !matches!(input.origin, Origin::Stdin) && is_ignored(&input.path)) {
-        input.origin = Origin::Skipped("matches --ignore-filename-pattern");
+        input.origin = Origin::Skipped(IGNORED);
     }
     inputs
 }
@@ -92,5 +103,6 @@ fn is_special(path: &Path) -> bool {
 pub(in crate::cli) fn is_manifest_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let ends_with = |end: &[u8]| name[name.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end);
-    (ends_with(b".yaml") || ends_with(b".yml") || ends_with(b".json")) && !name.starts_with(b"._")
+    (ends_with(b".yaml") || ends_with(b".yml") || ends_with(b".json") || name == b"Kustomization")
+        && !name.starts_with(b"._")
 }

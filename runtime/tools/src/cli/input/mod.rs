@@ -1,6 +1,7 @@
 //! From paths on the command line to objects: [`discover`] the files, [`read()`] each, and [`expand`] lists.
 
 mod discover;
+pub(super) mod kustomization;
 mod read;
 
 use std::fmt;
@@ -8,8 +9,8 @@ use std::path::PathBuf;
 
 use crdc_core::tooling::{Document, Id};
 
-pub(super) use discover::{Input, Origin, discover, is_manifest_name};
-pub(super) use read::{NoText, decode, read};
+pub(super) use discover::{IGNORED, Input, Origin, discover, is_manifest_name};
+pub(super) use read::{NoText, decode, read, read_plain_file};
 
 use crate::check::lists::expand;
 use crate::check::source::Source;
@@ -58,8 +59,15 @@ pub(super) struct Manifest {
 
 /// Every object that has an `apiVersion` and a `kind` in these files and folders, in order; `-` is standard input.
 pub(super) fn read_objects(paths: &[PathBuf]) -> Vec<Result<Manifest, Unreadable>> {
+    let mut inputs = discover(paths, |_| false);
+    kustomization::skip_patches(&mut inputs, |_, input| read_plain_file(&input.path));
+    objects_in(&inputs)
+}
+
+/// The same, for files that have been found already.
+pub(super) fn objects_in(inputs: &[Input]) -> Vec<Result<Manifest, Unreadable>> {
     let mut collector = Collector::new();
-    for input in discover(paths, |_| false).iter().filter(|input| !matches!(input.origin, Origin::Skipped(_))) {
+    for input in inputs.iter().filter(|input| input.is_read()) {
         collector.add_file(input, read(input, Vec::new()));
     }
     collector.found

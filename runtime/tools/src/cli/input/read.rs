@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 
 use crdc_core::tooling::MAX_BYTES;
 
@@ -33,6 +34,8 @@ pub(in crate::cli) fn read(input: &Input, mut buffer: Vec<u8>) -> Result<Source,
     buffer.clear();
     let fits = match &input.origin {
         Origin::Unlisted(error) => return Err(NoText::io(error)),
+        Origin::Built(Err(complaint)) => return Err(NoText { message: complaint.clone(), is_io: false }),
+        Origin::Built(Ok(bytes)) => read_rest(bytes.as_slice(), &mut buffer),
         Origin::Stdin => read_rest(io::stdin().lock(), &mut buffer),
         _ => File::open(&input.path).and_then(|file| read_file(&file, &mut buffer)),
     };
@@ -41,6 +44,14 @@ pub(in crate::cli) fn read(input: &Input, mut buffer: Vec<u8>) -> Result<Source,
         Ok(false) => Err(NoText::too_large()),
         Err(error) => Err(NoText::io(&error)),
     }
+}
+
+/// A file that nobody may have named, if it can be read. It is no pipe, which could be read only once.
+pub(in crate::cli) fn read_plain_file(path: &Path) -> Option<Source> {
+    if !path.is_file() {
+        return None;
+    }
+    read(&Input { path: path.to_owned(), origin: Origin::Found }, Vec::new()).ok()
 }
 
 pub(in crate::cli) fn decode(bytes: Vec<u8>) -> Result<Source, NoText> {

@@ -14,7 +14,7 @@ pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()>
 pub(in crate::cli) fn annotate(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
     for (entry, problem) in report.problems() {
         let command = if problem.severity == Severity::Note { "notice" } else { problem.severity.as_str() };
-        let file = report.file(entry);
+        let file = report.file_of(entry, problem);
         write!(out, "::{command} file={}", Percent(file.trim_start_matches("./"), &['%', ':', ',']))?;
         if problem.line > 0 {
             write!(out, ",line={},col={}", problem.line, problem.column)?;

@@ -23,6 +23,9 @@ impl Serialize for JsonReport<'_> {
         let mut map = to.serialize_map(None)?;
         map.serialize_entry("resources", &Items(|| report.notable().map(|entry| Resource { report, entry })))?;
         map.serialize_entry("summary", &summary)?;
+        if !report.unchecked.is_empty() {
+            map.serialize_entry("skippedKinds", &report.unchecked)?;
+        }
         map.end()
     }
 }
@@ -70,6 +73,9 @@ impl Serialize for Detail<'_> {
         map.serialize_entry("field", &problem.field)?;
         map.serialize_entry("msg", &problem.message)?;
         map.serialize_entry("reason", problem.code.as_str())?;
+        if let Some(file) = &problem.file {
+            map.serialize_entry("filename", file)?;
+        }
         map.serialize_entry("line", &problem.line)?;
         map.serialize_entry("column", &problem.column)?;
         if let Some(help) = &problem.help {

@@ -10,7 +10,7 @@ pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()>
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<testsuites name="crdc" {}>"#, attributes(report.counts))?;
     for entries in report.entries.chunk_by(|a, b| a.file == b.file) {
-        let file = report.file(&entries[0]);
+        let file = report.inputs[entries[0].file].name();
         let counts = tally(Counts::default(), entries);
         writeln!(out, r#"  <testsuite name="{}" {}>"#, Xml(&file), attributes(counts))?;
         for entry in entries {

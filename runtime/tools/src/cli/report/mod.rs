@@ -9,6 +9,7 @@ mod tap;
 mod text;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use clap::ValueEnum;
@@ -67,14 +68,29 @@ impl ReportFormat {
 pub(super) struct Entry {
     /// An index into the inputs.
     pub file: usize,
+    /// If that is a kustomization: the file in which the object is written.
+    pub written_in: Option<String>,
     pub outcome: Outcome,
 }
 
 impl Entry {
+    pub fn new(file: usize, outcome: Outcome) -> Self {
+        Self { file, written_in: None, outcome }
+    }
+
     /// `text` after the object's name, if it has one.
     fn about(&self, text: &str) -> String {
         let identity = &self.outcome.identity;
         if identity.kind.is_empty() { text.to_owned() } else { format!("{identity}: {text}") }
+    }
+}
+
+/// `file:line:column`, or as much of that as is known.
+fn place(file: &str, line: usize, column: usize) -> String {
+    match (line, column) {
+        (0, _) => file.to_owned(),
+        (_, 0) => format!("{file}:{line}"),
+        _ => format!("{file}:{line}:{column}"),
     }
 }
 
@@ -89,6 +105,8 @@ fn tally(mut counts: Counts, entries: &[Entry]) -> Counts {
 pub(super) struct Report<'a> {
     pub inputs: &'a [Input],
     pub counts: Counts,
+    /// How many objects were skipped for want of a schema, by `apiVersion/Kind`.
+    pub unchecked: BTreeMap<String, usize>,
     entries: Vec<Entry>,
     verbose: bool,
 }
@@ -96,7 +114,7 @@ pub(super) struct Report<'a> {
 impl<'a> Report<'a> {
     /// `unlisted` counts the objects that are not among `entries`.
     pub fn new(inputs: &'a [Input], entries: Vec<Entry>, unlisted: Counts, verbose: bool) -> Self {
-        Self { inputs, counts: tally(unlisted, &entries), entries, verbose }
+        Self { inputs, counts: tally(unlisted, &entries), unchecked: BTreeMap::new(), entries, verbose }
     }
 
     pub fn has_io_error(&self) -> bool {
@@ -115,23 +133,21 @@ impl<'a> Report<'a> {
         )
     }
 
-    fn file(&self, entry: &Entry) -> Cow<'a, str> {
-        self.inputs[entry.file].name()
+    fn file<'e>(&'e self, entry: &'e Entry) -> Cow<'e, str> {
+        entry.written_in.as_deref().map_or_else(|| self.inputs[entry.file].name(), Cow::Borrowed)
     }
 
-    /// `file:line:column`, or as much of that as is known.
-    fn place(&self, entry: &Entry, line: usize, column: usize) -> String {
-        let file = self.file(entry);
-        match (line, column) {
-            (0, _) => file.into_owned(),
-            (_, 0) => format!("{file}:{line}"),
-            _ => format!("{file}:{line}:{column}"),
-        }
+    fn file_of<'e>(&'e self, entry: &'e Entry, problem: &'e Problem) -> Cow<'e, str> {
+        problem.file.as_deref().map_or_else(|| self.file(entry), Cow::Borrowed)
+    }
+
+    fn place_of(&self, entry: &Entry, problem: &Problem) -> String {
+        place(&self.file_of(entry, problem), problem.line, problem.column)
     }
 
     /// A problem on one line, for formats that name its object elsewhere.
     fn line(&self, entry: &Entry, problem: &Problem) -> String {
-        format!("{}: {}: {problem}", self.place(entry, problem.line, problem.column), problem.severity.as_str())
+        format!("{}: {}: {problem}", self.place_of(entry, problem), problem.severity.as_str())
     }
 
     fn problems(&self) -> impl Iterator<Item = (&Entry, &Problem)> {

@@ -65,7 +65,7 @@ struct SarifResult<'a> {
 impl Serialize for SarifResult<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Self { report, entry, problem } = *self;
-        let location = PhysicalLocation { uri: uri(&report.file(entry)), problem };
+        let location = PhysicalLocation { uri: uri(&report.file_of(entry, problem)), problem };
         let mut map = to.serialize_map(None)?;
         map.serialize_entry("ruleId", problem.code.as_str())?;
         map.serialize_entry("level", problem.severity.as_str())?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Report};
+use super::{Entry, Report, place};
 use crate::check::{Problem, Severity, Status};
 use crate::escape::{Printable, printable};
 
@@ -30,7 +30,7 @@ pub(super) fn write(report: &Report<'_>, color: bool, out: &mut impl Write) -> i
             Status::Skipped(reason) if report.verbose => format!("skipped: {reason}"),
             _ => continue,
         };
-        let place = report.place(entry, entry.outcome.identity.line, 0);
+        let place = place(&report.file(entry), entry.outcome.identity.line, 0);
         writeln!(out, "{}: {}", Printable(&place), Printable(&entry.about(&verdict)))?;
     }
     writeln!(out, "{}{}{}", palette.bold, report.summary(), palette.plain)
@@ -49,7 +49,7 @@ fn write_problem(
         Severity::Warning => palette.yellow,
         Severity::Note => palette.cyan,
     };
-    let place = report.place(entry, problem.line, problem.column);
+    let place = report.place_of(entry, problem);
     let statement = entry.about(&problem.statement());
     let severity = problem.severity.as_str();
     writeln!(out, "{bold}{}:{plain} {accent}{severity}:{plain} {}", Printable(&place), Printable(&statement))?;

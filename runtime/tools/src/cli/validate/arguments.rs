@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use crdc_core::tooling::go::Regex;
 use crdc_core::tooling::{Applier, ApplyMode};
 
+use super::variables::{Substitution, Values, parse_assignment};
 use crate::check::Severity;
 use crate::check::policy::{Fields, Kinds, Policy};
 use crate::cli::report::ReportFormat;
@@ -40,6 +41,7 @@ pub fn command() -> Command {
         .args_override_self(true)
         .arg(paths)
         .args(checking().map(|flag| flag.help_heading("Checking")))
+        .args(rendering().map(|flag| flag.help_heading("Rendering")))
         .args(updates().map(|flag| flag.help_heading("Updates")))
         .args(skipping().map(|flag| flag.help_heading("Skipping")))
         .args(output_flags().map(|flag| flag.help_heading("Output")))
@@ -65,18 +67,30 @@ fn meaningless(name: &'static str) -> Arg {
     single(name, "VALUE", "").hide(true).value_parser(refuse)
 }
 
-fn checking() -> [Arg; 5] {
+fn checking() -> [Arg; 6] {
     [
         single("unknown-fields", "LEVEL", "What a field is that the schema lacks")
             .value_parser(["error", "warn", "ignore"])
             .default_value("error"),
         switch("strict", "Make duplicate keys errors"),
         repeated("reject", "KINDS", "Refuse these: Kind or group/version/Kind, with commas").value_delimiter(','),
+        switch("require-schemas", "Fail on a kind that would be skipped for want of a schema"),
         switch("exit-on-error", "Stop at the first object or file that fails"),
         single("jobs", "N", "How many threads to use [default: one for each core]")
             .short('n')
             .alias("n")
             .value_parser(value_parser!(u16).range(1..=1024)),
+    ]
+}
+
+fn rendering() -> [Arg; 5] {
+    [
+        switch("kustomize", "Check what each top-level kustomization builds; needs kustomize or kubectl"),
+        switch("enable-helm", "Let kustomize inflate `helmCharts`; needs helm").requires("kustomize"),
+        switch("substitute", "Fill in ${VAR} as Flux does"),
+        repeated("set", "NAME=VALUE", "Give a variable a value; implies --substitute").value_parser(parse_assignment),
+        repeated("set-from", "FILE", "The same, from NAME=VALUE lines, ConfigMaps, Secrets or Flux Kustomizations")
+            .value_parser(value_parser!(PathBuf)),
     ]
 }
 
@@ -101,7 +115,7 @@ fn skipping() -> [Arg; 6] {
         repeated("ignore-filename-pattern", "REGEX", "Skip the files whose path matches")
             .value_parser(|pattern: &str| Regex::new(pattern).map(Arc::new)),
         switch("ignore-missing-schemas", "Skip an unknown kind or version even in a known group"),
-        repeated("skip-field", "FIELDS", "Report nothing at or below these, such as sops or spec.rules[*].host")
+        repeated("skip-field", "FIELDS", "Report nothing at or below these, such as spec.rules[*].host or Secret:sops")
             .value_delimiter(','),
         switch("skip-placeholders", "Report nothing about a value that holds ${VAR} or is SOPS's ENC[...]"),
         switch("allow-empty", "Exit 0 even if nothing was checked"),
@@ -125,6 +139,9 @@ pub(in crate::cli) fn output_flags() -> [Arg; 4] {
 pub(super) struct Options {
     pub paths: Vec<PathBuf>,
     pub policy: Policy,
+    pub kustomize: bool,
+    pub enable_helm: bool,
+    pub substitution: Option<Substitution>,
     pub exit_on_error: bool,
     pub threads: usize,
     pub old: Vec<PathBuf>,
@@ -158,12 +175,15 @@ impl Appearance {
 }
 
 impl Options {
-    pub fn new(matches: &ArgMatches) -> Self {
+    pub fn new(matches: &ArgMatches) -> io::Result<Self> {
         let text = |name| matches.get_one::<String>(name).map(String::as_str);
         let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Self {
+        Ok(Self {
             paths: if matches.contains_id("path") { all(matches, "path") } else { vec!["-".into()] },
             policy: policy(matches),
+            kustomize: matches.get_flag("kustomize"),
+            enable_helm: matches.get_flag("enable-helm"),
+            substitution: substitution(matches)?,
             exit_on_error: matches.get_flag("exit-on-error"),
             threads: matches.get_one::<u16>("jobs").map_or_else(cores, |&jobs| jobs.into()),
             old: all(matches, "old"),
@@ -171,7 +191,7 @@ impl Options {
             ignored_files: all(matches, "ignore-filename-pattern"),
             allow_empty: matches.get_flag("allow-empty"),
             appearance: Appearance::new(matches),
-        }
+        })
     }
 
     pub fn ignores(&self, path: &Path) -> bool {
@@ -182,6 +202,14 @@ impl Options {
     pub fn lists_everything(&self) -> bool {
         self.appearance.verbose || matches!(self.appearance.format, ReportFormat::Junit | ReportFormat::Tap)
     }
+}
+
+fn substitution(matches: &ArgMatches) -> io::Result<Option<Substitution>> {
+    if !matches.get_flag("substitute") && !matches.contains_id("set") && !matches.contains_id("set-from") {
+        return Ok(None);
+    }
+    let values = Values::load(&all(matches, "set-from"), &all(matches, "set"))?;
+    Ok(Some(Substitution { values, keeps_unset: matches.get_flag("skip-placeholders") }))
 }
 
 fn policy(matches: &ArgMatches) -> Policy {
@@ -195,6 +223,7 @@ fn policy(matches: &ArgMatches) -> Policy {
         rejected: Kinds(all(matches, "reject")),
         skipped: Kinds(all(matches, "skip")),
         ignore_missing_schemas: matches.get_flag("ignore-missing-schemas"),
+        require_schemas: matches.get_flag("require-schemas"),
         skipped_fields: Fields::new(&all(matches, "skip-field")),
         skip_placeholders: matches.get_flag("skip-placeholders"),
         user: matches.get_one("user").cloned(),

@@ -1,10 +1,13 @@
 //! `validate`: checks manifests as `kubectl apply` would have the server do.
 
 mod arguments;
-#[allow(missing_docs)]
-pub mod git;
+mod gather;
+mod history;
+mod kustomize;
 mod old;
+mod repeats;
 mod schedule;
+mod variables;
 mod worker;
 
 use std::io::{self, BufWriter, Write};
@@ -17,7 +20,8 @@ pub use arguments::command;
 pub(super) use arguments::{Appearance, output_flags};
 
 use super::console::{TROUBLE, WRONG_INPUT, say, unless_pipe_closed};
-use super::input;
+use super::input::kustomization::PATCH;
+use super::input::{Input, Origin};
 use super::report::Report;
 use crate::check::classify::Catalog;
 use crate::escape::Printable;
@@ -25,16 +29,17 @@ use arguments::Options;
 use old::OldObjects;
 use worker::Job;
 
-/// How many files a run that checked nothing names.
+/// How many skipped kinds a run names, and how many files if it checked nothing.
 const NAMED_SKIPS: usize = 50;
 
 pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Result<ExitCode> {
-    let options = Options::new(matches);
-    let (old, unreadable) = OldObjects::load(validator, &options)?;
-    let inputs = input::discover(&options.paths, |path| options.ignores(path));
+    let options = Options::new(matches)?;
+    let inputs = gather::gather(&options.paths, &options, |path| options.ignores(path))?;
+    let (old, unreadable) = OldObjects::load(validator, &options, &inputs)?;
     let job = Job { catalog: Catalog::new(validator), options: &options, old, inputs: &inputs };
     let harvest = schedule::check_all(&job)?;
-    let report = Report::new(&inputs, harvest.entries, harvest.unlisted, options.appearance.verbose);
+    let mut report = Report::new(&inputs, harvest.entries, harvest.unlisted, options.appearance.verbose);
+    report.unchecked = harvest.unchecked;
 
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     // The verdict stands even if nobody reads the report.
@@ -43,6 +48,9 @@ pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Re
     )?;
     if options.appearance.summary && !options.appearance.format.has_summary_line() {
         say(report.summary());
+    }
+    if options.appearance.summary || options.appearance.format.has_summary_line() {
+        name_unchecked(&report);
     }
     for error in &unreadable {
         say(format_args!("error: {error} (given with --old)"));
@@ -60,6 +68,24 @@ pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Re
         Ok(ExitCode::from(WRONG_INPUT))
     } else {
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// On standard error, since scripts take the summary for the last line of the report.
+fn name_unchecked(report: &Report<'_>) {
+    let mut kinds: Vec<_> =
+        report.unchecked.iter().take(NAMED_SKIPS).map(|(kind, count)| format!("{kind} ({count})")).collect();
+    if report.unchecked.len() > NAMED_SKIPS {
+        kinds.push(format!("and {} more", report.unchecked.len() - NAMED_SKIPS));
+    }
+    if !kinds.is_empty() {
+        say(format_args!("note: skipped for want of a schema: {}", Printable(&kinds.join(", "))));
+    }
+    let is_patch = |input: &&Input| matches!(input.origin, Origin::Skipped(PATCH));
+    match report.inputs.iter().filter(is_patch).count() {
+        0 => {}
+        1 => say("note: skipped 1 patch; --kustomize checks what a build makes of it"),
+        many => say(format_args!("note: skipped {many} patches; --kustomize checks what a build makes of them")),
     }
 }
 

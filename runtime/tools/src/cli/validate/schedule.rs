@@ -11,6 +11,7 @@ use std::{mem, panic, thread};
 use crdc_yaml::Part;
 
 use super::arguments::is_capable_terminal;
+use super::repeats::Sighting;
 use super::worker::{Harvest, Job, Worker};
 use crate::check::source::Source;
 
@@ -25,7 +26,14 @@ type Rank = (usize, usize);
 
 enum Task {
     File(usize),
-    Slice { file: usize, shared: Arc<(Source, Vec<Part>)>, parts: Range<usize> },
+    Slice { file: usize, shared: Arc<LargeFile>, parts: Range<usize> },
+}
+
+struct LargeFile {
+    source: Source,
+    parts: Vec<Part>,
+    /// Of the slices that are done.
+    sightings: Mutex<Vec<Sighting>>,
 }
 
 impl Task {
@@ -130,7 +138,7 @@ fn work(job: &Job<'_>, queue: &Queue) -> (Harvest, Vec<Rank>) {
     while let Some((task, _claim)) = queue.take() {
         let rank = task.rank();
         let flow = match task {
-            Task::Slice { file, shared, parts } => worker.check(file, &shared.0, &shared.1[parts]),
+            Task::Slice { file, shared, parts } => check_slice(&mut worker, file, shared, parts),
             Task::File(file) => check_or_share(&mut worker, queue, file, &mut buffer),
         };
         ranks.resize(worker.harvest.entries.len(), rank);
@@ -145,7 +153,7 @@ fn work(job: &Job<'_>, queue: &Queue) -> (Harvest, Vec<Rank>) {
 fn check_or_share(worker: &mut Worker<'_>, queue: &Queue, file: usize, buffer: &mut Vec<u8>) -> ControlFlow<()> {
     let Some(source) = worker.open(file, mem::take(buffer))? else { return ControlFlow::Continue(()) };
     let parts = crdc_yaml::split(&source.text);
-    if source.text.len() > SLICE_BYTES && parts.len() > 1 {
+    if source.text.len() > SLICE_BYTES && parts.len() > 1 && !worker.is_built(file) {
         let slices = cut(file, source, parts);
         queue.update(|state| state.slices.extend(slices));
         return ControlFlow::Continue(());
@@ -155,11 +163,21 @@ fn check_or_share(worker: &mut Worker<'_>, queue: &Queue, file: usize, buffer: &
     flow
 }
 
+fn check_slice(worker: &mut Worker<'_>, file: usize, shared: Arc<LargeFile>, parts: Range<usize>) -> ControlFlow<()> {
+    let flow = worker.check(file, &shared.source, &shared.parts[parts]);
+    shared.sightings.lock().unwrap_or_else(PoisonError::into_inner).append(&mut worker.harvest.sightings);
+    if let Some(LargeFile { source, parts, sightings }) = Arc::into_inner(shared) {
+        worker.harvest.sightings = sightings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        worker.find_repeats(file, &source, &parts);
+    }
+    flow
+}
+
 fn cut(file: usize, source: Source, parts: Vec<Part>) -> Vec<Task> {
-    let shared = Arc::new((source, parts));
+    let shared = Arc::new(LargeFile { source, parts, sightings: Mutex::default() });
     let mut slices = Vec::new();
     let mut start = 0;
-    for group in shared.1.chunk_by(|a, b| a.range.start / SLICE_BYTES == b.range.start / SLICE_BYTES) {
+    for group in shared.parts.chunk_by(|a, b| a.range.start / SLICE_BYTES == b.range.start / SLICE_BYTES) {
         slices.push(Task::Slice { file, shared: Arc::clone(&shared), parts: start..start + group.len() });
         start += group.len();
     }
@@ -174,12 +192,19 @@ fn merge(results: impl Iterator<Item = (Harvest, Vec<Rank>)>, exit_on_error: boo
         all.unlisted.valid += harvest.unlisted.valid;
         all.unlisted.skipped += harvest.unlisted.skipped;
         all.skips.extend(harvest.skips);
+        all.repeats.extend(harvest.repeats);
+        for (kind, count) in harvest.unchecked {
+            *all.unchecked.entry(kind).or_default() += count;
+        }
     }
     placed.sort_by_key(|(rank, _)| *rank);
     if exit_on_error && let Some(first) = placed.iter().position(|(_, entry)| entry.outcome.status.is_failure()) {
         placed.truncate(first + 1);
+        // Other threads may have counted objects that come after it.
+        all.unchecked.clear();
     }
     all.entries = placed.into_iter().map(|(_, entry)| entry).collect();
+    all.attach_repeats();
     all
 }
 

@@ -1,18 +1,25 @@
 //! One thread's work: files in, a share of the report out.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use crdc_core::tooling::{Document, Id, Kind};
+use crdc_core::tooling::{Document, Id, Kind, Node};
 use crdc_yaml::Part;
 
 use super::arguments::Options;
+use super::kustomize;
 use super::old::OldObjects;
+use super::repeats::{self, Repeat, Sighting};
 use crate::check::checker::{Checker, Old, Recipient};
 use crate::check::classify::Catalog;
 use crate::check::source::Source;
 use crate::check::{Code, Identity, Outcome, Problem, Severity, Status};
 use crate::cli::input::{self, Input, NoText, Origin};
 use crate::cli::report::{Counts, Entry};
+use crate::escape::shortened;
+
+/// Of a kind with its `apiVersion`, in the list of those that were not checked.
+const LONGEST_KIND: usize = 400;
 
 /// What all threads share.
 pub(super) struct Job<'a> {
@@ -29,11 +36,38 @@ pub(super) struct Harvest {
     pub unlisted: Counts,
     /// Files in which something was skipped, and why.
     pub skips: Vec<(usize, &'static str)>,
+    /// How many objects were skipped for want of a schema, by `apiVersion/Kind`.
+    pub unchecked: BTreeMap<String, usize>,
+    pub repeats: Vec<Repeat>,
+    /// Of the file or the slice at hand.
+    pub sightings: Vec<Sighting>,
 }
 
 impl Harvest {
     fn recorded(&self) -> usize {
         self.entries.len() + self.unlisted.total()
+    }
+
+    /// Gives each repeat's warning to its object. The entries are in the order of the input.
+    pub fn attach_repeats(&mut self) {
+        for Repeat { file, identity, problem } in std::mem::take(&mut self.repeats) {
+            let start = self.entries.partition_point(|entry| entry.file < file);
+            let end = self.entries.partition_point(|entry| entry.file <= file);
+            let of_file = &mut self.entries[start..end];
+            let is_it = |entry: &&mut Entry| {
+                let listed = &entry.outcome.identity;
+                // Its name may have had a variable in it.
+                listed.line == identity.line && (problem.column == 1 || *listed == identity)
+            };
+            if let Some(Entry { outcome, .. }) = of_file.iter_mut().rfind(is_it) {
+                outcome.problems.insert(0, problem);
+            } else {
+                let after = of_file.iter().position(|entry| entry.outcome.identity.line > identity.line);
+                let entry = Entry::new(file, Outcome::new(Status::Valid, identity, vec![problem]));
+                self.entries.insert(after.map_or(end, |after| start + after), entry);
+                self.unlisted.valid = self.unlisted.valid.saturating_sub(1);
+            }
+        }
     }
 }
 
@@ -55,12 +89,18 @@ impl<'a> Worker<'a> {
         let input = &self.job.inputs[file];
         if let Origin::Skipped(reason) = input.origin {
             record.record(Status::Skipped(reason), Vec::new(), Identity::default)?;
+        }
+        if !input.is_read() {
             return ControlFlow::Continue(None);
         }
         match input::read(input, buffer) {
             Ok(source) => ControlFlow::Continue(Some(source)),
             Err(NoText { message, is_io }) => {
-                let code = if is_io { Code::Unreadable } else { Code::Syntax };
+                let code = match input.origin {
+                    Origin::Built(_) => Code::Kustomize,
+                    _ if is_io => Code::Unreadable,
+                    _ => Code::Syntax,
+                };
                 let problem = Problem::new(Severity::Error, code, "", &message);
                 record.record(Status::Error, vec![problem], Identity::default)?;
                 ControlFlow::Continue(None)
@@ -71,12 +111,33 @@ impl<'a> Worker<'a> {
     /// Checks all documents of a file.
     pub fn check_whole(&mut self, file: usize, source: &Source, parts: &[Part]) -> ControlFlow<()> {
         let before = self.harvest.recorded();
-        self.check(file, source, parts)?;
+        let listed_before = self.harvest.entries.len();
+        let flow = self.check(file, source, parts);
+        let input = &self.job.inputs[file];
+        if self.is_built(file) {
+            kustomize::point_at_sources(&mut self.harvest.entries[listed_before..], &input.path, source, parts);
+        }
+        self.find_repeats(file, source, parts);
+        flow?;
         if self.harvest.recorded() > before {
             return ControlFlow::Continue(());
         }
         let mut record = FileRecord { job: self.job, file, harvest: &mut self.harvest };
         record.record(Status::Skipped("it holds no objects"), Vec::new(), Identity::default)
+    }
+
+    pub fn is_built(&self, file: usize) -> bool {
+        matches!(self.job.inputs[file].origin, Origin::Built(_))
+    }
+
+    /// Uses up the sightings, which are all those of the file.
+    pub fn find_repeats(&mut self, file: usize, source: &Source, parts: &[Part]) {
+        // Standard input may be the builds for several clusters, and a run that stops early has not seen every object.
+        let is_file = matches!(self.job.inputs[file].origin, Origin::Named | Origin::Found);
+        if is_file && !self.job.options.exit_on_error {
+            self.harvest.repeats.extend(repeats::find(file, &mut self.harvest.sightings, source, parts));
+        }
+        self.harvest.sightings.clear();
     }
 
     /// Checks some documents of a file.
@@ -110,13 +171,25 @@ impl Recipient for FileRecord<'_> {
         if problems.is_empty() && !options.lists_everything() && !options.exit_on_error {
             self.harvest.unlisted.add(status);
         } else {
-            self.harvest.entries.push(Entry { file: self.file, outcome: Outcome::new(status, identify(), problems) });
+            self.harvest.entries.push(Entry::new(self.file, Outcome::new(status, identify(), problems)));
         }
         if options.exit_on_error && status.is_failure() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn add_old(&self, doc: &mut Document, kind: &Kind, object: Id) -> Option<Old> {
         self.job.old.add_namesake(doc, kind, object, &self.job.inputs[self.file].path)
+    }
+
+    fn rewrite(&self, doc: &mut Document, object: Id) -> Vec<(Id, Problem)> {
+        self.job.options.substitution.as_ref().map(|substitution| substitution.apply(doc, object)).unwrap_or_default()
+    }
+
+    fn note_judged(&mut self, kind: &Kind, object: Node<'_>, offset: usize) {
+        self.harvest.sightings.extend(Sighting::of(kind, object, offset));
+    }
+
+    fn note_unchecked(&mut self, api_version: &str, kind: &str) {
+        *self.harvest.unchecked.entry(shortened(&format!("{api_version}/{kind}"), LONGEST_KIND)).or_default() += 1;
     }
 
     fn may_be_foreign(&self) -> bool {

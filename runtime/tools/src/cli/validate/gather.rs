@@ -1,0 +1,22 @@
+//! From paths to the inputs that are checked.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::arguments::Options;
+use super::kustomize;
+use crate::cli::input::{self, Input, kustomization, read_plain_file};
+
+/// Finds the files, sets patches aside and, if asked, builds the kustomizations.
+pub(super) fn gather(
+    paths: &[PathBuf],
+    options: &Options,
+    is_ignored: impl Fn(&Path) -> bool,
+) -> io::Result<Vec<Input>> {
+    let mut inputs = input::discover(paths, is_ignored);
+    kustomization::skip_patches(&mut inputs, |_, input| read_plain_file(&input.path));
+    if options.kustomize {
+        kustomize::build_all(&mut inputs, options)?;
+    }
+    Ok(inputs)
+}
