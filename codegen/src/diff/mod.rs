@@ -94,6 +94,7 @@ impl Diff {
     }
 
     /// For a revision, which may be from before the first CRD.
+    #[cfg(feature = "cli")]
     pub(crate) fn even_from_nothing(self) -> Self {
         Self { from_nothing: true, ..self }
     }

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crdc_runtime::support::{Document, Shape};
+use crdc_runtime::support::{Document, Kind, Shape};
 use crdc_runtime::{Invalid, Request, Validator, Verdict};
 
 use super::finding::Location;
@@ -118,9 +118,12 @@ impl<'a> Side<'a> {
         (found.map(|entry| &entry.value), found.map_or(nearest, |entry| entry.at))
     }
 
+    fn kind(&self) -> Option<&'static Kind> {
+        self.definition.validator().find(&self.api_version(), &self.definition.crd.kind)
+    }
+
     fn shape(&self, path: &Path) -> Option<&'static Shape> {
-        let kind = self.definition.validator().find(&self.api_version(), &self.definition.crd.kind)?;
-        path.keys.iter().try_fold(kind.shape, |shape, key| {
+        path.keys.iter().try_fold(self.kind()?.shape, |shape, key| {
             let field = shape.fields.iter().find(|field| matches!(key, Key::Name(name) if **name == *field.0));
             field.map(|field| field.1).or(shape.items).or(shape.values)
         })
@@ -138,7 +141,8 @@ impl<'a> Side<'a> {
             };
             let this = read(path)?;
             let before = read(&path.before());
-            Some(shape.rules.get(position)?.passes(shape, doc.node(this), before.map(|before| doc.node(before))))
+            let before = before.map(|before| doc.node(before));
+            Some(shape.rules.get(position)?.passes(shape, doc.node(this), before, self.kind()?.release))
         };
         run().unwrap_or(true)
     }

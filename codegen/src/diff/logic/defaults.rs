@@ -24,7 +24,7 @@ impl NewDefaults<'_> {
             // Both objects of an update get the same defaults.
             Form::Test(Subject::At(path), Test::Same(other)) if path.keys == other.keys => leaf.clone(),
             Form::Test(Subject::At(path), Test::Larger(limit)) => {
-                self.leaf(&self.with_new_members(leaf, path, *limit), &[path.clone()], known)
+                self.leaf(&self.with_new_members(leaf, path, *limit), std::slice::from_ref(path), known)
             }
             Form::Test(..) => self.leaf(leaf, &reads(leaf), known),
             Form::Items(items) => {

@@ -39,7 +39,7 @@ pub(crate) fn demands(schema: &Schema) -> Vec<(&'static str, Demand)> {
     if let Some(pattern) = &schema.pattern {
         add("pattern", Kinds::STRING, Test::Matches(pattern.as_str().into()), true);
     }
-    if let Some(format) = schema.known_format().filter(|&format| format != Format::Password) {
+    if let Some(format) = schema.known_format.filter(|&format| format != Format::Password) {
         add("format", Kinds::STRING, Test::Format(format), true);
     }
     if let Some(Bound { limit, exclusive }) = schema.minimum {

@@ -154,7 +154,9 @@ impl Search<'_, '_, '_, '_> {
             let names = |value: &Tree| value.entries().iter().map(|entry| Key::name(&entry.key)).collect::<Vec<_>>();
             let Some(value) = draft.get(&path) else { continue };
             let keys: Vec<_> = (0..value.items().len()).rev().map(Key::At).chain(names(&value)).collect();
-            for child in keys.into_iter().map(|key| path.join(key)) {
+            // The validators are told the kind, so they would not miss it.
+            for child in keys.into_iter().map(|key| path.join(key)).filter(|child| *child != Path::OBJECT.field("kind"))
+            {
                 cuts += 1 + draft.extent() / 100;
                 if cuts > MAX_CUTS {
                     return draft;
