@@ -30,6 +30,14 @@ fn usage_errors_exit_2() {
 }
 
 #[test]
+fn a_compiled_program_confirms_its_release_and_cannot_change_it() {
+    let text = topic("a", "");
+    validate(&text, "-kubernetes-version 1.34.3").expect(0, &["1 valid"]);
+    validate(&text, "--kubernetes 1.35").expect(2, &["answers as Kubernetes 1.34", "--kubernetes 1.35"]);
+    validate(&text, "--kubernetes 1.29").expect(2, &["1.30"]);
+}
+
+#[test]
 fn flags_may_be_spelled_as_in_go() {
     let text = topic("a", "  region: us-east\n");
     for flags in ["-strict", "--strict", "-strict=true", "-n=2 -strict -summary -output pretty", "--n 2 --strict"] {

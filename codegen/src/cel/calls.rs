@@ -48,6 +48,12 @@ impl<'s> Checker<'s> {
         {
             return self.fail(at, why);
         }
+        if is_format
+            && receiver.is_some_and(|text| !matches!(text.syntax, Syntax::Literal(_)))
+            && self.environment.server.is_some_and(|server| server.has(Change::ComputedFormatCrashes))
+        {
+            self.require(at, "`format` on a text that is not a literal", Change::ComputedFormatMended);
+        }
         let argument_at = args.first().map_or(at, |first| first.at);
         self.apply(at, argument_at, name, typed, &types)
     }

@@ -35,6 +35,7 @@ fn the_release_decides_what_a_rule_may_call() {
     for (rule, first) in [
         ("self.namespace == ''", 32),
         ("isIP(self.a)", 31),
+        ("self.a.format([1]) == ''", 32),
         ("format.uuid().validate(self.a).hasValue()", 32),
         ("[1].all(i, v, i < v)", 33),
         ("[self.a].first().hasValue()", 33),

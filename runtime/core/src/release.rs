@@ -20,6 +20,10 @@ pub enum Change {
     SelectableFields,
     /// The field of a schema's fault in a status update begins with `status`.
     StatusInFields,
+    /// Compiling a rule crashes if the text before `.format` is not a literal.
+    ComputedFormatCrashes,
+    /// It no longer does.
+    ComputedFormatMended,
     /// "Too long" says "may not be more than".
     MoreThanWording,
     /// Searching a string from past its end finds nothing, and is no error.
@@ -42,6 +46,8 @@ pub enum Change {
     CidrContainment,
     /// `%e` has no spaces around its `×`.
     CompactExponent,
+    /// `lastIndexOf` finds nothing in an empty string, and is no error.
+    SearchInEmptyText,
     /// Messages show values as JSON, not as Go.
     JsonValues,
     /// Messages say "1 byte" and "1 item", and do not repeat the name of an empty field.
@@ -96,8 +102,9 @@ impl Change {
     /// The first release that has it.
     pub const fn since(self) -> Release {
         Release(match self {
-            Self::NetworkLibrary | Self::SelectableFields | Self::StatusInFields => 31,
+            Self::NetworkLibrary | Self::SelectableFields | Self::StatusInFields | Self::ComputedFormatCrashes => 31,
             Self::MoreThanWording
+            | Self::ComputedFormatMended
             | Self::SearchPastTheEnd
             | Self::FormatLibrary
             | Self::UnescapedReservedWords
@@ -108,7 +115,11 @@ impl Change {
             | Self::StatusRatcheting
             | Self::CidrContainment
             | Self::CompactExponent => 33,
-            Self::JsonValues | Self::TidierWording | Self::SemverLibrary | Self::IntOrStringLengthEstimate => 34,
+            Self::SearchInEmptyText
+            | Self::JsonValues
+            | Self::TidierWording
+            | Self::SemverLibrary
+            | Self::IntOrStringLengthEstimate => 34,
             Self::ListsLibrary | Self::NameFormats | Self::LabelWording | Self::RulesShowValues => 35,
             Self::NumberRanges => 36,
             Self::NameLengthEstimate

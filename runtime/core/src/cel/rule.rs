@@ -8,7 +8,7 @@ use crate::findings::Findings;
 use crate::go::text::quote;
 use crate::keywords::Type;
 use crate::path;
-use crate::release::Change;
+use crate::release::{Change, Release};
 use crate::schema::Pairs;
 use crate::shape::{Complaint, OldSelf, Rule, Shape};
 use crate::verdict::{Cause, Reason};
@@ -34,9 +34,9 @@ impl Rule {
     }
 
     /// Whether it has no fault to find with `this`, whose shape is `shape`. For `crdc diff`, which tries one at a time.
-    pub fn passes(&self, shape: &'static Shape, this: Node<'_>, old: Option<Node<'_>>) -> bool {
+    pub fn passes(&self, shape: &'static Shape, this: Node<'_>, old: Option<Node<'_>>, release: Release) -> bool {
         let is_skipped = self.old_self == OldSelf::Required && old.is_none();
-        is_skipped || matches!(self.holds(&Cx::new(this, old, shape), this), Ok(true))
+        is_skipped || matches!(self.holds(&Cx::new(this, old, shape, release), this), Ok(true))
     }
 
     /// What the `messageExpression` gives, and its text.

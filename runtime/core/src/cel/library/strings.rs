@@ -107,7 +107,8 @@ pub(super) fn search<'a>(cx: &Cx<'a>, text: &str, part: &str, from: Option<i64>,
         };
     }
     let start = from.unwrap_or(if backwards { length - 1 } else { 0 });
-    if !(0..length).contains(&start) && !cx.release.has(Change::SearchPastTheEnd) {
+    let leniency = if start < 0 { Change::SearchInEmptyText } else { Change::SearchPastTheEnd };
+    if !(0..length).contains(&start) && !cx.release.has(leniency) {
         return out_of_range(cx, start);
     }
     let found = match from {
