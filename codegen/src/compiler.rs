@@ -7,7 +7,7 @@ use crdc_runtime::Release;
 use crate::diagnostics::{Diagnostic, Error, Place, Report, Sources};
 use crate::model::Crd;
 use crate::settings::Settings;
-use crate::{check, load, lower};
+use crate::{check, copies, load, lower};
 
 /// Input that has no mistakes.
 pub(crate) struct Checked {
@@ -28,16 +28,24 @@ pub(crate) struct Examined {
     pub report: Report,
 }
 
-pub(crate) fn examine(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings) -> Examined {
+/// Without `preferred`, a second copy of a CRD is a mistake.
+pub(crate) fn examine(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings, preferred: Option<&[PathBuf]>) -> Examined {
     let mut report = Report::default();
-    let (sources, documents) = load::load(files, &mut report);
+    let (sources, mut documents) = load::load(files, &mut report);
+    if let Some(preferred) = preferred {
+        copies::settle(&mut documents.crds, preferred, &sources, &mut report);
+    }
     let lowered = lower::lower(documents, settings.dialect, &sources, &mut report);
     let crds = check::check(lowered, &sources, settings, &mut report);
     Examined { crds, sources, report }
 }
 
-pub(crate) fn analyze(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings) -> Result<Checked, Error> {
-    let Examined { crds, sources, mut report } = examine(files, settings);
+pub(crate) fn analyze(
+    files: Vec<(PathBuf, Vec<u8>)>,
+    settings: Settings,
+    preferred: Option<&[PathBuf]>,
+) -> Result<Checked, Error> {
+    let Examined { crds, sources, mut report } = examine(files, settings, preferred);
     let warnings = report.conclude(&sources, settings.installing)?;
     if crds.is_empty() {
         return Err(Error::NoCrds);

@@ -27,6 +27,8 @@ pub struct Config {
     inputs: Vec<PathBuf>,
     /// Inputs that are not files: a name for messages, and the text.
     texts: Vec<(PathBuf, Vec<u8>)>,
+    /// The sources whose copy of a CRD wins, if copies are allowed.
+    preferred: Option<Vec<PathBuf>>,
     dialect: Dialect,
     kubernetes: Option<String>,
     types: bool,
@@ -40,6 +42,7 @@ impl Config {
         Self {
             inputs: vec![input.into()],
             texts: Vec::new(),
+            preferred: None,
             dialect: Dialect::Auto,
             kubernetes: None,
             types: true,
@@ -210,11 +213,19 @@ impl Config {
     }
 
     /// With these files, already read, in place of the inputs.
+    #[cfg(feature = "cli")]
     pub(crate) fn reading_only(self, files: Vec<(PathBuf, Vec<u8>)>) -> Self {
         Self { inputs: Vec::new(), texts: files, ..self }
     }
 
+    /// Allows copies of a CRD. Where they differ, that from the earliest of these sources wins.
+    #[cfg(feature = "cli")]
+    pub(crate) fn preferring(self, sources: Vec<PathBuf>) -> Self {
+        Self { preferred: Some(sources), ..self }
+    }
+
     /// The inputs, for a message.
+    #[cfg(feature = "link")]
     pub(crate) fn describe(&self) -> String {
         let names: Vec<_> = self.inputs.iter().map(|input| input.to_string_lossy()).collect();
         crate::diagnostics::printable(&names.join(", "))
@@ -236,7 +247,7 @@ impl Config {
     pub(crate) fn analyze(&self, installing: Installing) -> Result<Checked, Error> {
         let mut files = load::read(load::files(&self.inputs)?)?;
         files.extend_from_slice(&self.texts);
-        let mut checked = compiler::analyze(files, self.settings(installing)?)?;
+        let mut checked = compiler::analyze(files, self.settings(installing)?, self.preferred.as_deref())?;
         self.customizations.selection.apply(&mut checked.crds)?;
         self.customizations.check(&checked.crds)?;
         Ok(checked)

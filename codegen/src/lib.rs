@@ -30,6 +30,7 @@ mod check;
 pub mod command;
 mod compiler;
 mod config;
+mod copies;
 mod customize;
 mod diagnostics;
 mod dialect;

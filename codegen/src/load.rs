@@ -82,18 +82,21 @@ fn has_known_extension(path: &Path) -> bool {
 pub(crate) fn read(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, Vec<u8>)>, Error> {
     let mut contents = Vec::new();
     for path in files {
-        let bytes = read_past_limit(&path).map_err(Error::io(&path))?;
+        let bytes = read_file(&path).map_err(Error::io(&path))?;
         contents.push((path, bytes));
     }
     Ok(contents)
 }
 
-fn read_past_limit(path: &Path) -> io::Result<Vec<u8>> {
-    let limit = MAX_BYTES as u64;
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = fs::File::open(path)?;
-    let expected = file.metadata()?.len().min(limit);
-    let mut bytes = Vec::with_capacity(expected as usize + 1);
-    file.take(limit + 1).read_to_end(&mut bytes)?;
+    read_past_limit(&file, file.metadata()?.len())
+}
+
+pub(crate) fn read_past_limit(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let limit = MAX_BYTES as u64;
+    let mut bytes = Vec::with_capacity(expected.min(limit) as usize + 1);
+    reader.take(limit + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -57,7 +57,9 @@ fn members_keep_their_order() {
 #[test]
 fn summary_goes_beside_a_format_for_machines() {
     assert_eq!(report("-o json").stderr, "");
-    assert_eq!(report("-o json --summary").stderr, "2 files: 1 valid, 1 invalid, 1 error, 1 skipped, 0 warnings\n");
+    let summary = "2 files: 1 valid, 1 invalid, 1 error, 1 skipped, 0 warnings\n";
+    let skipped = "note: skipped for want of a schema: v1/ConfigMap (1)\n";
+    assert_eq!(report("-o json --summary").stderr, [summary, skipped].concat());
 }
 
 #[test]

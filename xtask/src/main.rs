@@ -1,6 +1,7 @@
 //! The project's chores. This builds without the generated code, which it writes.
 
 mod codegen;
+mod dist;
 mod install;
 mod kubernetes;
 mod record;
@@ -18,6 +19,7 @@ usage: cargo xtask TASK
   record [1.N...]             ask real servers and kubectl for the answers that the tests expect; by default, all
   openapi [1.N...]            record the built-in kinds of real servers; by default, of all that conda-forge has
   bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
+  dist [TARGET]               pack crdc as one static program, in target/dist
   install                     try the ways of installing crdc, with the checkout gone";
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -30,6 +32,8 @@ fn main() -> ExitCode {
         ["record", ref releases @ ..] => record::run(releases),
         ["openapi", ref releases @ ..] => record::openapi(releases),
         ["bench", ref rest @ ..] => bench(rest),
+        ["dist"] => dist::run(None),
+        ["dist", target] => dist::run(Some(target)),
         ["install"] => install::run(),
         _ => {
             eprintln!("{USAGE}");

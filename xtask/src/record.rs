@@ -10,7 +10,8 @@ use crate::{Outcome, cargo, root, servers};
 /// Test targets, by package, whose answers are recorded on every release.
 const ON_EACH: &[(&str, &str)] = &[("crdc-conformance", "--test=cases"), ("crdc", "--test=check")];
 /// Those that are recorded on the default release alone.
-const ON_DEFAULT: &[(&str, &str)] = &[("crdc", "--test=compiler"), ("crdc", "--test=apply"), ("crdc", "--test=builtin"), ("crdc-yaml", "--lib")];
+const ON_DEFAULT: &[(&str, &str)] =
+    &[("crdc", "--test=compiler"), ("crdc", "--test=apply"), ("crdc", "--test=builtin"), ("crdc-yaml", "--lib")];
 
 pub fn run(names: &[&str]) -> Outcome {
     let mut releases = releases(names)?;

@@ -91,6 +91,7 @@ impl Catalog {
             has_rules: false,
             marks: None,
             exempt_users: &[],
+            release: self.release,
             builtin: Some(leak::value(Served { catalog: self, row: *row })),
         })
     }

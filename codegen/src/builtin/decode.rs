@@ -10,6 +10,7 @@ use super::form::{Form, StructId};
 use super::overlay::Zero;
 use super::place::{abridged, quantity};
 use super::types::{Field, Types};
+use crate::keywords::VALIDATIONS;
 
 pub(super) struct Decoder<'a, 'n> {
     pub types: &'a Types,
@@ -60,6 +61,8 @@ impl<'a> Decoder<'a, '_> {
                 waiting.push((member.id(), &field.form));
                 true
             }
+            // `crdc export` takes the extensions out of a CRD on its way to a cluster.
+            None if member.key().starts_with("x-crdc-") && own.field(VALIDATIONS).is_some() => false,
             None => {
                 match self.stand_in {
                     None => self.notes.unknown_field(member.id(), self.shapes[id]),

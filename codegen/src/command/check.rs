@@ -54,7 +54,7 @@ pub(super) fn command() -> Command {
 pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let settings = flags::config(matches).settings(Installing::Examined)?;
     let files = load::read(load::files(&flags::inputs(matches))?)?;
-    let mut examined = compiler::examine(files, settings);
+    let mut examined = compiler::examine(files, settings, None);
     let lints = chosen_lints(matches);
     if !lints.is_empty() {
         for crd in &examined.crds {

@@ -4,17 +4,21 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use crdc_runtime::{Validator, cli};
+use crdc_runtime::Validator;
+use crdc_runtime::cli::{self, Manifests};
 
+use super::definitions::{self, Source};
+use super::flags;
 use super::output::say;
-use super::{definitions, flags};
 use crate::builtin::Catalog;
+use crate::diagnostics::printable;
 use crate::settings::Installing;
-use crate::{Config, Error};
+use crate::{Error, copies, load};
 
 const VALIDATE_HELP: &str = "\
 Examples:
   crdc validate .
+  crdc validate --kustomize --substitute --cluster --require-schemas .
   crdc validate --crds crds/ manifests/
   kustomize build overlays/prod | crdc validate --crds crds/ -
   crdc validate --crds crds/ manifests/ --old-git origin/main --output github
@@ -48,21 +52,37 @@ fn builtin_flags() -> [Arg; 2] {
     [builtin, openapi]
 }
 
+fn source_flags() -> [Arg; 2] {
+    let cluster = Arg::new("cluster")
+        .long("cluster")
+        .action(ArgAction::SetTrue)
+        .help("Also take the CRDs of kubectl's current cluster");
+    let prefer = Arg::new("prefer")
+        .long("prefer")
+        .value_name("SOURCE")
+        .value_parser(value_parser!(PathBuf))
+        .action(ArgAction::Append)
+        .help("Whose copy of a CRD wins: a file or folder, `stdin` or `cluster`; may be repeated, best first");
+    [cluster, prefer]
+}
+
 fn with_crds(command: Command) -> Command {
-    let is_validate = is_validate(command.get_name());
     let crds = Arg::new(flags::INPUT)
         .long("crds")
         .value_name("INPUT")
         .value_parser(value_parser!(PathBuf))
         .action(ArgAction::Append)
-        .required(!is_validate)
-        .help("A file or folder of CRDs, overlays and vendors' mapping files; may be repeated");
+        .help("A file or folder of CRDs, overlays and vendors' mapping files, or `-`; may be repeated");
     // Scripts pass it, though nothing is compiled.
     let profile = flags::profile().hide(true);
     let help = examples(&command);
-    let command = command.mut_arg("kubernetes", |_| flags::kubernetes());
-    let command = command.next_help_heading(None).after_help(help).args([crds, flags::dialect(), profile]);
-    if is_validate { command.args(builtin_flags()) } else { command }
+    let command = command.mut_arg("kubernetes", |_| flags::kubernetes()).next_help_heading(None).after_help(help);
+    let command = if is_validate(command.get_name()) {
+        command.arg(crds).args(builtin_flags())
+    } else {
+        command.arg(crds.required_unless_present("cluster"))
+    };
+    command.args(source_flags()).args([flags::dialect(), profile])
 }
 
 /// The program's own examples, with the CRDs named.
@@ -77,35 +97,73 @@ fn examples(command: &Command) -> String {
 
 /// `matches` are the whole command line's, and `own` the subcommand's.
 pub(super) fn run(matches: &ArgMatches, own: &ArgMatches) -> Result<ExitCode, Error> {
-    let config = flags::config(own);
-    let validator =
-        if matches.subcommand_name().is_some_and(is_validate) { for_manifests(config, own)? } else { link(&config)? };
-    Ok(cli::run_subcommand(validator, matches))
+    let name = matches.subcommand_name().unwrap_or_default();
+    if paths(own, flags::INPUT).iter().any(|path| path == "-") && reads_stdin(name, own) {
+        return Err(Error::Usage("standard input cannot be both `--crds -` and what is checked".to_owned()));
+    }
+    if is_validate(name) {
+        return validate(own);
+    }
+    Ok(cli::run_subcommand(link(named_sources(own)?, own)?, matches))
 }
 
-fn link(config: &Config) -> Result<&'static Validator, Error> {
+fn reads_stdin(subcommand: &str, own: &ArgMatches) -> bool {
+    match own.try_get_many::<PathBuf>("path") {
+        Ok(Some(mut paths)) => paths.any(|path| path == "-"),
+        _ => subcommand != "serve",
+    }
+}
+
+/// Without `--crds`, the CRDs among the manifests count, and built-in kinds are checked unasked.
+fn validate(own: &ArgMatches) -> Result<ExitCode, Error> {
+    let gather = || Manifests::gather(own).map_err(|why| Error::Usage(printable(&why.to_string())));
+    let mut sources = named_sources(own)?;
+    if own.contains_id(flags::INPUT) {
+        let mut validator = link(sources, own)?;
+        if own.get_flag("builtin") || own.contains_id("openapi") {
+            validator = catalog(own)?.validator(Some(validator));
+        }
+        return Ok(cli::validate_manifests(validator, gather()?));
+    }
+    let mut manifests = gather()?;
+    sources.extend(definitions::among(&mut manifests));
+    let custom = match link(sources, own) {
+        Err(Error::NoCrds) => None,
+        outcome => Some(outcome?),
+    };
+    Ok(cli::validate_manifests(catalog(own)?.validator(custom), manifests))
+}
+
+/// What `--crds` and `--cluster` give.
+fn named_sources(own: &ArgMatches) -> Result<Vec<Source>, Error> {
+    let (piped, files): (Vec<_>, Vec<_>) = paths(own, flags::INPUT).into_iter().partition(|path| path == "-");
+    let mut sources = load::read(load::files(&files)?)?;
+    if !piped.is_empty() {
+        sources.push(definitions::on_stdin()?);
+    }
+    if own.get_flag("cluster") {
+        sources.push(definitions::in_cluster()?);
+    }
+    Ok(sources)
+}
+
+fn link(sources: Vec<Source>, own: &ArgMatches) -> Result<&'static Validator, Error> {
+    let preferred = paths(own, "prefer");
+    if let Some(idle) = preferred.iter().find(|source| !sources.iter().any(|(name, _)| copies::holds(source, name))) {
+        return Err(Error::Usage(format!("--prefer: no CRD comes from {}", printable(&idle.to_string_lossy()))));
+    }
+    let mut config = flags::config(own).reading_only(sources);
+    // Among `--crds` alone, a second copy is a slip.
+    if !preferred.is_empty() || own.get_flag("cluster") || !own.contains_id(flags::INPUT) {
+        config = config.preferring(preferred);
+    }
     let linked = config.link()?;
     linked.warnings.iter().for_each(say);
     Ok(linked.validator)
 }
 
-/// Without `--crds`, the CRDs are those among the manifests, and built-in kinds are checked unasked.
-fn for_manifests(config: Config, own: &ArgMatches) -> Result<&'static Validator, Error> {
-    let has_crds = own.contains_id(flags::INPUT);
-    if has_crds && !own.get_flag("builtin") && !own.contains_id("openapi") {
-        return link(&config);
-    }
-    let catalog = catalog(&config, own)?;
-    if has_crds {
-        return Ok(catalog.validator(Some(link(&config)?)));
-    }
-    let found = definitions::among(&paths(own, "path"));
-    let custom = if found.is_empty() { None } else { Some(link(&config.reading_only(found))?) };
-    Ok(catalog.validator(custom))
-}
-
-fn catalog(config: &Config, own: &ArgMatches) -> Result<&'static Catalog, Error> {
-    let release = config.settings(Installing::Assumed)?.release;
+fn catalog(own: &ArgMatches) -> Result<&'static Catalog, Error> {
+    let release = flags::config(own).settings(Installing::Assumed)?.release;
     if own.contains_id("openapi") {
         return Catalog::of_cluster(release, &paths(own, "openapi"));
     }

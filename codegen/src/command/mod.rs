@@ -2,14 +2,15 @@
 
 mod build;
 mod check;
-mod diff;
 mod definitions;
+mod diff;
 mod explain;
 mod export;
 mod flags;
 mod generate;
 mod linked;
 mod output;
+mod preset;
 mod type_flags;
 
 use std::process::ExitCode;
@@ -21,8 +22,18 @@ use crate::Error;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    let matches = command().get_matches_from(cli::with_two_dashes(&linked::validate_command(), std::env::args_os()));
-    let outcome = match matches.subcommand() {
+    run().unwrap_or_else(|error| {
+        output::say(&error);
+        ExitCode::from(if matches!(error, Error::Usage(_) | Error::Io(..)) { 2 } else { 1 })
+    })
+}
+
+fn run() -> Result<ExitCode, Error> {
+    let program = command();
+    let arguments = cli::with_two_dashes(&linked::validate_command(), std::env::args_os());
+    let arguments = preset::complete(&program, arguments)?;
+    let matches = program.get_matches_from(arguments);
+    match matches.subcommand() {
         Some(("completions", own)) => {
             cli::completions::run(command(), "crdc", own).map_err(Error::io("standard output"))
         }
@@ -34,15 +45,11 @@ pub fn main() -> ExitCode {
         Some(("export", own)) => export::run(own),
         Some((_, own)) => linked::run(&matches, own),
         None => Ok(ExitCode::SUCCESS),
-    };
-    outcome.unwrap_or_else(|error| {
-        output::say(&error);
-        ExitCode::from(if matches!(error, Error::Usage(_) | Error::Io(..)) { 2 } else { 1 })
-    })
+    }
 }
 
 fn command() -> Command {
-    Command::new("crdc")
+    let program = Command::new("crdc")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Compiles Kubernetes CRDs into Rust types and validators that answer as kube-apiserver does")
         .after_help("Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.")
@@ -51,5 +58,6 @@ fn command() -> Command {
         .subcommands(linked::commands())
         .subcommands([check::command(), diff::command()])
         .subcommands([generate::command(), build::command(), export::command(), explain::command()])
-        .subcommand(cli::completions::command())
+        .subcommand(cli::completions::command());
+    preset::with_flags(program)
 }

@@ -153,7 +153,9 @@ fn a_clusters_own_documents_replace_the_shipped_ones() {
     let files = [("apps.json", &*document.to_string()), ("web.yaml", object)];
     expect(&files, "web.yaml --openapi apps.json", 1, &["did you mean \"Fast\"?", "metadata.name: Invalid value"]);
 
-    for (text, why) in [("{\"swagger\": \"2.0\"}", "OpenAPI v2"), ("{\"paths\": {}}", "no OpenAPI v3"), ("a: b", "not JSON")] {
+    for (text, why) in
+        [("{\"swagger\": \"2.0\"}", "OpenAPI v2"), ("{\"paths\": {}}", "no OpenAPI v3"), ("a: b", "not JSON")]
+    {
         expect(&[("apps.json", text), ("web.yaml", object)], "web.yaml --openapi apps.json", 2, &["apps.json", why]);
     }
 }

@@ -94,7 +94,8 @@ fn each_edit_gets_the_servers_verdict() {
         for (case, answer) in cases.iter().zip(read_record(&path(topic, "jsonl"), cases.len())) {
             assert_eq!(answer["case"], case.label(), "the record is stale: run `cargo xtask record`");
             let object = case.edited(&case.base);
-            let ours = if case.is_update { builtin.validate_update(&object, &case.base) } else { builtin.validate(&object) };
+            let ours =
+                if case.is_update { builtin.validate_update(&object, &case.base) } else { builtin.validate(&object) };
             if answer["allowed"] != ours.is_ok() {
                 differences.push(format!("{answer}\n  {ours:?}"));
             }

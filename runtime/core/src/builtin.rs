@@ -4,9 +4,10 @@
 use crate::document::{Document, Id, Node};
 use crate::fault::{Fault, Hint, Stage};
 use crate::findings::{Findings, Unknown};
-use crate::keywords::shown;
+use crate::release::Release;
 use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
+use crate::wording::shown;
 
 /// What stands in for the schema of one built-in kind.
 pub trait BuiltinKind: Sync {
@@ -69,7 +70,7 @@ impl Note<'_> {
     fn fault(self, stage: Stage) -> Fault {
         let value = match self.reason {
             Reason::Required | Reason::Forbidden | Reason::TooLong => String::new(),
-            _ => self.value.map_or_else(|| shown(self.node), str::to_owned),
+            _ => self.value.map_or_else(|| shown(self.node, Release::DEFAULT), str::to_owned),
         };
         let cause = Cause::new(self.field, self.reason, value, self.detail);
         Fault { hint: self.hint, ..Fault::new(stage, self.node, cause) }

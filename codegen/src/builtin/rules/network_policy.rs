@@ -13,7 +13,7 @@ pub(super) fn peer(Subject { new: peer, .. }: Subject<'_>, faults: &mut Faults<'
 
 pub(super) fn port(Subject { new: entry, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
     let Some(end) = entry.get("endPort").int() else { return };
-    if !entry.get("port").int().is_some_and(|start| start <= end) {
+    if entry.get("port").int().is_none_or(|start| start > end) {
         faults.invalid(entry.get("endPort"), "needs a port that is a number, and no greater than this");
     }
 }

@@ -51,7 +51,7 @@ fn program(matches: &ArgMatches) -> Result<PathBuf, Error> {
         return Ok(program);
     }
 
-    let checked = compiler::analyze(files, front_half)?;
+    let checked = compiler::analyze(files, front_half, None)?;
     let warnings = checked.warning_texts().join("\n");
     warnings.lines().for_each(say);
     let sources = emit::sources(&plan::plan(&checked.crds, None), Root::Program);

@@ -7,6 +7,7 @@ use crate::fields::Fields;
 use crate::keywords::{EXCLUSIVE, EXEMPT_USERS, IMMUTABLE, PRESERVE, VALIDATIONS};
 use crate::tree::{Tree, Value};
 
+pub(in crate::lower) const XRD_KIND: &str = "CompositeResourceDefinition";
 /// Crossplane's own fields, by [`Role::section`].
 const MACHINERY: &str = include_str!("machinery.yaml");
 /// Names become the values of labels.
@@ -64,8 +65,7 @@ pub(in crate::lower) fn add_composites(others: &[Tree], crds: &mut Vec<Tree>, re
 }
 
 fn is_xrd(tree: &Tree) -> bool {
-    tree.text("kind") == "CompositeResourceDefinition"
-        && tree.text("apiVersion").starts_with("apiextensions.crossplane.io/")
+    tree.text("kind") == XRD_KIND && tree.text("apiVersion").starts_with("apiextensions.crossplane.io/")
 }
 
 /// `spec` is the XRD's. What is taken from it keeps its place, so that a mistake is shown there.

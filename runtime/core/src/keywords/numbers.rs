@@ -6,6 +6,7 @@ use std::fmt;
 use super::arithmetic::{is_json_integer, truncate};
 use super::check::Check;
 use crate::document::Node;
+use crate::fault::Hint;
 use crate::go::text;
 use crate::verdict::{Cause, Reason};
 
@@ -137,7 +138,9 @@ impl Check<'_> {
 
     #[cold]
     fn out_of_range(&mut self, node: Node<'_>, subject: &str, width: Width) {
-        self.fail_at_top(node, |path| format!("{subject} value must be of type {} in {path}", width.name()));
+        self.fail_at_top(node, Hint::None, |path| {
+            format!("{subject} value must be of type {} in {path}", width.name())
+        });
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use crdc_core::tooling::{Document, Id, Kind, MOST_LISTED, Node, Session, Subject};
 use crdc_yaml::Part;
 
-use super::classify::{Catalog, Class, NO_CRD, NOT_A_MANIFEST, is_local, metadata, type_of};
+use super::classify::{Catalog, Class, NO_CRD, NOT_A_MANIFEST, UNRECORDED, is_local, metadata, type_of};
 use super::explain::{Locator, explain, forgiven};
 use super::lists::expand;
 use super::outcome::{Identity, Status};
@@ -176,7 +176,7 @@ impl<'a> Checker<'a> {
             }
         };
         let node = session.doc.node(object);
-        if status == Status::Skipped(NO_CRD) && !is_local(node) {
+        if matches!(status, Status::Skipped(NO_CRD | UNRECORDED)) && !is_local(node) {
             let (api_version, kind) = type_of(node);
             if self.policy.require_schemas {
                 problems.push(locator.at_value(node.get("kind").unwrap_or(node), missing_schema(api_version)));

@@ -34,7 +34,11 @@ impl Revision {
         };
         let root = PathBuf::from(line(git(folder, &["rev-parse", "--show-toplevel"], "")?)).canonicalize()?;
         if let Some(outside) = paths.iter().find(|path| !path.starts_with(&root)) {
-            return Err(io::Error::other(format!("{} is outside the repository {}", outside.display(), root.display())));
+            return Err(io::Error::other(format!(
+                "{} is outside the repository {}",
+                outside.display(),
+                root.display()
+            )));
         }
         let tree = git(&root, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{tree}}")], "")
             .map_err(|_| io::Error::other(format!("{} has no revision {name:?}; is it fetched?", root.display())))?;

@@ -37,7 +37,7 @@ use crdc_core::Validator;
 use crate::escape;
 use console::{TROUBLE, say};
 #[doc(hidden)]
-pub use {dashes::with_two_dashes, release::flag as release_flag, validate::command as validate_command};
+pub use {dashes::with_two_dashes, release::flag as release_flag, validate::Manifests};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -86,7 +86,7 @@ pub fn run_subcommand(validator: &'static Validator, matches: &ArgMatches) -> Ex
         return exit_status(Err(error));
     }
     exit_status(match matches.subcommand() {
-        Some(("validate", matches)) => validate::run(validator, matches),
+        Some(("validate", matches)) => Manifests::gather(matches).and_then(|found| validate::run(validator, found)),
         Some(("resolve", matches)) => resolve::run(validator, matches),
         Some(("review", _)) => {
             review::run(validator, io::stdin().lock(), io::stdout().lock()).map(|()| ExitCode::SUCCESS)
@@ -95,6 +95,12 @@ pub fn run_subcommand(validator: &'static Validator, matches: &ArgMatches) -> Ex
         Some(("serve", matches)) => serve::run(validator, matches),
         _ => Ok(ExitCode::from(TROUBLE)),
     })
+}
+
+/// The second half of `validate`.
+#[doc(hidden)]
+pub fn validate_manifests(validator: &'static Validator, manifests: Manifests) -> ExitCode {
+    exit_status(validate::run(validator, manifests))
 }
 
 fn exit_status(outcome: io::Result<ExitCode>) -> ExitCode {

@@ -21,17 +21,19 @@ pub(in crate::cli) enum Origin {
     Found,
     /// A kustomization, with what kustomize made of it, or its complaint.
     Built(Result<Vec<u8>, String>),
+    /// Standard input or a named pipe, read ahead.
+    Piped(Vec<u8>),
     /// Part of what a kustomization builds, and checked there.
     Covered,
     /// Not to be read, for this reason.
     Skipped(&'static str),
-    /// A folder that cannot be listed.
+    /// A folder that cannot be listed, or a pipe that broke.
     Unlisted(io::Error),
 }
 
 impl Input {
     pub fn name(&self) -> Cow<'_, str> {
-        if matches!(self.origin, Origin::Stdin) { "stdin".into() } else { self.path.to_string_lossy() }
+        if self.path.as_os_str() == "-" { "stdin".into() } else { self.path.to_string_lossy() }
     }
 
     /// Whether its text is to be looked at.

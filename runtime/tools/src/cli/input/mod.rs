@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use crdc_core::tooling::{Document, Id};
 
 pub(super) use discover::{IGNORED, Input, Origin, discover, is_manifest_name};
-pub(super) use read::{NoText, decode, read, read_plain_file};
+pub(super) use read::{NoText, decode, keep_if_piped, read, read_plain_file};
 
 use crate::check::lists::expand;
 use crate::check::source::Source;

@@ -35,7 +35,7 @@ pub(in crate::cli) fn read(input: &Input, mut buffer: Vec<u8>) -> Result<Source,
     let fits = match &input.origin {
         Origin::Unlisted(error) => return Err(NoText::io(error)),
         Origin::Built(Err(complaint)) => return Err(NoText { message: complaint.clone(), is_io: false }),
-        Origin::Built(Ok(bytes)) => read_rest(bytes.as_slice(), &mut buffer),
+        Origin::Built(Ok(bytes)) | Origin::Piped(bytes) => read_rest(bytes.as_slice(), &mut buffer),
         Origin::Stdin => read_rest(io::stdin().lock(), &mut buffer),
         _ => File::open(&input.path).and_then(|file| read_file(&file, &mut buffer)),
     };
@@ -44,6 +44,17 @@ pub(in crate::cli) fn read(input: &Input, mut buffer: Vec<u8>) -> Result<Source,
         Ok(false) => Err(NoText::too_large()),
         Err(error) => Err(NoText::io(&error)),
     }
+}
+
+/// Lets an input be read twice that could be read only once.
+pub(in crate::cli) fn keep_if_piped(input: &mut Input) {
+    let mut bytes = Vec::new();
+    let outcome = match input.origin {
+        Origin::Stdin => read_rest(io::stdin().lock(), &mut bytes),
+        Origin::Named if !input.path.is_file() => File::open(&input.path).and_then(|file| read_rest(file, &mut bytes)),
+        _ => return,
+    };
+    input.origin = outcome.map_or_else(Origin::Unlisted, |_| Origin::Piped(bytes));
 }
 
 /// A file that nobody may have named, if it can be read. It is no pipe, which could be read only once.

@@ -11,6 +11,7 @@ mod variables;
 mod worker;
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
@@ -21,7 +22,7 @@ pub(super) use arguments::{Appearance, output_flags};
 
 use super::console::{TROUBLE, WRONG_INPUT, say, unless_pipe_closed};
 use super::input::kustomization::PATCH;
-use super::input::{Input, Origin};
+use super::input::{self, Input, Origin};
 use super::report::Report;
 use crate::check::classify::Catalog;
 use crate::escape::Printable;
@@ -32,9 +33,32 @@ use worker::Job;
 /// How many skipped kinds a run names, and how many files if it checked nothing.
 const NAMED_SKIPS: usize = 50;
 
-pub(super) fn run(validator: &'static Validator, matches: &ArgMatches) -> io::Result<ExitCode> {
-    let options = Options::new(matches)?;
-    let inputs = gather::gather(&options.paths, &options, |path| options.ignores(path))?;
+/// What `validate` is asked to check. `crdc` looks for CRDs in it before it has a validator.
+pub struct Manifests {
+    options: Options,
+    inputs: Vec<Input>,
+}
+
+impl Manifests {
+    /// Finds the files, and builds kustomizations if asked.
+    pub fn gather(matches: &ArgMatches) -> io::Result<Self> {
+        let options = Options::new(matches)?;
+        let inputs = gather::gather(&options.paths, &options, |path| options.ignores(path))?;
+        Ok(Self { options, inputs })
+    }
+
+    /// The name and the text of each input. What cannot be read is left for the check to report.
+    pub fn texts(&mut self) -> impl Iterator<Item = (PathBuf, String)> {
+        self.inputs.iter_mut().filter(|input| input.is_read()).filter_map(|input| {
+            input::keep_if_piped(input);
+            let source = input::read(input, Vec::new()).ok()?;
+            Some((PathBuf::from(&*input.name()), source.text))
+        })
+    }
+}
+
+pub(super) fn run(validator: &'static Validator, manifests: Manifests) -> io::Result<ExitCode> {
+    let Manifests { options, inputs } = manifests;
     let (old, unreadable) = OldObjects::load(validator, &options, &inputs)?;
     let job = Job { catalog: Catalog::new(validator), options: &options, old, inputs: &inputs };
     let harvest = schedule::check_all(&job)?;
