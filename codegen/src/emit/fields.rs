@@ -77,8 +77,14 @@ pub(super) fn attributes(sources: &[&str]) -> TokenStream {
     sources.iter().map(|text| source(text)).collect()
 }
 
-/// How the field is written in JSON, in the words of the runtime's macros.
-pub(super) fn wire(field: &StructField<'_>, form: Form) -> TokenStream {
+/// How the fields are written in JSON, in the words of the runtime's macros and in the order that they want.
+pub(super) fn wire(fields: &[StructField<'_>], form: Form) -> Vec<TokenStream> {
+    let mut sorted: Vec<_> = fields.iter().collect();
+    sorted.sort_by_key(|field| (matches!(field.encoding, Encoding::Rest), field.key));
+    sorted.into_iter().map(|field| wire_of(field, form)).collect()
+}
+
+fn wire_of(field: &StructField<'_>, form: Form) -> TokenStream {
     let encoding = match (field.encoding, form) {
         (Encoding::Rest, _) => quote!(rest),
         (_, Form::Twin) if matches!(field.ty.innermost(), Ty::Kubernetes(_)) => quote!(sparse),

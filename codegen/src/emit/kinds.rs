@@ -26,7 +26,7 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
     let attributes = types::attributes(&resource.traits, &resource.attributes);
     let implementations = types::implementations(&resource.traits, &name, &scope);
     let declarations = body.fields.iter().map(|field| speller.declaration(field));
-    let wire = body.fields.iter().map(|field| fields::wire(field, Form::Full));
+    let wire = fields::wire(&body.fields, Form::Full);
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("resource");

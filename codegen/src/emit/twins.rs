@@ -16,7 +16,7 @@ pub(super) fn of_struct<'a>(
 ) -> Vec<TokenStream> {
     let doc = format!(" A part of [`{full}`](struct@{full}): only the fields that are set are sent.");
     let declarations = body.fields.iter().map(|field| declaration(speller, field));
-    let wire = body.fields.iter().map(|field| fields::wire(field, Form::Twin));
+    let wire = fields::wire(&body.fields, Form::Twin);
     let implement = speller.scope.runtime("partial_object");
     let declaration = quote! {
         #[doc = #doc]
@@ -32,7 +32,7 @@ pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>, tw
     let name = ident(&twin.name);
     let doc = format!(" A part of [`{full}`](struct@{full}), for `Patch::Apply`: only what is set is sent.");
     let declarations = resource.body.fields.iter().map(|field| declaration(speller, field));
-    let wire = resource.body.fields.iter().map(|field| fields::wire(field, Form::Twin));
+    let wire = fields::wire(&resource.body.fields, Form::Twin);
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("partial_resource");

@@ -96,7 +96,7 @@ fn structure<'a>(
     let attributes = attributes(&definition.traits, &definition.attributes);
     let speller = Speller { types, scope, prefix: quote!(#module::) };
     let declarations = body.fields.iter().map(|field| speller.declaration(field));
-    let wire = body.fields.iter().map(|field| fields::wire(field, Form::Full));
+    let wire = fields::wire(&body.fields, Form::Full);
     let object = scope.runtime("object");
     let pointer = pointer(&definition.path);
     let mut items = vec![

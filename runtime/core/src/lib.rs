@@ -154,12 +154,13 @@ pub mod support {
     #[cfg(feature = "types")]
     pub use {
         crate::types::defaulting::{default_at, defaulted},
+        crate::types::modes::{slot, view},
         crate::types::partial::*,
         crate::types::resource::*,
         crate::types::unlisted::ensure_listed,
         crate::types::validate::{validate, validate_status_update, validate_update},
-        crate::types::view::{debug_view, resolve_all, values_at},
-        crate::types::{Fit, Reader, Wire, Writer},
+        crate::types::view::{debug_view, references_of, resolve_all, values_at},
+        crate::types::{Keys, Place, Slot, Struct, View, Wire},
         k8s_openapi::{self, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition},
         serde,
     };

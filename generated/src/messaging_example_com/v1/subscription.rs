@@ -145,12 +145,12 @@ crdc_runtime::object!(
     Spec,
     DEFINITION,
     "/properties/spec",
-    optional topic_ref = "topicRef",
-    optional topic_path = "topicPath",
     required endpoint = "endpoint",
-    optional token_secret = "tokenSecret",
+    optional routes = "routes",
     optional signing_key_ref = "signingKeyRef",
-    optional routes = "routes"
+    optional token_secret = "tokenSecret",
+    optional topic_path = "topicPath",
+    optional topic_ref = "topicRef"
 );
 
 /// A part of [`Spec`](struct@Spec): only the fields that are set are sent.
@@ -182,12 +182,12 @@ pub struct PartialSpec {
 crdc_runtime::partial_object!(
     PartialSpec,
     Spec,
-    optional topic_ref = "topicRef",
-    optional topic_path = "topicPath",
     optional endpoint = "endpoint",
-    optional token_secret = "tokenSecret",
+    optional routes = "routes",
     optional signing_key_ref = "signingKeyRef",
-    optional routes = "routes"
+    optional token_secret = "tokenSecret",
+    optional topic_path = "topicPath",
+    optional topic_ref = "topicRef"
 );
 
 impl PartialSpec {
@@ -257,8 +257,8 @@ pub mod spec {
         SigningKeyRef,
         DEFINITION,
         "/properties/spec/properties/signingKeyRef",
-        required name = "name",
-        required key = "key"
+        required key = "key",
+        required name = "name"
     );
 
     /// A part of [`SigningKeyRef`](struct@SigningKeyRef): only the fields that are set are sent.
@@ -271,8 +271,8 @@ pub mod spec {
     crdc_runtime::partial_object!(
         PartialSigningKeyRef,
         SigningKeyRef,
-        optional name = "name",
-        optional key = "key"
+        optional key = "key",
+        optional name = "name"
     );
 
     impl PartialSigningKeyRef {
@@ -308,10 +308,10 @@ pub mod spec {
         Routes,
         DEFINITION,
         "/properties/spec/properties/routes/items",
-        required r#match = "match",
-        optional forward_ref = "forwardRef",
+        optional forward = "forward",
         optional forward_path = "forwardPath",
-        optional forward = "forward"
+        optional forward_ref = "forwardRef",
+        required r#match = "match"
     );
 
     /// A part of [`Routes`](struct@Routes): only the fields that are set are sent.
@@ -330,10 +330,10 @@ pub mod spec {
     crdc_runtime::partial_object!(
         PartialRoutes,
         Routes,
-        optional r#match = "match",
-        optional forward_ref = "forwardRef",
+        optional forward = "forward",
         optional forward_path = "forwardPath",
-        optional forward = "forward"
+        optional forward_ref = "forwardRef",
+        optional r#match = "match"
     );
 
     impl PartialRoutes {
@@ -391,8 +391,8 @@ crdc_runtime::object!(
     Status,
     DEFINITION,
     "/properties/status",
-    optional topic_path = "topicPath",
-    optional conditions = "conditions"
+    optional conditions = "conditions",
+    optional topic_path = "topicPath"
 );
 
 /// A part of [`Status`](struct@Status): only the fields that are set are sent.
@@ -406,8 +406,8 @@ pub struct PartialStatus {
 crdc_runtime::partial_object!(
     PartialStatus,
     Status,
-    optional topic_path = "topicPath",
-    optional conditions = "conditions"
+    optional conditions = "conditions",
+    optional topic_path = "topicPath"
 );
 
 impl PartialStatus {

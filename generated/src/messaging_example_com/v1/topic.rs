@@ -139,12 +139,12 @@ crdc_runtime::object!(
     Spec,
     DEFINITION,
     "/properties/spec",
-    required tenant_ref = "tenantRef",
-    required region = "region",
-    optional partitions = "partitions",
-    optional retention = "retention",
     optional compaction = "compaction",
-    optional schemas = "schemas"
+    optional partitions = "partitions",
+    required region = "region",
+    optional retention = "retention",
+    optional schemas = "schemas",
+    required tenant_ref = "tenantRef"
 );
 
 /// A part of [`Spec`](struct@Spec): only the fields that are set are sent.
@@ -176,12 +176,12 @@ pub struct PartialSpec {
 crdc_runtime::partial_object!(
     PartialSpec,
     Spec,
-    optional tenant_ref = "tenantRef",
-    optional region = "region",
-    optional partitions = "partitions",
-    optional retention = "retention",
     optional compaction = "compaction",
-    optional schemas = "schemas"
+    optional partitions = "partitions",
+    optional region = "region",
+    optional retention = "retention",
+    optional schemas = "schemas",
+    optional tenant_ref = "tenantRef"
 );
 
 impl PartialSpec {
@@ -247,8 +247,8 @@ pub mod spec {
         TenantRef,
         DEFINITION,
         "/properties/spec/properties/tenantRef",
-        optional name = "name",
-        optional external = "external"
+        optional external = "external",
+        optional name = "name"
     );
 
     /// A part of [`TenantRef`](struct@TenantRef): only the fields that are set are sent.
@@ -262,8 +262,8 @@ pub mod spec {
     crdc_runtime::partial_object!(
         PartialTenantRef,
         TenantRef,
-        optional name = "name",
-        optional external = "external"
+        optional external = "external",
+        optional name = "name"
     );
 
     impl PartialTenantRef {
@@ -355,9 +355,9 @@ pub mod spec {
         Schemas,
         DEFINITION,
         "/properties/spec/properties/schemas/items",
-        required version = "version",
+        optional deprecated = "deprecated",
         required encoding = "encoding",
-        optional deprecated = "deprecated"
+        required version = "version"
     );
 
     /// A part of [`Schemas`](struct@Schemas): only the fields that are set are sent.
@@ -373,9 +373,9 @@ pub mod spec {
     crdc_runtime::partial_object!(
         PartialSchemas,
         Schemas,
-        optional version = "version",
+        optional deprecated = "deprecated",
         optional encoding = "encoding",
-        optional deprecated = "deprecated"
+        optional version = "version"
     );
 
     impl PartialSchemas {

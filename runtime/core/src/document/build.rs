@@ -3,7 +3,7 @@
 //! A reader [stores](Document::store) its input, [adds](Document::add) a node for each value, and
 //! [appends](Document::append) it to its parent. A finished object [drops its duplicates](Document::drop_duplicates).
 
-use super::{Document, Id, Span, Tag};
+use super::{Document, Id, NONE, Span, Tag};
 
 /// What a new node holds.
 #[derive(Clone, Copy)]
@@ -24,6 +24,21 @@ pub enum Content {
     Object,
 }
 
+impl Content {
+    #[inline(always)]
+    pub(super) fn packed(self) -> (Tag, u64) {
+        match self {
+            Self::Null => (Tag::Null, 0),
+            Self::Bool(truth) => (Tag::Bool, u64::from(truth)),
+            Self::Int(int) => (Tag::Int, int as u64),
+            Self::Float(float) => (Tag::Float, float.to_bits()),
+            Self::String(text) => (Tag::String, text.pack()),
+            Self::List => (Tag::List, u64::from(NONE)),
+            Self::Object => (Tag::Object, u64::from(NONE)),
+        }
+    }
+}
+
 /// How much a tree holds.
 #[derive(Default)]
 pub struct Extent {
@@ -39,15 +54,7 @@ impl Document {
     /// Adds a node that has no parent yet, and that was written at the offset `at`.
     #[inline(always)]
     pub fn add(&mut self, content: Content, at: usize) -> Id {
-        let (tag, data) = match content {
-            Content::Null => (Tag::Null, 0),
-            Content::Bool(truth) => (Tag::Bool, u64::from(truth)),
-            Content::Int(int) => (Tag::Int, int as u64),
-            Content::Float(float) => (Tag::Float, float.to_bits()),
-            Content::String(text) => (Tag::String, text.pack()),
-            Content::List => (Tag::List, 0),
-            Content::Object => (Tag::Object, 0),
-        };
+        let (tag, data) = content.packed();
         self.push(tag, data, at as u32)
     }
 

@@ -2,6 +2,8 @@
 
 mod build;
 mod compare;
+#[cfg(feature = "types")]
+mod filling;
 mod index;
 mod json;
 mod node;
@@ -19,6 +21,8 @@ use bumpalo::Bump;
 
 pub use build::{Content, Extent};
 pub(crate) use compare::Numbers;
+#[cfg(feature = "types")]
+pub(crate) use filling::Filling;
 pub(crate) use index::{ByKeys, Index, Likeness};
 pub use node::{Children, Node, Tag};
 pub use text::key_hash;

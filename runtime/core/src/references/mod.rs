@@ -32,7 +32,7 @@ pub use manifests::Manifests;
 #[cfg(feature = "types")]
 pub(crate) use outcome::HIDDEN;
 pub use outcome::{ResolveError, Resolved, State, Unresolved};
-use question::Referrer;
+pub(crate) use question::Referrer;
 use resolver::Resolver;
 pub use selection::Selection;
 #[cfg(feature = "controller")]
@@ -45,8 +45,7 @@ use crate::{Invalid, Validator};
 impl Validator {
     /// The references that an object sets.
     pub fn references(&self, object: &[u8]) -> Result<Vec<Reference>, Invalid> {
-        let asked = Referrer::read(self, object)?.references.into_iter();
-        Ok(asked.map(|asked| Reference { target: asked.wish.target().cloned(), field: asked.field }).collect())
+        Referrer::read(self, object).map(Referrer::into_references)
     }
 
     /// The outcome of each reference that an object sets.

@@ -6,7 +6,7 @@ use std::ptr;
 use super::selection::Selection;
 use super::sites::{self, Form};
 use super::target::Target;
-use crate::document::Node;
+use crate::document::{Id, Node};
 use crate::extensions::{ANY_KIND, Candidate, Reference};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
@@ -141,10 +141,10 @@ impl Wish {
 }
 
 /// The object that is being resolved.
-pub(super) struct Referrer {
+pub(crate) struct Referrer {
     /// `None` if it has no name.
     pub identity: Option<Target>,
-    pub references: Vec<Asked>,
+    pub(super) references: Vec<Asked>,
 }
 
 impl Referrer {
@@ -152,6 +152,10 @@ impl Referrer {
         // Not the thread's session, which the caller may be using.
         let mut session = Session::default();
         let root = session.parse(object, "the object")?;
+        Self::of(validator, &mut session, root)
+    }
+
+    pub fn of(validator: &Validator, session: &mut Session, root: Id) -> Result<Self, Invalid> {
         let kind = validator.kind_of(session.doc.node(root))?;
         session.normalize(kind, root);
         let root = session.doc.node(root);
@@ -170,5 +174,10 @@ impl Referrer {
             ..Target::new(validator, kind.group(), kind.kind, namespace_of(root), name)
         });
         Ok(Self { identity, references })
+    }
+
+    pub fn into_references(self) -> Vec<super::Reference> {
+        let reference = |asked: Asked| super::Reference { target: asked.wish.target().cloned(), field: asked.field };
+        self.references.into_iter().map(reference).collect()
     }
 }

@@ -22,7 +22,7 @@ use k8s_openapi::jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fit, Json, Misfit, Unfit};
+use super::{Json, Misfit, Unfit};
 use crate::go;
 
 /// Why a value does not convert.
@@ -147,7 +147,7 @@ pub fn reshape<T: Serialize + DeserializeOwned>(value: &impl Serialize) -> Resul
     let given = serde_json::to_value(value).map_err(|error| failure(&error))?;
     let converted = T::deserialize(&given).map_err(|error| failure(&error))?;
     let kept = serde_json::to_value(&converted).map_err(|error| failure(&error))?;
-    for entry in Unfit::between(&given, &kept, &Fit::default()).iter() {
+    for entry in Unfit::between(&given, &kept).iter() {
         match entry.misfit {
             Misfit::Unknown | Misfit::Wrong => return Err(failure(&format_args!("it has no {:?}", entry.path))),
             Misfit::Missing => return Err(failure(&format_args!("it needs {:?}", entry.path))),

@@ -1,7 +1,7 @@
 //! The trait implementations of generated types. The optional ones follow this crate's features,
 //! so generated code needs no `cfg` and no other dependency.
 
-/// A struct below a kind: its name, its definition, its place in the schema, and its fields.
+/// A struct below a kind: its name, its definition, its place in the schema, and its fields in the order of their keys.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! object {
@@ -25,13 +25,13 @@ macro_rules! string_enum {
 #[macro_export]
 macro_rules! wire_object {
     ($name:ident $(, $mode:ident $field:ident = $key:literal)*) => {
-        impl $crate::support::Wire for $name {
-            fn read(&mut self, json: &$crate::Json, fit: &mut $crate::support::Fit) {
-                $crate::support::Reader::run(json, fit, &mut |_fields| { $(_fields.$mode($key, &mut self.$field);)* });
+        impl $crate::support::Struct for $name {
+            fn views(&self, visit: &mut dyn ::std::ops::FnMut($crate::support::Keys, &[$crate::support::View<'_>])) {
+                visit(&[$($key),*], &[$($crate::support::view::$mode(&self.$field)),*]);
             }
 
-            fn write(&self) -> $crate::Json {
-                $crate::support::Writer::run(&|_fields| { $(_fields.$mode($key, &self.$field);)* })
+            fn slots(&mut self, visit: &mut dyn ::std::ops::FnMut($crate::support::Keys, &mut [$crate::support::Slot<'_>])) {
+                visit(&[$($key),*], &mut [$($crate::support::slot::$mode(&mut self.$field)),*]);
             }
         }
     };
@@ -77,15 +77,12 @@ macro_rules! wire_enum {
         }
 
         impl $crate::support::Wire for $name {
-            fn read(&mut self, json: &$crate::Json, fit: &mut $crate::support::Fit) {
-                match json.as_str() {
-                    ::std::option::Option::Some(text) => *self = ::std::convert::From::from(text),
-                    ::std::option::Option::None => fit.refuse(json),
-                }
+            fn view(&self) -> $crate::support::View<'_> {
+                $crate::support::View::Text(self.as_str())
             }
 
-            fn write(&self) -> $crate::Json {
-                ::std::convert::From::from(self.as_str())
+            fn place(&mut self) -> $crate::support::Place<'_> {
+                $crate::support::Place::Enum(self)
             }
         }
 
@@ -97,7 +94,7 @@ macro_rules! wire_enum {
 #[macro_export]
 macro_rules! serde_by_wire {
     ($name:ident) => {
-        $crate::serde_by_wire!($name, $crate::support::Wire::write, $crate::support::decode_part);
+        $crate::serde_by_wire!($name, $crate::support::serialize_part, $crate::support::deserialize_part);
     };
     ($name:ident, $encode:expr, $decode:expr) => {
         impl $crate::support::serde::Serialize for $name {
@@ -105,7 +102,7 @@ macro_rules! serde_by_wire {
                 &self,
                 to: __S,
             ) -> ::std::result::Result<__S::Ok, __S::Error> {
-                $crate::support::serde::Serialize::serialize(&$encode(self), to)
+                $encode(self, to)
             }
         }
 
@@ -113,7 +110,7 @@ macro_rules! serde_by_wire {
             fn deserialize<__D: $crate::support::serde::Deserializer<'de>>(
                 from: __D,
             ) -> ::std::result::Result<Self, __D::Error> {
-                $crate::support::deserialize(from, $decode)
+                $decode(from)
             }
         }
     };
@@ -126,7 +123,7 @@ macro_rules! hash_by_wire {
     ($name:ident) => {
         impl ::std::hash::Hash for $name {
             fn hash<__H: ::std::hash::Hasher>(&self, state: &mut __H) {
-                ::std::hash::Hash::hash(&$crate::support::Wire::write(self), state);
+                ::std::hash::Hash::hash(&$crate::support::Wire::view(self).to_json(), state);
             }
         }
     };
@@ -137,8 +134,8 @@ macro_rules! hash_by_wire {
 #[macro_export]
 macro_rules! resource {
     ($name:ident, $definition:ident, $validator:path, $scope:ident $(, $mode:ident $field:ident = $key:literal)*) => {
-        $crate::wire_object!($name, custom_required metadata = "metadata" $(, $mode $field = $key)*);
-        $crate::serde_by_wire!($name, $crate::support::encode_resource, $crate::support::decode_kind);
+        $crate::wire_object!($name, required metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::serde_by_wire!($name, $crate::support::serialize_kind, $crate::support::deserialize_kind);
         $crate::json_schema!($name, $definition, "");
         $crate::custom_resource_ext!($name, $definition);
 
@@ -238,7 +235,7 @@ macro_rules! kinded {
 #[macro_export]
 macro_rules! any_resource {
     ($name:ident $(, $(#[$gate:meta])* $variant:ident($kind:ty))*) => {
-        $crate::serde_by_wire!($name, |resource: &Self| $crate::support::encode_resource(resource.inner()), Self::decode);
+        $crate::serde_by_wire!($name, |resource: &Self, to| $crate::support::serialize_kind(resource.inner(), to), Self::decode);
 
         #[allow(dead_code)]
         impl $name {
@@ -277,9 +274,11 @@ macro_rules! any_resource {
                 }
             }
 
-            fn decode(json: $crate::Json) -> ::std::result::Result<Self, ::std::string::String> {
+            fn decode<'de, __D: $crate::support::serde::Deserializer<'de>>(
+                from: __D,
+            ) -> ::std::result::Result<Self, __D::Error> {
                 use $crate::support::k8s_openapi::Resource;
-                $crate::support::decode_any(json, const { &[$($(#[$gate])* (
+                $crate::support::deserialize_any(from, const { &[$($(#[$gate])* (
                     <$kind>::API_VERSION,
                     <$kind>::KIND,
                     |json| $crate::support::decode_boxed(json).map(Self::$variant),

@@ -4,17 +4,24 @@
 
 mod conditions;
 pub mod convert;
+mod decode;
 #[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod defaulting;
-mod fit;
+#[allow(missing_docs, reason = "for generated code")]
+mod encode;
+mod into_document;
 mod kind_macros;
 mod macros;
+#[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod modes;
+mod object_meta;
 #[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod partial;
 #[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod resource;
 mod serialized;
 mod shared;
+mod sparse;
 #[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod status_conditions;
 mod unfit;
@@ -29,12 +36,11 @@ mod wire;
 
 pub use conditions::Conditions;
 pub use defaulting::DefaultError;
-pub use fit::Fit;
 pub use shared::{Condition, ConditionStatus, IntOrString};
 pub use unfit::{Misfit, Unfit, UnfitEntry, WrongValues};
 pub use unlisted::UnlistedValue;
 pub use validate::Validate;
-pub use wire::{Reader, Wire, Writer};
+pub use wire::{Keys, Place, Slot, Struct, View, Wire};
 
 /// Any JSON value, where a schema has no type.
 pub type Json = serde_json::Value;

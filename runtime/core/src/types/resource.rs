@@ -2,10 +2,11 @@
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
-use serde::{Deserialize, Deserializer};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::wire::fresh;
-use super::{Fit, Json, Misfit, Unfit, Wire, WrongValues};
+use super::{Json, Misfit, Struct, Unfit, View, Wire, WrongValues, decode, encode, into_document};
+use crate::document::{Document, Id};
 use crate::{Invalid, Validator};
 
 /// One version of a CRD.
@@ -22,6 +23,14 @@ pub struct Definition {
 }
 
 impl Definition {
+    fn identity(&self) -> [(&'static str, &'static str); 2] {
+        [("apiVersion", self.api_version), ("kind", self.kind)]
+    }
+
+    fn identity_views(&self) -> [(&'static str, View<'static>); 2] {
+        self.identity().map(|(key, text)| (key, View::Text(text)))
+    }
+
     pub fn crd(&self) -> CustomResourceDefinition {
         serde_json::from_str(self.crd).expect("crdc checked this CRD")
     }
@@ -38,7 +47,7 @@ impl Definition {
 }
 
 /// A kind's own struct.
-pub trait Kinded: Wire {
+pub trait Kinded: Struct {
     fn definition(&self) -> &'static Definition;
     fn validator(&self) -> &'static Validator;
     fn unfit(&self) -> &Unfit;
@@ -46,7 +55,7 @@ pub trait Kinded: Wire {
 }
 
 pub fn json(resource: &dyn Kinded) -> Vec<u8> {
-    encode_resource(resource).to_string().into_bytes()
+    serde_json::to_vec(&Whole(resource)).unwrap_or_default()
 }
 
 pub fn clear_resolved<T: Kinded + Default>(resource: &mut T) {
@@ -57,16 +66,8 @@ pub fn clear_resolved<T: Kinded + Default>(resource: &mut T) {
     }
 }
 
-pub fn deserialize<'de, D: Deserializer<'de>, T>(
-    from: D,
-    decode: fn(Json) -> Result<T, String>,
-) -> Result<T, D::Error> {
-    decode(Json::deserialize(from)?).map_err(serde::de::Error::custom)
-}
-
 pub fn decode_kind<T: Kinded + Default>(json: Json) -> Result<T, String> {
-    let mut resource = T::default();
-    decode_resource(&mut resource, json).map(|()| resource)
+    deserialize_kind(json).map_err(|error| error.to_string())
 }
 
 pub fn decode_boxed<T: Kinded + Default>(json: Json) -> Result<Box<T>, String> {
@@ -76,50 +77,84 @@ pub fn decode_boxed<T: Kinded + Default>(json: Json) -> Result<Box<T>, String> {
 /// An API version, a kind, and its decoder.
 type Decoder<T> = (&'static str, &'static str, fn(Json) -> Result<T, String>);
 
-pub fn decode_any<T>(json: Json, decoders: &[Decoder<T>]) -> Result<T, String> {
+pub fn deserialize_any<'de, D: Deserializer<'de>, T>(from: D, decoders: &[Decoder<T>]) -> Result<T, D::Error> {
+    let json = Json::deserialize(from)?;
     let api_version = &json["apiVersion"];
     let kind = &json["kind"];
     match decoders.iter().find(|decoder| kind == decoder.1 && api_version == decoder.0) {
-        Some((.., decode)) => decode(json),
-        None => Err(format!("no kind {kind} is known in version {api_version}")),
+        Some((.., decode)) => decode(json).map_err(Error::custom),
+        None => Err(Error::custom(format_args!("no kind {kind} is known in version {api_version}"))),
     }
+}
+
+/// A kind with its `apiVersion` and `kind`, and with what its fields could not hold.
+struct Whole<'a>(&'a dyn Kinded);
+
+impl Serialize for Whole<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if self.0.unfit().is_empty() {
+            encode::write_struct(self.0, &self.0.definition().identity_views(), to)
+        } else {
+            encode_resource(self.0).serialize(to)
+        }
+    }
+}
+
+pub fn serialize_kind<S: Serializer>(resource: &dyn Kinded, to: S) -> Result<S::Ok, S::Error> {
+    Whole(resource).serialize(to)
+}
+
+pub fn serialize_part<S: Serializer>(part: &dyn Wire, to: S) -> Result<S::Ok, S::Error> {
+    part.view().serialize(to)
 }
 
 pub fn encode_resource(resource: &dyn Kinded) -> Json {
-    let Definition { api_version, kind, .. } = resource.definition();
-    let mut json = resource.unfit().restore(resource.write());
-    json["apiVersion"] = Json::from(*api_version);
-    json["kind"] = Json::from(*kind);
+    let mut json = resource.unfit().restore(View::Struct(resource).to_json());
+    for (key, text) in resource.definition().identity() {
+        json[key] = text.into();
+    }
     json
 }
 
-/// Fails only for what is not an object of this kind. `resource` is a default one.
-fn decode_resource(resource: &mut dyn Kinded, mut json: Json) -> Result<(), String> {
-    let Definition { api_version, kind, .. } = resource.definition();
-    let object = json.as_object_mut().ok_or_else(|| format!("expected a {kind}, which is an object"))?;
-    for (key, expected) in [("apiVersion", api_version), ("kind", kind)] {
-        if let Some(found) = object.remove(key).filter(|found| found != *expected) {
-            return Err(format!("expected {key} {expected:?}, found {found}"));
-        }
+/// Puts the whole object into a document, and returns its root.
+pub(super) fn add_to(doc: &mut Document, resource: &dyn Kinded) -> Id {
+    if !resource.unfit().is_empty()
+        && let Json::Object(members) = encode_resource(resource)
+    {
+        return into_document::add_object(doc, &members);
     }
-    let mut fit = Fit::default();
-    resource.read(&json, &mut fit);
-    if !fit.is_exact() {
-        *resource.unfit_mut() = Unfit::between(&json, &resource.write(), &fit);
+    into_document::add_struct(doc, resource, &resource.definition().identity_views())
+}
+
+/// Fails only for what is not an object of this kind.
+pub fn deserialize_kind<'de, D: Deserializer<'de>, T: Kinded + Default>(from: D) -> Result<T, D::Error> {
+    let mut resource = T::default();
+    let definition = resource.definition();
+    *resource.unfit_mut() = read_kind(&mut resource, definition, from)?;
+    Ok(resource)
+}
+
+fn read_kind<'de, D: Deserializer<'de>>(resource: &mut dyn Wire, of: &Definition, from: D) -> Result<Unfit, D::Error> {
+    let remainder = decode::read(resource, &of.identity(), from)?;
+    if remainder.is_refused {
+        return Err(Error::custom(format_args!("expected a {}, which is an object", of.kind)));
     }
-    Ok(())
+    Ok(Unfit(remainder.difference.map(Box::new)))
 }
 
 /// A part decoded on its own has no side table, so a value that does not fit is an error.
-pub fn decode_part<T: Wire + Default>(json: Json) -> Result<T, String> {
-    let mut fit = Fit::default();
-    let part: T = fresh(&json, &mut fit);
-    if fit.has_made_up_values() { Err(misfits(&json, &part, &fit)) } else { Ok(part) }
+pub fn deserialize_part<'de, D: Deserializer<'de>, T: Wire + Default>(from: D) -> Result<T, D::Error> {
+    let mut part = T::default();
+    let remainder = decode::read(&mut part, &[], from)?;
+    if remainder.has_made_up_values {
+        return Err(Error::custom(misfits(&Unfit(remainder.difference.map(Box::new)))));
+    }
+    Ok(part)
 }
 
-fn misfits(json: &Json, part: &dyn Wire, fit: &Fit) -> String {
+fn misfits(unfit: &Unfit) -> String {
     let mut problems = Vec::new();
-    for entry in Unfit::between(json, &part.write(), fit).iter() {
+    for entry in unfit.iter() {
         match entry.misfit {
             Misfit::Missing => problems.push(format!("missing field `{}`", entry.path)),
             Misfit::Wrong if entry.path.is_empty() => problems.push("the value has the wrong type".to_owned()),
@@ -131,7 +166,7 @@ fn misfits(json: &Json, part: &dyn Wire, fit: &Fit) -> String {
 }
 
 pub fn ensure_fit(resource: &dyn Kinded) -> Result<(), WrongValues> {
-    let values = resource.unfit().wrong_values_hidden_by(|| resource.write());
+    let values = resource.unfit().wrong_values_hidden_by(|| View::Struct(resource).to_json());
     if values.is_empty() { Ok(()) } else { Err(WrongValues { values }) }
 }
 

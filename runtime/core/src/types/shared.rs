@@ -6,8 +6,6 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::apimachinery::pkg::util::intstr;
 
-use super::{Fit, Json, Wire};
-
 /// `x-kubernetes-int-or-string`. Unlike k8s-openapi's, it holds every integer that the server does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum IntOrString {
@@ -20,19 +18,6 @@ pub enum IntOrString {
 impl Default for IntOrString {
     fn default() -> Self {
         Self::Int(0)
-    }
-}
-
-impl Wire for IntOrString {
-    fn read(&mut self, json: &Json, fit: &mut Fit) {
-        *self = json.as_str().map_or_else(|| Self::Int(super::wire::fresh(json, fit)), Self::from);
-    }
-
-    fn write(&self) -> Json {
-        match self {
-            Self::Int(int) => int.write(),
-            Self::String(text) => text.write(),
-        }
     }
 }
 
@@ -118,12 +103,12 @@ pub struct Condition {
 
 crate::wire_object!(
     Condition,
-    required r#type = "type",
-    required status = "status",
-    required reason = "reason",
-    required message = "message",
     required last_transition_time = "lastTransitionTime",
-    optional observed_generation = "observedGeneration"
+    required message = "message",
+    optional observed_generation = "observedGeneration",
+    required reason = "reason",
+    required status = "status",
+    required r#type = "type"
 );
 crate::serde_by_wire!(Condition);
 

@@ -1,20 +1,20 @@
 //! The conditions in a kind's status. They are reached as JSON, since each CRD may give them a type of its own.
 
-use super::wire::fresh;
-use super::{Condition, Fit, Json, Wire};
+use super::decode::fresh;
+use super::{Condition, Json, Wire};
 
 const CONDITIONS: &str = "conditions";
 
 pub fn find(status: &dyn Wire, type_: &str) -> Option<Condition> {
-    let status = status.write();
+    let status = status.view().to_json();
     let stored = status[CONDITIONS].as_array()?.iter().find(|stored| stored["type"] == type_)?;
-    Some(fresh(stored, &mut Fit::default()))
+    Some(fresh(stored.clone()))
 }
 
 pub fn set<S: Wire + Default + PartialEq>(status: &mut S, condition: &Condition) -> bool {
-    let edited = with_condition(status.write(), condition);
+    let edited = with_condition(status.view().to_json(), condition);
     // Reading drops the members that this CRD's conditions lack, so they never count as a change.
-    let edited = fresh(&edited, &mut Fit::default());
+    let edited = fresh(edited);
     let has_changed = *status != edited;
     *status = edited;
     has_changed
@@ -25,7 +25,7 @@ fn with_condition(mut status: Json, condition: &Condition) -> Json {
         Json::Array(list) => list,
         _ => Vec::new(),
     };
-    let mut next = condition.write();
+    let mut next = condition.view().to_json();
     match list.iter_mut().find(|stored| stored["type"] == condition.r#type) {
         Some(Json::Object(stored)) => {
             stored.remove("observedGeneration");
@@ -40,11 +40,11 @@ fn with_condition(mut status: Json, condition: &Condition) -> Json {
 }
 
 pub fn remove<S: Wire + Default>(status: &mut S, type_: &str) -> bool {
-    let mut edited = status.write();
+    let mut edited = status.view().to_json();
     let Some(Json::Array(list)) = edited.get_mut(CONDITIONS) else { return false };
     if list.extract_if(.., |stored| stored["type"] == type_).count() == 0 {
         return false;
     }
-    *status = fresh(&edited, &mut Fit::default());
+    *status = fresh(edited);
     true
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Fit, Json};
+use super::Json;
 use crate::path;
 
 /// The parts of a stored object that fit no field: values of another type, unknown fields, and the absence of
@@ -11,7 +11,7 @@ use crate::path;
 /// Each part is written back, and validated, until its field holds another value or it is [removed](Self::remove).
 /// Empty by default.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Unfit(Option<Box<Difference>>);
+pub struct Unfit(pub(super) Option<Box<Difference>>);
 
 /// One part of a stored object that fits no field.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,16 +66,16 @@ impl std::error::Error for WrongValues {}
 
 /// Between the JSON that was stored and the JSON that the typed fields gave right after decoding it.
 #[derive(Clone, Debug, PartialEq)]
-enum Difference {
+pub(super) enum Difference {
     Value {
         misfit: Misfit,
         stored: Option<Json>,
         typed: Option<Json>,
     },
     Members(Vec<(String, Difference)>),
-    /// All the typed items are kept, so that an item is found again after it has moved.
+    /// All the typed items are kept, as text, so that an item is found again after it has moved.
     Items {
-        typed: Vec<Json>,
+        typed: Vec<String>,
         differing: Vec<(usize, Difference)>,
     },
 }
@@ -110,9 +110,8 @@ impl Unfit {
         has_removed
     }
 
-    /// `fit` comes from reading `stored`.
-    pub(super) fn between(stored: &Json, typed: &Json, fit: &Fit) -> Self {
-        Self(Difference::between(Some(stored), Some(typed), fit, false).map(Box::new))
+    pub(super) fn between(stored: &Json, typed: &Json) -> Self {
+        Self(Difference::between(Some(stored), Some(typed)).map(Box::new))
     }
 
     /// The wrong values that would still be written, given what the fields now hold.
@@ -133,27 +132,46 @@ impl Unfit {
 }
 
 impl Difference {
-    /// `inside_refused` says that a value above was refused whole, so that the typed side is only a default.
-    fn between(stored: Option<&Json>, typed: Option<&Json>, fit: &Fit, inside_refused: bool) -> Option<Self> {
-        let is_refused = inside_refused || stored.is_some_and(|stored| fit.has_refused(stored));
+    /// For a value that its field took.
+    pub fn between(stored: Option<&Json>, typed: Option<&Json>) -> Option<Self> {
+        Self::compare(stored, typed, false)
+    }
+
+    /// For a value that its field refused whole, so that the typed side is only a default.
+    pub fn of_refused(stored: &Json, typed: Option<&Json>) -> Option<Self> {
+        Self::compare(Some(stored), typed, true)
+    }
+
+    pub fn of_unknown(stored: Json) -> Self {
+        let misfit = if stored.is_null() { Misfit::Respelled } else { Misfit::Unknown };
+        Self::Value { misfit, stored: Some(stored), typed: None }
+    }
+
+    /// What is missing is listed after what was stored.
+    pub fn of_members(mut members: Vec<(String, Self)>) -> Option<Self> {
+        members.sort_by_key(|(_, below)| matches!(below, Self::Value { stored: None, .. }));
+        if members.is_empty() { None } else { Some(Self::Members(members)) }
+    }
+
+    fn compare(stored: Option<&Json>, typed: Option<&Json>, is_refused: bool) -> Option<Self> {
         match (stored, typed) {
             (Some(Json::Object(stored)), Some(Json::Object(typed))) => {
                 let mut members = Vec::new();
                 for key in stored.keys().chain(typed.keys().filter(|key| !stored.contains_key(*key))) {
-                    if let Some(below) = Self::between(stored.get(key), typed.get(key), fit, is_refused) {
+                    if let Some(below) = Self::compare(stored.get(key), typed.get(key), is_refused) {
                         members.push((key.clone(), below));
                     }
                 }
-                if members.is_empty() { None } else { Some(Self::Members(members)) }
+                Self::of_members(members)
             }
             (Some(Json::Array(stored)), Some(Json::Array(typed))) if stored.len() == typed.len() => {
                 let mut differing = Vec::new();
                 for (at, (stored, typed)) in stored.iter().zip(typed).enumerate() {
-                    if let Some(below) = Self::between(Some(stored), Some(typed), fit, is_refused) {
+                    if let Some(below) = Self::compare(Some(stored), Some(typed), is_refused) {
                         differing.push((at, below));
                     }
                 }
-                if differing.is_empty() { None } else { Some(Self::Items { typed: typed.clone(), differing }) }
+                if differing.is_empty() { None } else { Some(Self::Items { typed: texts(typed), differing }) }
             }
             _ if stored == typed => None,
             _ => {
@@ -255,9 +273,14 @@ impl Difference {
     }
 }
 
+fn texts(items: &[Json]) -> Vec<String> {
+    items.iter().map(Json::to_string).collect()
+}
+
 /// Where each of the `earlier` items is now: at an equal item or else, if it was edited, where it was.
-fn whereabouts(earlier: &[Json], now: &[Json]) -> Vec<Option<usize>> {
-    let mut unclaimed = std::collections::HashMap::<&Json, std::collections::VecDeque<usize>>::new();
+fn whereabouts(earlier: &[String], now: &[Json]) -> Vec<Option<usize>> {
+    let now = texts(now);
+    let mut unclaimed = std::collections::HashMap::<&String, std::collections::VecDeque<usize>>::new();
     let stayed = |at: usize| earlier.get(at) == now.get(at);
     for (at, item) in now.iter().enumerate() {
         if !stayed(at) {

@@ -1,8 +1,9 @@
 //! The checks of every generated kind, for generic code.
 
 use super::WrongValues;
-use super::resource::{Kinded, ensure_fit, json};
-use crate::{Invalid, Request};
+use super::resource::{Kinded, add_to, ensure_fit};
+use crate::Invalid;
+use crate::session::{Session, Subject};
 
 /// Every generated kind has this trait, and so has `Resource`, the enum of them all.
 ///
@@ -46,13 +47,22 @@ impl<K: Kinded> Validate for K {
 }
 
 pub fn validate(new: &dyn Kinded) -> Result<(), Invalid> {
-    new.validator().validate(Request::create(&json(new)))
+    judge(new, None, false)
 }
 
 pub fn validate_update(new: &dyn Kinded, old: &dyn Kinded) -> Result<(), Invalid> {
-    new.validator().validate(Request::update(&json(new), &json(old)))
+    judge(new, Some(old), false)
 }
 
 pub fn validate_status_update(new: &dyn Kinded, old: &dyn Kinded) -> Result<(), Invalid> {
-    new.validator().validate(Request::update_status(&json(new), &json(old)))
+    judge(new, Some(old), true)
+}
+
+fn judge(new: &dyn Kinded, old: Option<&dyn Kinded>, status_only: bool) -> Result<(), Invalid> {
+    Session::with(|session| {
+        let object = add_to(&mut session.doc, new);
+        let old = old.map(|old| add_to(&mut session.doc, old));
+        let kind = new.validator().kind_of(session.doc.node(object))?;
+        session.review(kind, Subject { object, old, status_only, user: None }).result()
+    })
 }

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use super::resource::{Kinded, add_to};
 use crate::Validator;
-use crate::references::{HIDDEN, Lookup, ResolveError, Resolved};
+use crate::references::{HIDDEN, Lookup, Reference, Referrer, ResolveError, Resolved};
+use crate::session::Session;
 
 /// The methods of a kind that has references. Code from crdc 0.1.0 calls this itself, without the last part.
 #[doc(hidden)]
@@ -16,7 +18,7 @@ macro_rules! resolved_references {
         impl $kind {
             /// The references that this object sets.
             pub fn references(&self) -> ::std::vec::Vec<$crate::references::Reference> {
-                $crate::support::Kinded::validator(self).references(&$crate::support::json(self)).unwrap_or_default()
+                $crate::support::references_of(self)
             }
 
             /// The value of every reference that this object sets. The object itself is never touched.
@@ -61,6 +63,13 @@ macro_rules! reference_view {
             }
         }
     };
+}
+
+pub fn references_of(resource: &dyn Kinded) -> Vec<Reference> {
+    Session::with(|session| {
+        let root = add_to(&mut session.doc, resource);
+        Referrer::of(resource.validator(), session, root).map(Referrer::into_references).unwrap_or_default()
+    })
 }
 
 /// All of an object's references, or why not.

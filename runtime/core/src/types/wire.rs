@@ -1,214 +1,274 @@
-//! Moving values between JSON and typed fields.
+//! How generated types show their values, and offer them to be filled.
+//!
+//! A type only says what it is. The code that decodes, encodes and validates is the same for all, so it is compiled once.
 
 use std::collections::BTreeMap;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fit, Json, JsonObject};
+use super::{IntOrString, Json, JsonObject};
 
 pub trait Wire {
-    /// `self` is the default beforehand, and stays so if `json` does not fit.
-    fn read(&mut self, json: &Json, fit: &mut Fit);
-    fn write(&self) -> Json;
+    fn view(&self) -> View<'_>;
+    fn place(&mut self) -> Place<'_>;
 }
 
-pub(super) fn fresh<T: Wire + Default>(json: &Json, fit: &mut Fit) -> T {
-    let mut value = T::default();
-    value.read(json, fit);
-    value
+/// A value, to be read.
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    /// A field that is not set.
+    Absent,
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(&'a str),
+    List(&'a dyn List),
+    Map(&'a dyn Map),
+    Struct(&'a dyn Struct),
+    Json(&'a Json),
+    Object(&'a JsonObject),
+    /// The last field of a struct, with the members that no other names.
+    Rest(&'a JsonObject),
+    Custom(&'a dyn Custom),
+    /// One of k8s-openapi's types inside a twin.
+    Sparse(&'a dyn Custom),
 }
 
-fn assign<T>(field: &mut T, value: Option<T>, json: &Json, fit: &mut Fit) {
-    match value {
-        Some(value) => *field = value,
-        None => fit.refuse(json),
+/// A value, to be filled. It is the default beforehand.
+pub enum Place<'a> {
+    Bool(&'a mut bool),
+    Int(&'a mut i64),
+    Float(&'a mut f64),
+    Text(&'a mut String),
+    Enum(&'a mut dyn Enum),
+    IntOrString(&'a mut IntOrString),
+    Nullable(&'a mut dyn Optional),
+    List(&'a mut dyn List),
+    Map(&'a mut dyn Map),
+    Struct(&'a mut dyn Struct),
+    Json(&'a mut Json),
+    Object(&'a mut JsonObject),
+    /// Takes only a time that it would write in the same way.
+    Time(&'a mut Option<Time>),
+    /// Takes only this text.
+    Literal(&'static str),
+}
+
+/// A struct's field, to be filled.
+pub enum Slot<'a> {
+    Required(&'a mut dyn Required),
+    Optional(&'a mut dyn Optional),
+    CustomRequired(&'a mut dyn Custom),
+    CustomOptional(&'a mut dyn CustomOptional),
+    Sparse(&'a mut dyn CustomOptional),
+    Time(&'a mut Option<Time>),
+    Rest(&'a mut JsonObject),
+}
+
+pub type Keys = &'static [&'static str];
+
+/// Each method calls `visit` once, with the fields in the order of their keys.
+pub trait Struct {
+    fn views(&self, visit: &mut dyn FnMut(Keys, &[View<'_>]));
+    fn slots(&mut self, visit: &mut dyn FnMut(Keys, &mut [Slot<'_>]));
+}
+
+impl<T: Struct> Wire for T {
+    fn view(&self) -> View<'_> {
+        View::Struct(self)
+    }
+
+    fn place(&mut self) -> Place<'_> {
+        Place::Struct(self)
     }
 }
 
-/// Beyond this a float no longer holds every whole number.
-const EXACT: f64 = (1u64 << 53) as f64;
+pub trait Enum {
+    fn set(&mut self, text: &str);
+}
 
-fn whole(float: f64) -> Option<i64> {
-    if float.fract() == 0.0 && float.abs() <= EXACT { Some(float as i64) } else { None }
+impl<T: for<'a> From<&'a str>> Enum for T {
+    fn set(&mut self, text: &str) {
+        *self = text.into();
+    }
+}
+
+pub trait Required: Wire {
+    fn reset(&mut self);
+}
+
+impl<T: Wire + Default> Required for T {
+    fn reset(&mut self) {
+        *self = T::default();
+    }
+}
+
+pub trait Optional {
+    fn insert_default(&mut self) -> Place<'_>;
+    fn clear(&mut self);
+}
+
+impl<T: Wire + Default> Optional for Option<T> {
+    fn insert_default(&mut self) -> Place<'_> {
+        self.insert(T::default()).place()
+    }
+
+    fn clear(&mut self) {
+        *self = None;
+    }
+}
+
+/// A nullable value.
+impl<T: Wire + Default> Wire for Option<T> {
+    fn view(&self) -> View<'_> {
+        match self {
+            Some(value) => value.view(),
+            None => View::Null,
+        }
+    }
+
+    fn place(&mut self) -> Place<'_> {
+        Place::Nullable(self)
+    }
+}
+
+pub trait List {
+    fn count(&self) -> usize;
+    fn item(&self, position: usize) -> View<'_>;
+    fn push_default(&mut self) -> Place<'_>;
+}
+
+impl<T: Wire + Default> List for Vec<T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn item(&self, position: usize) -> View<'_> {
+        self[position].view()
+    }
+
+    fn push_default(&mut self) -> Place<'_> {
+        self.push_mut(T::default()).place()
+    }
+}
+
+impl<T: Wire + Default> Wire for Vec<T> {
+    fn view(&self) -> View<'_> {
+        View::List(self)
+    }
+
+    fn place(&mut self) -> Place<'_> {
+        Place::List(self)
+    }
+}
+
+pub trait Map {
+    fn count(&self) -> usize;
+    fn each(&self, visit: &mut dyn FnMut(&str, View<'_>));
+    fn insert_filled(&mut self, key: String, fill: &mut dyn FnMut(&str, &mut dyn Wire));
+}
+
+impl<T: Wire + Default> Map for BTreeMap<String, T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn each(&self, visit: &mut dyn FnMut(&str, View<'_>)) {
+        for (key, value) in self {
+            visit(key, value.view());
+        }
+    }
+
+    fn insert_filled(&mut self, key: String, fill: &mut dyn FnMut(&str, &mut dyn Wire)) {
+        let mut value = T::default();
+        fill(&key, &mut value);
+        self.insert(key, value);
+    }
+}
+
+impl<T: Wire + Default> Wire for BTreeMap<String, T> {
+    fn view(&self) -> View<'_> {
+        View::Map(self)
+    }
+
+    fn place(&mut self) -> Place<'_> {
+        Place::Map(self)
+    }
+}
+
+/// A type that has only serde's traits.
+pub trait Custom {
+    /// A value that is not JSON, such as a map with list keys, becomes null.
+    fn to_json(&self) -> Json;
+    /// Returns whether the type takes `json`.
+    fn set(&mut self, json: &Json) -> bool;
+    /// What the type makes of `json`.
+    fn rewritten(&self, json: &Json) -> Option<Json>;
+}
+
+impl<T: Serialize + DeserializeOwned> Custom for T {
+    fn to_json(&self) -> Json {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    fn set(&mut self, json: &Json) -> bool {
+        T::deserialize(json).map(|value| *self = value).is_ok()
+    }
+
+    fn rewritten(&self, json: &Json) -> Option<Json> {
+        T::deserialize(json).ok().as_ref().map(Custom::to_json)
+    }
+}
+
+pub trait CustomOptional {
+    /// `None` if the type does not take `json`.
+    fn replace_with(&mut self, json: &Json) -> Option<&dyn Custom>;
+}
+
+impl<T: Serialize + DeserializeOwned> CustomOptional for Option<T> {
+    fn replace_with(&mut self, json: &Json) -> Option<&dyn Custom> {
+        *self = T::deserialize(json).ok();
+        self.as_ref().map(|value| value as &dyn Custom)
+    }
 }
 
 macro_rules! leaves {
-    ($($ty:ty: $read:expr, $write:expr;)+) => {$(
+    ($($ty:ty: $place:ident, |$value:ident| $view:expr;)+) => {$(
         impl Wire for $ty {
-            fn read(&mut self, json: &Json, fit: &mut Fit) {
-                let read: fn(&Json) -> Option<Self> = $read;
-                assign(self, read(json), json, fit);
+            #[inline]
+            fn view(&self) -> View<'_> {
+                let $value = self;
+                $view
             }
 
-            fn write(&self) -> Json {
-                let write: fn(&Self) -> Json = $write;
-                write(self)
+            #[inline]
+            fn place(&mut self) -> Place<'_> {
+                Place::$place(self)
             }
         }
     )+};
 }
 
 leaves! {
-    bool: Json::as_bool, |&truth| truth.into();
-    i64: |json| json.as_i64().or_else(|| whole(json.as_f64()?)), |&int| int.into();
+    bool: Bool, |truth| View::Bool(*truth);
+    i64: Int, |int| View::Int(*int);
     // The server writes a whole number without a fraction, and ratcheting tells 5 from 5.0.
-    f64: |json| json.as_f64().filter(|&float| json.as_i64().is_none_or(|int| i128::from(int) == float as i128)),
-        |&float| whole(float).map_or(float.into(), Json::from);
-    String: |json| json.as_str().map(str::to_owned), |text| text.as_str().into();
-    Json: |json| Some(json.clone()), Json::clone;
-    JsonObject: |json| json.as_object().cloned(), |object| object.clone().into();
+    f64: Float, |float| whole(*float).map_or(View::Float(*float), View::Int);
+    String: Text, |text| View::Text(text);
+    IntOrString: IntOrString, |either| match either {
+        IntOrString::Int(int) => View::Int(*int),
+        IntOrString::String(text) => View::Text(text),
+    };
+    Json: Json, |json| View::Json(json);
+    JsonObject: Object, |object| View::Object(object);
 }
 
-/// A nullable value.
-impl<T: Wire + Default> Wire for Option<T> {
-    fn read(&mut self, json: &Json, fit: &mut Fit) {
-        *self = if json.is_null() { None } else { Some(fresh(json, fit)) };
-    }
+/// Beyond this a float no longer holds every whole number.
+const EXACT: f64 = (1u64 << 53) as f64;
 
-    fn write(&self) -> Json {
-        self.as_ref().map_or(Json::Null, Wire::write)
-    }
-}
-
-impl<T: Wire + Default> Wire for Vec<T> {
-    fn read(&mut self, json: &Json, fit: &mut Fit) {
-        let items = json.as_array().map(|items| items.iter().map(|item| fresh(item, fit)).collect());
-        assign(self, items, json, fit);
-    }
-
-    fn write(&self) -> Json {
-        self.iter().map(Wire::write).collect()
-    }
-}
-
-impl<T: Wire + Default> Wire for BTreeMap<String, T> {
-    fn read(&mut self, json: &Json, fit: &mut Fit) {
-        let entries =
-            json.as_object().map(|object| object.iter().map(|(key, value)| (key.clone(), fresh(value, fit))).collect());
-        assign(self, entries, json, fit);
-    }
-
-    fn write(&self) -> Json {
-        self.iter().map(|(key, value)| (key.clone(), value.write())).collect()
-    }
-}
-
-/// Fills a struct's fields from an object. Each method is a way in which a field can be declared.
-pub struct Reader<'a> {
-    object: &'a JsonObject,
-    pub(super) fit: &'a mut Fit,
-    taken: Vec<&'static str>,
-}
-
-impl<'a> Reader<'a> {
-    pub fn run(json: &'a Json, fit: &'a mut Fit, fields: &mut dyn FnMut(&mut Reader<'_>)) {
-        let Some(object) = json.as_object() else { return fit.refuse(json) };
-        let mut reader = Self { object, fit, taken: Vec::new() };
-        fields(&mut reader);
-        if reader.taken.len() < object.len() {
-            reader.fit.note_inexact();
-        }
-    }
-
-    fn take(&mut self, key: &'static str) -> Option<&'a Json> {
-        self.object.get(key).inspect(|_| self.taken.push(key))
-    }
-
-    pub fn required(&mut self, key: &'static str, field: &mut dyn Wire) {
-        match self.take(key) {
-            Some(json) => field.read(json, self.fit),
-            None => self.fit.note_missing(),
-        }
-    }
-
-    pub fn optional<T: Wire + Default>(&mut self, key: &'static str, field: &mut Option<T>) {
-        if let Some(json) = self.take(key)
-            && !self.read_into(json, field.insert(T::default()))
-        {
-            *field = None;
-        }
-    }
-
-    /// Whether the value is of the field's type, even if something inside it is not.
-    fn read_into(&mut self, json: &Json, field: &mut dyn Wire) -> bool {
-        field.read(json, self.fit);
-        let is_held = !self.fit.has_refused(json);
-        if !is_held && json.is_null() {
-            self.fit.forgive(json);
-        }
-        is_held
-    }
-
-    /// A field of a type that has only serde's traits.
-    pub fn custom_required<T: Serialize + DeserializeOwned>(&mut self, key: &'static str, field: &mut T) {
-        let Some(json) = self.take(key) else { return self.fit.note_missing() };
-        let value = self.deserialize(json);
-        assign(field, value, json, self.fit);
-    }
-
-    pub fn custom_optional<T: Serialize + DeserializeOwned>(&mut self, key: &'static str, field: &mut Option<T>) {
-        let Some(json) = self.take(key) else { return };
-        *field = self.deserialize(json);
-        if field.is_none() && !json.is_null() {
-            self.fit.refuse(json);
-        }
-    }
-
-    fn deserialize<T: Serialize + DeserializeOwned>(&mut self, json: &Json) -> Option<T> {
-        let value = T::deserialize(json).ok();
-        if value.as_ref().is_none_or(|value| to_json(value) != *json) {
-            self.fit.note_inexact();
-        }
-        value
-    }
-
-    /// Comes last.
-    pub fn rest(&mut self, _: &str, field: &mut JsonObject) {
-        let others = self.object.iter().filter(|(key, _)| !self.taken.contains(&key.as_str()));
-        *field = others.map(|(key, value)| (key.clone(), value.clone())).collect();
-        self.taken.resize(self.object.len(), "");
-    }
-}
-
-/// Builds an object from a struct's fields, with the methods of [`Reader`].
-pub struct Writer(JsonObject);
-
-impl Writer {
-    pub fn run(fields: &dyn Fn(&mut Writer)) -> Json {
-        let mut writer = Self(JsonObject::new());
-        fields(&mut writer);
-        writer.0.into()
-    }
-
-    pub fn required(&mut self, key: &str, field: &dyn Wire) {
-        self.0.insert(key.to_owned(), field.write());
-    }
-
-    pub fn optional<T: Wire>(&mut self, key: &str, field: &Option<T>) {
-        if let Some(value) = field {
-            self.required(key, value);
-        }
-    }
-
-    pub fn custom_required<T: Serialize>(&mut self, key: &str, field: &T) {
-        self.0.insert(key.to_owned(), to_json(field));
-    }
-
-    pub fn custom_optional<T: Serialize>(&mut self, key: &str, field: &Option<T>) {
-        if let Some(value) = field {
-            self.custom_required(key, value);
-        }
-    }
-
-    pub fn rest(&mut self, _: &str, field: &JsonObject) {
-        for (key, value) in field {
-            self.0.entry(key).or_insert_with(|| value.clone());
-        }
-    }
-}
-
-/// A value that is not JSON, such as a map with list keys, becomes null.
-fn to_json(value: &impl Serialize) -> Json {
-    serde_json::to_value(value).unwrap_or_default()
+pub(super) fn whole(float: f64) -> Option<i64> {
+    if float.fract() == 0.0 && float.abs() <= EXACT { Some(float as i64) } else { None }
 }

@@ -24,8 +24,8 @@ macro_rules! partial_resource {
         $name:ident, $full:ident, $definition:ident, $validator:path, $merging:ident
         $(, $mode:ident $field:ident = $key:literal)*
     ) => {
-        $crate::wire_object!($name, custom_required metadata = "metadata" $(, $mode $field = $key)*);
-        $crate::serde_by_wire!($name, $crate::support::encode_resource, $crate::support::decode_kind);
+        $crate::wire_object!($name, required metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::serde_by_wire!($name, $crate::support::serialize_kind, $crate::support::deserialize_kind);
 
         impl $full {
             /// A twin that has only a name, for server-side apply.

@@ -4,15 +4,14 @@ mod extract;
 mod macros;
 mod merge;
 mod merging;
-mod sparse;
 
 use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 
+use super::decode::fresh;
 use super::resource::{Kinded, decode_kind, encode_resource};
-use super::wire::fresh;
-use super::{Fit, Json, Wire};
+use super::{Json, Wire};
 pub use merging::Merging;
 
 pub fn collect_list<T>(items: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
@@ -40,7 +39,7 @@ pub fn add_owner(metadata: &mut ObjectMeta, owner: OwnerReference) {
 
 /// The twin of a struct below a kind.
 pub fn twin_of_part<T: Wire + Default>(full: &dyn Wire) -> T {
-    fresh(&full.write(), &mut Fit::default())
+    fresh(full.view().to_json())
 }
 
 /// The twin of a kind. The server refuses an apply that has `managedFields`.

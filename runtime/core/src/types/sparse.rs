@@ -3,35 +3,20 @@
 //! They write each required field, set or not, and `containers: []` would wipe another manager's list. So outside
 //! lists, a required field that is still empty or zero counts as not set.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use super::Json;
+use super::wire::Custom;
 
-use crate::types::{Json, Reader, Writer};
-
-impl Reader<'_> {
-    pub fn sparse<T: Serialize + DeserializeOwned>(&mut self, key: &'static str, field: &mut Option<T>) {
-        self.custom_optional(key, field);
-        if field.is_some() {
-            // Writing may leave out a zero that was there.
-            self.fit.note_inexact();
-        }
+pub(super) fn without_unset(value: &dyn Custom) -> Json {
+    let mut json = value.to_json();
+    // A zero that comes back after it was taken out is that of a required field.
+    let mut stripped = json.clone();
+    remove_zeros(&mut stripped);
+    if stripped != json
+        && let Some(refilled) = value.rewritten(&stripped)
+    {
+        remove_refilled_zeros(&mut json, &refilled);
     }
-}
-
-impl Writer {
-    pub fn sparse<T: Serialize + DeserializeOwned>(&mut self, key: &str, field: &Option<T>) {
-        let Some(value) = field else { return };
-        let mut json = serde_json::to_value(value).unwrap_or_default();
-        // A zero that comes back after it was taken out is that of a required field.
-        let mut stripped = json.clone();
-        remove_zeros(&mut stripped);
-        if stripped != json
-            && let Ok(refilled) = T::deserialize(stripped).and_then(serde_json::to_value)
-        {
-            remove_refilled_zeros(&mut json, &refilled);
-        }
-        self.required(key, &json);
-    }
+    json
 }
 
 fn is_zero(json: &Json) -> bool {

@@ -1,0 +1,111 @@
+//! From typed fields to any of serde's formats. An object's keys are sorted.
+
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
+
+use super::Json;
+use super::sparse::without_unset;
+use super::wire::{Keys, List, Map, Struct, View};
+
+impl View<'_> {
+    pub fn to_json(self) -> Json {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    pub(super) fn to_text(self) -> String {
+        serde_json::to_string(&self).unwrap_or_default()
+    }
+}
+
+impl Serialize for View<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Text(text) => to.serialize_str(text),
+            Self::Struct(fields) => write_struct(fields, &[], to),
+            Self::List(list) => write_list(list, to),
+            other => write_other(other, to),
+        }
+    }
+}
+
+fn write_other<S: Serializer>(view: View<'_>, to: S) -> Result<S::Ok, S::Error> {
+    match view {
+        View::Bool(truth) => to.serialize_bool(truth),
+        View::Int(int) => to.serialize_i64(int),
+        View::Float(float) if float.is_finite() => to.serialize_f64(float),
+        View::Map(map) => write_map(map, to),
+        View::Json(json) => json.serialize(to),
+        View::Object(object) | View::Rest(object) => object.serialize(to),
+        View::Custom(value) => value.to_json().serialize(to),
+        View::Sparse(value) => without_unset(value).serialize(to),
+        _ => to.serialize_unit(),
+    }
+}
+
+fn write_list<S: Serializer>(list: &dyn List, to: S) -> Result<S::Ok, S::Error> {
+    let count = list.count();
+    let mut items = to.serialize_seq(Some(count))?;
+    for position in 0..count {
+        items.serialize_element(&list.item(position))?;
+    }
+    items.end()
+}
+
+fn write_map<S: Serializer>(map: &dyn Map, to: S) -> Result<S::Ok, S::Error> {
+    let mut entries = to.serialize_map(Some(map.count()))?;
+    let mut outcome = Ok(());
+    map.each(&mut |key, value| {
+        if outcome.is_ok() {
+            outcome = entries.serialize_entry(key, &value);
+        }
+    });
+    outcome.and_then(|()| entries.end())
+}
+
+/// `identity` holds the members that a kind has besides its fields.
+pub(super) fn write_struct<S: Serializer>(
+    fields: &dyn Struct,
+    identity: &[(&str, View<'_>)],
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let mut to = Some(to);
+    let mut outcome = None;
+    fields.views(&mut |keys, views| {
+        let is_sorted = identity.is_empty() && !matches!(views.last(), Some(View::Rest(_)));
+        outcome = to
+            .take()
+            .map(|to| if is_sorted { write_fields(keys, views, to) } else { write_sorted(keys, views, identity, to) });
+    });
+    outcome.expect("a struct shows its fields")
+}
+
+#[inline]
+fn write_fields<S: Serializer>(keys: Keys, views: &[View<'_>], to: S) -> Result<S::Ok, S::Error> {
+    let is_set = |view: &&View<'_>| !matches!(view, View::Absent);
+    let mut members = to.serialize_map(Some(views.iter().filter(is_set).count()))?;
+    for (key, view) in keys.iter().zip(views).filter(|(_, view)| is_set(view)) {
+        members.serialize_entry(key, view)?;
+    }
+    members.end()
+}
+
+fn write_sorted<S: Serializer>(
+    keys: Keys,
+    views: &[View<'_>],
+    identity: &[(&str, View<'_>)],
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let mut members = Vec::with_capacity(identity.len() + views.len());
+    members.extend_from_slice(identity);
+    for (&key, &view) in keys.iter().zip(views) {
+        match view {
+            View::Absent => {}
+            View::Rest(rest) => members.extend(rest.iter().map(|(key, json)| (key.as_str(), View::Json(json)))),
+            _ => members.push((key, view)),
+        }
+    }
+    // The sort is stable, so a field wins over its namesake among the rest.
+    members.sort_by_key(|&(key, _)| key);
+    members.dedup_by_key(|&mut (key, _)| key);
+    to.collect_map(members)
+}

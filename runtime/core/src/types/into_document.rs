@@ -1,0 +1,112 @@
+//! From typed fields straight into a document, as if their JSON had been parsed.
+
+use super::sparse::without_unset;
+use super::wire::{Struct, View};
+use super::{Json, JsonObject};
+use crate::document::{Content, Document, Filling, Id};
+
+/// Adds a tree, and returns its root. `identity` holds the members that a kind has besides its fields.
+pub(super) fn add_struct(doc: &mut Document, fields: &dyn Struct, identity: &[(&str, View<'_>)]) -> Id {
+    let root = doc.add(Content::Object, 0);
+    let mut object = Filling::new(root);
+    for &(key, view) in identity {
+        add(doc, &mut object, key, view);
+    }
+    add_fields(doc, object, fields);
+    root
+}
+
+/// The same, for an object that is JSON already.
+pub(super) fn add_object(doc: &mut Document, members: &JsonObject) -> Id {
+    let root = doc.add(Content::Object, 0);
+    add_members(doc, Filling::new(root), members);
+    root
+}
+
+#[inline(always)]
+fn add(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>) {
+    match view {
+        View::Absent => {}
+        View::Text(text) => {
+            let text = doc.store(text);
+            doc.add_child(parent, key, Content::String(text));
+        }
+        _ => add_other(doc, parent, key, view),
+    }
+}
+
+fn add_other(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>) {
+    let mut child = |content| Filling::new(doc.add_child(parent, key, content));
+    match view {
+        View::Struct(fields) => {
+            let object = child(Content::Object);
+            add_fields(doc, object, fields);
+        }
+        View::List(list) => {
+            let mut items = child(Content::List).of_list();
+            for position in 0..list.count() {
+                add(doc, &mut items, "", list.item(position));
+            }
+            doc.finish(items);
+        }
+        View::Map(map) => {
+            let mut entries = child(Content::Object);
+            map.each(&mut |key, value| add(doc, &mut entries, key, value));
+            doc.finish(entries);
+        }
+        View::Object(members) | View::Rest(members) => {
+            let object = child(Content::Object);
+            add_members(doc, object, members);
+        }
+        View::Json(json) => add_json(doc, parent, key, json),
+        View::Custom(value) => add_json(doc, parent, key, &value.to_json()),
+        View::Sparse(value) => add_json(doc, parent, key, &without_unset(value)),
+        scalar => {
+            child(match scalar {
+                View::Bool(truth) => Content::Bool(truth),
+                View::Int(int) => Content::Int(int),
+                View::Float(float) if float.is_finite() => Content::Float(float),
+                _ => Content::Null,
+            });
+        }
+    }
+}
+
+fn add_fields(doc: &mut Document, mut object: Filling, fields: &dyn Struct) {
+    fields.views(&mut |keys, views| {
+        for (key, &view) in keys.iter().zip(views) {
+            let View::Rest(rest) = view else {
+                add(doc, &mut object, key, view);
+                continue;
+            };
+            doc.finish(object);
+            let own = object.parent();
+            let others: Vec<_> = rest.iter().filter(|(key, _)| doc.node(own).get(key).is_none()).collect();
+            for (key, json) in others {
+                add_json(doc, &mut object, key, json);
+            }
+        }
+    });
+    doc.finish(object);
+}
+
+fn add_members(doc: &mut Document, mut object: Filling, members: &JsonObject) {
+    for (key, json) in members {
+        add_json(doc, &mut object, key, json);
+    }
+    doc.finish(object);
+}
+
+fn add_json(doc: &mut Document, parent: &mut Filling, key: &str, json: &Json) {
+    let view = match json {
+        Json::Null => View::Null,
+        Json::Bool(truth) => View::Bool(*truth),
+        Json::Number(number) => {
+            number.as_i64().map(View::Int).or(number.as_f64().map(View::Float)).unwrap_or(View::Null)
+        }
+        Json::String(text) => View::Text(text),
+        Json::Array(items) => View::List(items),
+        Json::Object(members) => View::Object(members),
+    };
+    add(doc, parent, key, view);
+}
