@@ -30,7 +30,7 @@ use crdc_runtime::{Invalid, Release, Request, Validator};
 use serde::Serialize;
 
 pub(crate) use catalog::Catalog;
-pub use table::rerecord;
+pub use openapi::rerecord;
 
 /// Judges objects of Kubernetes' own kinds, as one release does: a k8s-openapi struct, or anything else that
 /// serializes as a manifest.

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use crdc_runtime::Release;
 use serde_json::{Map, Value};
 
-use super::table::{FieldRow, KindRow, Row};
+use super::table::{self, FieldRow, KindRow, Row};
 use crate::{Error, load};
 
 const HOW: &str = "save each API as `kubectl get --raw /openapi/v3/apis/apps/v1 > apps.json` does";
@@ -27,6 +28,11 @@ pub(super) fn read(paths: &[PathBuf]) -> Result<BTreeSet<String>, Error> {
         Some(path) if lines.is_empty() => Err(unfit(path, "no OpenAPI v3 document of a built-in API is here")),
         _ => Ok(lines),
     }
+}
+
+/// The text of a shipped `table`, with `release` recorded afresh from the documents in `folder`.
+pub fn rerecord(table: &str, release: Release, folder: PathBuf) -> Result<String, Error> {
+    Ok(table::with_release(table, release, &read(&[folder])?))
 }
 
 fn unfit(path: &Path, why: &str) -> Error {

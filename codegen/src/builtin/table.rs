@@ -3,12 +3,8 @@
 //! The shipped table holds several releases. Each line stands once, below a heading that lists those that have it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use crdc_runtime::Release;
-
-use super::openapi;
-use crate::Error;
 
 const SHIPPED: &str = include_str!("data/structure.tsv");
 
@@ -97,9 +93,8 @@ pub(super) fn shipped(wanted: Release) -> (Release, Vec<&'static str>) {
     (release, own.flat_map(|section| section.lines.lines()).collect())
 }
 
-/// The text of a shipped `table`, with `release` recorded afresh from the documents in `folder`.
-pub fn rerecord(table: &str, release: Release, folder: PathBuf) -> Result<String, Error> {
-    let fresh = openapi::read(&[folder])?;
+/// The text of a shipped `table`, with `release` recorded afresh as these lines.
+pub(super) fn with_release(table: &str, release: Release, fresh: &BTreeSet<String>) -> String {
     let mut releases_of = BTreeMap::<&str, BTreeSet<Release>>::new();
     for mut section in sections(table) {
         section.releases.remove(&release);
@@ -107,7 +102,7 @@ pub fn rerecord(table: &str, release: Release, folder: PathBuf) -> Result<String
             releases_of.entry(line).or_default().extend(&section.releases);
         }
     }
-    for line in &fresh {
+    for line in fresh {
         releases_of.entry(line).or_default().insert(release);
     }
     let mut lines_of = BTreeMap::<BTreeSet<Release>, Vec<&str>>::new();
@@ -119,5 +114,5 @@ pub fn rerecord(table: &str, release: Release, folder: PathBuf) -> Result<String
         let names: Vec<_> = releases.iter().map(Release::to_string).collect();
         text += &format!("\n[{}]\n{}\n", names.join(" "), lines.join("\n"));
     }
-    Ok(text)
+    text
 }

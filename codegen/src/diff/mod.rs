@@ -15,6 +15,7 @@
 //! ```
 
 mod alike;
+mod comparison;
 mod finding;
 mod logic;
 mod remarks;

@@ -1,10 +1,10 @@
 //! The changes at one place that refuse nothing, and so need neither a proof nor an example.
 
 use super::alike;
+use super::comparison::Comparison;
 use super::finding::{Finding, Harm, Level, Victim};
 use super::logic::values::{both_same, same};
 use super::logic::{Kinds, Path, Site};
-use super::schemas::Comparison;
 use super::wording::{Change, quoted, quoted_all};
 use crate::keywords::{LIST_TYPE, MAP_KEYS, MAP_TYPE};
 use crate::model::{ListKind, Schema};

@@ -4,20 +4,14 @@ use std::collections::HashSet;
 
 use crdc_runtime::support::Type;
 
+use super::comparison::Comparison;
 use super::finding::{Finding, Harm, Level, Victim};
-use super::logic::{Claim, Constraint, Key, Kinds, Occasion, Path, Scalars, Site, Source, constraints, immutability};
+use super::logic::{Claim, Constraint, Key, Kinds, Occasion, Path, Site, Source, constraints, immutability};
 use super::side::Side;
 use super::trial::{self, Suspect};
 use super::wording::{self, Change};
 use super::{alike, remarks};
 use crate::keywords::PRESERVE;
-
-pub(super) struct Comparison<'c, 'a> {
-    pub old: &'c Side<'a>,
-    pub new: &'c Side<'a>,
-    pub scalars: &'c Scalars,
-    findings: Vec<Finding>,
-}
 
 /// A place that the old schema keeps.
 struct Child<'a> {
@@ -29,11 +23,7 @@ struct Child<'a> {
     new: Option<Site<'a>>,
 }
 
-impl<'c, 'a> Comparison<'c, 'a> {
-    pub fn new(old: &'c Side<'a>, new: &'c Side<'a>, scalars: &'c Scalars) -> Self {
-        Self { old, new, scalars, findings: Vec::new() }
-    }
-
+impl<'a> Comparison<'_, 'a> {
     pub fn whole(mut self) -> Vec<Finding> {
         let root = Path::OBJECT;
         if self.new.version.scale.is_some() || !alike::schemas(self.old.root().schema, self.new.root().schema) {
@@ -72,17 +62,6 @@ impl<'c, 'a> Comparison<'c, 'a> {
             }
         }
         self.findings
-    }
-
-    /// A finding that needs no proof.
-    pub fn finding(&self, harm: Harm, change: Change) -> Finding {
-        let location = self.new.definition.locate(change.new);
-        Finding {
-            version: self.new.version.name.clone(),
-            field: change.field.spell(),
-            old_location: Some(self.old.definition.locate(change.old)),
-            ..Finding::new(&self.new.definition.crd.name, harm, location, change.words)
-        }
     }
 
     fn try_pruned(&mut self, path: &Path, has_it: Claim, change: Change) {

@@ -2,10 +2,10 @@
 
 use crdc_runtime::{Cause, Invalid, Verdict};
 
+use super::comparison::Comparison;
 use super::finding::{Finding, Harm, Level, Victim};
 use super::logic::values::{self, text};
 use super::logic::{Claim, Constraint, Draft, Key, NewDefaults, Occasion, Path, Source};
-use super::schemas::Comparison;
 use super::solve::{self, Goal};
 use super::wording::Change;
 use crate::model::ListKind;

@@ -1,8 +1,8 @@
 //! The changes to a CRD around its schemas: names, scope, versions and subresources.
 
+use super::comparison::Comparison;
 use super::finding::{Finding, Harm, Level, Victim};
 use super::logic::{Demand, Found, Kinds, Scalars, Test};
-use super::schemas::Comparison;
 use super::side::{Definition, Side};
 use crate::diagnostics::Place;
 use crate::model::Version;

@@ -2,9 +2,10 @@
 
 use crdc_runtime::support::Forbid;
 
+use super::comparison::Comparison;
+use super::finding::{Finding, Harm};
 use super::logic::values::same;
 use super::logic::{Path, Source};
-use super::schemas::Comparison;
 use crate::cel::abridged;
 use crate::diagnostics::Place;
 use crate::keywords::LIST_TYPE;
@@ -45,6 +46,19 @@ pub(super) fn quoted_all(values: &[&Tree]) -> String {
     match values.len() - listed.len() {
         0 => listed.join(", "),
         more => format!("{} and {more} more", listed.join(", ")),
+    }
+}
+
+impl Comparison<'_, '_> {
+    /// A finding that needs no proof.
+    pub fn finding(&self, harm: Harm, change: Change) -> Finding {
+        let location = self.new.definition.locate(change.new);
+        Finding {
+            version: self.new.version.name.clone(),
+            field: change.field.spell(),
+            old_location: Some(self.old.definition.locate(change.old)),
+            ..Finding::new(&self.new.definition.crd.name, harm, location, change.words)
+        }
     }
 }
 
