@@ -92,7 +92,7 @@ pub enum Change {
     UserNamespaces,
     /// An autoscaler's target must name its API group.
     ScaleTargetNeedsGroup,
-    /// Any container may have a `restartPolicy`.
+    /// Any container may have a `restartPolicy`, though at first the server drops it.
     ContainerRestartRules,
     /// A Service's name may start with a digit.
     ServiceNamesWithLeadingDigit,
@@ -133,8 +133,7 @@ impl Change {
             Self::PrintableEnvNames => 32,
             Self::NodeSelectorValuesChecked | Self::RelaxedSearchDomains => 33,
             Self::StatefulSetServiceNameChecked | Self::UserNamespaces => 33,
-            Self::ScaleTargetNeedsGroup => 34,
-            Self::ContainerRestartRules => 35,
+            Self::ScaleTargetNeedsGroup | Self::ContainerRestartRules => 34,
             Self::ServiceNamesWithLeadingDigit => 36,
         })
     }
