@@ -1,13 +1,13 @@
-//! Judging a schema's `default`, as the server does when it installs a CRD.
+//! Judging a schema's `default` on its own: as the server does when it installs a CRD, and once for all objects.
 
-use crate::document::{Document, Id, SyntaxError};
+use crate::document::{Document, Fragment, Id, SyntaxError};
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::release::Release;
 use crate::schema::{Mode, Pairs, Walk};
-use crate::shape::Shape;
+use crate::shape::{Field, Shape};
 use crate::verdict::Cause;
-use crate::{cel, metadata};
+use crate::{cel, deadline, metadata};
 
 /// What is wrong with a default. Paths start at the default itself.
 #[derive(Debug, Default)]
@@ -32,7 +32,15 @@ pub fn judge_default(shape: &'static Shape, json: &str, release: Release) -> Res
         metadata::embedded(&mut doc, &mut findings, root, shape, true);
         findings.unknown.clear();
     }
-    Walk { doc: &mut doc, findings: &mut findings, mode: Mode::AsWritten, root: (root, shape), base: None }.run();
+    Walk {
+        doc: &mut doc,
+        findings: &mut findings,
+        mode: Mode::AsWritten,
+        root: (root, shape),
+        base: None,
+        prepared: None,
+    }
+    .run();
 
     let mut faults = DefaultFaults::default();
     for unknown in &findings.unknown {
@@ -50,6 +58,23 @@ pub fn judge_default(shape: &'static Shape, json: &str, release: Release) -> Res
         faults.rules = broken_rules(&mut doc, &mut findings, root, shape);
     }
     Ok(faults)
+}
+
+/// The default of a field as a create leaves it, unless that finds anything to say or to pay for.
+pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Option<Fragment> {
+    let mut doc = Document::new();
+    let mut findings = Findings::default();
+    findings.faults.release = release;
+    let root = doc.parse_json_str(shape.default.filter(|_| !shape.resource)?).ok()?;
+    Walk { doc: &mut doc, findings: &mut findings, mode: Mode::Judge, root: (root, shape), base: None, prepared: None }
+        .run();
+    cel::run_rules(&mut doc, &mut Pairs::default(), &mut findings, shape);
+    // Past a deadline, rules are left out.
+    let is_settled = findings.faults.is_empty()
+        && findings.unknown.is_empty()
+        && findings.work_spent == 0
+        && !deadline::has_passed();
+    is_settled.then(|| doc.into_fragment(name))
 }
 
 /// The rules run as in a create, and as in an update that changes nothing.

@@ -22,6 +22,10 @@ pub(crate) struct Faults {
     tally: Tally,
     pub excuse: Option<Excuse>,
     pub is_unlimited: bool,
+    /// Any fault settles the verdict, and nothing else is wanted. So it is not worded, and ends the search.
+    pub is_verdict_only: bool,
+    /// Where a path is spelt, kept from one fault to the next.
+    pub path: String,
     /// Whose words they are in.
     pub release: Release,
     /// While unlimited: the anchor of each failed junctor, with each value that any of its branches objects to.
@@ -61,6 +65,12 @@ impl Faults {
         std::mem::take(&mut self.listed)
     }
 
+    /// The faults stay, without their words.
+    pub fn take_causes(&mut self) -> Vec<Cause> {
+        let take = |fault: &mut Fault| std::mem::replace(&mut fault.cause, Cause::wordless(Reason::Invalid));
+        self.listed.iter_mut().map(take).collect()
+    }
+
     pub fn unlisted(&self) -> usize {
         self.tally.unlisted.iter().map(|&count| count as usize).sum()
     }
@@ -75,8 +85,20 @@ impl Faults {
         self.tally.unlisted_stop_rules || self.listed.iter().any(|fault| fault.cause.reason.stops_rules())
     }
 
+    /// Whether there is no point in looking further.
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.is_verdict_only && !self.is_empty()
+    }
+
     /// Whether a fault is to be worded and given to [`Faults::list`]. If not, it has been dealt with.
     pub fn wants(&mut self, stage: Stage, anchor: Node<'_>, reason: Reason) -> bool {
+        if self.is_verdict_only {
+            if self.is_empty() {
+                self.listed.push(Fault::new(stage, anchor, Cause::wordless(reason)));
+            }
+            return false;
+        }
         if let Some(excuse) = &mut self.excuse
             && excuse(stage, anchor)
         {

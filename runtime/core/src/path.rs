@@ -1,7 +1,5 @@
 //! The ways that kube-apiserver spells the path to a value, and the paths that extensions hold.
 
-use std::fmt::Write;
-
 use crate::document::{Id, Node, Tag};
 
 /// Each cause spells its whole path, so without these limits a huge key or nesting above many faults is quadratic.
@@ -14,25 +12,57 @@ pub(crate) fn dotted(node: Node<'_>, base: Option<Id>) -> String {
     spell(node, base, |_| false)
 }
 
+/// The same, in place of what `path` holds.
+pub(crate) fn respell(path: &mut String, node: Node<'_>, base: Option<Id>) {
+    path.clear();
+    push_steps(path, node, base, MOST_STEPS, &mut |_| false);
+}
+
 /// `is_map_key` is asked of each step in turn, from the top, unless the path is too long to start there.
 pub fn spell(node: Node<'_>, base: Option<Id>, mut is_map_key: impl FnMut(Node<'_>) -> bool) -> String {
-    let below_base = |step: &Node<'_>| Some(step.id()) != base && step.parent().is_some();
-    let mut above = node.ancestors().take_while(below_base);
-    let steps: Vec<_> = above.by_ref().take(MOST_STEPS).collect();
-    let is_whole = steps.len() < MOST_STEPS || above.next().is_none();
-    let mut path = String::from(if is_whole { "" } else { "…" });
-    for step in steps.into_iter().rev() {
-        let (name, cut) = abridged(step.key());
-        let is_key = is_whole && is_map_key(step);
-        if step.is_item() {
-            let _ = write!(path, "[{}]", step.index());
-        } else if is_key {
-            path.extend(["[", name, cut, "]"]);
-        } else {
-            path.extend([if path.is_empty() { "" } else { "." }, name, cut]);
-        }
-    }
+    const USUAL_LENGTH: usize = 88;
+    let mut path = String::with_capacity(USUAL_LENGTH);
+    push_steps(&mut path, node, base, MOST_STEPS, &mut is_map_key);
     path
+}
+
+/// Adds at most `room` steps, of which `node` is the last. Returns whether they reach the top.
+fn push_steps(
+    path: &mut String,
+    node: Node<'_>,
+    base: Option<Id>,
+    room: usize,
+    is_map_key: &mut impl FnMut(Node<'_>) -> bool,
+) -> bool {
+    let Some(parent) = node.parent().filter(|_| base != Some(node.id())) else { return true };
+    if room == 0 {
+        path.push('…');
+        return false;
+    }
+    let is_whole = push_steps(path, parent, base, room - 1, is_map_key);
+    let is_key = is_whole && is_map_key(node);
+    if parent.tag() == Tag::List {
+        path.push('[');
+        match char::from_digit(node.index() as u32, 10) {
+            Some(digit) => path.push(digit),
+            None => path.push_str(&node.index().to_string()),
+        }
+        path.push(']');
+        return is_whole;
+    }
+    let (name, cut) = abridged(node.key());
+    if is_key {
+        path.extend(["[", name, cut, "]"]);
+        return is_whole;
+    }
+    if !path.is_empty() {
+        path.push('.');
+    }
+    path.push_str(name);
+    if !cut.is_empty() {
+        path.push_str(cut);
+    }
+    is_whole
 }
 
 /// As much of a name as a path shows, and the mark of what was left out.
@@ -41,7 +71,7 @@ pub(crate) fn abridged(name: &str) -> (&str, &'static str) {
 }
 
 pub(crate) fn join(parent: &str, child: &str) -> String {
-    if parent.is_empty() { child.to_owned() } else { format!("{parent}.{child}") }
+    if parent.is_empty() { child.to_owned() } else { [parent, ".", child].concat() }
 }
 
 /// The names in a path such as `metadata.annotations[example.com/zone]`.

@@ -75,18 +75,30 @@ impl Review<'_> {
     /// The server's verdict.
     #[inline]
     pub fn result(&self) -> Result<(), Invalid> {
-        if self.is_allowed() { Ok(()) } else { Err(self.refusal()) }
+        if self.is_allowed() {
+            return Ok(());
+        }
+        Err(self.refusal(self.findings.faults.listed().iter().map(|fault| fault.cause.clone()).collect()))
+    }
+
+    /// The same, with nothing copied.
+    #[inline]
+    pub(crate) fn into_result(self) -> Result<(), Invalid> {
+        if self.is_allowed() {
+            return Ok(());
+        }
+        let causes = self.findings.faults.take_causes();
+        Err(self.refusal(causes))
     }
 
     #[cold]
-    fn refusal(&self) -> Invalid {
-        let mut causes: Vec<_> = self.findings.faults.listed().iter().map(|fault| fault.cause.clone()).collect();
+    fn refusal(&self, mut causes: Vec<Cause>) -> Invalid {
         causes.sort();
         causes.dedup();
         if self.unlisted_errors() > 0 {
             causes.push(Cause::unlisted(self.unlisted_errors()));
         }
-        let name = path::follow(self.object(), "metadata.name").and_then(Node::as_str).unwrap_or_default();
+        let name = self.object().get("metadata").and_then(|meta| meta.get_str("name")).unwrap_or_default();
         Invalid { group: self.kind.group().to_owned(), kind: self.kind.kind.to_owned(), name: name.to_owned(), causes }
     }
 
@@ -165,7 +177,15 @@ impl Review<'_> {
     }
 
     fn convert(&mut self, shape: &'static Shape, mode: Mode) {
-        Walk { doc: self.doc, findings: &mut Findings::default(), mode, root: (self.root, shape), base: None }.run();
+        Walk {
+            doc: self.doc,
+            findings: &mut Findings::default(),
+            mode,
+            root: (self.root, shape),
+            base: None,
+            prepared: None,
+        }
+        .run();
     }
 
     /// Unknown and duplicate fields, tolerated changes and deprecation, in the server's words where it has them.

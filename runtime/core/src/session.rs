@@ -10,9 +10,9 @@ use crate::kind::Kind;
 use crate::metadata::{self, Meta, Names};
 use crate::release::Change;
 use crate::review::Review;
-use crate::schema::{Mode, Pairs, Ratchet, Walk};
+use crate::schema::{Mode, Pairs, Prepared, Ratchet, Walk};
 use crate::verdict::{Cause, Invalid, Reason};
-use crate::{cel, extensions, path, wording};
+use crate::{cel, defaults, extensions, path, wording};
 
 /// A thread's session is dropped, not kept, once a large object has grown it past this.
 const KEPT_BYTES: usize = 32 << 20;
@@ -52,6 +52,7 @@ pub struct Session {
     pub doc: Document,
     findings: Findings,
     pairs: Pairs,
+    prepared: Option<Prepared>,
 }
 
 impl Session {
@@ -64,6 +65,7 @@ impl Session {
             session.findings.clear();
             // A panic may have left it in place.
             session.findings.faults.excuse = None;
+            session.findings.faults.is_verdict_only = false;
             session.set_unlimited(false);
             let result = work(session);
             if session.doc.held_bytes() + session.findings.held_bytes() + session.pairs.held_bytes() > KEPT_BYTES {
@@ -77,6 +79,11 @@ impl Session {
     pub fn set_unlimited(&mut self, is_unlimited: bool) {
         self.findings.faults.is_unlimited = is_unlimited;
         self.findings.warnings.is_unlimited = is_unlimited;
+    }
+
+    /// For a create. In an update a fault may be forgiven, so the first does not settle the verdict.
+    pub(crate) fn stop_at_first_fault(&mut self) {
+        self.findings.faults.is_verdict_only = true;
     }
 
     /// Adds a JSON value to the document. The error calls it `what`.
@@ -115,6 +122,9 @@ impl Session {
             self.pairs.forgive_nothing();
         }
         self.judge_structure(kind, subject, root);
+        if self.findings.faults.is_settled() {
+            return root;
+        }
         if self.findings.faults.has(Stage::Decode) {
             self.findings.faults.retain(Some(Stage::Decode), |fault| fault.stage == Stage::Decode);
             return root;
@@ -123,10 +133,14 @@ impl Session {
         if let Some(scale) = &kind.scale {
             scale.check(self.doc.node(root), subject.status_only, &mut self.findings);
         }
+        if self.findings.faults.is_settled() {
+            return root;
+        }
         if !self.findings.faults.stop_rules() {
             cel::run_rules(&mut self.doc, &mut self.pairs, &mut self.findings, kind.shape);
         } else if kind.has_rules {
-            let cause = Cause::invalid("", wording::null(kind.release), RULES_NOT_CHECKED);
+            let cause =
+                Cause::worded(String::new(), Reason::Invalid, wording::null(kind.release), &[RULES_NOT_CHECKED]);
             self.findings.refuse_with_hint(Stage::Other, self.doc.node(root), cause, Hint::RulesNotChecked);
         }
         if let Some(marks) = kind.marks {
@@ -152,7 +166,7 @@ impl Session {
             self.findings.clear();
         }
         self.normalize(kind, subject.object);
-        if self.findings.faults.has(Stage::Decode) {
+        if self.findings.faults.has(Stage::Decode) || self.findings.faults.is_settled() {
             return;
         }
         if old.is_none()
@@ -176,7 +190,7 @@ impl Session {
     }
 
     fn walk(&mut self, kind: &'static Kind, root: Id, mode: Mode, base: Option<Id>) -> Walk<'_> {
-        Walk { doc: &mut self.doc, findings: &mut self.findings, mode, root: (root, kind.shape), base }
+        Walk { doc: &mut self.doc, findings: &mut self.findings, mode, root: (root, kind.shape), base, prepared: None }
     }
 
     #[inline(always)]
@@ -245,14 +259,18 @@ impl Session {
     fn judge_structure(&mut self, kind: &'static Kind, subject: Subject<'_>, root: Id) {
         let mode = if kind.status && subject.old.is_none() { Mode::JudgeWithoutStatus } else { Mode::Judge };
         let status = if subject.status_only { self.member(root, "status") } else { None };
+        let Some(old) = subject.old else {
+            let prepared = Some(self.prepared.get_or_insert_with(|| Prepared::new(defaults::prepare)));
+            let findings = &mut self.findings;
+            return Walk { doc: &mut self.doc, findings, mode, root: (root, kind.shape), base: None, prepared }.run();
+        };
         self.walk(kind, root, mode, status).run();
-        let Some(old) = subject.old else { return };
         if self.findings.faults.is_empty() {
             return;
         }
         let old_repeats = self.findings.faults.has(Stage::Uniqueness) && {
             let findings = &mut Findings::default();
-            Walk { doc: &mut self.doc, findings, mode, root: (old, kind.shape), base: None }.run();
+            Walk { doc: &mut self.doc, findings, mode, root: (old, kind.shape), base: None, prepared: None }.run();
             findings.faults.has(Stage::Uniqueness)
         };
         let ratchet = Ratchet { status_only: subject.status_only, status, old_repeats };

@@ -69,7 +69,17 @@ impl Validator {
     ///
     /// Unknown fields are pruned, not refused; [`Validator::review`] lists them.
     pub fn validate(&self, request: Request<'_>) -> Result<(), Invalid> {
-        Session::with(|session| self.run(session, request)?.result())
+        Session::with(|session| self.run(session, request)?.into_result())
+    }
+
+    /// The verdict of [`Validator::validate`] alone. For a create it stops at the first fault, and does not word it.
+    pub fn is_valid(&self, request: Request<'_>) -> bool {
+        Session::with(|session| {
+            if request.old.is_none() {
+                session.stop_at_first_fault();
+            }
+            self.run(session, request).is_ok_and(|review| review.is_allowed())
+        })
     }
 
     /// Like [`Validator::validate`], with the warnings and the object that the server would store.

@@ -71,28 +71,49 @@ pub struct Cause {
 impl Cause {
     /// `value` is the offending value as the server prints it, for the reasons that show one. It may be empty.
     pub(crate) fn new(field: impl Into<String>, reason: Reason, value: impl fmt::Display, detail: &str) -> Self {
-        let mut message = match reason {
-            Reason::Invalid | Reason::TypeInvalid => format!("Invalid value: {value}"),
-            Reason::NotSupported => format!("Unsupported value: {value}"),
-            Reason::TooMany => format!("Too many: {value}"),
-            Reason::Duplicate => format!("Duplicate value: {value}"),
-            Reason::NotFound => format!("Not found: {value}"),
-            Reason::Required => "Required value".to_owned(),
-            Reason::TooLong => "Too long".to_owned(),
-            Reason::Forbidden => "Forbidden".to_owned(),
+        Self::worded(field.into(), reason, &value.to_string(), &[detail])
+    }
+
+    /// The same, with the detail in pieces, so that the message is allocated once. It has room for a few more words.
+    pub(crate) fn worded(field: String, reason: Reason, value: &str, detail: &[&str]) -> Self {
+        const ROOM: usize = 64;
+        let (opening, value) = match reason {
+            Reason::Invalid | Reason::TypeInvalid => ("Invalid value", value),
+            Reason::NotSupported => ("Unsupported value", value),
+            Reason::TooMany => ("Too many", value),
+            Reason::Duplicate => ("Duplicate value", value),
+            Reason::NotFound => ("Not found", value),
+            Reason::Required => ("Required value", ""),
+            Reason::TooLong => ("Too long", ""),
+            Reason::Forbidden => ("Forbidden", ""),
         };
-        if let Some(without_value) = message.strip_suffix(": ") {
-            message.truncate(without_value.len());
+        let detail_len: usize = detail.iter().map(|piece| piece.len()).sum();
+        let mut message = String::with_capacity(value.len() + detail_len + ROOM);
+        message.push_str(opening);
+        if !value.is_empty() {
+            message.push_str(": ");
+            message.push_str(value);
         }
-        if !detail.is_empty() {
-            message.extend([": ", detail]);
+        if detail_len > 0 {
+            message.push_str(": ");
+            detail.iter().for_each(|piece| message.push_str(piece));
         }
-        let field = field.into();
         Self { field: if field.is_empty() { NO_FIELD.to_owned() } else { field }, reason, message }
     }
 
     pub(crate) fn invalid(field: impl Into<String>, value: impl fmt::Display, detail: &str) -> Self {
         Self::new(field, Reason::Invalid, value, detail)
+    }
+
+    /// In the server's usual sentence about a value.
+    pub(crate) fn should(field: String, value: &str, path: &str, expectation: fmt::Arguments<'_>) -> Self {
+        let mut cause = Self::worded(field, Reason::Invalid, value, &[path, " in body should "]);
+        let _ = fmt::Write::write_fmt(&mut cause.message, expectation);
+        cause
+    }
+
+    pub(crate) fn wordless(reason: Reason) -> Self {
+        Self { field: String::new(), reason, message: String::new() }
     }
 
     /// Stands for those past the limit.

@@ -11,6 +11,7 @@ pub(crate) fn shown(node: Node<'_>, release: Release) -> String {
         (_, Some(string), _) => text::quote(string),
         (Tag::Float, _, Some(float)) => text::float(float),
         (Tag::Null, ..) => null(release).to_owned(),
+        (Tag::Int, ..) if let Some(int) = node.as_i64() => int.to_string(),
         _ if release.has(Change::JsonValues) => node.to_go_json(),
         _ => node.to_go_syntax(),
     }

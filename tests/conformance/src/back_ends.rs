@@ -19,10 +19,12 @@ impl BackEnds {
         Self { compiled, linked: linked.validator }
     }
 
-    /// The verdict, for which both must also have spent the same budget.
+    /// The verdict, for which both must also have spent the same budget, and which `is_valid` must give too.
     pub fn review(&self, request: Request<'_>) -> Verdict {
         let verdict = self.agreed(request, |validator| validator.review(request));
         self.work_spent(request);
+        let is_valid = self.agreed(request, |validator| validator.is_valid(request));
+        assert_eq!(is_valid, verdict.object.is_ok(), "`is_valid` differs on {request:?}");
         verdict
     }
 

@@ -242,13 +242,18 @@ fn compiled_code_answers_as_the_release_that_it_was_built_for() {
 }
 
 #[test]
-fn every_object_survives_its_type_even_if_it_is_invalid() {
+fn every_object_survives_its_type_and_is_judged_as_its_json_is() {
     for topic in topics() {
         for object in
             (0..topic.requests.len()).flat_map(|number| ["new", "old"].map(|side| topic.object(number, side))).flatten()
         {
-            let typed: Resource = serde_json::from_value(object.clone()).unwrap();
-            assert_eq!(as_go_writes_it(serde_json::to_value(&typed).unwrap()), as_go_writes_it(object));
+            let json = object.to_string();
+            let typed: Resource = serde_json::from_str(&json).unwrap();
+            let written = serde_json::to_string(&typed).unwrap();
+            let reread: Value = serde_json::from_str(&written).unwrap();
+            assert_eq!(written, reread.to_string(), "the keys are sorted");
+            assert_eq!(as_go_writes_it(reread), as_go_writes_it(object));
+            assert_eq!(typed.validate(), CASES.compiled.validate(Request::create(written.as_bytes())), "{json}");
         }
     }
 }

@@ -132,3 +132,34 @@ fn only_another_kind_or_a_lone_part_fails_to_decode() {
     let part = from_value::<topic::Spec>(json!({"region": 1})).unwrap_err();
     assert_eq!(part.to_string(), "unexpected value at `region`, missing field `tenantRef`");
 }
+
+#[test]
+fn the_last_of_two_namesakes_wins_whichever_fits() {
+    let decode = |spec: &str| serde_json::from_str::<Topic>(&format!(r#"{{"metadata": {{}}, {spec}}}"#)).unwrap();
+    let sound = r#""spec": {"region": "us-east", "tenantRef": {}, "partitions": "3", "partitions": 4}"#;
+    let topic = decode(&format!(r#""spec": {{"retention": "1h", "colour": 1}}, {sound}"#));
+    assert_eq!((topic.spec.partitions, &topic.spec.retention, topic.unfit.is_empty()), (Some(4), &None, true));
+    let topic = decode(r#""spec": {"region": "us-east", "tenantRef": {}, "partitions": 4, "partitions": "3"}"#);
+    assert_eq!(topic.spec.partitions, None);
+    assert_eq!(topic.unfit.entries(), [("spec.partitions".to_owned(), Some(&json!("3")))]);
+}
+
+#[test]
+fn metadata_is_read_and_written_as_k8s_openapi_does() {
+    let metadata = json!({
+        "name": "a", "generation": 2, "creationTimestamp": "2026-01-05T09:30:00Z", "labels": {"a": "b"},
+        "ownerReferences": [{"apiVersion": "v1", "kind": "Pod", "name": "b", "uid": "1", "controller": true}],
+        "managedFields": [{"manager": "m", "time": "2026-01-05T09:30:00Z", "fieldsV1": {"f:spec": {}}}],
+    });
+    let mut object = to_value(orders()).unwrap();
+    object["metadata"] = metadata.clone();
+    let topic: Topic = serde_json::from_str(&object.to_string()).unwrap();
+    assert_eq!(topic.metadata, from_value::<ObjectMeta>(metadata).unwrap());
+    assert!(topic.unfit.is_empty());
+    assert_eq!(to_value(&topic).unwrap(), object);
+
+    object["metadata"]["creationTimestamp"] = json!("2026-01-05T10:30:00+01:00");
+    let respelled: Topic = from_value(object.clone()).unwrap();
+    assert_eq!(respelled.metadata, topic.metadata);
+    assert_eq!(to_value(&respelled).unwrap(), object);
+}

@@ -45,6 +45,20 @@ fn a_valid_object_allocates_nothing_once_the_thread_is_warm() {
 }
 
 #[test]
+fn neither_does_a_valid_struct_or_a_refusal_without_words() {
+    let json = r#"{"metadata": {"name": "a", "labels": {"a": "b"}}, "spec": {"tenantRef": {"name": "shop"}, "region": "us-east"}}"#;
+    let topic: crdc_generated::messaging_example_com::v1::Topic = serde_json::from_str(json).unwrap();
+    let refused =
+        [object("Pruned", "7"), object("Explained", r#"{"plain": 1}"#), object("Patterned", r#"{"digits": "x"}"#)];
+    let all = || {
+        assert_eq!(topic.validate(), Ok(()));
+        assert!(refused.iter().all(|object| !CASES.compiled.is_valid(Request::create(object))));
+    };
+    all();
+    assert_eq!(allocation_counter::measure(all).count_total, 0);
+}
+
+#[test]
 fn the_deepest_nesting_fits_an_ordinary_stack() {
     for (open, close) in [("[", "]"), (r#"{"a":"#, "}")] {
         let nested = |depth: usize| format!("{}1{}", open.repeat(depth), close.repeat(depth));

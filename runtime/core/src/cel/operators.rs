@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::equality::concatenate;
 use super::ordering::order;
 use super::{Cx, Error, NO_OVERLOAD, OVERFLOW, Res, UNSIGNED_OVERFLOW, Val, print, tenth};
-use crate::document::{character_count, same_bytes};
+use crate::document::{character_count, is_ascii, same_bytes};
 use crate::go::time::Time;
 use crate::shape::Complaint;
 
@@ -36,14 +36,13 @@ fn settle<'a>(decisive: bool, left: Res<'a, bool>, right: Res<'a, bool>) -> Res<
 #[inline]
 pub fn same_text(cx: &Cx<'_>, a: &str, b: &str) -> bool {
     let shorter = a.len().min(b.len());
-    cx.charge(if shorter <= 10 { tenth(shorter) } else { shared_length_cost(a, b) });
+    cx.charge(if shorter <= 10 { u64::from(shorter > 0) } else { shared_length_cost(a, b) });
     same_bytes(a.as_bytes(), b.as_bytes())
 }
 
 fn shared_length_cost(a: &str, b: &str) -> u64 {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    let plain =
-        [Some(short), long.get(..short.len())].iter().all(|text| text.map(character_count) == Some(short.len()));
+    let plain = is_ascii(short.as_bytes()) && is_ascii(&long.as_bytes()[..short.len()]);
     tenth(if plain { short.len() } else { short.chars().zip(long.chars()).count() })
 }
 

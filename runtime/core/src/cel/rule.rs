@@ -89,6 +89,9 @@ impl Run<'_> {
         let cx = Cx::new(this, old, shape, self.findings.release());
         for rule in shape.rules.iter().filter(|rule| rule.old_self != OldSelf::Required || old.is_some()) {
             let outcome = rule.holds(&cx, this);
+            if matches!(outcome, Ok(true)) && cx.spent.get() == 0 {
+                continue;
+            }
             let spent = cx.spent.replace(0);
             if matches!(outcome, Ok(true)) && spent <= self.remaining.min(EXPRESSION_BUDGET) {
                 self.remaining -= spent;
@@ -108,6 +111,10 @@ impl Run<'_> {
         outcome: Res<'a, bool>,
         spent: u64,
     ) -> Result<(), NoMoreRules> {
+        if self.findings.faults.is_verdict_only {
+            self.findings.refuse_by_rule(this, this, Cause::wordless(rule.reason), rule.source);
+            return Err(NoMoreRules);
+        }
         let name = rule.name();
         let (detail, then) = match (self.pay(spent), outcome) {
             (Err(NoMoreRules), _) => (format!("validation {OUT_OF_BUDGET}"), Err(NoMoreRules)),
@@ -133,8 +140,6 @@ impl Run<'_> {
 
     /// Reports a rule that gave false, unless the update is forgiven it.
     fn broken<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule) -> Result<(), NoMoreRules> {
-        let written =
-            || if rule.message.is_empty() { format!("failed rule: {}", rule.source) } else { rule.message.to_owned() };
         let mut reason = rule.reason;
         let mut detail = None;
         let mut then = Ok(());
@@ -165,10 +170,15 @@ impl Run<'_> {
                     .try_fold(this, |node, name| node.get(name).ok_or(node))
                     .unwrap_or_else(|nearest| nearest);
             }
-            let detail = if reason == Reason::Duplicate { String::new() } else { detail.unwrap_or_else(written) };
+            let detail = match &detail {
+                _ if reason == Reason::Duplicate => ["", ""],
+                Some(computed) => ["", computed.as_str()],
+                None if rule.message.is_empty() => ["failed rule: ", rule.source],
+                None => ["", rule.message],
+            };
             // A budget's end is reported as an error is, with the type.
             let value = if then.is_ok() { refused_value(cx, this) } else { quote(cx.shape.ty.name()) };
-            self.findings.refuse_by_rule(this, place, Cause::new(field, reason, value, &detail), rule.source);
+            self.findings.refuse_by_rule(this, place, Cause::worded(field, reason, &value, &detail), rule.source);
         }
         then
     }

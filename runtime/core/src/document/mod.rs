@@ -1,15 +1,18 @@
 //! The document that validators read: JSON values as index-linked nodes in one reusable arena.
 
 mod build;
+mod compact;
 mod compare;
 #[cfg(feature = "types")]
 mod filling;
+mod fragment;
 mod index;
 mod json;
 mod node;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tokens;
 mod write;
 
 use std::cell::RefCell;
@@ -23,10 +26,11 @@ pub use build::{Content, Extent};
 pub(crate) use compare::Numbers;
 #[cfg(feature = "types")]
 pub(crate) use filling::Filling;
+pub(crate) use fragment::Fragment;
 pub(crate) use index::{ByKeys, Index, Likeness};
 pub use node::{Children, Node, Tag};
 pub use text::key_hash;
-pub(crate) use text::{character_count, same_bytes};
+pub(crate) use text::{character_count, is_ascii, same_bytes};
 pub use write::write_string;
 
 /// The most bytes that one document is read from; kube-apiserver takes 3 MiB.

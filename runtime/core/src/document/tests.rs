@@ -105,13 +105,18 @@ fn mutations_agree_with_serde_json() {
     let seeds = [
         r#"{"a": [1, -2.5e3, true, null], "b": {"a": "x", "ab": {}, "b": []}, "c": "a longer string, é"}"#,
         r#"["\u00e9\n\"\\", 9223372036854775807, 0.1, [[false]], {"": 0}]"#,
+        r#"{"a":[10,0,-2.5e3,true,null,[],{}],"b":{"a":"x\n","a\"b":{"c":7},"b":[[1]]},"c":"a longer string, é"}"#,
     ];
     let pieces: Vec<_> = "{|}|[|]|,|:|\"|\\|\\u|0|9|-|+|.|e| |\n|\0|é|null|\"a\":1,".split('|').collect();
     let mut doc = Document::new();
     for_mutations(&seeds, &pieces, |text| {
         doc.clear();
         match (doc.parse_json_str(text), serde_json::from_str::<Value>(text)) {
-            (Ok(root), Ok(value)) => assert!(same(doc.node(root), &value), "{text:?}"),
+            (Ok(root), Ok(value)) => {
+                assert!(same(doc.node(root), &value), "{text:?}");
+                // A space in front keeps it from the reader of compact JSON.
+                assert_eq!(read(&format!(" {text}")), Ok(doc.node(root).to_json()));
+            }
             (Err(error), Err(_)) => assert!(text.is_char_boundary(error.offset), "{text:?}"),
             // Go replaces half a surrogate pair, where serde_json refuses it.
             (Ok(_), Err(_)) if text.to_lowercase().contains("\\ud") => {}

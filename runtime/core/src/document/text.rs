@@ -25,13 +25,18 @@ pub(crate) fn same_bytes(a: &[u8], b: &[u8]) -> bool {
 }
 
 #[inline]
+pub(crate) fn is_ascii(bytes: &[u8]) -> bool {
+    const HIGH: u128 = u128::MAX / 255 * 0x80;
+    if let (Some(&first), Some(&last), ..=32) = (bytes.first_chunk(), bytes.last_chunk(), bytes.len()) {
+        return (u128::from_ne_bytes(first) | u128::from_ne_bytes(last)) & HIGH == 0;
+    }
+    if let (Some(&first), Some(&last), ..=16) = (bytes.first_chunk(), bytes.last_chunk(), bytes.len()) {
+        return (u64::from_ne_bytes(first) | u64::from_ne_bytes(last)) & HIGH as u64 == 0;
+    }
+    bytes.is_ascii()
+}
+
+#[inline]
 pub(crate) fn character_count(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let is_ascii = match (bytes.first_chunk::<8>(), bytes.last_chunk::<8>()) {
-        (Some(&first), Some(&last)) if bytes.len() <= 16 => {
-            (u64::from_ne_bytes(first) | u64::from_ne_bytes(last)) & 0x8080_8080_8080_8080 == 0
-        }
-        _ => bytes.is_ascii(),
-    };
-    if is_ascii { bytes.len() } else { text.chars().count() }
+    if is_ascii(text.as_bytes()) { text.len() } else { text.chars().count() }
 }

@@ -64,6 +64,10 @@ fn is_name_part(text: &str) -> bool {
 
 #[inline]
 fn is_subdomain(text: &str, edge: u8) -> bool {
+    is_word(text, edge, DASH) || is_dotted(text, edge)
+}
+
+fn is_dotted(text: &str, edge: u8) -> bool {
     // Both ends behave as if a dot stood outside them.
     let mut previous = DOT;
     let mut seen = 0;

@@ -5,7 +5,22 @@ use std::fmt::Write;
 
 /// `strconv.Quote`, which is also `%q`.
 pub fn quote(text: &str) -> String {
-    quote_bytes(text.as_bytes())
+    let mut out = String::with_capacity(text.len() + 2);
+    push_quoted(&mut out, text);
+    out
+}
+
+pub(crate) fn push_quoted(out: &mut String, text: &str) {
+    // With no early end, so that it takes many bytes at a time.
+    let is_plain =
+        text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b'\\'));
+    if is_plain {
+        out.push('"');
+        out.push_str(text);
+        out.push('"');
+    } else {
+        out.push_str(&quote_bytes(text.as_bytes()));
+    }
 }
 
 /// `strconv.Quote` of a Go string that need not be UTF-8.
@@ -16,6 +31,8 @@ pub fn quote_bytes(bytes: &[u8]) -> String {
         for c in chunk.valid().chars() {
             let code = u32::from(c);
             let _ = match c {
+                // The scripts from Latin to Greek have no gaps.
+                '\u{ae}'..='\u{377}' => out.write_char(c),
                 '"' | '\\' => write!(out, "\\{c}"),
                 '\x07'..='\r' => write!(out, "\\{}", char::from(b"abtnvfr"[code as usize - 7])),
                 ..' ' | '\x7f' => write!(out, "\\x{code:02x}"),

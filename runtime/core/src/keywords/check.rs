@@ -1,12 +1,14 @@
 //! The keywords that constrain a value. Each passes over values of another type, as the server does.
 
+use std::borrow::Cow;
+
 use super::arithmetic::{is_json_integer, truncate};
 use super::pattern::Pattern;
 use super::types::{SpeltFormat, Type};
 use crate::document::{Document, Id, Node, Numbers, Tag, same_bytes};
 use crate::fault::{Fault, Hint, Stage};
 use crate::faults::Faults;
-use crate::go::text::quote;
+use crate::go::text::{push_quoted, quote};
 use crate::path;
 use crate::release::{Change, Release};
 use crate::verdict::{Cause, Reason};
@@ -72,8 +74,10 @@ impl<'a> Check<'a> {
         if let Some(faults) = &mut self.faults
             && faults.wants(Stage::Schema, node.document().node(anchor), reason)
         {
-            let field_base = if self.release.has(Change::StatusInFields) { None } else { self.base };
-            let cause = describe(path::dotted(node, field_base), &path::dotted(node, self.base));
+            path::respell(&mut faults.path, node, self.base);
+            let is_from_root = self.base.is_some() && self.release.has(Change::StatusInFields);
+            let field = if is_from_root { path::dotted(node, None) } else { faults.path.clone() };
+            let cause = describe(field, &faults.path);
             debug_assert_eq!(cause.reason, reason);
             faults.list(Fault { anchor, hint, ..Fault::new(Stage::Schema, node, cause) });
         }
@@ -83,23 +87,37 @@ impl<'a> Check<'a> {
     #[inline]
     pub(super) fn fail_at_top(&mut self, node: Node<'_>, hint: Hint, detail: impl Fn(&str) -> String) {
         let field = if self.base.is_some() && self.release.has(Change::StatusInFields) { "status" } else { "" };
-        self.fail_with_hint(node, Reason::Invalid, hint, |_, path| Cause::invalid(field, "\"\"", &detail(path)));
+        self.fail_with_hint(node, Reason::Invalid, hint, |_, path| {
+            Cause::worded(field.to_owned(), Reason::Invalid, "\"\"", &[&detail(path)])
+        });
     }
 
     /// Fails with the server's usual sentence about the value.
     #[cold]
     fn should(&mut self, node: Node<'_>, expectation: std::fmt::Arguments<'_>) {
         let release = self.release;
+        self.fail(node, Reason::Invalid, |field, path| Cause::should(field, &shown(node, release), path, expectation));
+    }
+
+    #[cold]
+    fn mismatch(&mut self, node: Node<'_>, pattern: &Pattern) {
+        let release = self.release;
         self.fail(node, Reason::Invalid, |field, path| {
-            Cause::invalid(field, shown(node, release), &format!("{path} in body should {expectation}"))
+            let detail = [path, " in body should match '", pattern.source(), "'"];
+            Cause::worded(field, Reason::Invalid, &shown(node, release), &detail)
         });
     }
 
     #[cold]
     fn wrong_type(&mut self, node: Node<'_>, expected: &str, found: &str, hint: Hint) {
         self.fail_with_hint(node, Reason::TypeInvalid, hint, |field, path| {
-            let detail = format!("{path} in body must be of type {expected}: {}", quote(found));
-            Cause::new(field, Reason::TypeInvalid, quote(found), &detail)
+            let found = quote(found);
+            Cause::worded(
+                field,
+                Reason::TypeInvalid,
+                &found,
+                &[path, " in body must be of type ", expected, ": ", &found],
+            )
         });
     }
 
@@ -154,7 +172,7 @@ impl<'a> Check<'a> {
         } else if text.len().div_ceil(4) < min && text.chars().count() < min {
             self.should(node, format_args!("be at least {min} chars long"));
         } else if let Some(pattern) = pattern.filter(|pattern| !pattern.is_match(text)) {
-            self.should(node, format_args!("match '{}'", pattern.source()));
+            self.mismatch(node, pattern);
         }
     }
 
@@ -163,11 +181,11 @@ impl<'a> Check<'a> {
         let release = self.release;
         self.fail(node, Reason::TooLong, |field, _| {
             let detail = if release.has(Change::MoreThanWording) {
-                format!("may not be more than {}", counted(max, "byte", release))
+                ["may not be more than ", &counted(max, "byte", release)]
             } else {
-                format!("may not be longer than {max}")
+                ["may not be longer than ", &max.to_string()]
             };
-            Cause::new(field, Reason::TooLong, "", &detail)
+            Cause::worded(field, Reason::TooLong, "", &detail)
         });
     }
 
@@ -208,7 +226,7 @@ impl<'a> Check<'a> {
     pub fn required(&mut self, node: Node<'_>, name: &str) {
         if node.tag() == Tag::Object && node.get(name).is_none() {
             self.fail(node, Reason::Required, |field, _| {
-                Cause::new(path::join(&field, name), Reason::Required, "", "")
+                Cause::worded(path::join(&field, name), Reason::Required, "", &[])
             });
         }
     }
@@ -249,13 +267,12 @@ impl<'a> Check<'a> {
         if !members.clone().any(|member| member.matches(node)) {
             let release = self.release;
             self.fail_with_hint(node, Reason::NotSupported, hint, |field, _| {
-                let listed: Vec<_> = members.clone().map(|member| quote(&member.text())).collect();
-                Cause::new(
-                    field,
-                    Reason::NotSupported,
-                    shown(node, release),
-                    &format!("supported values: {}", listed.join(", ")),
-                )
+                let mut listed = String::with_capacity(128);
+                for member in members.clone() {
+                    listed.push_str(if listed.is_empty() { "" } else { ", " });
+                    push_quoted(&mut listed, &member.text());
+                }
+                Cause::worded(field, Reason::NotSupported, &shown(node, release), &["supported values: ", &listed])
             });
         }
     }
@@ -286,13 +303,13 @@ impl Member<'_> {
         }
     }
 
-    fn text(&self) -> String {
+    fn text(&self) -> Cow<'_, str> {
         match *self {
-            Self::Null => "null".to_owned(),
-            Self::Bool(truth) => truth.to_string(),
-            Self::Int(int) => int.to_string(),
-            Self::Float(float) => crate::go::text::float_json(float),
-            Self::String(text) | Self::Json(text) => text.to_owned(),
+            Self::Null => "null".into(),
+            Self::Bool(truth) => truth.to_string().into(),
+            Self::Int(int) => int.to_string().into(),
+            Self::Float(float) => crate::go::text::float_json(float).into(),
+            Self::String(text) | Self::Json(text) => text.into(),
         }
     }
 }

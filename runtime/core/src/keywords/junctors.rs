@@ -1,10 +1,12 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`. Branches are tried in silence, and run again only to explain a failure.
 
+use std::fmt::Write;
+
 use super::check::Check;
 use crate::document::{Node, Tag};
 use crate::fault::Hint;
 use crate::faults::Faults;
-use crate::go::text::quote;
+use crate::go::text::push_quoted;
 use crate::release::Release;
 
 /// Compiled code passes plain functions, so that nothing here is instantiated in the user's crate.
@@ -158,7 +160,12 @@ impl Check<'_> {
 
     #[inline]
     fn junctor_failed(&mut self, node: Node<'_>, branches: &[impl Branch], expectation: std::fmt::Arguments<'_>) {
-        self.fail_at_top(node, Hint::Junctor, |path| format!("{} must {expectation}", quote(path)));
+        self.fail_at_top(node, Hint::Junctor, |path| {
+            let mut detail = String::with_capacity(path.len() + 96);
+            push_quoted(&mut detail, path);
+            let _ = write!(detail, " must {expectation}");
+            detail
+        });
         if self.anchor.is_none() && self.faults.as_ref().is_some_and(|faults| faults.is_unlimited) {
             self.note_disputed(node, branches);
         }

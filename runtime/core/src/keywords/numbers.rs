@@ -179,8 +179,6 @@ impl Check<'_> {
 
     #[cold]
     fn number_should(&mut self, node: Node<'_>, value: Number, expectation: fmt::Arguments<'_>) {
-        self.fail(node, Reason::Invalid, |field, path| {
-            Cause::invalid(field, value, &format!("{path} in body should {expectation}"))
-        });
+        self.fail(node, Reason::Invalid, |field, path| Cause::should(field, &value.to_string(), path, expectation));
     }
 }

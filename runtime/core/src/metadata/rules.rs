@@ -122,7 +122,8 @@ impl<'a> Meta<'a> {
     #[inline]
     fn report(&mut self, field: Node<'a>, place: Node<'a>, value: &str, problems: Vec<String>) {
         for problem in problems {
-            self.findings.refuse(self.stage, place, Cause::invalid(self.root.path_to(field), quote(value), &problem));
+            let cause = Cause::worded(self.root.path_to(field), Reason::Invalid, &quote(value), &[&problem]);
+            self.findings.refuse(self.stage, place, cause);
         }
     }
 

@@ -1,10 +1,12 @@
 //! Holding an object to its shapes: pruning, defaulting, list types, and pairing it with the old one.
 
 mod pairs;
+mod prepared;
 mod ratchet;
 mod uniqueness;
 mod walk;
 
 pub(crate) use pairs::Pairs;
+pub(crate) use prepared::Prepared;
 pub(crate) use ratchet::Ratchet;
 pub(crate) use walk::{Mode, Walk};

@@ -1,5 +1,6 @@
 //! The one pass over an object: prune, default and check each value, children first.
 
+use super::prepared::Prepared;
 use super::uniqueness;
 use crate::document::{Document, Id, Tag};
 use crate::findings::{Findings, Unknown};
@@ -27,6 +28,8 @@ pub(crate) struct Walk<'a> {
     pub root: (Id, &'static Shape),
     /// Paths in messages start here, in a status update.
     pub base: Option<Id>,
+    /// Only for judging a create: in an update a default may meet a transition rule.
+    pub prepared: Option<&'a mut Prepared>,
 }
 
 /// A field's bit in a set of those seen. Past the first 64 there is none, and the object is searched instead.
@@ -48,16 +51,8 @@ impl Walk<'_> {
     #[inline(always)]
     pub fn value(&mut self, id: Id, shape: &'static Shape) {
         let tag = self.doc.node(id).tag();
-        let is_container = matches!(tag, Tag::List | Tag::Object);
-        let is_constrained = shape.check.is_some() || shape.linked_check.is_some() || !shape.rules.is_empty();
-        if is_container || !shape.ty.includes(tag) || is_constrained {
-            self.inspect(id, tag, shape);
-        }
-    }
-
-    fn inspect(&mut self, id: Id, tag: Tag, shape: &'static Shape) {
-        let judging = self.judges();
-        if judging && !shape.rules.is_empty() && tag != Tag::Null {
+        let is_judged = self.judges();
+        if !shape.rules.is_empty() && is_judged && tag != Tag::Null {
             self.findings.ruled.push((id, shape));
         }
         match tag {
@@ -65,21 +60,31 @@ impl Walk<'_> {
             Tag::List => self.list(id, shape),
             _ => {}
         }
-        if judging {
-            let node = self.doc.node(id);
-            if !(shape.ty.includes(tag) || tag == Tag::Null && shape.nullable) {
-                Check::new(&mut self.findings.faults, self.base).of_type(node, shape.ty, shape.format);
-            }
-            if let Some(check) = shape.check {
-                check(&mut Check::new(&mut self.findings.faults, self.base), node);
-            } else if let Some(check) = shape.linked_check {
-                check(&mut Check::new(&mut self.findings.faults, self.base), node);
-            }
+        let is_constrained = shape.check.is_some() || shape.linked_check.is_some();
+        if (is_constrained || !shape.ty.includes(tag)) && is_judged {
+            self.check(id, shape);
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn check(&mut self, id: Id, shape: &'static Shape) {
+        let node = self.doc.node(id);
+        let check = &mut Check::new(&mut self.findings.faults, self.base);
+        if !(shape.ty.includes(node.tag()) || node.is_null() && shape.nullable) {
+            check.of_type(node, shape.ty, shape.format);
+        }
+        if let Some(keywords) = shape.check {
+            keywords(check, node);
+        } else if let Some(keywords) = shape.linked_check {
+            keywords(check, node);
+        }
+    }
+
+    #[inline(never)]
     fn object(&mut self, id: Id, shape: &'static Shape) {
+        if self.findings.faults.is_settled() {
+            return;
+        }
         if shape.resource && id != self.root.0 {
             let judging = self.judges();
             let unknown_before = self.findings.unknown.len();
@@ -136,7 +141,8 @@ impl Walk<'_> {
 
     /// Defaults, or reports, a field if `object` lacks it. `last` is its last member; returns the one added.
     #[inline(never)]
-    fn supply(&mut self, object: Id, &(name, shape, presence): &Field, last: Option<Id>) -> Option<Id> {
+    fn supply(&mut self, object: Id, field: &'static Field, last: Option<Id>) -> Option<Id> {
+        let &(name, shape, presence) = field;
         let node = self.doc.node(object);
         if presence == Presence::Required && self.judges() {
             Check::new(&mut self.findings.faults, self.base).required(node, name);
@@ -144,6 +150,9 @@ impl Walk<'_> {
         let left_out = self.mode == Mode::JudgeWithoutStatus && object == self.root.0 && name == "status";
         if left_out || node.get(name).is_some() {
             return None;
+        }
+        if let Some(prepared) = self.prepared.as_mut().and_then(|all| all.get(field, self.findings.release())) {
+            return Some(self.doc.append_fragment(object, last, prepared));
         }
         let value = self.default_of(shape)?;
         let key = self.doc.store(name);
@@ -155,6 +164,7 @@ impl Walk<'_> {
         Some(value)
     }
 
+    #[inline(never)]
     fn list(&mut self, id: Id, shape: &'static Shape) {
         let Some(items) = shape.items else {
             if !shape.preserve {

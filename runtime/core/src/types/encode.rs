@@ -71,20 +71,38 @@ pub(super) fn write_struct<S: Serializer>(
     let mut to = Some(to);
     let mut outcome = None;
     fields.views(&mut |keys, views| {
-        let is_sorted = identity.is_empty() && !matches!(views.last(), Some(View::Rest(_)));
-        outcome = to
-            .take()
-            .map(|to| if is_sorted { write_fields(keys, views, to) } else { write_sorted(keys, views, identity, to) });
+        // A kind's `metadata` comes first among its fields, wherever it sorts.
+        let is_in_order = identity.is_empty() || keys.is_sorted();
+        let has_rest = matches!(views.last(), Some(View::Rest(_)));
+        outcome = to.take().map(|to| {
+            if is_in_order && !has_rest {
+                write_fields(keys, views, identity, to)
+            } else {
+                write_sorted(keys, views, identity, to)
+            }
+        });
     });
     outcome.expect("a struct shows its fields")
 }
 
 #[inline]
-fn write_fields<S: Serializer>(keys: Keys, views: &[View<'_>], to: S) -> Result<S::Ok, S::Error> {
+fn write_fields<S: Serializer>(
+    keys: Keys,
+    views: &[View<'_>],
+    identity: &[(&str, View<'_>)],
+    to: S,
+) -> Result<S::Ok, S::Error> {
     let is_set = |view: &&View<'_>| !matches!(view, View::Absent);
-    let mut members = to.serialize_map(Some(views.iter().filter(is_set).count()))?;
-    for (key, view) in keys.iter().zip(views).filter(|(_, view)| is_set(view)) {
+    let count = views.iter().filter(is_set).count();
+    let mut members = to.serialize_map(Some(identity.len() + count))?;
+    for (key, view) in identity {
         members.serialize_entry(key, view)?;
+    }
+    for (key, view) in keys.iter().zip(views).filter(|(_, view)| is_set(view)).take(count) {
+        match view {
+            View::Text(text) => members.serialize_entry(key, text)?,
+            _ => members.serialize_entry(key, view)?,
+        }
     }
     members.end()
 }

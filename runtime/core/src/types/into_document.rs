@@ -1,7 +1,7 @@
 //! From typed fields straight into a document, as if their JSON had been parsed.
 
 use super::sparse::without_unset;
-use super::wire::{Struct, View};
+use super::wire::{Keys, Struct, View};
 use super::{Json, JsonObject};
 use crate::document::{Content, Document, Filling, Id};
 
@@ -31,6 +31,10 @@ fn add(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>) {
             let text = doc.store(text);
             doc.add_child(parent, key, Content::String(text));
         }
+        View::Struct(fields) => {
+            let object = Filling::new(doc.add_child(parent, key, Content::Object));
+            add_fields(doc, object, fields);
+        }
         _ => add_other(doc, parent, key, view),
     }
 }
@@ -38,10 +42,6 @@ fn add(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>) {
 fn add_other(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>) {
     let mut child = |content| Filling::new(doc.add_child(parent, key, content));
     match view {
-        View::Struct(fields) => {
-            let object = child(Content::Object);
-            add_fields(doc, object, fields);
-        }
         View::List(list) => {
             let mut items = child(Content::List).of_list();
             for position in 0..list.count() {
@@ -72,21 +72,30 @@ fn add_other(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>
     }
 }
 
-fn add_fields(doc: &mut Document, mut object: Filling, fields: &dyn Struct) {
-    fields.views(&mut |keys, views| {
-        for (key, &view) in keys.iter().zip(views) {
-            let View::Rest(rest) = view else {
-                add(doc, &mut object, key, view);
-                continue;
-            };
-            doc.finish(object);
-            let own = object.parent();
-            let others: Vec<_> = rest.iter().filter(|(key, _)| doc.node(own).get(key).is_none()).collect();
-            for (key, json) in others {
-                add_json(doc, &mut object, key, json);
-            }
+#[inline(always)]
+fn add_fields(doc: &mut Document, object: Filling, fields: &dyn Struct) {
+    fields.views(&mut |keys, views| add_views(doc, object, keys, views));
+}
+
+#[inline(never)]
+fn add_views(doc: &mut Document, mut object: Filling, keys: Keys, views: &[View<'_>]) {
+    for (key, view) in keys.iter().zip(views).filter(|(_, view)| !matches!(view, View::Absent)) {
+        match view {
+            View::Rest(rest) => return add_rest(doc, object, rest),
+            _ => add(doc, &mut object, key, *view),
         }
-    });
+    }
+    doc.finish(object);
+}
+
+/// A field wins over its namesake among the rest.
+fn add_rest(doc: &mut Document, mut object: Filling, rest: &JsonObject) {
+    doc.finish(object);
+    let fields = doc.node(object.parent());
+    let others: Vec<_> = rest.iter().filter(|(key, _)| fields.get(key).is_none()).collect();
+    for (key, json) in others {
+        add_json(doc, &mut object, key, json);
+    }
     doc.finish(object);
 }
 

@@ -63,6 +63,6 @@ fn judge(new: &dyn Kinded, old: Option<&dyn Kinded>, status_only: bool) -> Resul
         let object = add_to(&mut session.doc, new);
         let old = old.map(|old| add_to(&mut session.doc, old));
         let kind = new.validator().kind_of(session.doc.node(object))?;
-        session.review(kind, Subject { object, old, status_only, user: None }).result()
+        session.review(kind, Subject { object, old, status_only, user: None }).into_result()
     })
 }

@@ -18,8 +18,13 @@ impl Differing {
     #[inline]
     pub fn set(&mut self, key: &str, difference: Option<Difference>) {
         if difference.is_some() || !self.0.is_empty() {
-            self.0.push((key.to_owned(), difference));
+            self.push(key, difference);
         }
+    }
+
+    #[cold]
+    fn push(&mut self, key: &str, difference: Option<Difference>) {
+        self.0.push((key.to_owned(), difference));
     }
 
     #[inline]
@@ -141,9 +146,8 @@ fn read_members<'de, A: MapAccess<'de>>(
         match key {
             Key::Field(position) => {
                 let slot = &mut slots[position];
-                if let Slot::Required(field) = slot
-                    && seen.has(position)
-                {
+                let is_repeat = seen.has(position);
+                if is_repeat && let Slot::Required(field) = slot {
                     field.reset();
                 }
                 seen.add(position);
@@ -152,7 +156,9 @@ fn read_members<'de, A: MapAccess<'de>>(
                     Some(place) => members.next_value_seed(reading.filler(place))?,
                     None => Some(Box::new(Flaw::Refused(members.next_value()?))),
                 };
-                differing.set(keys[position], flaw.and_then(|flaw| mend(slot, *flaw, reading)));
+                if flaw.is_some() || is_repeat {
+                    differing.push(keys[position], flaw.and_then(|flaw| mend(slot, *flaw, reading)));
+                }
             }
             Key::Identity(name, expected) => {
                 let flaw = members.next_value_seed(reading.filler(Place::Literal(expected)))?;
