@@ -1,11 +1,13 @@
 //! crdc beside its peers, on the same objects in the same run.
 
 mod admission;
+mod build_script;
 mod chart;
 mod cold;
 mod manifests;
 mod measure;
 mod suite;
+mod typed;
 mod verdicts;
 
 use std::process::ExitCode;
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
     for (number, compiled) in COMPILED.iter().enumerate() {
         let suite = Suite::load(number, compiled);
         let mut comparisons = verdicts::compare(&suite);
+        comparisons.extend(typed::compare(&suite));
         if whole_programs {
             comparisons.push(cold::compare(&suite));
             comparisons.extend(manifests::compare(&suite));
@@ -53,6 +56,13 @@ fn main() -> ExitCode {
             comparisons.iter().for_each(|comparison| println!("{comparison}"));
         }
         all.extend(comparisons);
+    }
+    if whole_programs {
+        let comparison = build_script::compare();
+        if !json {
+            println!("{comparison}");
+        }
+        all.push(comparison);
     }
     if json {
         println!("{:#}", all.iter().map(Comparison::to_json).collect::<serde_json::Value>());

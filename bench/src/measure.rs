@@ -12,6 +12,8 @@ pub struct Row {
     pub name: &'static str,
     /// For one object, in the fastest round.
     pub micros: f64,
+    /// In place of a time.
+    pub allocations: Option<f64>,
     pub agreed: Option<usize>,
     /// Of a whole process.
     pub peak_bytes: Option<u64>,
@@ -20,7 +22,15 @@ pub struct Row {
 impl Row {
     /// Before any round.
     pub fn new(name: &'static str, agreed: Option<usize>) -> Self {
-        Self { name, micros: f64::MAX, agreed, peak_bytes: None }
+        Self { name, micros: f64::MAX, allocations: None, agreed, peak_bytes: None }
+    }
+
+    pub fn counting(name: &'static str, allocations: f64) -> Self {
+        Self { allocations: Some(allocations), ..Self::new(name, None) }
+    }
+
+    fn cost(&self) -> f64 {
+        self.allocations.unwrap_or(self.micros)
     }
 
     pub fn is_crdc(&self) -> bool {
@@ -62,7 +72,7 @@ pub fn interleave(
 
 impl Comparison {
     fn ratio(&self, row: &Row) -> f64 {
-        row.micros / self.rows[0].micros
+        row.cost() / self.rows[0].cost()
     }
 
     /// Whether each of crdc's rows that gives verdicts gave all of the suite's.
@@ -71,7 +81,7 @@ impl Comparison {
     }
 
     pub fn to_json(&self) -> Value {
-        let row = |row: &Row| json!({"name": row.name, "microseconds": row.micros, "timesCrdc": self.ratio(row), "verdictsAgreed": row.agreed, "peakBytes": row.peak_bytes});
+        let row = |row: &Row| json!({"name": row.name, "microseconds": row.allocations.is_none().then_some(row.micros), "allocations": row.allocations, "timesCrdc": self.ratio(row), "verdictsAgreed": row.agreed, "peakBytes": row.peak_bytes});
         json!({"suite": self.suite, "measure": self.measure, "objects": self.objects, "rows": self.rows.iter().map(row).collect::<Value>()})
     }
 }
@@ -82,7 +92,8 @@ impl fmt::Display for Comparison {
         self.rows.iter().try_for_each(|row| {
             let agreed = row.agreed.map(|agreed| format!("  {agreed} verdicts agree")).unwrap_or_default();
             let peak = row.peak_bytes.map(|bytes| format!("  {} MiB", bytes >> 20)).unwrap_or_default();
-            writeln!(f, "  {:32}{:12.2} µs{:9.2}×{peak}{agreed}", row.name, row.micros, self.ratio(row))
+            let unit = if row.allocations.is_some() { "  " } else { "µs" };
+            writeln!(f, "  {:32}{:12.2} {unit}{:9.2}×{peak}{agreed}", row.name, row.cost(), self.ratio(row))
         })
     }
 }

@@ -32,7 +32,7 @@ pub struct Case {
 }
 
 pub struct Suite {
-    number: usize,
+    pub number: usize,
     pub name: String,
     pub compiled: &'static Compiled,
     pub linked: &'static Validator,

@@ -11,7 +11,7 @@ use crate::suite::{Case, Suite};
 
 pub const ADMITTED: &str = "admitted creates";
 pub const PARSER: &str = "serde_json, parsing only";
-const ROUNDS: usize = 30;
+pub const ROUNDS: usize = 30;
 const LARGE_OBJECTS: usize = 50;
 
 pub fn compare(suite: &Suite) -> Vec<Comparison> {
@@ -33,6 +33,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
         };
         let mut contenders = vec![
             ("crdc", pass(cases, expected, |case| validator.validate(Request::create(&case.json)).is_ok())),
+            ("crdc, is_valid", pass(cases, expected, |case| validator.is_valid(Request::create(&case.json)))),
             ("crdc, linked", pass(cases, expected, |case| suite.linked.validate(Request::create(&case.json)).is_ok())),
             (PARSER, parsing(cases.iter().map(|case| &case.json[..]).collect())),
             ("jsonschema, json-text", pass(cases, expected, by_text)),
@@ -50,7 +51,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
     vec![creates(ADMITTED, &suite.admitted, true), creates("refused creates", &suite.refused, false), updates(suite)]
 }
 
-fn parsing(texts: Vec<&[u8]>) -> Pass<'_> {
+pub fn parsing(texts: Vec<&[u8]>) -> Pass<'_> {
     Box::new(move || {
         texts.iter().for_each(|text| drop(black_box(serde_json::from_slice::<Value>(black_box(text)))));
         None

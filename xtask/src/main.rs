@@ -64,8 +64,14 @@ fn bench(args: &[&str]) -> Outcome {
     if suites.is_empty() {
         suites.push(root());
     }
-    let mut command = cargo();
-    command.args(["run", "--release", "--manifest-path"]).arg(root().join("bench/Cargo.toml"));
-    command.arg("--target-dir").arg(root().join("target/bench")).arg("--").args::<_, &str>(flags);
-    run(command.env("CRDC_BENCH_SUITES", std::env::join_paths(suites)?))
+    let suites = std::env::join_paths(suites)?;
+    let on_bench = |subcommand: &str| {
+        let mut command = cargo();
+        command.args([subcommand, "--release", "--manifest-path"]).arg(root().join("bench/Cargo.toml"));
+        command.arg("--target-dir").arg(root().join("target/bench")).env("CRDC_BENCH_SUITES", &suites);
+        command
+    };
+    // The program that is run calls another.
+    run(&mut on_bench("build"))?;
+    run(on_bench("run").arg("--").args::<_, &str>(flags))
 }

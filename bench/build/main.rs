@@ -1,5 +1,7 @@
 //! Compiles the CRDs of each suite in `CRDC_BENCH_SUITES`, for crdc and for jsonschema's macro.
 
+mod structs;
+
 use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
@@ -12,9 +14,11 @@ const MOST_SCHEMA_BYTES_FOR_MACRO: usize = 400 << 10;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=CRDC_BENCH_SUITES");
+    println!("cargo::rerun-if-env-changed=PATH");
     let out = env::var("OUT_DIR")?;
     let mut items = String::new();
     let mut suites = String::new();
+    let mut structs = structs::Table::default();
     for (number, folder) in env::split_paths(&env::var_os("CRDC_BENCH_SUITES").unwrap_or("..".into())).enumerate() {
         let module = format!("suite_{number}");
         let flags = fs::read_to_string(folder.join("flags")).unwrap_or_default();
@@ -23,7 +27,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         config.clone().validators_only().out_name(&module).build()?;
         writeln!(items, "mod {module} {{ include!(\"{out}/{module}/mod.rs\"); }}")?;
 
-        let schemas = schemas(&config)?;
+        let crds = plain_crds(&config)?;
+        structs.add(number, &config, &crds, Path::new(&out))?;
+        let schemas = schemas(&crds);
         let path = Path::new(&out).join(format!("{module}.json"));
         fs::write(&path, serde_json::to_string(&schemas)?)?;
         let mut macros = String::new();
@@ -51,19 +57,24 @@ fn main() -> Result<(), Box<dyn Error>> {
             "Compiled {{ folder: {folder:?}, dialect: crdc::Dialect::{dialect:?}, validator: &{module}::VALIDATOR, schemas: {path:?}, macros: &[{macros}] }},"
         )?;
     }
+    fs::write(Path::new(&out).join("structs.rs"), structs.source())?;
     Ok(fs::write(
         Path::new(&out).join("suites.rs"),
         format!("{items}\npub static COMPILED: &[Compiled] = &[{suites}];"),
     )?)
 }
 
-/// Each served version's schema, from the plain CRDs that a generated crate holds.
-fn schemas(config: &crdc::Config) -> Result<Vec<Value>, Box<dyn Error>> {
+/// As a generated crate holds them.
+fn plain_crds(config: &crdc::Config) -> Result<Vec<Value>, Box<dyn Error>> {
+    let files = config.generate_module()?.files;
+    let texts = files.iter().filter(|(path, _)| path.ends_with(".json"));
+    Ok(texts.map(|(_, text)| serde_json::from_str(text)).collect::<Result<_, _>>()?)
+}
+
+/// That of each served version.
+fn schemas(crds: &[Value]) -> Vec<Value> {
     let mut schemas = Vec::new();
-    for (_, text) in
-        config.generate("kinds", &crdc::Runtime::Copy)?.files.iter().filter(|(path, _)| path.ends_with(".json"))
-    {
-        let spec = serde_json::from_str::<Value>(text)?["spec"].take();
+    for spec in crds.iter().map(|crd| &crd["spec"]) {
         for version in spec["versions"].as_array().into_iter().flatten().filter(|version| version["served"] == true) {
             let api_version = format!(
                 "{}/{}",
@@ -74,7 +85,7 @@ fn schemas(config: &crdc::Config) -> Result<Vec<Value>, Box<dyn Error>> {
             schemas.push(json!({"apiVersion": api_version, "kind": spec["names"]["kind"], "schema": schema}));
         }
     }
-    Ok(schemas)
+    schemas
 }
 
 fn without_descriptions(value: &Value) -> Value {
