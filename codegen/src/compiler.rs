@@ -28,13 +28,14 @@ pub(crate) struct Examined {
     pub report: Report,
 }
 
-/// Without `preferred`, a second copy of a CRD is a mistake.
+/// Without `preferred`, a second copy of a CRD is a mistake unless the two are identical.
 pub(crate) fn examine(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings, preferred: Option<&[PathBuf]>) -> Examined {
     let mut report = Report::default();
     let (sources, mut documents) = load::load(files, &mut report);
     if let Some(preferred) = preferred {
         copies::settle(&mut documents.crds, preferred, &sources, &mut report);
     }
+    copies::drop_identical(&mut documents.crds);
     let lowered = lower::lower(documents, settings.dialect, &sources, &mut report);
     let crds = check::check(lowered, &sources, settings, &mut report);
     Examined { crds, sources, report }

@@ -29,6 +29,21 @@ pub(crate) fn settle(crds: &mut Vec<Tree>, preferred: &[PathBuf], sources: &Sour
         }
         is_kept.push(!is_copy);
     }
+    retain_marked(crds, is_kept);
+}
+
+/// Keeps the first of the copies that differ only in how they are written, as when two charts ship one CRD.
+pub(crate) fn drop_identical(crds: &mut Vec<Tree>) {
+    let mut firsts = HashMap::new();
+    let mut is_kept = Vec::new();
+    for crd in crds.iter() {
+        let first: &Tree = firsts.entry(crd.text("metadata.name")).or_insert(crd);
+        is_kept.push(first.at == crd.at || first.to_go_json() != crd.to_go_json());
+    }
+    retain_marked(crds, is_kept);
+}
+
+fn retain_marked(crds: &mut Vec<Tree>, is_kept: Vec<bool>) {
     let mut is_kept = is_kept.into_iter();
     crds.retain(|_| is_kept.next() == Some(true));
 }

@@ -52,7 +52,7 @@ impl Search {
             return Ok(());
         }
         for entry in sorted_entries(path).map_err(Error::io(path))? {
-            if !is_hidden(&entry) && (has_known_extension(&entry) || entry.is_dir()) {
+            if !is_hidden(&entry) && (entry.is_dir() || has_known_extension(&entry) && !is_special(&entry)) {
                 self.visit(&entry)?;
             }
         }
@@ -71,6 +71,11 @@ fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 pub(crate) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// A pipe or a device, which might never end. A broken link is not, so that it is reported.
+fn is_special(path: &Path) -> bool {
+    path.metadata().is_ok_and(|target| !target.is_file())
 }
 
 fn has_known_extension(path: &Path) -> bool {

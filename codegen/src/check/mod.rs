@@ -55,7 +55,10 @@ fn report_repeats(crds: &[Crd], sources: &Sources, report: &mut Report) {
         }
         if let Some(earlier) = names.insert(&crd.name, crd.at) {
             let earlier = sources.describe(earlier);
-            report.error(crd.at, format!("a CRD called `{}` is already defined at {earlier}", crd.name));
+            report.error(
+                crd.at,
+                format!("a CRD called `{}` is already defined at {earlier}, and the two differ", crd.name),
+            );
         } else if let Some(earlier) = kinds.insert((&crd.group, &crd.kind), crd.at) {
             let earlier = sources.describe(earlier);
             report.error(crd.at, format!("the kind `{}` in `{}` is already defined at {earlier}", crd.kind, crd.group));

@@ -153,7 +153,7 @@ fn link(sources: Vec<Source>, own: &ArgMatches) -> Result<&'static Validator, Er
         return Err(Error::Usage(format!("--prefer: no CRD comes from {}", printable(&idle.to_string_lossy()))));
     }
     let mut config = flags::config(own).reading_only(sources);
-    // Among `--crds` alone, a second copy is a slip.
+    // Among `--crds` alone, a second copy that differs at all is a slip.
     if !preferred.is_empty() || own.get_flag("cluster") || !own.contains_id(flags::INPUT) {
         config = config.preferring(preferred);
     }

@@ -55,6 +55,29 @@ fn a_mistake_in_a_crd_stops_every_command_with_its_place() {
     }
 }
 
+#[test]
+fn identical_copies_of_a_crd_are_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.yaml"), crd("Cup", "{type: integer, maximum: 2}")).unwrap();
+    fs::write(folder.path().join("b.yaml"), crd("Cup", "{maximum: 2, type: 'integer'} # Vendored.")).unwrap();
+    let validator = crdc::Config::new(folder.path()).link().unwrap().validator;
+    let verdict = |spec: i64| validator.validate(Request::create(object(json!(spec)).to_string().as_bytes()));
+    assert!(verdict(2).is_ok() && verdict(3).is_err());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_in_a_folder_is_not_waited_for() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("cup.yaml"), crd("Cup", "{type: integer}")).unwrap();
+    fs::write(folder.path().join("a.json"), object(json!(1)).to_string()).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(folder.path().join("pipe.yaml")).status().unwrap().success());
+    for args in ["validate --crds . .", "validate ."] {
+        let (status, said) = outcome(&mut without_tools(folder.path(), args));
+        assert!(status == 0 && said.contains(" valid"), "{args}: {said}");
+    }
+}
+
 /// Test threads have the 2 MiB stack that a user's have.
 #[test]
 fn the_deepest_rules_are_linked_and_run_on_an_ordinary_stack() {

@@ -47,9 +47,10 @@ fn in_a_rule_of_several_lines() {
 #[test]
 fn between_documents() {
     let good = crd("Thing", "{type: object, properties: {size: {type: integer}}}");
+    let other = good.replace("integer", "string");
     let overlay = |rest: &str| format!("{good}---\napiVersion: crdc/v1\nkind: Overlay\n{rest}\n");
     for (text, message) in [
-        (format!("{good}---\n{}", good.replace("{name: ", "{name: »")), "is already defined at"),
+        (format!("{good}---\n{}", other.replace("{name: ", "{name: »")), "is already defined at"),
         (overlay("crd: »thing.example.com"), "did you mean `things.example.com`?"),
         (overlay("crd: things.example.com\nversions: [»v2]"), "has no version `v2`"),
         (overlay("crd: things.example.com\nfields: {»spec.sise: {minimum: 1}}"), "did you mean `size`?"),
