@@ -23,6 +23,8 @@ bench = false
 "#),
     ("source.rs", include_str!("source.rs")),
     ("src/decode.rs", include_str!("src/decode.rs")),
+    ("src/false_space.rs", include_str!("src/false_space.rs")),
+    ("src/hints.rs", include_str!("src/hints.rs")),
     ("src/lib.rs", include_str!("src/lib.rs")),
     ("src/lines.rs", include_str!("src/lines.rs")),
     ("src/parser/aliases.rs", include_str!("src/parser/aliases.rs")),

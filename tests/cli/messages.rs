@@ -29,6 +29,20 @@ fn suggests_values_kinds_versions_and_groups() {
 }
 
 #[test]
+fn names_a_character_that_only_looks_like_a_space() {
+    const NO_BREAK: &str = "a no-break space (U+00A0)";
+    let changed = |from, to| validate(&topic("a", "  partitions: 3\n").replace(from, to), "");
+    changed("kind: ", "kind:\u{A0}").expect(1, &["a.yaml:2:6: error", NO_BREAK]);
+    changed("\n  region", "\n\u{A0}\u{A0}region").expect(1, &["a.yaml:7:1: error", NO_BREAK]);
+    changed("\n  partitions", "\n\u{A0}\u{A0}partitions").expect(1, &["unknown field", NO_BREAK]);
+    changed(": 3", ": 3\u{200B}").expect(1, &["spec.partitions", "an invisible character (U+200B)"]);
+    changed("eu-west", "\u{2003}eu-west").expect(1, &["spec.region", "a space of another width (U+2003)"]);
+    let one_string = "apiVersion:\u{A0}messaging.example.com/v1\nkind:\u{A0}Topic\n";
+    validate(one_string, "").expect(1, &["a.yaml:1:12: error", "is one string", NO_BREAK]);
+    changed("  name: a", "  name: a\n  annotations: {note: 10\u{A0}km}").expect(0, &["0 warnings"]);
+}
+
+#[test]
 fn something_missing_is_placed_at_its_parent() {
     validate(&topic("a", "  compaction: {}\n"), "")
         .expect(1, &["a.yaml:8:3: error: Topic a: spec.compaction.keyField"]);

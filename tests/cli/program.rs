@@ -43,7 +43,12 @@ fn flags_may_be_spelled_as_in_go() {
     for flags in ["-strict", "--strict", "-strict=true", "-n=2 -strict -summary -output pretty", "--n 2 --strict"] {
         validate(&text, flags).expect(1, &["error: Topic a: duplicate key"]);
     }
-    validate(&text, "-strict=false").expect(0, &["warning: Topic a: duplicate key"]);
+    for flags in ["-strict=1", "-strict=T", "-strict=TRUE -debug -insecure-skip-tls-verify"] {
+        validate(&text, flags).expect(1, &["error: Topic a: duplicate key"]);
+    }
+    for flags in ["-strict=false", "-strict=0", "-strict=False -debug=f"] {
+        validate(&text, flags).expect(0, &["warning: Topic a: duplicate key"]);
+    }
     Sandbox::new(&[("-strict", &text)]).validate("-- -strict").expect(0, &["-strict:7:3: warning"]);
 }
 

@@ -178,3 +178,13 @@ fn aliases_are_limited_over_all_documents() {
     sandbox.validate("new.yaml --old a.yaml").expect(1, &[refusal, "spec.region"]);
     sandbox.run("resolve a.yaml", "").expect(1, &[refusal, "spec.tenantRef"]);
 }
+
+#[test]
+fn an_object_too_large_for_the_last_applied_annotation_needs_server_side_apply() {
+    let noted = |bytes| topic(&format!("a\n  annotations: {{note: {}}}", "x".repeat(bytes)), "");
+    let sandbox = Sandbox::new(&[("large.yaml", &noted(140_000)), ("small.yaml", &noted(120_000))]);
+    sandbox.validate("small.yaml").expect(0, &["0 warnings"]);
+    sandbox.validate("large.yaml").expect(0, &["warning: Topic a: only server-side apply", "1 valid"]);
+    sandbox.validate("large.yaml --apply client-side").expect(1, &["error: Topic a: only server-side apply"]);
+    sandbox.validate("large.yaml --apply server-side").expect(0, &["0 warnings"]);
+}

@@ -2,6 +2,7 @@
 //!
 //! In each round an object is applied, another manager changes it, and an edited manifest is applied.
 
+mod annotation;
 mod edits;
 
 use std::path::{Path, PathBuf};

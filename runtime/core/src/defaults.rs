@@ -3,11 +3,12 @@
 use crate::document::{Document, Fragment, Id, SyntaxError};
 use crate::fault::Stage;
 use crate::findings::Findings;
+use crate::metadata::embedded;
 use crate::release::Release;
 use crate::schema::{Mode, Pairs, Walk};
 use crate::shape::{Field, Shape};
 use crate::verdict::Cause;
-use crate::{cel, deadline, metadata};
+use crate::{cel, deadline};
 
 /// What is wrong with a default. Paths start at the default itself.
 #[derive(Debug, Default)]
@@ -29,7 +30,9 @@ pub fn judge_default(shape: &'static Shape, json: &str, release: Release) -> Res
     findings.faults.release = release;
     let root = doc.parse_json_str(json)?;
     if shape.resource {
-        metadata::embedded(&mut doc, &mut findings, root, shape, true);
+        if embedded::decode(&mut doc, &mut findings, root, shape) {
+            embedded::judge(doc.node(root), &mut findings, shape);
+        }
         findings.unknown.clear();
     }
     Walk {

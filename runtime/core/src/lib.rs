@@ -88,7 +88,7 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// # Ok::<(), crdc_core::Invalid>(())
 /// ```
 pub mod tooling {
-    pub use crate::apply::{Applier, ApplyMode, is_from_cluster};
+    pub use crate::apply::{Applier, ApplyMode, is_from_cluster, outgrows_annotations};
     pub use crate::builtin::Certainty;
     pub use crate::deadline::within;
     pub use crate::document::{
@@ -115,7 +115,7 @@ pub mod tooling {
         pub use crate::go::duration::parse as parse_duration;
         #[cfg(feature = "regex")]
         pub use crate::go::regex::Regex;
-        pub use crate::go::text::{decode_base64, quote};
+        pub use crate::go::text::{decode_base64, quote, replace_each_broken_byte};
         pub use crate::go::time::Time;
     }
 }

@@ -1,6 +1,7 @@
 //! A file's bytes into text.
 
 use crdc_core::tooling::SyntaxError;
+use crdc_core::tooling::go::replace_each_broken_byte;
 
 /// How far into a file a zero byte marks it as something other than text.
 const SNIFFED_BYTES: usize = 512;
@@ -46,14 +47,4 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let (pairs, odd) = bytes.as_chunks();
     let characters = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok);
     characters.chain(odd.iter().map(|_| None)).map(|known| known.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-/// As Go's JSON package does; Rust's lossy conversion replaces a cut-off character as a whole.
-pub(super) fn replace_each_broken_byte(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
-    }
-    text
 }

@@ -18,15 +18,18 @@
 #![deny(missing_docs)]
 
 mod decode;
+mod false_space;
+mod hints;
 mod lines;
 mod parser;
 mod split;
 #[cfg(test)]
 mod tests;
 
-use crdc_core::tooling::{Document, Id, Limit, MAX_BYTES, SyntaxError};
+use crdc_core::tooling::{Document, Id, Limit, MAX_BYTES, SyntaxError, Tag};
 
 pub use decode::decode;
+pub use false_space::FalseSpace;
 pub use lines::{Lines, Location};
 pub use split::{Part, split};
 
@@ -49,13 +52,15 @@ pub fn parse(doc: &mut Document, text: &str, part: &Part) -> Result<Parsed, Synt
     doc.clear();
     let start = part.range.start;
     let source = text.get(part.range.clone()).ok_or_else(|| SyntaxError::new(0, "the part is not from this text"))?;
-    match parse_source(doc, source, part.format) {
-        Ok(Parsed { root, dropped }) => Ok(Parsed {
-            root: root.filter(|&root| !doc.node(root).is_null()),
-            dropped: dropped.map(|offset| start + offset),
-        }),
-        Err(failure) => Err(SyntaxError::new(start + failure.offset, with_template_hint(source, failure))),
+    let in_text = |failure: SyntaxError| SyntaxError::new(start + failure.offset, failure.message);
+    let Parsed { root, dropped } =
+        parse_source(doc, source, part.format).map_err(|failure| in_text(hints::with_hint(source, failure)))?;
+    if root.is_some_and(|root| doc.node(root).tag() == Tag::String)
+        && let Some(failure) = hints::manifest_as_text(source)
+    {
+        return Err(in_text(failure));
     }
+    Ok(Parsed { root: root.filter(|&root| !doc.node(root).is_null()), dropped: dropped.map(|offset| start + offset) })
 }
 
 fn parse_source(doc: &mut Document, source: &str, format: Format) -> Result<Parsed, SyntaxError> {
@@ -98,19 +103,6 @@ fn sent_as_integer(float: f64) -> Option<i64> {
         ..1e19 => float.to_string().parse().ok(),
         _ => None,
     }
-}
-
-fn with_template_hint(source: &str, failure: SyntaxError) -> String {
-    let (before, after) = source.split_at_checked(failure.offset).unwrap_or((source, ""));
-    let line =
-        &source[before.rfind('\n').map_or(0, |at| at + 1)..before.len() + after.find('\n').unwrap_or(after.len())];
-    if line.contains("{{") {
-        return format!(
-            "{}; `{{{{ ... }}}}` looks like a Helm template: render it first, or quote it",
-            failure.message
-        );
-    }
-    failure.message
 }
 
 /// This crate's files by path, which crdc copies into the crates that it generates.

@@ -3,6 +3,7 @@
 //! The manifest is completed where it stands, so that a finding still has its place in the file.
 
 mod client_side;
+mod last_applied;
 pub(crate) mod order;
 mod ownership;
 mod server_side;
@@ -12,9 +13,10 @@ use std::collections::HashMap;
 use crate::document::{Document, Id, Node, Tag};
 use crate::kind::Kind;
 use crate::session::Session;
+use last_applied::{ensure_annotations, last_applied};
 use ownership::Ownership;
 
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub use last_applied::outgrows_annotations;
 
 /// The manager of `kubectl apply --server-side`.
 const DEFAULT_MANAGER: &str = "kubectl";
@@ -85,25 +87,12 @@ impl Applier {
     }
 
     /// With no sign of either way, it is server-side apply by a manager that owns nothing, which removes nothing.
-    fn is_client_side(&self, live: Node<'_>) -> bool {
+    pub fn is_client_side(&self, live: Node<'_>) -> bool {
         if self.mode != ApplyMode::Auto {
             return self.mode == ApplyMode::ClientSide;
         }
         let manager = self.manager.as_deref().unwrap_or(DEFAULT_MANAGER);
         last_applied(live).is_some() && !ownership::has_applied(live, manager)
-    }
-}
-
-fn last_applied(object: Node<'_>) -> Option<&str> {
-    object.get("metadata")?.get("annotations")?.get_str(LAST_APPLIED)
-}
-
-fn ensure_annotations(doc: &mut Document, manifest: Id) {
-    let Some(metadata) = doc.node(manifest).get("metadata") else { return };
-    if metadata.tag() == Tag::Object && metadata.get("annotations").is_none_or(Node::is_null) {
-        let metadata = metadata.id();
-        let annotations = doc.push(Tag::Object, 0, doc.text_end());
-        doc.set(metadata, "annotations", annotations);
     }
 }
 

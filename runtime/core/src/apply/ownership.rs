@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::LAST_APPLIED;
+use super::last_applied::LAST_APPLIED;
 use crate::document::{Document, Id, Node};
 use crate::path::follow;
 

@@ -2,13 +2,14 @@
 
 use super::tokens::{CLASH, Failure, Flaw, escape, expected, folded, keyword, noting, number, plain_run, skip_space};
 use super::{Document, Id, Limit, MAX_BYTES, MAX_DEPTH, NONE, Slot, Span, SyntaxError, Tag, key_hash};
+use crate::go::text::replace_each_broken_byte;
 
 impl Document {
     /// Adds one JSON value, which must be all of `bytes`, and returns its root.
     pub fn parse_json(&mut self, bytes: &[u8]) -> Result<Id, SyntaxError> {
         match simdutf8::basic::from_utf8(bytes) {
             Ok(text) => self.parse_json_str(text),
-            Err(_) => self.parse_json_str(&String::from_utf8_lossy(bytes)),
+            Err(_) => self.parse_json_str(&replace_each_broken_byte(bytes)),
         }
     }
 

@@ -66,10 +66,10 @@ fn duplicates_in_a_wide_object() {
 }
 
 #[test]
-fn broken_utf8_is_replaced() {
+fn each_byte_of_broken_utf8_is_replaced() {
     let mut doc = Document::new();
-    let root = doc.parse_json(b"\"a\xFFb\"").unwrap();
-    assert_eq!(doc.node(root).as_str(), Some("a\u{FFFD}b"));
+    let root = doc.parse_json(b"\"a\xFFb\xE2\x82c\"").unwrap();
+    assert_eq!(doc.node(root).as_str(), Some("a\u{FFFD}b\u{FFFD}\u{FFFD}c"));
 }
 
 #[test]

@@ -23,6 +23,16 @@ pub(crate) fn push_quoted(out: &mut String, text: &str) {
     }
 }
 
+/// Bytes as text, as Go's JSON package reads them. Rust's lossy conversion replaces a cut-off character as a whole.
+pub fn replace_each_broken_byte(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+    }
+    text
+}
+
 /// `strconv.Quote` of a Go string that need not be UTF-8.
 pub fn quote_bytes(bytes: &[u8]) -> String {
     let mut out = String::with_capacity(bytes.len() + 2);

@@ -1,7 +1,7 @@
 //! URLs, as `net/url` of Go 1.25.5 reads them. Later patch releases refuse text before a bracketed host.
 
 use super::net::{self, Zeros};
-use super::text::{all_digits, quote, quote_bytes};
+use super::text::{all_digits, quote, quote_bytes, replace_each_broken_byte};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
@@ -281,7 +281,7 @@ fn decode_text(text: &str) -> Cow<'_, str> {
     if !text.contains('%') {
         return text.into();
     }
-    String::from_utf8_lossy(&decoded(text).collect::<Vec<_>>()).into_owned().into()
+    replace_each_broken_byte(&decoded(text).collect::<Vec<_>>()).into()
 }
 
 /// Go keeps the author's spelling of a path or fragment unless something in it must be escaped.

@@ -12,7 +12,7 @@ use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};
 use crate::wording::{label_problems, shown};
 
-const ANNOTATION_BYTES: usize = 256 << 10;
+pub(crate) const ANNOTATION_BYTES: usize = 256 << 10;
 
 /// Which names an object may have. Only a create insists on DNS names.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@ use super::uniqueness;
 use crate::document::{Document, Id, Tag};
 use crate::findings::{Findings, Unknown};
 use crate::keywords::Check;
-use crate::metadata;
+use crate::metadata::embedded;
 use crate::shape::{Field, ListType, Presence, Shape, UNDECLARED};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +56,7 @@ impl Walk<'_> {
             self.findings.ruled.push((id, shape));
         }
         match tag {
+            Tag::Object if shape.resource && id != self.root.0 => self.embedded(id, shape),
             Tag::Object => self.object(id, shape),
             Tag::List => self.list(id, shape),
             _ => {}
@@ -81,18 +82,29 @@ impl Walk<'_> {
     }
 
     #[inline(never)]
-    fn object(&mut self, id: Id, shape: &'static Shape) {
+    fn embedded(&mut self, id: Id, shape: &'static Shape) {
         if self.findings.faults.is_settled() {
             return;
         }
-        if shape.resource && id != self.root.0 {
-            let judging = self.judges();
-            let unknown_before = self.findings.unknown.len();
-            metadata::embedded(self.doc, self.findings, id, self.root.1, judging);
-            if self.mode == Mode::AsWritten {
-                // The server lets a default's metadata hold unknown fields.
-                self.findings.unknown.truncate(unknown_before);
-            }
+        if self.mode != Mode::AsWritten {
+            embedded::drop_nulls(self.doc, id, shape);
+        }
+        let unknown_before = self.findings.unknown.len();
+        let is_decoded = embedded::decode(self.doc, self.findings, id, self.root.1);
+        if self.mode == Mode::AsWritten {
+            // The server lets a default's metadata hold unknown fields.
+            self.findings.unknown.truncate(unknown_before);
+        }
+        self.object(id, shape);
+        if is_decoded && self.judges() {
+            embedded::judge(self.doc.node(id), self.findings, self.root.1);
+        }
+    }
+
+    #[inline(never)]
+    fn object(&mut self, id: Id, shape: &'static Shape) {
+        if self.findings.faults.is_settled() {
+            return;
         }
         if shape.preserve && shape.fields.is_empty() && shape.values.is_none() {
             return;

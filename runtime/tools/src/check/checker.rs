@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use crdc_core::tooling::{Document, Id, Kind, MOST_LISTED, Node, Session, Subject};
+use crdc_core::tooling::{ApplyMode, Document, Id, Kind, MOST_LISTED, Node, Session, Subject, outgrows_annotations};
 use crdc_yaml::Part;
 
 use super::classify::{Catalog, Class, NO_CRD, NOT_A_MANIFEST, UNRECORDED, is_local, metadata, type_of};
@@ -161,6 +161,9 @@ impl<'a> Checker<'a> {
                     name_field = "generateName";
                 }
                 let old = recipient.add_old(&mut session.doc, kind, object);
+                if let Some(problem) = self.oversize(&mut session.doc, kind, object, old) {
+                    problems.push(problem.at(locator.source, locator.offset));
+                }
                 self.review(session, kind, object, old, locator, &mut problems);
                 let has_error = problems.iter().any(|problem| problem.severity == Severity::Error);
                 if has_error { Status::Invalid } else { Status::Valid }
@@ -189,6 +192,24 @@ impl<'a> Checker<'a> {
             problems.retain(|problem| problem.code != Code::DuplicateKey);
         }
         recipient.record(status, problems, || identify(session.doc.node(object), name_field, locator))
+    }
+
+    /// Only a warning unless the user has said that the object is applied client-side.
+    fn oversize(&self, doc: &mut Document, kind: &Kind, object: Id, old: Option<Old>) -> Option<Problem> {
+        let applier = &self.policy.applier;
+        let severity = match (applier.mode, old) {
+            (ApplyMode::ClientSide, _) => Severity::Error,
+            (ApplyMode::ServerSide | ApplyMode::Replace, _) => return None,
+            (ApplyMode::Auto, Some(Old::Live(live))) if !applier.is_client_side(doc.node(live)) => return None,
+            (ApplyMode::Auto, _) => Severity::Warning,
+        };
+        if !outgrows_annotations(doc, kind, object) {
+            return None;
+        }
+        let message = "only server-side apply can store this object: \
+                       plain `kubectl apply` copies it into an annotation, and annotations hold 262,144 bytes";
+        let help = "use `kubectl apply --server-side`, and say so here with `--apply server-side`".to_owned();
+        Some(Problem::new(severity, Code::ClientSideApply, "", message).with_help(Some(help)))
     }
 
     fn review(

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crdc_core::Reason;
 use crdc_core::tooling::{Finding, Hint, Kind, MOST_LISTED, Node, Review, Tag};
+use crdc_yaml::FalseSpace;
 
 use super::placeholders::{Doubts, is_placeholder};
 use super::policy::Policy;
@@ -75,7 +76,8 @@ pub(super) fn explain(
             if !policy.skipped_fields.cover(kind, unknown.node, &field) && fields.admits() {
                 let help = match field.as_str() {
                     "sops" => Some("`--skip-field sops --skip-placeholders` passes over what SOPS adds".to_owned()),
-                    _ => did_you_mean(unknown.node.key(), unknown.known_names()),
+                    _ => false_space(unknown.node.key())
+                        .or_else(|| did_you_mean(unknown.node.key(), unknown.known_names())),
                 };
                 let problem = Problem::new(severity, Code::UnknownField, &field, "unknown field");
                 problems.push(locator.at_name(unknown.node, problem.with_help(help)));
@@ -129,7 +131,14 @@ impl Quota {
     }
 }
 
+fn false_space(text: &str) -> Option<String> {
+    FalseSpace::find(text).map(|space| space.to_string())
+}
+
 fn help(hint: Hint, node: Node<'_>) -> Option<String> {
+    if let Some(advice) = node.as_str().and_then(false_space) {
+        return Some(advice);
+    }
     let help = match (node.tag(), hint) {
         (Tag::String, _) if is_placeholder(node) => "if this is replaced later, use --skip-placeholders",
         (Tag::String, Hint::OneOf(choices)) => return did_you_mean(node.as_str()?, choices.iter().copied()),

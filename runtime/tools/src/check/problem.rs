@@ -63,6 +63,8 @@ pub enum Code {
     DuplicateObject,
     /// A variable that has no value, or that cannot be substituted.
     Variable,
+    /// An object that is too large for the annotation into which client-side apply copies it.
+    ClientSideApply,
     /// A kustomization that does not build.
     Kustomize,
     /// Something that `crdc check` found in a CRD, such as `refused` or the name of a lint.
@@ -86,6 +88,7 @@ impl Code {
             Self::MissingSchema => "missing-schema",
             Self::DuplicateObject => "duplicate-object",
             Self::Variable => "variable",
+            Self::ClientSideApply => "client-side-apply",
             Self::Kustomize => "kustomize",
             Self::Definition(name) => name,
         }

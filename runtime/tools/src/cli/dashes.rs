@@ -27,8 +27,8 @@ fn respell(subcommand: &Command, argument: OsString) -> Option<OsString> {
     };
     let flag = subcommand.get_arguments().find(is_named);
     match (flag.map(|flag| flag.get_action().takes_values()), value) {
-        (Some(false), "false") => None,
-        (Some(false), "true") => Some(format!("--{name}").into()),
+        (Some(false), "0" | "f" | "F" | "false" | "False" | "FALSE") => None,
+        (Some(false), "1" | "t" | "T" | "true" | "True" | "TRUE") => Some(format!("--{name}").into()),
         (None, _) if name != "help" => Some(argument),
         _ => Some(format!("--{text}").into()),
     }

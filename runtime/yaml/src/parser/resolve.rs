@@ -6,7 +6,6 @@ use crdc_core::tooling::{Document, Span, go};
 
 use super::properties::TypeTag;
 use super::{Form, Leaf, Result, fail};
-use crate::decode::replace_each_broken_byte;
 
 #[derive(Clone, Copy)]
 pub(super) enum Scalar {
@@ -38,7 +37,7 @@ pub(super) fn tagged(doc: &mut Document, leaf: Leaf, tag: TypeTag) -> Result<Sca
         (TypeTag::Float, found) => (found.filter(|found| matches!(found, Scalar::Float(_))), "a float"),
         (TypeTag::Timestamp, _) => (timestamp(text).map(|()| Scalar::String(leaf.text)), "a timestamp"),
         (TypeTag::Binary, _) => {
-            (base64(text).map(|bytes| Scalar::String(doc.store(&replace_each_broken_byte(&bytes)))), "base64")
+            (base64(text).map(|bytes| Scalar::String(doc.store(&go::replace_each_broken_byte(&bytes)))), "base64")
         }
     };
     scalar.map_or_else(|| fail(leaf.at, format!("expected {expected}, as the tag says")), Ok)

@@ -147,9 +147,12 @@ impl Cursor<'_> {
     pub fn simple_key(&mut self) -> Option<Span> {
         let start = self.at;
         let rest = self.rest();
+        // Checked first, or each `- ` of a line would search the rest of it.
+        if !self.peek().is_ascii_alphabetic() {
+            return None;
+        }
         let len = unstopped_len(rest, &BLOCK_STOPS);
-        let (name, after) = rest.split_at(len);
-        if !matches!((name, after), ([b'a'..=b'z' | b'A'..=b'Z', .., b'!'..=u8::MAX], [b':', b' ' | b'\n' | b'\r', ..]))
+        if !matches!(rest.split_at(len), ([_, .., b'!'..=u8::MAX], [b':', b' ' | b'\n' | b'\r', ..]))
             || len > MAX_KEY_CHARACTERS
         {
             return None;

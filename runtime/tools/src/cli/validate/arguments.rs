@@ -46,6 +46,7 @@ pub fn command() -> Command {
         .args(skipping().map(|flag| flag.help_heading("Skipping")))
         .args(output_flags().map(|flag| flag.help_heading("Output")))
         .args(["schema-location", "cache"].map(meaningless))
+        .args(["debug", "insecure-skip-tls-verify"].map(harmless))
 }
 
 fn switch(name: &'static str, help: &'static str) -> Arg {
@@ -65,6 +66,11 @@ fn meaningless(name: &'static str) -> Arg {
     let refuse =
         |_: &str| Err::<String, _>("the CRDs are compiled in and no schema is fetched, so leave this flag out");
     single(name, "VALUE", "").hide(true).value_parser(refuse)
+}
+
+/// A switch of kubeconform's that changes none of its answers.
+fn harmless(name: &'static str) -> Arg {
+    switch(name, "").hide(true)
 }
 
 fn checking() -> [Arg; 6] {
