@@ -24,8 +24,10 @@ impl Drop for Process {
     }
 }
 
-pub fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr()).expect("a free port").port()
+/// Three different ports that are free just now.
+fn free_ports() -> [u16; 3] {
+    let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"));
+    listeners.map(|listener| listener.local_addr().expect("a bound port").port())
 }
 
 /// Polls for up to two minutes, and panics with `what` if the answer never comes.
@@ -70,6 +72,11 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn start() -> Self {
+        (0..5).find_map(|_| Self::try_start()).expect("ports that stay free")
+    }
+
+    /// `None` if another socket took one of the ports first.
+    fn try_start() -> Option<Self> {
         let home = tempfile::tempdir().expect("a temporary folder");
         let file = |name: &str, text: &str| {
             fs::write(home.path().join(name), text).expect("a writable folder");
@@ -88,14 +95,15 @@ impl Cluster {
         let token: String = secret.iter().map(|byte| format!("{byte:02x}")).collect();
         let (certificate, key) =
             (file("server.crt", &identity.cert.pem()), file("server.key", &identity.signing_key.serialize_pem()));
-        let (store, port) = (format!("http://127.0.0.1:{}", free_port()), free_port());
-        let etcd = spawn(
+        let [port, store_port, peer_port] = free_ports();
+        let store = format!("http://127.0.0.1:{store_port}");
+        let mut etcd = spawn(
             "etcd",
             &[
                 format!("--data-dir={}/etcd", home.path().display()),
                 format!("--listen-client-urls={store}"),
                 format!("--advertise-client-urls={store}"),
-                format!("--listen-peer-urls=http://127.0.0.1:{}", free_port()),
+                format!("--listen-peer-urls=http://127.0.0.1:{peer_port}"),
                 "--unsafe-no-fsync".to_owned(),
             ],
         );
@@ -126,13 +134,18 @@ impl Cluster {
         });
         file("kubeconfig", &kubeconfig.to_string());
         let agent = agent_trusting(&identity.cert.pem());
-        eventually("the API server is ready", || {
-            let log = || fs::read_to_string(home.path().join("kube-apiserver.log")).unwrap_or_default();
-            assert!(matches!(server.0.try_wait(), Ok(None)), "kube-apiserver stopped:\n{}", log());
+        let is_ready = eventually("the API server is ready", || {
+            for (name, process) in [("etcd", &mut etcd), ("kube-apiserver", &mut server)] {
+                if !matches!(process.0.try_wait(), Ok(None)) {
+                    let log = fs::read_to_string(home.path().join(name).with_extension("log")).unwrap_or_default();
+                    assert!(log.contains("address already in use"), "{name} stopped:\n{log}");
+                    return Some(false);
+                }
+            }
             let reply = agent.get(format!("{url}/readyz")).header("Authorization", format!("Bearer {token}")).call();
-            reply.ok().filter(|reply| reply.status().is_success())
+            reply.is_ok_and(|reply| reply.status().is_success()).then_some(true)
         });
-        Self { _processes: [server, etcd], home, store, url, token, agent }
+        is_ready.then_some(Self { _processes: [server, etcd], home, store, url, token, agent })
     }
 
     pub fn kubeconfig(&self) -> PathBuf {

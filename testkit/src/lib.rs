@@ -6,7 +6,7 @@ mod random;
 mod record;
 mod releases;
 
-pub use cluster::{Cluster, Process, Reply, eventually, free_port};
+pub use cluster::{Cluster, Process, Reply, eventually};
 pub use mutations::for_mutations;
 pub use random::Random;
 pub use record::{confirm_record, read_lines, read_record};
