@@ -52,6 +52,9 @@ pub fn parse(doc: &mut Document, text: &str, part: &Part) -> Result<Parsed, Synt
     doc.clear();
     let start = part.range.start;
     let source = text.get(part.range.clone()).ok_or_else(|| SyntaxError::new(0, "the part is not from this text"))?;
+    if source.len() > MAX_BYTES {
+        return Err(SyntaxError::new(start, "the document is larger than the limit of 256 MiB"));
+    }
     let in_text = |failure: SyntaxError| SyntaxError::new(start + failure.offset, failure.message);
     let Parsed { root, dropped } =
         parse_source(doc, source, part.format).map_err(|failure| in_text(hints::with_hint(source, failure)))?;
@@ -64,9 +67,6 @@ pub fn parse(doc: &mut Document, text: &str, part: &Part) -> Result<Parsed, Synt
 }
 
 fn parse_source(doc: &mut Document, source: &str, format: Format) -> Result<Parsed, SyntaxError> {
-    if source.len() > MAX_BYTES {
-        return Err(SyntaxError::new(0, "the document is larger than the limit of 256 MiB"));
-    }
     match format {
         Format::Yaml => parser::parse(doc, source),
         Format::Json => parse_json(doc, source),
