@@ -4,7 +4,7 @@
     ("Cargo.toml", r#"# crdc copies this crate into generated ones, so it inherits nothing from the workspace.
 [package]
 name = "crdc-runtime"
-version = "0.2.0"
+version = "0.3.0"
 edition = "2024"
 rust-version = "1.95"
 license = "Apache-2.0"
@@ -37,9 +37,9 @@ reader = ["dep:crdc-yaml", "crdc-core/spelling"]
 source = ["crdc-core/source", "crdc-tools/source", "crdc-yaml/source"]
 
 [dependencies]
-crdc-core = { version = "=0.2.0", path = "core" }
-crdc-tools = { version = "=0.2.0", path = "tools", optional = true }
-crdc-yaml = { version = "=0.2.0", path = "yaml", optional = true }
+crdc-core = { version = "=0.3.0", path = "core" }
+crdc-tools = { version = "=0.3.0", path = "tools", optional = true }
+crdc-yaml = { version = "=0.3.0", path = "yaml", optional = true }
 
 [lib]
 test = false

@@ -15,8 +15,8 @@ pub mod messaging_example_com;
 mod shared;
 
 const _: () = assert!(
-    crdc_runtime::support::is_version("0.2.0"),
-    "this code needs crdc-runtime ^0.2.0: generate it again, or depend on a compatible version"
+    crdc_runtime::support::is_version("0.3.0"),
+    "this code needs crdc-runtime ^0.3.0: generate it again, or depend on a compatible version"
 );
 
 /// The validator of every kind here.

@@ -4,7 +4,7 @@
     ("Cargo.toml", r#"# crdc copies this crate into generated ones, so it inherits nothing from the workspace.
 [package]
 name = "crdc-core"
-version = "0.2.0"
+version = "0.3.0"
 edition = "2024"
 rust-version = "1.95"
 license = "Apache-2.0"

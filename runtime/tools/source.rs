@@ -4,7 +4,7 @@
     ("Cargo.toml", r#"# crdc copies this crate into generated ones, so it inherits nothing from the workspace.
 [package]
 name = "crdc-tools"
-version = "0.2.0"
+version = "0.3.0"
 edition = "2024"
 rust-version = "1.95"
 license = "Apache-2.0"
@@ -21,8 +21,8 @@ source = []
 bytes = { version = "1", optional = true }
 clap = { version = "4.5", optional = true }
 clap_complete = { version = "4.5", optional = true }
-crdc-core = { version = "=0.2.0", path = "../core" }
-crdc-yaml = { version = "=0.2.0", path = "../yaml", optional = true }
+crdc-core = { version = "=0.3.0", path = "../core" }
+crdc-yaml = { version = "=0.3.0", path = "../yaml", optional = true }
 http = { version = "1", optional = true }
 http-body = { version = "1", optional = true }
 hyper = { version = "1.6", optional = true, features = ["http1", "http2", "server"] }
