@@ -164,6 +164,10 @@ fn remove_emptied_folders(removed: &Path, top: &Path) {
 }
 
 fn compare<'a>(folder: &Path, files: &'a Files) -> Result<Differences<'a>, Error> {
+    if let Some(link) = files.keys().find_map(|name| link_above(folder, name)) {
+        let message = format!("{} is a link, and crdc writes through none; make it a folder", link.display());
+        return Err(Error::Usage(message));
+    }
     let earlier = read_index(folder)?;
     let mut known = BTreeSet::from([folder.join(INDEX)]);
     known.extend(earlier.iter().chain(files.keys()).map(|name| folder.join(name)));
@@ -199,12 +203,26 @@ fn index_text<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
     names.into_iter().map(|path| format!("{path}\n")).collect()
 }
 
-/// What the last run wrote. A path that leads out of the folder is ignored, so that nothing there can be removed.
+/// A link among the folders between `folder` and the file called `name`. It could lead anywhere.
+fn link_above(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut path = folder.to_owned();
+    for part in Path::new(name).parent()?.components() {
+        path.push(part);
+        if path.is_symlink() {
+            return Some(path);
+        }
+    }
+    None
+}
+
+/// What the last run wrote. A path that could lead out of the folder, by its spelling or through a link, is ignored,
+/// so that nothing there can be removed.
 fn read_index(folder: &Path) -> Result<BTreeSet<String>, Error> {
     let bytes = read_if_present(&folder.join(INDEX))?.unwrap_or_default();
     let mut names = BTreeSet::new();
     for name in String::from_utf8_lossy(&bytes).lines() {
-        if Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        let leads_down = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        if !name.is_empty() && leads_down && link_above(folder, name).is_none() {
             names.insert(name.to_owned());
         }
     }

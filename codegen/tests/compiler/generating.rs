@@ -92,6 +92,33 @@ fn what_a_killed_run_left_fails_the_check_and_goes_with_the_next_run() {
 }
 
 #[test]
+#[cfg(unix)]
+fn nothing_is_removed_or_written_through_a_link() {
+    let folder = folder_with(&["Cup"]);
+    let out = folder.path().join("kinds");
+    let mine = folder.path().join("mine");
+    assert_eq!(outcome(&mut crdc(folder.path(), GENERATE)).0, 0);
+    fs::create_dir_all(mine.join("empty")).unwrap();
+    for name in ["lib.rs", "lib.rs.77.tmp"] {
+        fs::write(mine.join(name), "mine").unwrap();
+    }
+    let before = tree(&mine);
+
+    std::os::unix::fs::symlink(&mine, out.join("src/away")).unwrap();
+    let index = fs::read_to_string(out.join(".crdc-files")).unwrap();
+    fs::write(out.join(".crdc-files"), index + "src/away/lib.rs\nsrc/away/empty/gone.rs\n").unwrap();
+    assert_eq!(outcome(&mut crdc(folder.path(), GENERATE)).0, 0);
+    assert_eq!(tree(&mine), before);
+
+    fs::remove_dir_all(out.join("src")).unwrap();
+    std::os::unix::fs::symlink(&mine, out.join("src")).unwrap();
+    let (status, said) = outcome(&mut crdc(folder.path(), GENERATE));
+    assert!(status == 2 && said.contains("src is a link"), "{said}");
+    assert_eq!(tree(&mine), before);
+    assert_eq!(fs::read_to_string(mine.join("lib.rs")).unwrap(), "mine");
+}
+
+#[test]
 fn runs_at_the_same_time_leave_the_files_of_one() {
     let folder = folder_with(&["Cup", "Jar"]);
     let out = folder.path().join("kinds");
