@@ -10,7 +10,7 @@ use super::overloads::Signature;
 use super::parser::{self, Entry, Expr, Syntax};
 use super::problem::Problem;
 use super::types::{Object, Ty};
-use crate::diagnostics::suggestion;
+use crate::diagnostics::{Hints, suggestion};
 use crate::model::{Constant, Element, Macro, Schema, Selection, Typed};
 
 /// The server's limit, in characters.
@@ -83,6 +83,8 @@ pub(super) struct Checker<'s> {
     pub listed: Vec<Ty<'s>>,
     pub old_self_at: Option<usize>,
     pub problems: Vec<Problem>,
+    /// How many mistakes were found before this expression.
+    pub earlier_mistakes: usize,
     /// What crdc can compile, but the server refuses.
     pub refusals: Vec<Problem>,
     /// Kept only if someone sets it.
@@ -99,6 +101,7 @@ impl<'s> Checker<'s> {
             listed: Vec::new(),
             old_self_at: None,
             problems: Vec::new(),
+            earlier_mistakes: 0,
             refusals: Vec::new(),
             annotations: None,
         }
@@ -260,7 +263,7 @@ impl<'s> Checker<'s> {
                 if RESERVED.contains(&field) {
                     self.require(at, &format!("`{field}`, for `__{field}__`,"), Change::UnescapedReservedWords);
                 }
-                property(object, field)?
+                property(object, field, Hints::after(self.earlier_mistakes + self.problems.len()))?
             }
             Ty::Map(_, value) => (field.to_owned(), *value),
             Ty::Dyn | Ty::Free => (field.to_owned(), Ty::Dyn),
@@ -331,7 +334,7 @@ impl<'s> Checker<'s> {
 }
 
 /// The property that a rule spells `field`, and its type.
-fn property<'s>(Object(object): Object<'s>, field: &str) -> Result<(String, Ty<'s>), String> {
+fn property<'s>(Object(object): Object<'s>, field: &str, hints: Hints) -> Result<(String, Ty<'s>), String> {
     let is_spelt_so = |name: &&str| {
         if field.contains("__") { escape(name).is_some_and(|spelling| spelling == field) } else { *name == field }
     };
@@ -340,6 +343,9 @@ fn property<'s>(Object(object): Object<'s>, field: &str) -> Result<(String, Ty<'
     {
         let ty = Ty::of(schema).ok_or_else(|| format!("rules cannot read `{field}`, which has no `type`"))?;
         return Ok((name.to_owned(), ty));
+    }
+    if hints == Hints::Spared {
+        return Err(format!("unknown field `{field}`"));
     }
     let spellings: Vec<_> = object.visible_names().filter_map(escape).collect();
     Err(format!("unknown field `{field}`{}", suggestion(field, spellings.iter().map(AsRef::as_ref))))

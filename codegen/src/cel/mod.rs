@@ -25,6 +25,8 @@ use problem::Problem;
 
 /// The most characters of a rule that a message quotes.
 const QUOTED_LENGTH: usize = 120;
+/// Of one rule. Finding the place of each takes a pass over the rule.
+const MOST_PROBLEMS: usize = 100;
 
 /// `None` if the expression has mistakes, which are then in the report.
 pub(crate) fn compile(
@@ -37,13 +39,15 @@ pub(crate) fn compile(
     let source = written.as_str()?;
     let place = |at| sources.inside(written.at, source, at);
     let mut checker = Checker::new(environment, outcome);
+    checker.earlier_mistakes = report.count();
     let typed = checker.check_source(source);
-    for Problem { at, message } in checker.refusals {
+    for Problem { at, message } in listed(checker.refusals) {
         report.refusal(place(at), message);
     }
     if !checker.problems.is_empty() {
-        for Problem { at, message } in checker.problems {
-            report.error_or_gap(place(at), format!("{message}, in the rule `{}`", abridged(source)));
+        let quoted = abridged(source);
+        for Problem { at, message } in listed(checker.problems) {
+            report.error_or_gap(place(at), format!("{message}, in the rule `{quoted}`"));
         }
         return None;
     }
@@ -53,6 +57,15 @@ pub(crate) fn compile(
         typed: typed?,
         old_self_at: checker.old_self_at.map(place),
     })
+}
+
+/// The first problems, and one that counts the rest.
+fn listed(mut problems: Vec<Problem>) -> Vec<Problem> {
+    let unlisted = problems.split_off(problems.len().min(MOST_PROBLEMS));
+    if let Some(next) = unlisted.first() {
+        problems.push(Problem::new(next.at, format!("{} more mistakes are not listed", unlisted.len())));
+    }
+    problems
 }
 
 /// On one line, and not too long to quote.

@@ -2,7 +2,7 @@
 
 use crdc_runtime::support::steps;
 
-use crate::diagnostics::suggestion;
+use crate::diagnostics::{Hints, suggestion};
 use crate::model::{Additional, Schema};
 
 /// "; did you mean `x`?", if one of the properties of `object` is close to `name`.
@@ -10,8 +10,11 @@ pub(super) fn suggest_property(name: &str, object: &Schema) -> String {
     suggestion(name, object.properties.iter().map(|(known, _)| known.as_str()))
 }
 
-fn no_such_field(name: &str, object: &Schema) -> String {
-    format!("there is no field `{name}`{}", suggest_property(name, object))
+fn no_such_field(name: &str, object: &Schema, hints: Hints) -> String {
+    match hints {
+        Hints::Given => format!("there is no field `{name}`{}", suggest_property(name, object)),
+        Hints::Spared => format!("there is no field `{name}`"),
+    }
 }
 
 /// The schema at a reference's `path`; `None` in a part that has none, where anything may be. The error says what is
@@ -30,14 +33,18 @@ pub(super) fn descend<'a>(mut schema: &'a Schema, path: &str) -> Result<Option<&
         } else if schema.preserve || matches!(schema.additional, Additional::Allowed) {
             return Ok(None);
         } else {
-            return Err(no_such_field(step, schema));
+            return Err(no_such_field(step, schema, Hints::Given));
         }
     }
     Ok(Some(schema))
 }
 
 /// The server's spelling of a rule's `fieldPath`, such as `.a['b.c']`, and the names along it.
-pub(super) fn follow_field_path(mut path: &str, mut schema: &Schema) -> Result<(String, Vec<String>), String> {
+pub(super) fn follow_field_path(
+    mut path: &str,
+    mut schema: &Schema,
+    hints: Hints,
+) -> Result<(String, Vec<String>), String> {
     let mut spelling = String::new();
     let mut names = Vec::new();
     while !path.is_empty() {
@@ -54,7 +61,7 @@ pub(super) fn follow_field_path(mut path: &str, mut schema: &Schema) -> Result<(
             spelling.push_str(&format!("[{name}]"));
             schema = values;
         } else {
-            return Err(no_such_field(&name, schema));
+            return Err(no_such_field(&name, schema, hints));
         }
         names.push(name);
         path = rest;

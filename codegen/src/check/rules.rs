@@ -5,6 +5,7 @@ use crdc_runtime::Reason;
 use super::context::{Context, Position};
 use super::paths::follow_field_path;
 use crate::cel::{self, Environment, OldSelf, Outcome};
+use crate::diagnostics::Hints;
 use crate::fields::Fields;
 use crate::keywords::{LIST_TYPE, VALIDATIONS};
 use crate::model::{Rule, Schema};
@@ -74,7 +75,7 @@ pub(super) fn check_message(fields: &mut Fields<'_, '_>, message: &str) {
 
 fn read_field_path(fields: &mut Fields<'_, '_>, schema: &Schema) -> Option<(String, Vec<String>)> {
     let written = fields.non_empty_str("fieldPath")?;
-    match follow_field_path(written, schema) {
+    match follow_field_path(written, schema, Hints::after(fields.report.count())) {
         Ok(field_path) => Some(field_path),
         Err(why) => {
             fields.reject("fieldPath", format!("`fieldPath` is not valid: {why}"));

@@ -11,4 +11,4 @@ pub(crate) use places::{Origin, Place, Source, Sources};
 pub(crate) use report::Report;
 #[cfg(feature = "cli")]
 pub(crate) use report::{Finding, Gravity};
-pub(crate) use words::{printable, suggestion};
+pub(crate) use words::{Hints, printable, suggestion};

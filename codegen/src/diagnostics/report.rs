@@ -46,6 +46,11 @@ impl Report {
         self.found.push(Finding { place, gravity, message: message.into(), about: None });
     }
 
+    /// How many things have been found.
+    pub fn count(&self) -> usize {
+        self.found.len() + self.gaps.len()
+    }
+
     /// Stops the build.
     pub fn error(&mut self, place: Place, message: impl Into<String>) {
         self.add(place, Gravity::Mistake, message);

@@ -10,6 +10,20 @@ pub(crate) fn suggestion<'a>(written: &str, known: impl IntoIterator<Item = &'a 
     }
 }
 
+/// Whether a mistake gets a [`suggestion`]. Each reads every known name, so thousands of mistakes go without.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hints {
+    Given,
+    Spared,
+}
+
+impl Hints {
+    /// For the mistake that follows so many others.
+    pub fn after(mistakes: usize) -> Self {
+        if mistakes < 100 { Self::Given } else { Self::Spared }
+    }
+}
+
 /// Escapes what would move a terminal's cursor, end a comment or reorder the text around it.
 pub(crate) fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
