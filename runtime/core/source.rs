@@ -154,6 +154,7 @@ bench = false
     ("src/release.rs", include_str!("src/release.rs")),
     ("src/review.rs", include_str!("src/review.rs")),
     ("src/scale.rs", include_str!("src/scale.rs")),
+    ("src/schema/growth.rs", include_str!("src/schema/growth.rs")),
     ("src/schema/mod.rs", include_str!("src/schema/mod.rs")),
     ("src/schema/pairs.rs", include_str!("src/schema/pairs.rs")),
     ("src/schema/prepared.rs", include_str!("src/schema/prepared.rs")),

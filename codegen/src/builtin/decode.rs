@@ -12,6 +12,9 @@ use super::place::{abridged, quantity};
 use super::types::{Field, Types};
 use crate::keywords::VALIDATIONS;
 
+/// How deep defaults may lie in other defaults. Only a struct whose default holds that struct comes near it.
+const DEEPEST_DEFAULT: usize = 64;
+
 pub(super) struct Decoder<'a, 'n> {
     pub types: &'a Types,
     pub defaults: &'a [Option<Defaulter>],
@@ -28,6 +31,7 @@ impl<'a> Decoder<'a, '_> {
     pub fn run(mut self, object: Id) {
         let mut waiting = vec![(object, self.root)];
         let mut to_default = Vec::new();
+        let mut first_default = None;
         while let Some((id, form)) = waiting.pop() {
             match (form, self.doc.node(id).tag()) {
                 (Form::Any, _) => {}
@@ -38,6 +42,14 @@ impl<'a> Decoder<'a, '_> {
                 }
                 (Form::Struct(own), Tag::Object) => {
                     self.fields(id, *own, &mut waiting);
+                    for field in &self.types.structs[*own].fields {
+                        let Some(json) = field.default else { continue };
+                        let Some(added) = defaults::supply(self.doc, id, field.name, json) else { continue };
+                        if !self.may_keep_default(object, added, *first_default.get_or_insert(added), json) {
+                            return;
+                        }
+                        waiting.push((added, &field.form));
+                    }
                     to_default.extend(self.defaults[*own].map(|defaulter| (id, defaulter)));
                 }
                 (Form::List(_, element), Tag::List) | (Form::Map(element), Tag::Object) => {
@@ -75,13 +87,27 @@ impl<'a> Decoder<'a, '_> {
                 false
             }
         });
-        for field in &own.fields {
-            if let Some(json) = field.default
-                && let Some(added) = defaults::supply(self.doc, object, field.name, json)
-            {
-                waiting.push((added, &field.form));
-            }
+    }
+
+    /// Refuses the `object` if its defaults do not end, or are too many. Every node from `first` on is of a default.
+    fn may_keep_default(&mut self, object: Id, added: Id, first: Id, json: &str) -> bool {
+        let root = self.doc.node(object);
+        let added = self.doc.node(added);
+        if added.ancestors().take_while(|above| above.id() >= first).nth(DEEPEST_DEFAULT).is_none() {
+            return self.notes.may_default(root, added.key().len() + json.len());
         }
+        self.notes.refuse_as_undecodable(Note {
+            node: root,
+            field: String::new(),
+            reason: Reason::Forbidden,
+            value: None,
+            detail: &format!(
+                "in the OpenAPI document the default of `{}` holds itself, or lies over {DEEPEST_DEFAULT} levels deep in others",
+                added.key()
+            ),
+            hint: Hint::None,
+        });
+        false
     }
 
     fn scalar(&mut self, id: Id, form: &Form) {

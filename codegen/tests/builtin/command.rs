@@ -161,6 +161,34 @@ fn a_clusters_own_documents_replace_the_shipped_ones() {
 }
 
 #[test]
+fn defaults_in_an_openapi_document_that_do_not_end_refuse_the_object() {
+    let named = |name: &str| json!({"$ref": format!("#/components/schemas/{name}")});
+    let defaulting_to = |name: &str| json!({"type": "array", "items": named(name), "default": [{}, {}, {}]});
+    let put = json!({
+        "x-kubernetes-group-version-kind": {"group": "example.com", "version": "v1", "kind": "Jar"},
+        "responses": {"200": {"content": {"application/json": {"schema": named("Jar")}}}},
+    });
+    let jar = "{apiVersion: example.com/v1, kind: Jar, metadata: {name: a}}";
+    for (last, why) in [("Lid0", "holds itself"), ("Nothing", "defaults add more than 3 MiB")] {
+        let own = json!({"apiVersion": {}, "kind": {}, "metadata": {"default": {}}, "lids": defaulting_to("Lid0")});
+        let mut schemas = json!({"Jar": {"properties": own}});
+        for level in 0..20 {
+            let next = if level == 19 { last.to_owned() } else { format!("Lid{}", level + 1) };
+            let properties = json!({"lids": defaulting_to(&next), "label": {"default": "x".repeat(500)}});
+            schemas[format!("Lid{level}")] = json!({"properties": properties});
+        }
+        let api =
+            json!({"paths": {"/apis/example.com/v1/jars/{name}": {"put": put}}, "components": {"schemas": schemas}});
+        expect(
+            &[("api.json", &api.to_string()), ("jar.yaml", jar)],
+            "jar.yaml --openapi api.json",
+            1,
+            &["jar.yaml:1:", why],
+        );
+    }
+}
+
+#[test]
 fn the_deepest_schema_is_walked_without_recursion() {
     let schema = format!("{}{{\"tpye\": 1}}{}", "{\"not\": ".repeat(9000), "}".repeat(9000));
     let crd = format!(

@@ -1,5 +1,6 @@
 //! The compiler through its two doors: the library and the command.
 
+mod bounds;
 mod building;
 mod generating;
 mod linking;

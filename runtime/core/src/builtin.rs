@@ -91,6 +91,11 @@ impl Notes<'_> {
         self.0.faults.add(note.node, note.fault(Stage::Decode));
     }
 
+    /// Whether the object whose root is `root` may grow by a default of this size. If not, it is refused.
+    pub fn may_default(&mut self, root: Node<'_>, bytes: usize) -> bool {
+        self.0.may_default(root, bytes)
+    }
+
     /// Says something that does not refuse the object.
     pub fn warn(&mut self, node: Node<'_>, field: &str, message: String) {
         self.0.warnings.add(node, Fault::new(Stage::Other, node, Cause::malformed(field, message)));

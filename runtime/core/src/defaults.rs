@@ -5,10 +5,13 @@ use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::metadata::embedded;
 use crate::release::Release;
-use crate::schema::{Mode, Pairs, Walk};
+use crate::schema::{MOST_DEFAULTED_BYTES, Mode, Pairs, Walk};
 use crate::shape::{Field, Shape};
 use crate::verdict::Cause;
 use crate::{cel, deadline};
+
+/// A thread keeps each prepared default for good, so one that the defaults inside it grow by more is not prepared.
+const MOST_PREPARED_BYTES: usize = 4 << 10;
 
 /// What is wrong with a default. Paths start at the default itself.
 #[derive(Debug, Default)]
@@ -68,6 +71,7 @@ pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Op
     let mut doc = Document::new();
     let mut findings = Findings::default();
     findings.faults.release = release;
+    findings.defaulted_bytes = MOST_DEFAULTED_BYTES - MOST_PREPARED_BYTES;
     let root = doc.parse_json_str(shape.default.filter(|_| !shape.resource)?).ok()?;
     Walk { doc: &mut doc, findings: &mut findings, mode: Mode::Judge, root: (root, shape), base: None, prepared: None }
         .run();

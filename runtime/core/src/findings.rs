@@ -24,6 +24,8 @@ pub(crate) struct Findings {
     pub ruled: Vec<(Id, &'static Shape)>,
     /// What the rules took from the object's budget.
     pub work_spent: u64,
+    /// What defaults have added to the object, in bytes of names and JSON.
+    pub defaulted_bytes: usize,
 }
 
 impl Findings {
@@ -33,6 +35,7 @@ impl Findings {
         self.warnings.clear();
         self.ruled.clear();
         self.work_spent = 0;
+        self.defaulted_bytes = 0;
     }
 
     #[inline]

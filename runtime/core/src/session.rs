@@ -110,7 +110,12 @@ impl Session {
         let old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
         if let Some(old) = old {
             self.normalize(kind, old);
+            let is_outgrown = self.findings.is_outgrown();
             self.findings.clear();
+            if is_outgrown {
+                self.findings.refuse_as_outgrown(self.doc.node(subject.object));
+                return subject.object;
+            }
         }
         let subject = Subject { old, status_only: subject.status_only && kind.status && old.is_some(), ..subject };
         let root = self.prepare(kind, subject);

@@ -8,6 +8,14 @@ pub(crate) struct Fragment {
     text: Box<str>,
 }
 
+impl Fragment {
+    /// The bytes of its names and its JSON.
+    #[inline]
+    pub(crate) fn text_len(&self) -> usize {
+        self.text.len()
+    }
+}
+
 impl Document {
     /// The document's first tree, as a member called `name`.
     pub(crate) fn into_fragment(mut self, name: &str) -> Fragment {

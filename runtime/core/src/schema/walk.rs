@@ -164,9 +164,12 @@ impl Walk<'_> {
             return None;
         }
         if let Some(prepared) = self.prepared.as_mut().and_then(|all| all.get(field, self.findings.release())) {
+            if !self.findings.may_default(self.doc.node(self.root.0), prepared.text_len()) {
+                return None;
+            }
             return Some(self.doc.append_fragment(object, last, prepared));
         }
-        let value = self.default_of(shape)?;
+        let value = self.default_of(name, shape)?;
         let key = self.doc.store(name);
         self.doc.append(object, last, key, value);
         // The compiler has checked the default against the schema, which for a scalar leaves only rules.
@@ -216,11 +219,15 @@ impl Walk<'_> {
         if self.mode == Mode::AsWritten {
             return true;
         }
-        self.default_of(shape).map(|value| self.doc.replace(id, value)).is_some()
+        self.default_of("", shape).map(|value| self.doc.replace(id, value)).is_some()
     }
 
-    fn default_of(&mut self, shape: &'static Shape) -> Option<Id> {
+    /// `name` is that of the member which it is to become, if that is new.
+    fn default_of(&mut self, name: &str, shape: &'static Shape) -> Option<Id> {
         let json = shape.default?;
+        if !self.findings.may_default(self.doc.node(self.root.0), name.len() + json.len()) {
+            return None;
+        }
         match json
             .strip_prefix('"')
             .and_then(|rest| rest.strip_suffix('"'))
