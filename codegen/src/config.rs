@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use crdc_runtime::Release;
 
 use crate::compiler::{self, Checked};
-use crate::customize::{Custom, Customizations};
+use crate::customize::Customizations;
 use crate::emit::{self, Root, package};
-use crate::place_pattern::PlacePattern;
 use crate::plan::{self, Plan};
 use crate::settings::{Installing, Settings};
 use crate::write;
@@ -93,27 +92,18 @@ impl Config {
         Self { types: false, ..self }
     }
 
-    /// Gives each struct a twin for server-side apply, which sends only what was set.
-    pub fn partial_types(mut self) -> Self {
-        self.customizations.partial_types = true;
+    /// Gives this kind, written `Kind`, `Kind.group` or `*` for all, a `checked` method.
+    ///
+    /// That returns a view of the object in which defaults are filled in, and each field has the type that its schema
+    /// describes.
+    pub fn checked(mut self, kind: impl Into<String>) -> Self {
+        self.customizations.selection.checked.push(kind.into());
         self
     }
 
-    /// Makes one type of the places whose fields, types and enums are equal. Each place's path remains, as an alias.
-    pub fn share_types(mut self) -> Self {
-        self.customizations.share_types = true;
-        self
-    }
-
-    /// Uses k8s-openapi's types, such as `LabelSelector`, at the places that have their shapes.
-    pub fn k8s_types(mut self) -> Self {
-        self.customizations.k8s_types = true;
-        self
-    }
-
-    /// Keeps a generated type at a place, and around it, in spite of [`Config::k8s_types`].
+    /// Keeps a generated type at a place, and around it, where the shape is that of one of k8s-openapi's types.
     pub fn no_k8s_type(mut self, place: impl Into<String>) -> Self {
-        self.customizations.not_k8s.push(PlacePattern::new(&place.into()));
+        self.customizations.not_k8s.push(&place.into(), ());
         self
     }
 
@@ -127,7 +117,7 @@ impl Config {
     ///
     /// In any place, `*` outside brackets stands for any text, as in `*.labelSelector`.
     pub fn derive(mut self, place: impl Into<String>, name: impl Into<String>) -> Self {
-        self.customizations.derives.push(Custom::new(&place.into(), name.into()));
+        self.customizations.derives.push(&place.into(), name.into());
         self
     }
 
@@ -135,19 +125,19 @@ impl Config {
     ///
     /// It must implement `Clone`, `Debug`, `Default`, `PartialEq`, `Serialize` and `Deserialize`.
     pub fn substitute(mut self, place: impl Into<String>, ty: impl Into<String>) -> Self {
-        self.customizations.substitutes.push(Custom::new(&place.into(), ty.into()));
+        self.customizations.substitutes.push(&place.into(), ty.into());
         self
     }
 
     /// Puts an attribute, such as `#[non_exhaustive]`, on the struct or enum at a place.
     pub fn type_attribute(mut self, place: impl Into<String>, attribute: impl Into<String>) -> Self {
-        self.customizations.type_attributes.push(Custom::new(&place.into(), attribute.into()));
+        self.customizations.type_attributes.push(&place.into(), attribute.into());
         self
     }
 
     /// Puts an attribute, such as `#[builder(default)]`, on the field at a place.
     pub fn field_attribute(mut self, place: impl Into<String>, attribute: impl Into<String>) -> Self {
-        self.customizations.field_attributes.push(Custom::new(&place.into(), attribute.into()));
+        self.customizations.field_attributes.push(&place.into(), attribute.into());
         self
     }
 

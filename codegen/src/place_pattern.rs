@@ -1,5 +1,6 @@
 //! How a user names places in the kinds: `Bucket.spec.rules[*]`, with `*` outside brackets for any text.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use crate::model::{Step, spell};
@@ -60,6 +61,68 @@ impl PlacePattern {
 impl fmt::Display for PlacePattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.pieces.join("*"))
+    }
+}
+
+/// Values for the places that match their patterns. A pattern without a wildcard is found by its hash.
+#[derive(Clone, Debug)]
+pub(crate) struct ByPlace<T> {
+    entries: Vec<(PlacePattern, T)>,
+    exact: HashMap<String, Vec<usize>>,
+    with_wildcards: Vec<usize>,
+}
+
+impl<T> Default for ByPlace<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), exact: HashMap::new(), with_wildcards: Vec::new() }
+    }
+}
+
+impl<T> ByPlace<T> {
+    pub fn push(&mut self, written: &str, value: T) {
+        let pattern = PlacePattern::new(written);
+        if pattern.pieces.len() == 1 {
+            self.exact.entry(written.to_owned()).or_default().push(self.entries.len());
+        } else {
+            self.with_wildcards.push(self.entries.len());
+        }
+        self.entries.push((pattern, value));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.entries.iter().map(|(_, value)| value)
+    }
+
+    /// The values whose patterns match any of `paths`, in the order in which they were given.
+    pub fn at(&self, kind: &str, paths: &[&[Step<'_>]]) -> Vec<&T> {
+        if self.is_empty() {
+            return Vec::new();
+        }
+        let mut positions: Vec<_> = paths.iter().flat_map(|path| self.positions(&spell_place(kind, path))).collect();
+        positions.sort_unstable();
+        positions.dedup();
+        positions.into_iter().map(|position| &self.entries[position].1).collect()
+    }
+
+    /// The first entry that matches none of `places`.
+    pub fn first_unused(&self, places: impl IntoIterator<Item = String>) -> Option<&(PlacePattern, T)> {
+        if self.is_empty() {
+            return None;
+        }
+        let mut is_used = vec![false; self.entries.len()];
+        for position in places.into_iter().flat_map(|place| self.positions(&place)) {
+            is_used[position] = true;
+        }
+        is_used.iter().position(|is_used| !is_used).map(|position| &self.entries[position])
+    }
+
+    fn positions(&self, place: &str) -> Vec<usize> {
+        let matching = self.with_wildcards.iter().filter(|&&position| self.entries[position].0.matches(place));
+        self.exact.get(place).into_iter().flatten().chain(matching).copied().collect()
     }
 }
 

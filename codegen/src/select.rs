@@ -12,6 +12,8 @@ pub(crate) struct Selection {
     pub kinds: Vec<String>,
     /// `version` or `group/version`.
     pub versions: Vec<String>,
+    /// The kinds that get a checked view. Here an empty list means none.
+    pub checked: Vec<String>,
 }
 
 /// A group and a kind.
@@ -34,9 +36,13 @@ impl Selection {
         passes(&self.kinds, &kind_names(crd)) && passes(&self.versions, &version_names(crd, version))
     }
 
+    pub fn is_checked(&self, crd: &Crd) -> bool {
+        self.checked.iter().any(|kind| kind == "*" || kind_names(crd).contains(kind))
+    }
+
     /// Drops what is filtered out, except the kinds that references lead to, whose validators resolving needs.
     pub fn apply(&self, crds: &mut Vec<Crd>) -> Result<(), Error> {
-        if self.kinds.is_empty() && self.versions.is_empty() {
+        if self.kinds.is_empty() && self.versions.is_empty() && self.checked.is_empty() {
             return Ok(());
         }
         self.check(crds)?;
@@ -80,6 +86,10 @@ impl Selection {
         }
         if let Some(kind) = self.kinds.iter().find(|kind| !kept_kinds.contains(kind)) {
             return Err(Error::Usage(format!("the kind `{kind}` serves none of the chosen versions")));
+        }
+        if let Some(kind) = self.checked.iter().find(|kind| *kind != "*" && !kept_kinds.contains(kind)) {
+            let hint = suggestion(kind, kept_kinds.iter().map(String::as_str));
+            return Err(Error::Usage(format!("no kind `{kind}` is generated, so it can have no checked view{hint}")));
         }
         Ok(())
     }

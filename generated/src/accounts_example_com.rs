@@ -8,6 +8,7 @@
     clippy::doc_overindented_list_items,
     clippy::enum_variant_names,
     clippy::module_inception,
+    clippy::too_many_arguments,
     clippy::type_complexity,
     clippy::upper_case_acronyms
 )]

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crdc_generated::accounts_example_com::v1::Tenant;
 use crdc_generated::crdc_runtime::references::{self, ResolveError, State};
-use crdc_generated::messaging_example_com::v1::{Subscription, Topic};
+use crdc_generated::messaging_example_com::v1::{Subscription, Topic, subscription};
 use crdc_testkit::{Cluster, Process, eventually};
 use kube::config::{Config, KubeConfigOptions, Kubeconfig};
 use serde_json::{Value, json};
@@ -18,6 +18,8 @@ fn cluster_with_crds() -> Cluster {
     // As if the cluster had an older CRD than the operator.
     let spec = &mut crds[2]["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
     spec["properties"]["topicPath"] = json!({"x-kubernetes-int-or-string": true});
+    let spec = &mut crds[0]["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
+    spec["properties"]["account"] = json!({"x-kubernetes-int-or-string": true});
     cluster.apply(&json!({"apiVersion": "v1", "kind": "List", "items": crds}).to_string());
     cluster
 }
@@ -83,10 +85,17 @@ fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
     let older = json!({"topicPath": 7, "endpoint": "https://example.com"});
     cluster.apply(&object("messaging.example.com/v1", "Subscription", "older", &older));
     eventually("the wrong value is reported", || {
-        let stored = cluster.request("GET", &format!("{MESSAGING}/subscriptions/older"), "").body;
-        let message = &stored["status"]["conditions"][0]["message"];
-        (message == "spec.topicPath: the stored value 7 does not fit the field").then_some(())
+        let events = cluster.request("GET", "/apis/events.k8s.io/v1/namespaces/default/events", "").body;
+        let event = events["items"].as_array()?.iter().find(|event| event["regarding"]["name"] == "older")?;
+        event["note"]
+            .as_str()?
+            .ends_with("spec.topicPath: Invalid value: expected a string, found a number")
+            .then_some(())
     });
+
+    // A target that does not decode is neither absent nor usable.
+    cluster.apply(&object("accounts.example.com/v1", "Tenant", "shop", &json!({"account": 123_456})));
+    status_once("LookupFailed", "spec.account: Invalid value: expected a string, found a number");
 }
 
 #[tokio::test]
@@ -98,7 +107,7 @@ async fn only_a_missing_object_is_not_found() {
     let admin = references::Cluster::new(config.clone().try_into().unwrap());
     config.auth_info.impersonate = Some("someone-without-rights".to_owned());
     let stranger = references::Cluster::new(config.try_into().unwrap());
-    let mut subscription = Subscription::default();
+    let mut subscription = Subscription::new("a", subscription::Spec::new("https://example.com"));
     subscription.spec.token_secret = Some("token".to_owned());
 
     let Err(ResolveError::Unresolved(missing)) = subscription.resolve(&admin).await else { panic!("it resolved") };

@@ -28,18 +28,21 @@
 
 mod version;
 
+#[cfg(feature = "controller")]
+pub use crdc_core::DecodeReporter;
 pub use crdc_core::{Cause, Invalid, Reason, Release, Request, UnknownRelease, Validator, Verdict, references};
 #[cfg(feature = "types")]
 pub use crdc_core::{
-    Condition, ConditionStatus, Conditions, DefaultError, IntOrString, Json, JsonObject, Misfit, ObjectMeta, Unfit,
-    UnfitEntry, UnlistedValue, Validate, WrongValues, convert, k8s_openapi,
+    Condition, ConditionStatus, Conditions, DefaultError, FieldError, IntOrString, Json, JsonObject, Misfit,
+    ObjectMeta, Unfit, UnfitEntry, UnlistedValue, Validate, convert, k8s_openapi,
 };
 #[cfg(feature = "types")]
 #[doc(hidden)]
 pub use crdc_core::{
-    any_resource, custom_resource_ext, has_conditions, has_spec, has_status, hash_by_wire, json_schema, kinded,
-    listable, object, partial_object, partial_resource, reference_view, resolved_references, resource, serde_by_wire,
-    string_enum, wire_enum, wire_object, with_spec,
+    any_resource, checked_choice, checked_enum, checked_object, checked_resource, custom_resource_ext, has_conditions,
+    has_spec, has_status, hash_by_wire, json_schema, kinded, listable, object, partial_object, partial_resource,
+    reference_view, resolved_references, resource, serde_by_wire, shows_conditions, string_enum, wire_enum,
+    wire_object, with_spec,
 };
 #[cfg(feature = "yaml")]
 pub use crdc_tools::check as yaml;

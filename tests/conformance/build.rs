@@ -25,6 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let cases = crdc::Config::new("cases")
         .input("crds")
+        .checked("*")
         .derive("Option.spec.limits", "Eq")
         .derive("Option.spec.limits", "Hash")
         .substitute("Option.spec.quota", "crate::Quota");

@@ -1,3 +1,3 @@
 fn main() -> Result<(), crdc::Error> {
-    crdc::Config::new("crds").partial_types().share_types().k8s_types().build()
+    crdc::Config::new("crds").checked("Site").build()
 }

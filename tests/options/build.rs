@@ -2,30 +2,23 @@
 
 fn main() -> Result<(), crdc::Error> {
     let config = || crdc::Config::new("crds");
-    config().partial_types().out_name("partial").build()?;
     config()
-        .share_types()
-        .derive("*.gate", "Ord")
-        .derive("*.gate", "PartialOrd")
+        .no_k8s_type("*")
+        .derive("Depot.spec.gate", "Ord")
+        .derive("Depot.spec.gate", "PartialOrd")
         .derive("*", "Eq")
-        .out_name("shared")
+        .out_name("own")
         .build()?;
-    config().k8s_types().no_k8s_type("Depot.spec.resources").out_name("k8s").build()?;
-    config()
-        .partial_types()
-        .share_types()
-        .k8s_types()
-        .flat_options()
-        .derive("*", "Eq")
-        .derive("*", "Hash")
-        .out_name("all")
-        .build()?;
+    config().no_k8s_type("Depot.spec.resources").checked("*").out_name("k8s").build()?;
+    config().flat_options().derive("*", "Eq").derive("*", "Hash").checked("*").out_name("all").build()?;
     config()
         .kind("Fleet")
         .api_version("v1beta1")
         .substitute("*.gate", "crdc_runtime::Json")
         .type_attribute("Fleet.spec", "#[derive(Eq)]")
         .field_attribute("*.sampleLimit", "#[doc(alias = \"cap\")]")
+        .checked("Fleet")
         .out_name("filtered")
-        .build()
+        .build()?;
+    crdc::Config::new("checked").checked("Voyage").out_name("voyages").build()
 }

@@ -18,7 +18,7 @@ pub enum Mode {
 
 pub fn run(mode: Mode) -> Outcome {
     std::env::set_current_dir(root())?;
-    let config = crdc::Config::new("crds").partial_types().share_types().k8s_types();
+    let config = crdc::Config::new("crds").checked("Subscription").checked("Topic");
     let generated = config.generate("crdc-generated", &crdc::Runtime::Path("../runtime".into()))?;
     for warning in &generated.warnings {
         eprintln!("{warning}");

@@ -83,8 +83,8 @@ impl Scratch {
         must(crdc("generate").arg(crds.join("tenant.yaml")).args(["--out", "accounts", "--name", "accounts"]))?;
         let second = ["--out", "topics", "--name", "topics", "--runtime", "path:accounts/runtime"];
         must(crdc("generate").arg(crds.join("topic.yaml")).args(second))?;
-        let main = "assert!(accounts::accounts_example_com::v1::Tenant::default().validate().is_err());
-                    assert!(topics::messaging_example_com::v1::Topic::default().validate().is_err());";
+        let main = "assert!(accounts::accounts_example_com::v1::Tenant::partial(\"a\").validate().is_err());
+                    assert!(topics::messaging_example_com::v1::Topic::partial(\"a\").validate().is_err());";
         self.program(&home.join("both"), "accounts = { path = '../accounts' }\ntopics = { path = '../topics' }", main)
     }
 
@@ -101,9 +101,9 @@ impl Scratch {
              [build-dependencies]\ncrdc = {{ git = '{url}', default-features = false }}"
         );
         let main = r#"mod crds { include!(concat!(env!("OUT_DIR"), "/crds/mod.rs")); }
-                      let own = crds::accounts_example_com::v1::Tenant::default().validate();
+                      let own = crds::accounts_example_com::v1::Tenant::partial("a").validate();
                       assert!(own.is_err());
-                      assert_eq!(own, crdc_generated::accounts_example_com::v1::Tenant::default().validate());"#;
+                      assert_eq!(own, crdc_generated::accounts_example_com::v1::Tenant::partial("a").validate());"#;
         self.program(&folder, &dependencies, main)
     }
 

@@ -13,7 +13,7 @@ use crate::{Error, Runtime};
 pub(super) fn command() -> Command {
     let examples = "Examples:\n  crdc generate crds/ --out kinds --name kinds\n  \
                     crdc generate more/ --out more --name more --runtime path:kinds/runtime\n  \
-                    crdc generate crds/ --out src/crds --module --partial-types --share-types --k8s-types";
+                    crdc generate crds/ --out src/crds --module --checked Topic";
     let command = flags::on_inputs("generate", "Write a crate or a module of types and validators", examples).args([
         flags::required_path("out", "DIR", "The folder of the crate or module"),
         Arg::new("name").long("name").value_name("NAME").required_unless_present("module").help("The crate's name"),

@@ -18,7 +18,7 @@ enum Method {
     AtPlace(&'static str, fn(Config, String, String) -> Config),
 }
 
-const FLAGS: [Flag; 11] = [
+const FLAGS: [Flag; 9] = [
     Flag {
         name: "kind",
         help: "Keep only the kinds so named, each as Kind or Kind.group",
@@ -30,23 +30,13 @@ const FLAGS: [Flag; 11] = [
         method: Method::Value("VERSION", Config::api_version),
     },
     Flag {
-        name: "partial-types",
-        help: "Give each struct a twin for server-side apply, which sends only what was set",
-        method: Method::Switch(Config::partial_types),
-    },
-    Flag {
-        name: "share-types",
-        help: "Make one type of the places that have equal fields",
-        method: Method::Switch(Config::share_types),
-    },
-    Flag {
-        name: "k8s-types",
-        help: "Use k8s-openapi's types at the places that have their shapes",
-        method: Method::Switch(Config::k8s_types),
+        name: "checked",
+        help: "Give a kind, or * for all, a checked view with defaults and narrow types",
+        method: Method::Value("KIND", Config::checked),
     },
     Flag {
         name: "no-k8s-type",
-        help: "Keep a generated type at a place, in spite of --k8s-types",
+        help: "Keep a generated type at a place, or * for all, in place of k8s-openapi's",
         method: Method::Value("PLACE", Config::no_k8s_type),
     },
     Flag {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::docs::docs;
-use super::scope::{Home, Scope};
+use super::scope::Scope;
 use super::tokens::{ident, source};
 use crate::plan::types::{Encoding, StructField, Ty, Types};
 
@@ -49,10 +49,8 @@ impl<'a> Speller<'_, 'a> {
             Ty::List(item) => scope.vec(self.rust_type(item, form)),
             Ty::Map(value) => scope.map(self.rust_type(value, form)),
             Ty::Defined(id) => {
-                let (prefix, definition) = match self.types.shared_as(*id) {
-                    Some(shared) if scope.home == Home::Shared => (quote!(), shared),
-                    _ => (self.prefix.clone(), &self.types.definitions[*id]),
-                };
+                let prefix = &self.prefix;
+                let definition = &self.types.definitions[*id];
                 let name = match &definition.twin {
                     Some(twin) if form == Form::Twin => ident(twin),
                     _ => ident(&definition.name),
@@ -65,11 +63,15 @@ impl<'a> Speller<'_, 'a> {
     }
 }
 
-/// The description, and then a list of what the schema says.
 pub(super) fn field_docs(field: &StructField<'_>) -> TokenStream {
-    let description = docs(field.description);
-    let gap = if description.is_empty() || field.facts.is_empty() { quote!() } else { quote!(#[doc = ""]) };
-    let facts = field.facts.iter().map(|fact| docs(&format!("- {fact}")));
+    docs_with_facts(field.description, &field.facts)
+}
+
+/// The description, and then a list of what the schema says.
+pub(super) fn docs_with_facts(description: &str, facts: &[String]) -> TokenStream {
+    let description = docs(description);
+    let gap = if description.is_empty() || facts.is_empty() { quote!() } else { quote!(#[doc = ""]) };
+    let facts = facts.iter().map(|fact| docs(&format!("- {fact}")));
     quote!(#description #gap #(#facts)*)
 }
 

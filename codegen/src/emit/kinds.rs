@@ -5,24 +5,25 @@ use quote::{format_ident, quote};
 
 use super::docs::docs;
 use super::fields::{self, Form, Speller};
-use super::scope::{Home, Scope};
+use super::scope::Scope;
 use super::tokens::ident;
-use super::{parts, twins, types};
+use super::{constructors, parts, twins, types};
 use crate::model::{Crd, spell};
 use crate::plan::types::{Resource, ShortName, Types, VIEW};
 
 pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStream {
     let Resource { crd, version, body, .. } = resource;
-    let mut scope = types::scope_of(types, body, Home::KIND_FILE);
+    let mut scope = types::scope_of(types, body, Scope::KIND_FILE);
     scope.names.insert(&resource.name);
     scope.names.extend(resource.short_names.iter().map(|short| short.name.as_str()));
     let speller = Speller { types, scope: &scope, prefix: quote!() };
 
     let name = ident(&resource.name);
-    let docs = match version.schema.description.as_str() {
-        "" => docs(&format!("A `{}` of `{}/{}`.", crd.kind, crd.group, version.name)),
-        description => docs(description),
+    let description = match version.schema.description.as_str() {
+        "" => &format!("A `{}` of `{}/{}`.", crd.kind, crd.group, version.name),
+        description => description,
     };
+    let docs = fields::docs_with_facts(description, &resource.facts);
     let attributes = types::attributes(&resource.traits, &resource.attributes);
     let implementations = types::implementations(&resource.traits, &name, &scope);
     let declarations = body.fields.iter().map(|field| speller.declaration(field));
@@ -34,10 +35,17 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
     let definition = definition(resource, &format_ident!("DEFINITION"), "..", &scope);
     let parts = parts::implementations(&speller, resource);
     let view = view(resource, &scope);
-    let twin = resource.twin.as_ref().map(|twin| twins::of_kind(&speller, resource, twin));
+    let twin = twins::of_kind(&speller, resource);
+    let constructor = constructors::of_kind(&speller, resource);
+    let checked = resource.checked.as_ref().map(|view| {
+        let module = ident(&view.module);
+        let doc = format!(" The types in which [`{name}::checked`] gives an object.");
+        quote!(#[doc = #doc] pub mod #module;)
+    });
     let short_names = resource.short_names.iter().map(|short| short_name(types, short));
     let nested = types::nested(types, body, &scope);
     quote! {
+        #checked
         #(#short_names)*
         #definition
         #docs #attributes
@@ -45,10 +53,11 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
             /// Name, namespace, labels and the rest.
             pub metadata: #meta,
             #(#declarations,)*
-            /// What a decoded object held that its fields cannot. It is written back, and validated.
+            /// What a decoded object held beyond its fields. It is written back, and validated.
             pub unfit: #unfit,
         }
         #implement!(#name, DEFINITION, super::super::super::VALIDATOR, #resource_scope #(, #wire)*);
+        #constructor
         #parts
         #view
         #(#implementations)*
@@ -62,7 +71,7 @@ pub(super) fn allowed_lints() -> TokenStream {
     quote! {
         #![allow(dead_code, missing_docs, unused_imports, clippy::doc_lazy_continuation,
             clippy::doc_overindented_list_items, clippy::enum_variant_names, clippy::module_inception,
-            clippy::type_complexity, clippy::upper_case_acronyms)]
+            clippy::too_many_arguments, clippy::type_complexity, clippy::upper_case_acronyms)]
     }
 }
 

@@ -1,6 +1,7 @@
 //! Emit: the plan as Rust source. Nothing here decides what a schema means, and nothing can fail.
 
 mod checks;
+mod constructors;
 mod docs;
 mod fields;
 mod item_names;
@@ -18,12 +19,14 @@ mod tokens;
 mod twins;
 mod types;
 mod validators;
+mod views;
 
 pub(crate) use root::Root;
 
 use crate::model::Crd;
 use crate::parallel;
 use crate::plan::types::{Resource, Types};
+use crate::plan::views::CheckedView;
 use crate::plan::{Group, Plan};
 use crate::write::Files;
 
@@ -31,6 +34,7 @@ use crate::write::Files;
 enum Job<'p, 'a> {
     Validators(&'p Group<'a>),
     Resource(&'p Types<'a>, &'p Resource<'a>),
+    View(&'p Types<'a>, &'p Resource<'a>, &'p CheckedView<'a>),
     Shared(&'p Types<'a>, Root),
     Definition(&'p Group<'a>, &'a Crd),
 }
@@ -42,7 +46,10 @@ pub(crate) fn sources(plan: &Plan<'_>, root: Root) -> Files {
         if !types.shared.is_empty() {
             jobs.push(Job::Shared(types, root));
         }
-        jobs.extend(types.resources.iter().map(|resource| Job::Resource(types, resource)));
+        for resource in &types.resources {
+            jobs.push(Job::Resource(types, resource));
+            jobs.extend(resource.checked.as_ref().map(|view| Job::View(types, resource, view)));
+        }
         for group in &plan.groups {
             for kind in &group.names.kinds {
                 if types.resources.iter().any(|resource| resource.crd.name == kind.crd.name) {
@@ -67,8 +74,11 @@ impl Job<'_, '_> {
                 (format!("{}/validators.rs", group.names.module), validators::file(&group.validators))
             }
             Self::Resource(types, resource) => {
-                let path = format!("{}/{}/{}.rs", resource.group_module, resource.version_module, resource.module);
-                (path, print::file(kinds::file(types, resource)))
+                (format!("{}.rs", module_path(resource)), print::file(kinds::file(types, resource)))
+            }
+            Self::View(types, resource, view) => {
+                let path = format!("{}/{}.rs", module_path(resource), view.module);
+                (path, print::file(views::file(types, resource, view)))
             }
             Self::Shared(types, root) => ("shared.rs".to_owned(), print::file(shared::file(types, root))),
             Self::Definition(group, crd) => {
@@ -76,4 +86,8 @@ impl Job<'_, '_> {
             }
         }
     }
+}
+
+fn module_path(resource: &Resource<'_>) -> String {
+    format!("{}/{}/{}", resource.group_module, resource.version_module, resource.module)
 }

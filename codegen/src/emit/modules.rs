@@ -41,11 +41,8 @@ fn kind(resource: &Resource<'_>) -> TokenStream {
     let module = ident(&resource.module);
     let name = ident(&resource.name);
     let doc = format!(" [`{name}`](struct@{name}) and the types of its fields.");
-    let mut names = vec![quote!(#name)];
-    if let Some(twin) = &resource.twin {
-        names.push(renamed(&twin.name, &twin.exported_as));
-    }
-    quote!(#[doc = #doc] pub mod #module; pub use self::#module::{#(#names),*};)
+    let twin = renamed(&resource.twin.name, &resource.twin.exported_as);
+    quote!(#[doc = #doc] pub mod #module; pub use self::#module::{#name, #twin};)
 }
 
 pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {

@@ -79,8 +79,8 @@ fn arguments(text: &str) -> Vec<&str> {
             _ if std::mem::take(&mut escaped) => {}
             '\\' => escaped = true,
             '"' => quoted = !quoted,
-            '[' | '(' if !quoted => depth += 1,
-            ']' | ')' if !quoted => depth -= 1,
+            '[' | '(' | '{' if !quoted => depth += 1,
+            ']' | ')' | '}' if !quoted => depth -= 1,
             _ => {}
         }
         character == ',' && depth == 0 && !quoted

@@ -9,41 +9,18 @@ use super::tokens::source;
 
 pub(super) struct Scope<'a> {
     pub names: HashSet<&'a str>,
-    pub home: Home,
-}
-
-/// Where a module stands.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Home {
-    /// In a kind's file, this many modules below the root.
-    Kind { depth: usize },
-    /// The module of shared types.
-    Shared,
-    /// The module beside a shared type.
-    BelowShared,
-}
-
-impl Home {
-    /// A group, a version and a kind.
-    pub const KIND_FILE: Self = Self::Kind { depth: 3 };
-
-    pub fn below(self) -> Self {
-        match self {
-            Self::Kind { depth } => Self::Kind { depth: depth + 1 },
-            Self::Shared | Self::BelowShared => Self::BelowShared,
-        }
-    }
-
-    pub fn path_to_shared(self) -> TokenStream {
-        match self {
-            Self::Kind { depth } => source(&format!("{}shared", "super::".repeat(depth))),
-            Self::Shared => quote!(self),
-            Self::BelowShared => quote!(super),
-        }
-    }
+    /// How many modules below the root it stands.
+    pub depth: usize,
 }
 
 impl Scope<'_> {
+    /// The depth of a kind's file: a group, a version and a kind.
+    pub const KIND_FILE: usize = 3;
+
+    pub fn path_to_shared(&self) -> TokenStream {
+        source(&format!("{}shared", "super::".repeat(self.depth)))
+    }
+
     /// `short`, unless its first part means something else here.
     fn name(&self, short: &str, full: &str) -> TokenStream {
         let hidden = self.names.contains(short.split("::").next().unwrap_or(short));
@@ -56,6 +33,10 @@ impl Scope<'_> {
 
     pub fn string(&self) -> TokenStream {
         self.name("String", "::std::string::String")
+    }
+
+    pub fn duration(&self) -> TokenStream {
+        self.name("std::time::Duration", "::std::time::Duration")
     }
 
     pub fn option(&self, value: TokenStream) -> TokenStream {

@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::root::Root;
-use super::scope::{Home, Scope};
+use super::scope::Scope;
 use super::tokens::ident;
 use super::{kinds, types};
 use crate::name;
@@ -20,13 +20,12 @@ pub(super) fn groups(types: &Types<'_>) -> Vec<String> {
 }
 
 pub(super) fn file(types: &Types<'_>, root: Root) -> TokenStream {
-    let names = types.shared.iter().flat_map(|shared| types::names_of(&shared.definition));
-    let scope = Scope { names: names.collect(), home: Home::Shared };
+    let scope = Scope { names: types.shared.iter().map(|shared| shared.module.as_str()).collect(), depth: 1 };
     let variants: Vec<_> = types.resources.iter().map(|resource| resource.variant.as_str()).collect();
     let constants = name::settle(&variants, &[], |variant| format!("CRD_{}", variant.to_shouty_snake_case()));
 
     let mut tokens = quote! {
-        //! The types that several places share. Their names here depend on all the input; use those in the kinds' modules.
+        //! The types that several places share. These modules' names depend on all the input; use the kinds' paths.
     };
     tokens.extend(kinds::allowed_lints());
     for position in types.shared.iter().map(|shared| shared.resource).collect::<BTreeSet<_>>() {
@@ -36,9 +35,11 @@ pub(super) fn file(types: &Types<'_>, root: Root) -> TokenStream {
     let all_groups = groups(types);
     for shared in &types.shared {
         let gate = if shared.groups == all_groups { quote!() } else { root.gate_any(&shared.groups) };
-        for item in types::items(types, &shared.definition, &ident(&constants[shared.resource]), &scope) {
-            tokens.extend(quote!(#gate #item));
-        }
+        let module = ident(&shared.module);
+        let constant = ident(&constants[shared.resource]);
+        let inside = Scope { names: types::names_of(&shared.definition).collect(), depth: scope.depth + 1 };
+        let items = types::items(types, &shared.definition, &inside);
+        tokens.extend(quote!(#gate pub mod #module { use super::#constant as DEFINITION; #(#items)* }));
     }
     tokens
 }

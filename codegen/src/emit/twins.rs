@@ -6,7 +6,7 @@ use quote::quote;
 use super::docs::docs;
 use super::fields::{self, Form, Speller};
 use super::tokens::{ident, optional};
-use crate::plan::types::{Encoding, Merging, Resource, ResourceTwin, Struct, StructField, Ty};
+use crate::plan::types::{Encoding, Merging, Resource, Struct, StructField, Ty};
 
 pub(super) fn of_struct<'a>(
     speller: &Speller<'_, 'a>,
@@ -26,7 +26,8 @@ pub(super) fn of_struct<'a>(
     vec![declaration, quote!(#implement!(#twin, #full #(, #wire)*);), setters(speller, twin, body)]
 }
 
-pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>, twin: &ResourceTwin<'a>) -> TokenStream {
+pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) -> TokenStream {
+    let twin = &resource.twin;
     let scope = speller.scope;
     let full = ident(&resource.name);
     let name = ident(&twin.name);
@@ -46,7 +47,7 @@ pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>, tw
             /// Name, namespace, labels and the rest.
             pub metadata: #meta,
             #(#declarations,)*
-            /// What an extracted or converted object held that its fields cannot. It is sent with them.
+            /// What an extracted or converted object held beyond its fields. It is sent with them.
             pub unfit: #unfit,
         }
         #implement!(#name, #full, DEFINITION, super::super::super::VALIDATOR, MERGING #(, #wire)*);

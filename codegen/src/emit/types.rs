@@ -1,15 +1,15 @@
 //! Structs and enums, each beside a module that holds the types of its fields.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::docs::docs;
 use super::fields::{self, Form, Speller};
-use super::scope::{Home, Scope};
+use super::scope::Scope;
 use super::tokens::{ident, source};
-use super::twins;
+use super::{constructors, twins};
 use crate::model::Step;
-use crate::plan::types::{Body, Enum, JsonTrait, Struct, Traits, TypeDefinition, Types, UNRECOGNIZED};
+use crate::plan::types::{Body, Enum, JsonTrait, SharedType, Struct, Traits, TypeDefinition, Types, UNRECOGNIZED};
 
 /// The names that a type brings into the module where it stands.
 pub(super) fn names_of<'t>(definition: &'t TypeDefinition<'_>) -> impl Iterator<Item = &'t str> {
@@ -17,8 +17,8 @@ pub(super) fn names_of<'t>(definition: &'t TypeDefinition<'_>) -> impl Iterator<
 }
 
 /// The module where the types of a struct's fields stand.
-pub(super) fn scope_of<'t, 'a>(types: &'t Types<'a>, body: &Struct<'a>, home: Home) -> Scope<'t> {
-    Scope { names: body.nested.iter().flat_map(|&id| names_of(&types.definitions[id])).collect(), home }
+pub(super) fn scope_of<'t, 'a>(types: &'t Types<'a>, body: &Struct<'a>, depth: usize) -> Scope<'t> {
+    Scope { names: body.nested.iter().flat_map(|&id| names_of(&types.definitions[id])).collect(), depth }
 }
 
 /// The items of that module, whose names are `scope`.
@@ -27,23 +27,18 @@ pub(super) fn nested<'a>(types: &Types<'a>, body: &Struct<'a>, scope: &Scope<'_>
     for &id in &body.nested {
         let definition = &types.definitions[id];
         match types.shared_as(id) {
-            Some(shared) => tokens.extend(alias(definition, shared, scope.home)),
-            None => tokens.extend(items(types, definition, &format_ident!("DEFINITION"), scope)),
+            Some(shared) => tokens.extend(alias(definition, shared, scope)),
+            None => tokens.extend(items(types, definition, scope)),
         }
     }
     tokens
 }
 
-/// A type and all that goes with it. The constant `crd` describes the CRD that it comes from.
-pub(super) fn items<'a>(
-    types: &Types<'a>,
-    definition: &TypeDefinition<'a>,
-    crd: &Ident,
-    scope: &Scope<'_>,
-) -> Vec<TokenStream> {
+/// A type and all that goes with it. The constant `DEFINITION` in its module describes the CRD that it comes from.
+pub(super) fn items<'a>(types: &Types<'a>, definition: &TypeDefinition<'a>, scope: &Scope<'_>) -> Vec<TokenStream> {
     match &definition.body {
-        Body::Struct(body) => structure(types, definition, body, crd, scope),
-        Body::Enum(body) => enumeration(definition, body, crd, scope),
+        Body::Struct(body) => structure(types, definition, body, scope),
+        Body::Enum(body) => enumeration(definition, body, scope),
     }
 }
 
@@ -71,7 +66,9 @@ pub(super) fn renamed(from: &str, to: &str) -> TokenStream {
     if from == to { quote!(#original) } else { quote!(#original as #alias) }
 }
 
-fn alias(place: &TypeDefinition<'_>, shared: &TypeDefinition<'_>, home: Home) -> TokenStream {
+fn alias(place: &TypeDefinition<'_>, shared: &SharedType<'_>, scope: &Scope<'_>) -> TokenStream {
+    let module = ident(&shared.module);
+    let shared = &shared.definition;
     let mut names = vec![renamed(&shared.name, &place.name)];
     if let (Some(shared_twin), Some(twin)) = (&shared.twin, &place.twin) {
         names.push(renamed(shared_twin, twin));
@@ -79,15 +76,14 @@ fn alias(place: &TypeDefinition<'_>, shared: &TypeDefinition<'_>, home: Home) ->
     if matches!(&shared.body, Body::Struct(body) if !body.nested.is_empty()) {
         names.push(renamed(&shared.module, &place.module));
     }
-    let path = home.path_to_shared();
-    quote!(pub use #path::{#(#names),*};)
+    let path = scope.path_to_shared();
+    quote!(pub use #path::#module::{#(#names),*};)
 }
 
 fn structure<'a>(
     types: &Types<'a>,
     definition: &TypeDefinition<'a>,
     body: &Struct<'a>,
-    crd: &Ident,
     scope: &Scope<'_>,
 ) -> Vec<TokenStream> {
     let name = ident(&definition.name);
@@ -101,8 +97,9 @@ fn structure<'a>(
     let pointer = pointer(&definition.path);
     let mut items = vec![
         quote!(#docs #attributes pub struct #name { #(#declarations),* }),
-        quote!(#object!(#name, #crd, #pointer #(, #wire)*);),
+        quote!(#object!(#name, DEFINITION, #pointer #(, #wire)*);),
     ];
+    items.extend(constructors::of_struct(&speller, &name, body));
     items.extend(implementations(&definition.traits, &name, scope));
     if let Some(twin) = &definition.twin {
         items.extend(twins::of_struct(&speller, &name, &ident(twin), body));
@@ -110,20 +107,26 @@ fn structure<'a>(
     if !body.nested.is_empty() {
         let doc = format!(" The types of the fields of [`{name}`](struct@{name}).");
         let defines_types = body.nested.iter().any(|&id| types.shared_as(id).is_none());
-        let import = if defines_types { quote!(use super::#crd;) } else { quote!() };
-        let nested = nested(types, body, &scope_of(types, body, scope.home.below()));
+        let import = if defines_types {
+            quote!(
+                use super::DEFINITION;
+            )
+        } else {
+            quote!()
+        };
+        let nested = nested(types, body, &scope_of(types, body, scope.depth + 1));
         items.push(quote!(#[doc = #doc] pub mod #module { #import #nested }));
     }
     items
 }
 
-fn enumeration(definition: &TypeDefinition<'_>, body: &Enum<'_>, crd: &Ident, scope: &Scope<'_>) -> Vec<TokenStream> {
+fn enumeration(definition: &TypeDefinition<'_>, body: &Enum<'_>, scope: &Scope<'_>) -> Vec<TokenStream> {
     let mut declarations = Vec::new();
     let mut wire = Vec::new();
     for (position, (variant, value)) in body.variants.iter().enumerate() {
         let variant = ident(variant);
         let note = docs(&format!("`{value:?}`"));
-        let mark = if position == body.default { quote!(#[default]) } else { quote!() };
+        let mark = if Some(position) == body.default { quote!(#[default]) } else { quote!() };
         declarations.push(quote!(#note #mark #variant));
         wire.push(quote!(#variant = #value));
     }
@@ -142,7 +145,7 @@ fn enumeration(definition: &TypeDefinition<'_>, body: &Enum<'_>, crd: &Ident, sc
             #unrecognized(#string),
         }
     };
-    vec![declaration, quote!(#string_enum!(#name, #crd, #pointer #(, #wire)*);)]
+    vec![declaration, quote!(#string_enum!(#name, DEFINITION, #pointer #(, #wire)*);)]
 }
 
 /// Where a schema is in its kind's, as a JSON pointer.

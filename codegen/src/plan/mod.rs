@@ -14,6 +14,7 @@ mod table;
 mod type_planner;
 pub(crate) mod types;
 pub(crate) mod validators;
+pub(crate) mod views;
 
 pub(crate) use pattern::Pattern;
 pub(crate) use planner::Planner;

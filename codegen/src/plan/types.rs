@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::table::{Id, Table};
+use super::views::CheckedView;
 use crate::model::{Crd, Schema, Step, Version};
 
 pub(crate) type TypeId<'a> = Id<TypeDefinition<'a>>;
@@ -12,7 +13,7 @@ pub(crate) struct Types<'a> {
     pub definitions: Table<TypeDefinition<'a>>,
     /// One for each served version of each kind, by group.
     pub resources: Vec<Resource<'a>>,
-    /// By name.
+    /// By module.
     pub shared: Vec<SharedType<'a>>,
     /// The places whose type is an alias, and the position of what they stand for in `shared`.
     pub aliases: HashMap<TypeId<'a>, usize>,
@@ -20,9 +21,17 @@ pub(crate) struct Types<'a> {
 
 impl<'a> Types<'a> {
     /// What the type at a place is an alias of.
-    pub fn shared_as(&self, id: TypeId<'a>) -> Option<&TypeDefinition<'a>> {
+    pub fn shared_as(&self, id: TypeId<'a>) -> Option<&SharedType<'a>> {
         let position = self.aliases.get(&id)?;
-        Some(&self.shared[*position].definition)
+        Some(&self.shared[*position])
+    }
+
+    pub fn has_default(&self, ty: &Ty<'a>) -> bool {
+        match ty {
+            Ty::Defined(id) => self.definitions[*id].body.has_default(),
+            Ty::IntOrString | Ty::Condition => false,
+            _ => true,
+        }
     }
 }
 
@@ -83,7 +92,9 @@ pub(crate) struct TypeDefinition<'a> {
 
 /// One type for several places.
 pub(crate) struct SharedType<'a> {
-    /// That of one of the places, renamed, and with what holds at them all.
+    /// The private module that holds it.
+    pub module: String,
+    /// That of one of the places, under a name that its kind shows, and with what holds at them all.
     pub definition: TypeDefinition<'a>,
     /// The position in `resources` of that place's kind.
     pub resource: usize,
@@ -110,11 +121,37 @@ pub(crate) enum Body<'a> {
     Enum(Enum<'a>),
 }
 
+impl Body<'_> {
+    /// Whether it has a default that makes up no value.
+    pub fn has_default(&self) -> bool {
+        match self {
+            Self::Struct(body) => body.required_fields().is_empty(),
+            Self::Enum(body) => body.default.is_some(),
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Struct<'a> {
     pub fields: Vec<StructField<'a>>,
     /// The types that its fields bring.
     pub nested: Vec<TypeId<'a>>,
+}
+
+impl<'a> Struct<'a> {
+    /// The field that has `key` as its name too.
+    pub fn field(&self, key: &str) -> Option<&StructField<'a>> {
+        self.fields.iter().find(|field| field.key == key && field.name == key)
+    }
+
+    /// By key, so that neither the order in the CRD nor the other places of a shared type can swap two of them.
+    pub fn required_fields(&self) -> Vec<&StructField<'a>> {
+        let is_required =
+            |field: &&StructField<'_>| matches!(field.encoding, Encoding::Required | Encoding::CustomRequired);
+        let mut required: Vec<_> = self.fields.iter().filter(is_required).collect();
+        required.sort_by_key(|field| field.key);
+        required
+    }
 }
 
 #[derive(Clone)]
@@ -158,8 +195,8 @@ pub(crate) enum Encoding {
 pub(crate) struct Enum<'a> {
     /// Each variant's name, and the string that it stands for.
     pub variants: Vec<(String, &'a str)>,
-    /// A position in `variants`.
-    pub default: usize,
+    /// The position in `variants` of the schema's default.
+    pub default: Option<usize>,
 }
 
 /// A kind's own struct.
@@ -173,14 +210,27 @@ pub(crate) struct Resource<'a> {
     pub name: String,
     /// In the enum of all kinds.
     pub variant: String,
+    /// What the CRD says of the whole object, a sentence each.
+    pub facts: Vec<String>,
     pub traits: Traits<'a>,
     pub attributes: Vec<&'a str>,
     pub body: Struct<'a>,
     /// The fields of its view of resolved references.
     pub references: Vec<ReferenceField<'a>>,
-    pub twin: Option<ResourceTwin<'a>>,
+    pub twin: ResourceTwin<'a>,
+    pub conditions: ConditionAccess,
+    pub checked: Option<CheckedView<'a>>,
     /// By name.
     pub short_names: Vec<ShortName<'a>>,
+}
+
+/// What a kind can do with `status.conditions`.
+#[derive(Clone, Copy)]
+pub(crate) enum ConditionAccess {
+    None,
+    /// Setting one would make up the other fields that the status, or a condition, requires.
+    Read,
+    ReadAndWrite,
 }
 
 /// The partial twin of a kind.

@@ -185,8 +185,7 @@ fn a_module_tree_leaves_the_rest_of_a_crate_alone_and_outlives_rustfmt() {
     let source = folder.path().join("src");
     fs::create_dir(&source).unwrap();
     fs::write(source.join("lib.rs"), "pub mod crds;\n").unwrap();
-    let generate =
-        "generate crds --out src/crds --module --kind Cup --partial-types --derive *=Eq --substitute *.spec=u8";
+    let generate = "generate crds --out src/crds --module --kind Cup --derive *=Eq --substitute *.spec=u8";
     assert_eq!(run(generate), (0, String::new()));
     let index = fs::read_to_string(source.join("crds/.crdc-files")).unwrap();
     assert!(index.contains("mod.rs") && !index.contains("Cargo.toml") && !index.contains("jar"), "{index}");
@@ -212,6 +211,10 @@ fn a_fields_doc_gives_its_default_bounds_immutability_and_target() {
         ("{type: string, minLength: 1, maxLength: 5, pattern: '^[`a]$'}", "1 to 5 characters.|Matches `^[\\x60a]$`."),
         ("{type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}", "Immutable while it is set."),
         (
+            "{type: integer, x-kubernetes-validations: [{rule: self % 2 == 0, message: must be <even>}]}",
+            "Must satisfy `self % 2 == 0`: must be \\<even>.",
+        ),
+        (
             "{type: string, x-crdc-immutable: true, x-crdc-reference: {to: [{kind: Secret, group: ''}]}}",
             "Immutable.|Refers to `Secret`.",
         ),
@@ -223,8 +226,21 @@ fn a_fields_doc_gives_its_default_bounds_immutability_and_target() {
     let nothing = tempfile::tempdir().unwrap();
     for (schema, expected) in cases {
         let files = Config::new(nothing.path()).input_text("cup", crd("Cup", schema)).generate_module().unwrap().files;
-        let lines = files["example_com/v1/cup.rs"].lines();
+        let lines = files["example_com/v1/cup.rs"].lines().take_while(|line| !line.starts_with("pub struct Partial"));
         let facts: Vec<_> = lines.filter_map(|line| line.strip_prefix("    /// - ")).collect();
         assert_eq!(facts.join("|"), expected);
     }
+}
+
+#[test]
+fn docs_give_exclusive_groups_and_a_deprecation() {
+    let spec = "{type: object, x-crdc-exclusive: [{fields: [a, b], required: true}], \
+                 properties: {a: {type: string}, b: {type: string}}}";
+    let crd =
+        crd("Cup", spec).replace("served: true", "served: true\n    deprecated: true\n    deprecationWarning: use v2");
+    let nothing = tempfile::tempdir().unwrap();
+    let files = Config::new(nothing.path()).input_text("cup", crd).generate_module().unwrap().files;
+    let cup = &files["example_com/v1/cup.rs"];
+    assert!(cup.contains("/// - This version is deprecated: use v2.\n#[derive"), "{cup}");
+    assert!(cup.contains("/// - Exactly one of `a`, `b` must be set.\n    pub b:"), "{cup}");
 }

@@ -32,6 +32,8 @@ mod faults;
 mod findings;
 #[allow(missing_docs, reason = "for generated code")]
 mod go;
+#[cfg(feature = "controller")]
+mod guard;
 #[allow(missing_docs, reason = "for generated code")]
 mod keywords;
 mod kind;
@@ -55,6 +57,8 @@ mod validator;
 mod verdict;
 mod wording;
 
+#[cfg(feature = "controller")]
+pub use guard::DecodeReporter;
 /// The version of k8s-openapi that generated types hold.
 #[cfg(feature = "types")]
 pub use k8s_openapi;
@@ -63,8 +67,8 @@ pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 pub use release::{Release, UnknownRelease};
 #[cfg(feature = "types")]
 pub use types::{
-    Condition, ConditionStatus, Conditions, DefaultError, IntOrString, Json, JsonObject, Misfit, Unfit, UnfitEntry,
-    UnlistedValue, Validate, WrongValues, convert,
+    Condition, ConditionStatus, Conditions, DefaultError, FieldError, IntOrString, Json, JsonObject, Misfit, Unfit,
+    UnfitEntry, UnlistedValue, Validate, convert,
 };
 pub use validator::{Request, Validator};
 pub use verdict::{Cause, Invalid, Reason, Verdict};
@@ -160,7 +164,7 @@ pub mod support {
         crate::types::unlisted::ensure_listed,
         crate::types::validate::{validate, validate_status_update, validate_update},
         crate::types::view::{debug_view, references_of, resolve_all, values_at},
-        crate::types::{Keys, Place, Slot, Struct, View, Wire},
+        crate::types::{Blank, Keys, Place, Slot, Struct, View, Wire},
         k8s_openapi::{self, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition},
         serde,
     };
@@ -174,6 +178,11 @@ pub mod support {
 
     pub mod cel {
         pub use crate::cel::*;
+    }
+
+    #[cfg(feature = "types")]
+    pub mod checked {
+        pub use crate::types::checked::*;
     }
 
     #[cfg(feature = "types")]

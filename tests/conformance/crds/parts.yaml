@@ -21,6 +21,7 @@ spec:
               size: {type: integer}
               replicas: {type: integer, default: 2}
               note: {type: string}
+              since: {type: string, format: date-time}
               owner: {type: string, nullable: true, default: nobody}
               limits: {type: object, default: {}, properties: {depth: {type: integer, default: 4}}}
               ports:

@@ -1,13 +1,13 @@
-//! What every kind has beside its fields: constructors, traits, defaults, conditions, and the account of what is unfit.
+//! What every kind has beside its fields: constructors, traits, defaults, conditions and conversions.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crdc_conformance::crds::VALIDATOR;
-use crdc_conformance::crds::odd_example_com::v1::{Flag, Option as Odd, Pool, pool};
+use crdc_conformance::crds::odd_example_com::v1::{Flag, Pool, pool};
 use crdc_generated::Resource;
 use crdc_generated::messaging_example_com::v1::{Topic, topic};
-use crdc_runtime::{Condition, Conditions, DefaultError, IntOrString, Invalid, Misfit, Request, Validate, convert};
+use crdc_runtime::{Condition, Conditions, DefaultError, IntOrString, Invalid, Request, Validate, convert};
 use k8s_openapi::ListableResource;
 use k8s_openapi::api::core::v1::{ContainerPort, ResourceRequirements};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
@@ -47,11 +47,9 @@ fn a_kind_has_what_kube_derive_gives() {
 }
 
 #[test]
-fn an_absent_spec_reads_as_empty_and_stays_absent() {
-    let mut pool = Pool::default();
-    assert_eq!((pool.spec().size, pool.spec.is_none()), (0, true));
-    pool.spec_mut().size = 5;
-    assert_eq!(pool.spec, Pool::new("a", pool::Spec { size: 5, ..Default::default() }).spec);
+fn new_takes_the_required_fields_and_sets_no_other() {
+    assert_eq!(written_spec(&Pool::new("a", pool::Spec::new(5))), json!({"size": 5}));
+    assert_eq!(Pool::default().spec, None);
 }
 
 #[test]
@@ -92,8 +90,8 @@ fn defaulted_agrees_with_what_is_stored_and_prunes_nothing() {
         assert_eq!(written_spec(&decoded(spec).defaulted()), expected["spec"]);
     }
     assert_eq!(
-        written_spec(&decoded(json!({"size": 1, "replicas": "3", "gone": true})).defaulted()),
-        json!({"size": 1, "replicas": "3", "gone": true, "owner": "nobody", "limits": {"depth": 4}})
+        written_spec(&decoded(json!({"size": 1, "gone": true})).defaulted()),
+        json!({"size": 1, "replicas": 2, "gone": true, "owner": "nobody", "limits": {"depth": 4}})
     );
     assert_eq!(Pool::default().defaulted().spec, None);
 }
@@ -107,68 +105,6 @@ fn one_default_is_read_by_its_path() {
     assert!(matches!(Pool::default_at::<i64>("spec.replica"), Err(DefaultError::NoSuchField(_))));
     assert!(matches!(Pool::default_at::<i64>("spec.size"), Err(DefaultError::NoDefault(_))));
     assert!(matches!(Pool::default_at::<bool>("spec.replicas"), Err(DefaultError::WrongType(..))));
-}
-
-#[test]
-fn each_unfit_entry_says_what_it_is() {
-    let mut object = stored(json!({"replicas": "3", "note": null, "gone": 1, "ports": [7, {"protocol": 6}]}));
-    object["metadata"] = json!({"name": "a", "newer": 1, "creationTimestamp": "2026-01-01T01:00:00+01:00"});
-    let pool: Pool = from_value(object.clone()).unwrap();
-    let entries: BTreeMap<_, _> = pool.unfit.iter().map(|entry| (entry.path, entry.misfit)).collect();
-    let expected = [
-        ("metadata.creationTimestamp", Misfit::Respelled),
-        ("metadata.newer", Misfit::Unknown),
-        ("spec.gone", Misfit::Unknown),
-        ("spec.note", Misfit::Respelled),
-        ("spec.ports[0]", Misfit::Wrong),
-        ("spec.ports[1].protocol", Misfit::Wrong),
-        ("spec.replicas", Misfit::Wrong),
-        ("spec.size", Misfit::Missing),
-    ];
-    assert_eq!(entries, expected.map(|(path, misfit)| (path.to_owned(), misfit)).into());
-    assert_eq!(to_value(&pool).unwrap(), object);
-}
-
-#[test]
-fn a_type_that_is_not_generated_can_be_wrong_or_merely_smaller() {
-    let misfits = |metadata: Value, quota: Value| {
-        let odd: Odd = from_value(json!({"metadata": metadata, "spec": {"type": "", "quota": quota}})).unwrap();
-        odd.unfit.iter().map(|entry| format!("{} {:?}", entry.path, entry.misfit)).collect::<Vec<_>>()
-    };
-    assert_eq!(misfits(json!({}), json!({"cpu": 4000})), ["spec.quota Wrong"]);
-    assert_eq!(misfits(json!({}), json!({"cpu": 4, "gpu": 1})), ["spec.quota.gpu Unknown"]);
-    assert_eq!(misfits(json!({"labels": 1}), json!({"cpu": 4})), ["metadata.labels Wrong"]);
-}
-
-#[test]
-fn the_guard_fails_only_while_a_wrong_value_is_hidden() {
-    assert_eq!(decoded(json!({"note": null, "gone": 1})).ensure_fit(), Ok(()));
-
-    let mut pool = decoded(json!({"size": 1, "replicas": "3"}));
-    let complaint = r#"spec.replicas: the stored value "3" does not fit the field"#;
-    assert_eq!(pool.ensure_fit().unwrap_err().to_string(), complaint);
-    assert!(pool.defaulted().ensure_fit().is_err());
-    pool.spec_mut().replicas = Some(3);
-    assert_eq!(pool.ensure_fit(), Ok(()));
-
-    let mut pool = decoded(json!({"size": 1, "ports": [{"protocol": "TCP"}, {"protocol": 6}]}));
-    pool.spec_mut().ports.as_mut().unwrap().remove(0);
-    assert_eq!(pool.ensure_fit().unwrap_err().values, [("spec.ports[1].protocol".to_owned(), json!(6))]);
-    pool.spec_mut().ports = None;
-    assert_eq!(pool.ensure_fit(), Ok(()));
-}
-
-#[test]
-fn a_removed_entry_or_a_replaced_spec_leaves_nothing_stale() {
-    let spec = json!({"replicas": "3", "replicasWanted": 1, "ports": [{"protocol": 6}, {"protocol": 17}]});
-    let mut pool = decoded(spec.clone());
-    assert!(!pool.unfit.remove("spec.rep") && !pool.unfit.remove("spec.replicas.below"));
-    assert!(pool.unfit.remove("spec.replicas") && pool.unfit.remove("spec.size") && pool.unfit.remove("spec.ports[1]"));
-    assert_eq!(written_spec(&pool), json!({"size": 0, "replicasWanted": 1, "ports": [{"protocol": 6}, {}]}));
-
-    let mut pool = decoded(spec);
-    pool.set_spec(pool::Spec { size: 2, ..Default::default() });
-    assert_eq!((written_spec(&pool), pool.unfit.is_empty()), (json!({"size": 2}), true));
 }
 
 fn since_earlier(status: bool) -> Condition {

@@ -2,7 +2,7 @@
 
 use crdc_conformance::CASES;
 use crdc_conformance::crds::VALIDATOR;
-use crdc_conformance::crds::odd_example_com::v1::{Flag, Link, Picker, Pool, link};
+use crdc_conformance::crds::odd_example_com::v1::{Flag, Link, Picker, Pool, link, pool};
 use crdc_runtime::Request;
 use crdc_runtime::references::{Batch, Index, Lookup, Manifests, ResolveError, State, Stores};
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace, Secret};
@@ -105,7 +105,7 @@ fn the_view_has_each_target_and_the_object_that_was_fetched() {
     assert!(format!("{view:?}").contains(r#"parent_ref: Some("org/top")"#));
     assert_eq!(resolve(&top("a"), &manifests).unwrap().all[0].object::<Link>().unwrap(), None);
 
-    manifests.add(&Pool::new("big", Default::default())).unwrap();
+    manifests.add(&Pool::new("big", pool::Spec::new(0))).unwrap();
     let view = block_on(Flag { all: Some("big".into()), ..Flag::new("a") }.resolve(&manifests)).unwrap();
     assert_eq!((view.all.as_deref(), view.all_.len()), (Some("big"), 1));
 }

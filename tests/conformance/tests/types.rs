@@ -12,15 +12,8 @@ use kube_core::{CustomResourceExt, Resource as _};
 use serde_json::{Value, from_value, json, to_value};
 
 fn orders() -> Topic {
-    Topic {
-        metadata: ObjectMeta { name: Some("orders".into()), ..Default::default() },
-        spec: topic::Spec {
-            tenant_ref: topic::spec::TenantRef { name: Some("shop".into()), ..Default::default() },
-            region: topic::spec::Region::UsEast,
-            ..Default::default()
-        },
-        ..Default::default()
-    }
+    let tenant_ref = topic::spec::TenantRef { name: Some("shop".into()), ..Default::default() };
+    Topic::new("orders", topic::Spec::new(topic::spec::Region::UsEast, tenant_ref))
 }
 
 fn odd(spec: Value) -> Value {
@@ -85,63 +78,28 @@ fn an_enum_keeps_a_value_that_it_does_not_list() {
 }
 
 #[test]
-fn what_fits_no_field_is_kept_until_the_field_changes() {
-    let object = odd(json!({"nodeId": 7, "3d": 1.5, "gone": true}));
-    let mut typed: Odd = from_value(object.clone()).unwrap();
-    let paths: Vec<_> = typed.unfit.entries().into_iter().map(|(path, _)| path).collect();
-    assert_eq!(paths, ["spec.3d", "spec.gone", "spec.nodeId", "spec.type"]);
-    assert_eq!(to_value(&typed).unwrap(), object);
-    let fields: Vec<_> = typed.validate().unwrap_err().causes.into_iter().map(|cause| cause.field).collect();
-    assert_eq!(fields, ["spec.3d", "spec.nodeId", "spec.type"]);
-
-    let spec = typed.spec.as_mut().unwrap();
-    (spec.node_id, spec.r#type) = (Some("seven".into()), "aB".into());
-    assert_eq!(to_value(&typed).unwrap(), odd(json!({"nodeId": "seven", "type": "aB", "3d": 1.5, "gone": true})));
-}
-
-#[test]
-fn what_is_kept_follows_its_item_through_a_list() {
-    let mut typed: Odd =
-        from_value(odd(json!({"type": "", "steps": [{"id": 1}, {"id": 2, "note": 5}, {"id": 3}]}))).unwrap();
-    let mut after = |edit: fn(&mut Vec<option::spec::Steps>)| {
-        edit(typed.spec.as_mut().unwrap().steps.as_mut().unwrap());
-        to_value(&typed).unwrap()["spec"]["steps"].take()
-    };
-    assert_eq!(after(|steps| steps[1].id = 9), json!([{"id": 1}, {"id": 9, "note": 5}, {"id": 3}]));
-    assert_eq!(after(|steps| steps[1].id = 2), json!([{"id": 1}, {"id": 2, "note": 5}, {"id": 3}]));
-    assert_eq!(after(|steps| drop(steps.remove(0))), json!([{"id": 2, "note": 5}, {"id": 3}]));
-    assert_eq!(after(|steps| drop(steps.remove(0))), json!([{"id": 3}]));
-}
-
-#[test]
 fn a_build_script_can_derive_and_substitute() {
     let typed: Odd = from_value(odd(json!({"type": "", "quota": {"cpu": 4}, "limits": {"max": 1}}))).unwrap();
     let spec = typed.spec.unwrap();
     assert_eq!(spec.quota, Some(Quota { cpu: 4 }));
     assert!(HashSet::from([spec.limits.unwrap()]).contains(&option::spec::Limits { max: Some(1) }));
-    let too_large = odd(json!({"type": "", "quota": {"cpu": 4000}}));
-    assert_eq!(to_value(from_value::<Odd>(too_large.clone()).unwrap()).unwrap(), too_large);
 }
 
 #[test]
-fn only_another_kind_or_a_lone_part_fails_to_decode() {
+fn another_kind_does_not_decode() {
     let stored = to_value(orders()).unwrap();
     assert_eq!(from_value::<Resource>(stored.clone()).unwrap(), Resource::from(orders()));
     assert!(from_value::<Tenant>(stored).unwrap_err().to_string().contains("expected apiVersion"));
     assert!(from_value::<Resource>(odd(json!({}))).unwrap_err().to_string().contains("no kind \"Option\""));
-    let part = from_value::<topic::Spec>(json!({"region": 1})).unwrap_err();
-    assert_eq!(part.to_string(), "unexpected value at `region`, missing field `tenantRef`");
 }
 
 #[test]
 fn the_last_of_two_namesakes_wins_whichever_fits() {
-    let decode = |spec: &str| serde_json::from_str::<Topic>(&format!(r#"{{"metadata": {{}}, {spec}}}"#)).unwrap();
+    let decode = |spec: &str| serde_json::from_str::<Topic>(&format!(r#"{{"metadata": {{}}, {spec}}}"#));
     let sound = r#""spec": {"region": "us-east", "tenantRef": {}, "partitions": "3", "partitions": 4}"#;
-    let topic = decode(&format!(r#""spec": {{"retention": "1h", "colour": 1}}, {sound}"#));
+    let topic = decode(&format!(r#""spec": {{"retention": "1h", "colour": 1}}, {sound}"#)).unwrap();
     assert_eq!((topic.spec.partitions, &topic.spec.retention, topic.unfit.is_empty()), (Some(4), &None, true));
-    let topic = decode(r#""spec": {"region": "us-east", "tenantRef": {}, "partitions": 4, "partitions": "3"}"#);
-    assert_eq!(topic.spec.partitions, None);
-    assert_eq!(topic.unfit.entries(), [("spec.partitions".to_owned(), Some(&json!("3")))]);
+    assert!(decode(r#""spec": {"region": "us-east", "tenantRef": {}, "partitions": 4, "partitions": "3"}"#).is_err());
 }
 
 #[test]
@@ -162,4 +120,25 @@ fn metadata_is_read_and_written_as_k8s_openapi_does() {
     let respelled: Topic = from_value(object.clone()).unwrap();
     assert_eq!(respelled.metadata, topic.metadata);
     assert_eq!(to_value(&respelled).unwrap(), object);
+}
+
+#[test]
+fn the_page_for_kopiums_users_shows_a_program_that_works() -> Result<(), crdc_runtime::FieldError> {
+    use topic::checked::spec::Region;
+
+    let tenant = topic::spec::TenantRef { name: Some("shop".into()), ..Default::default() };
+    let spec = topic::Spec { partitions: Some(3), ..topic::Spec::new(topic::spec::Region::EuWest, tenant) };
+    let topic = Topic::new("orders", spec).checked()?;
+    let partitions: u16 = topic.spec.partitions;
+    let zone = match topic.spec.region {
+        Region::EuWest => "eu",
+        Region::UsEast | Region::ApSouth => "far",
+    };
+    assert_eq!((partitions, zone), (3, "eu"));
+
+    let shown = include_str!("../../../docs/moving.md").split("```rust\n").nth(2).unwrap();
+    for line in shown.lines().take_while(|line| *line != "```") {
+        assert!(include_str!("types.rs").contains(line), "{line}");
+    }
+    Ok(())
 }

@@ -7,20 +7,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crdc_runtime::references::{Cluster, Index};
-use crdc_runtime::{Condition, Conditions};
+use crdc_runtime::{Condition, Conditions, DecodeReporter};
 use crds::web_example_com::v1::{Site, site};
 use futures_util::StreamExt;
 use k8s_openapi::api::apps::v1::Deployment;
 use k8s_openapi::api::core::v1::Secret;
 use kube::api::{Patch, PatchParams};
-use kube::runtime::controller::{Action, Controller};
-use kube::runtime::watcher;
+use kube::core::DeserializeGuard;
+use kube::runtime::{Controller, controller::Action, watcher};
 use kube::{Api, Client, ResourceExt};
 
 struct Context {
     client: Client,
     cluster: Cluster,
-    index: Index<Site>,
+    index: Index<DeserializeGuard<Site>>,
+    reporter: DecodeReporter,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -30,12 +31,13 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(());
     }
     let client = Client::try_default().await?;
-    let controller = Controller::new(Api::<Site>::all(client.clone()), watcher::Config::default());
+    let controller = Controller::new(Api::all(client.clone()), watcher::Config::default());
     let index = Index::new(controller.store());
-    let context = Context { client: client.clone(), cluster: Cluster::new(client.clone()), index: index.clone() };
+    let reporter = DecodeReporter::new(client.clone(), "site-operator");
+    let context = Context { client: client.clone(), cluster: Cluster::new(client.clone()), index, reporter };
     controller
         .owns(Api::<Deployment>::all(client.clone()), watcher::Config::default())
-        .watches(Api::<Secret>::all(client), watcher::Config::default(), index.mapper())
+        .watches(Api::<Secret>::all(client), watcher::Config::default(), context.index.mapper())
         .shutdown_on_signal()
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(context))
         .for_each(async |outcome| outcome.err().into_iter().for_each(|error| eprintln!("{error}")))
@@ -43,21 +45,21 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-async fn reconcile(site: Arc<Site>, context: Arc<Context>) -> Result<Action, kube::Error> {
-    let name = site.name_any();
-    let namespace = site.namespace().unwrap_or_default();
-    let as_manager = PatchParams::apply("site-operator").force();
-
-    let ready = if let Err(wrong) = site.ensure_fit() {
-        Condition::new("Ready", false, "WrongValue", wrong.to_string())
-    } else if let Err(error) = site.resolve(&context.index.track(&site, &context.cluster)).await {
-        Condition::new("Ready", false, error.reason(), error.to_string())
-    } else {
-        let deployments = Api::<Deployment>::namespaced(context.client.clone(), &namespace);
-        deployments.patch(&name, &as_manager, &Patch::Apply(deployment::of(&site))).await?;
-        Condition::new("Ready", true, "Deployed", "")
+async fn reconcile(stored: Arc<DeserializeGuard<Site>>, context: Arc<Context>) -> Result<Action, kube::Error> {
+    let (Some(site), Some(namespace)) = (context.reporter.decoded(&stored).await?, stored.namespace()) else {
+        return Ok(Action::await_change());
     };
-
+    let name = site.name_any();
+    let as_manager = PatchParams::apply("site-operator").force();
+    let ready = match (site.checked(), site.resolve(&context.index.track(&stored, &context.cluster)).await) {
+        (Err(error), _) => Condition::new("Ready", false, "WrongValue", error.to_string()),
+        (_, Err(error)) => Condition::new("Ready", false, error.reason(), error.to_string()),
+        (Ok(checked), Ok(_)) => {
+            let deployments = Api::<Deployment>::namespaced(context.client.clone(), &namespace);
+            deployments.patch(&name, &as_manager, &Patch::Apply(deployment::of(&checked))).await?;
+            Condition::new("Ready", true, "Deployed", "")
+        }
+    };
     let status = site::PartialStatus::default().with_conditions([site.next_condition(ready)]);
     let sites = Api::<Site>::namespaced(context.client.clone(), &namespace);
     sites.patch_status(&name, &as_manager, &Patch::Apply(Site::partial(&name).with_status(status))).await?;
@@ -66,12 +68,7 @@ async fn reconcile(site: Arc<Site>, context: Arc<Context>) -> Result<Action, kub
 
 #[test]
 fn a_site_needs_an_image() {
-    let mut site = Site::new("shop", site::Spec { image: "nginx".into(), ..Default::default() });
-    site.spec.password_ref.name = "shop".into();
-    site.spec.resources = Some(k8s_openapi::api::core::v1::ResourceRequirements::default());
-    assert_eq!(site.validate(), Ok(()));
-    assert_eq!(deployment::of(&site)["spec"]["replicas"], 2);
-
-    site.spec.image.clear();
-    assert_eq!(site.validate().unwrap_err().causes[0].field, "spec.image");
+    let site = |image| Site::new("shop", site::Spec::new(image, site::PasswordRef::new("password", "shop")));
+    assert_eq!(site("nginx").validate(), Ok(()));
+    assert_eq!(site("").validate().unwrap_err().causes[0].field, "spec.image");
 }

@@ -33,7 +33,7 @@ fn the_page_shows_the_dependencies_as_a_user_writes_them() {
 
 #[test]
 fn the_readme_has_the_same_build_script() {
-    assert!(read("../../README.md").contains(&read("build.rs")));
+    assert!(read("../../README.md").contains(&read("build.rs").replace("Site", "Topic")));
 }
 
 #[test]
@@ -66,4 +66,43 @@ fn a_site_is_deployed_once_its_secret_has_the_key() {
     let deployment = cluster.request("GET", "/apis/apps/v1/namespaces/default/deployments/shop", "").body;
     assert_eq!(deployment["spec"]["replicas"], 2);
     assert_eq!(deployment["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"]["memory"], "64Mi");
+}
+
+#[test]
+#[ignore = "needs kube-apiserver and etcd"]
+fn a_site_that_was_stored_under_an_older_schema_gets_an_event_and_stops_no_other() {
+    let cluster = Cluster::start();
+    let crd = read("crds/site.yaml");
+    let plain = crd.replace("x-crdc-reference", "# x-crdc-reference");
+    let replicas = "{type: integer, minimum: 0, maximum: 100, default: 2}";
+    cluster.apply(&plain.replace(replicas, "{x-kubernetes-int-or-string: true}"));
+    for (name, replicas) in [("text", json!("3")), ("huge", json!(1000)), ("sound", json!(1))] {
+        let spec = json!({"image": "nginx", "replicas": replicas, "passwordRef": {"name": "shop", "key": "password"}});
+        let site =
+            json!({"apiVersion": "web.example.com/v1", "kind": "Site", "metadata": {"name": name}, "spec": spec});
+        cluster.apply(&site.to_string());
+    }
+    cluster.apply(&plain);
+    cluster.apply("{apiVersion: v1, kind: Secret, metadata: {name: shop}, stringData: {password: hunter2}}");
+    let _operator = Process(Command::new(OPERATOR).env("KUBECONFIG", cluster.kubeconfig()).spawn().unwrap());
+    let path = |name: &str| format!("/apis/web.example.com/v1/namespaces/default/sites/{name}");
+    let becomes = |name: &str, reason: &str| {
+        eventually(&format!("{name} is {reason}"), || {
+            let site = cluster.request("GET", &path(name), "").body;
+            (site["status"]["conditions"][0]["reason"] == reason).then_some(())
+        });
+    };
+
+    becomes("sound", "Deployed");
+    becomes("huge", "WrongValue");
+    let event = eventually("the event is published", || {
+        let events = cluster.request("GET", "/apis/events.k8s.io/v1/namespaces/default/events", "").body;
+        events["items"].as_array()?.iter().find(|event| event["regarding"]["name"] == "text").cloned()
+    });
+    assert_eq!(event["reason"], "Undecodable");
+    assert!(read("../../docs/guide.md").contains(event["note"].as_str().unwrap()), "{event}");
+    assert_eq!(cluster.request("GET", "/apis/apps/v1/namespaces/default/deployments/text", "").code, 404);
+
+    assert_eq!(cluster.request("PATCH", &path("text"), r#"{"spec": {"replicas": 3}}"#).code, 200);
+    becomes("text", "Deployed");
 }

@@ -30,7 +30,7 @@ spec:
                   properties:
                     port: {type: string}
                     scheme: {type: string, enum: [http, https]}
-              selector:
+              selector: &selector
                 type: object
                 x-kubernetes-map-type: atomic
                 properties:
@@ -103,6 +103,17 @@ spec:
               bannerConfigMap: {type: object, properties: *key_selector}
               # A vendor's own, which only looks like Kubernetes'.
               remoteToken: {type: object, properties: {<<: *key_selector, namespace: {type: string}}}
+              spread: &spread
+                type: object
+                required: [topologyKey]
+                properties:
+                  labelSelector: *selector
+                  maxSkew: {type: integer}
+                  minDomains: {type: integer}
+                  topologyKey: {type: string}
+                  whenUnsatisfiable: {type: string}
+              spreads: {type: array, items: *spread}
+              # The server admits anything in its unchecked parts, and k8s-openapi's type could not hold that.
               template:
                 type: object
                 properties:

@@ -2,17 +2,12 @@
 
 #![deny(missing_docs)]
 
-/// With `partial_types`.
-pub mod partial {
-    include!(concat!(env!("OUT_DIR"), "/partial/mod.rs"));
+/// With none of k8s-openapi's types.
+pub mod own {
+    include!(concat!(env!("OUT_DIR"), "/own/mod.rs"));
 }
 
-/// With `share_types`.
-pub mod shared {
-    include!(concat!(env!("OUT_DIR"), "/shared/mod.rs"));
-}
-
-/// With `k8s_types`.
+/// With k8s-openapi's types at all places but one.
 pub mod k8s {
     include!(concat!(env!("OUT_DIR"), "/k8s/mod.rs"));
 }
@@ -25,4 +20,9 @@ pub mod all {
 /// One version of one kind, with a substitute and attributes.
 pub mod filtered {
     include!(concat!(env!("OUT_DIR"), "/filtered/mod.rs"));
+}
+
+/// A kind with a checked view.
+pub mod voyages {
+    include!(concat!(env!("OUT_DIR"), "/voyages/mod.rs"));
 }

@@ -1,16 +1,16 @@
-//! What a field's doc says beyond its description: its default, bounds, immutability and target.
+//! What a field's doc says beyond its description: its default, bounds, rules, immutability and target.
 
 use crdc_runtime::support::Forbid;
 
 use super::kubernetes;
-use crate::model::{Bound, Immutable, Range, Reference, Schema};
+use crate::model::{Bound, Exclusive, Immutable, Range, Reference, Rule, Schema, Version};
 use crate::plan::types::Ty;
 
-/// Of a default or a pattern, in characters. The CRD has the whole of a longer one.
+/// Of a default, a pattern or a rule, in characters. The CRD has the whole of a longer one.
 const MAX_QUOTED: usize = 200;
 
 /// A sentence for each.
-pub(super) fn of_field(key: &str, field: &Schema, ty: &Ty<'_>) -> Vec<String> {
+pub(super) fn of_field(key: &str, field: &Schema, parent: &Schema, ty: &Ty<'_>) -> Vec<String> {
     let mut facts = Vec::new();
     let mut schema = field;
     let mut prefix = String::new();
@@ -26,6 +26,9 @@ pub(super) fn of_field(key: &str, field: &Schema, ty: &Ty<'_>) -> Vec<String> {
             break;
         }
     }
+    for group in parent.exclusive.iter().filter(|group| group.fields.iter().any(|member| member == key)) {
+        facts.push(sentence(&exclusion(group)));
+    }
     if let Ty::Kubernetes(_) = ty.innermost()
         && let Some(found) = kubernetes::recognize(key, schema)
         && !found.unknown.is_empty()
@@ -36,9 +39,18 @@ pub(super) fn of_field(key: &str, field: &Schema, ty: &Ty<'_>) -> Vec<String> {
     facts
 }
 
+pub(super) fn of_kind(version: &Version) -> Vec<String> {
+    let mut facts = Vec::new();
+    if let Some(warning) = &version.deprecation {
+        facts.push(sentence(&format!("this version is deprecated: {}", one_line(warning))));
+    }
+    facts.extend(of_value(&version.schema).iter().map(|fact| sentence(fact)));
+    facts
+}
+
 fn sentence(fact: &str) -> String {
     let (first, rest) = fact.split_at(1);
-    format!("{}{rest}.", first.to_ascii_uppercase())
+    format!("{}{}.", first.to_ascii_uppercase(), rest.trim_end_matches('.'))
 }
 
 fn of_value(schema: &Schema) -> Vec<String> {
@@ -68,10 +80,35 @@ fn of_value(schema: &Schema) -> Vec<String> {
     } else if schema.rules.iter().any(|rule| forbids_change(&rule.test.source)) {
         facts.push("immutable while it is set".to_owned());
     }
+    facts.extend(schema.rules.iter().filter(|rule| !forbids_change(&rule.test.source)).map(requirement));
     if let Some(reference) = &schema.reference {
         facts.push(target(reference));
     }
     facts
+}
+
+fn requirement(rule: &Rule) -> String {
+    let test = quoted(&one_line(&rule.test.source));
+    if rule.message.is_empty() {
+        format!("must satisfy {test}")
+    } else {
+        format!("must satisfy {test}: {}", one_line(&rule.message))
+    }
+}
+
+fn exclusion(group: &Exclusive) -> String {
+    let fields: Vec<_> = group.fields.iter().map(|key| quoted(key)).collect();
+    let fields = fields.join(", ");
+    let rule = if group.required {
+        format!("exactly one of {fields} must be set")
+    } else {
+        format!("at most one of {fields} may be set")
+    };
+    if group.fixed { format!("{rule}, and an update may not swap one for another") } else { rule }
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// As a code span, which cannot hold a backtick or a line break.

@@ -1,5 +1,7 @@
 //! Choosing the types: each kind's struct, its view of resolved references, and its variant in the enum of all kinds.
 
+mod checked;
+mod conditions;
 mod facts;
 mod kubernetes;
 mod merging;
@@ -40,9 +42,7 @@ pub(super) fn plan<'a>(groups: &[GroupNames<'a>], customizations: &'a Customizat
     }
     settle_variants(&mut resources);
     let mut types = Types { definitions, resources, shared: Vec::new(), aliases: HashMap::new() };
-    if customizations.share_types {
-        sharing::share(&mut types);
-    }
+    sharing::share(&mut types);
     types
 }
 
@@ -53,16 +53,16 @@ fn resource<'a>(
     customizations: &'a Customizations,
     definitions: &mut Table<TypeDefinition<'a>>,
 ) -> Resource<'a> {
-    let twin = if customizations.partial_types { Some(twin(group, kind, &version.schema)) } else { None };
+    let twin = twin(group, kind, &version.schema);
     let reserved = Reserved {
         fields: &["unfit"],
         types: &[&kind.type_name, VIEW],
-        twin: twin.as_ref().map(|twin| twin.name.as_str()),
+        twin: Some(&twin.name),
         setters: METADATA_SETTERS,
     };
     let mut planner = TypePlanner::new(&kind.crd.kind, customizations, definitions);
     let body = planner.structure(&version.schema, &reserved);
-    Resource {
+    let mut resource = Resource {
         crd: kind.crd,
         version,
         group_module: group.module.clone(),
@@ -70,13 +70,20 @@ fn resource<'a>(
         module: kind.module.clone(),
         name: kind.type_name.clone(),
         variant: format!("{}{}", kind.type_name.trim_end_matches('_'), version.name.to_upper_camel_case()),
-        traits: traits::of_kind(&customizations.derives(&kind.crd.kind, &[])),
+        facts: facts::of_kind(version),
+        traits: traits::of_kind(&body, &customizations.derives(&kind.crd.kind, &[])),
         attributes: customizations.type_attributes(&kind.crd.kind, &[]),
+        conditions: conditions::access(&body, &version.schema),
+        checked: None,
         body,
         references: reference_fields(&version.schema),
         twin,
         short_names: Vec::new(),
+    };
+    if customizations.selection.is_checked(kind.crd) {
+        resource.checked = Some(checked::plan(&resource, definitions));
     }
+    resource
 }
 
 /// A twin gives way to a field's type, or another kind, that has its name.

@@ -14,6 +14,7 @@ pub(crate) fn check_customizations(types: &Types<'_>, customizations: &Customiza
     for (position, resource) in types.resources.iter().enumerate() {
         let kind = resource.crd.kind.as_str();
         check_derives(kind, &[], &resource.traits, &[("metadata", &Ty::ObjectMeta)])?;
+        check_default(kind, &[], &resource.traits, resource.body.required_fields().is_empty())?;
         typed.push((kind, Vec::new()));
         fields.extend(field_paths(&[], &resource.body).map(|path| (kind, path)));
 
@@ -27,6 +28,7 @@ pub(crate) fn check_customizations(types: &Types<'_>, customizations: &Customiza
                 Body::Enum(_) => vec![("Unrecognized", &Ty::String)],
             };
             check_derives(kind, &definition.path, &definition.traits, &parts)?;
+            check_default(kind, &definition.path, &definition.traits, definition.body.has_default())?;
             typed.push((kind, definition.path.clone()));
         }
     }
@@ -46,6 +48,15 @@ fn check_derives(kind: &str, path: &[Step<'_>], traits: &Traits<'_>, parts: &[(&
         }
     }
     Ok(())
+}
+
+fn check_default(kind: &str, path: &[Step<'_>], traits: &Traits<'_>, is_possible: bool) -> Result<(), Error> {
+    if is_possible || !traits.derived.contains(&"Default") {
+        return Ok(());
+    }
+    let place = spell_place(kind, path);
+    let why = "it would make up a value that the schema does not give; use `new`, or a twin";
+    Err(Error::Usage(format!("`Default` cannot be derived for the type at `{place}`: {why}")))
 }
 
 fn obstacle(name: &str, parts: &[(&str, &Ty<'_>)]) -> Option<String> {

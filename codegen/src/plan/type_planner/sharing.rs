@@ -1,6 +1,6 @@
 //! One type for the places whose fields, types and enums are equal.
 //!
-//! Shared types stand in a private module, as their names depend on all the input. What users write depends on one
+//! Each shared type stands in a private module, whose name depends on all the input. What users write depends on one
 //! kind alone: the path of a place, or a short name in the kind's module.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -20,7 +20,7 @@ type Firsts<'a> = HashMap<TypeId<'a>, TypeId<'a>>;
 #[derive(PartialEq, Eq, Hash)]
 struct Shape<'a> {
     attributes: Vec<&'a str>,
-    /// By key.
+    /// By name.
     fields: Vec<FieldShape<'a>>,
     /// Sorted.
     values: Vec<&'a str>,
@@ -34,6 +34,13 @@ struct FieldShape<'a> {
     ty: Ty<'a>,
     encoding: Encoding,
     attributes: Vec<&'a str>,
+}
+
+/// Places of one shape that have one type.
+struct Sharers<'a> {
+    first: TypeId<'a>,
+    /// That of any of them which derives one.
+    order: Option<Vec<&'a str>>,
 }
 
 pub(super) fn share<'a>(types: &mut Types<'a>) {
@@ -52,12 +59,12 @@ pub(super) fn share<'a>(types: &mut Types<'a>) {
     let mut named: Vec<_> = names.into_iter().zip(shapes).collect();
     named.sort_by(|(one, _), (other, _)| one.name.cmp(&other.name));
     let type_names: Vec<_> = named.iter().map(|(chosen, _)| chosen.name.as_str()).collect();
-    let modules = name::settle(&type_names, &type_names, name::module);
+    let modules = name::settle(&type_names, &[], name::module);
     for ((chosen, places), module) in named.iter().zip(modules) {
         for place in places {
             types.aliases.insert(place.id, types.shared.len());
         }
-        let shared = shared_type(types, chosen, module, places);
+        let shared = shared_type(types, chosen.place, module, places, &firsts);
         types.shared.push(shared);
     }
 }
@@ -65,12 +72,33 @@ pub(super) fn share<'a>(types: &mut Types<'a>) {
 /// `places` has each type after those of its fields.
 fn firsts<'a>(types: &Types<'a>, places: &[&TypedPlace<'a>]) -> Firsts<'a> {
     let mut firsts = Firsts::new();
-    let mut by_shape = HashMap::new();
+    let mut by_shape = HashMap::<_, Vec<Sharers<'a>>>::new();
     for place in places {
-        let shape = shape(&types.definitions[place.id], &firsts);
-        firsts.insert(place.id, *by_shape.entry(shape).or_insert(place.id));
+        let definition = &types.definitions[place.id];
+        let order = derived_order(definition);
+        let candidates = by_shape.entry(shape(definition, &firsts)).or_default();
+        let agrees = |sharers: &Sharers<'_>| order.is_none() || sharers.order.is_none() || sharers.order == order;
+        let position = candidates.iter().position(agrees).unwrap_or(candidates.len());
+        if position == candidates.len() {
+            candidates.push(Sharers { first: place.id, order: None });
+        }
+        if order.is_some() {
+            candidates[position].order = order;
+        }
+        firsts.insert(place.id, candidates[position].first);
     }
     firsts
+}
+
+/// The keys or values in the order written, if the type derives a comparison that goes by it.
+fn derived_order<'a>(definition: &TypeDefinition<'a>) -> Option<Vec<&'a str>> {
+    if !definition.traits.derived.contains(&"PartialOrd") {
+        return None;
+    }
+    match &definition.body {
+        Body::Struct(body) => Some(body.fields.iter().map(|field| field.key).collect()),
+        Body::Enum(body) => Some(body.variants.iter().map(|(_, value)| *value).collect()),
+    }
 }
 
 fn shape<'a>(definition: &TypeDefinition<'a>, firsts: &Firsts<'a>) -> Shape<'a> {
@@ -91,7 +119,7 @@ fn shape<'a>(definition: &TypeDefinition<'a>, firsts: &Firsts<'a>) -> Shape<'a> 
         }
         Body::Enum(body) => {
             shape.values = body.variants.iter().map(|(_, value)| *value).collect();
-            shape.default_value = Some(shape.values[body.default]);
+            shape.default_value = body.default.map(|position| shape.values[position]);
             shape.values.sort_unstable();
         }
     }
@@ -126,10 +154,7 @@ fn by_shape<'p, 'a>(places: &[&'p TypedPlace<'a>], firsts: &Firsts<'a>) -> Vec<V
 fn short_names<'a>(types: &Types<'a>, resource: usize, mut shapes: Vec<Vec<&TypedPlace<'a>>>) -> Vec<ShortName<'a>> {
     shapes.retain(|places| places.iter().all(|place| !place.above.is_empty()));
     let resource = &types.resources[resource];
-    let mut taken = HashSet::from([resource.name.clone(), VIEW.to_owned()]);
-    if let Some(twin) = &resource.twin {
-        taken.insert(twin.name.clone());
-    }
+    let mut taken = HashSet::from([resource.name.clone(), resource.twin.name.clone(), VIEW.to_owned()]);
     for definition in resource.body.nested.iter().map(|id| &types.definitions[*id]) {
         taken.extend([definition.name.clone(), definition.module.clone()]);
         if let Some(twin) = &definition.twin {
@@ -145,18 +170,22 @@ fn short_names<'a>(types: &Types<'a>, resource: usize, mut shapes: Vec<Vec<&Type
     names
 }
 
+/// Docs and rustc's messages show a type by the name of its definition, so that is one which users can write.
 fn shared_type<'a>(
     types: &Types<'a>,
-    chosen: &ShapeName<'_, 'a>,
+    chosen: &TypedPlace<'a>,
     module: String,
     places: &[&TypedPlace<'a>],
+    firsts: &Firsts<'a>,
 ) -> SharedType<'a> {
-    let mut definition = TypeDefinition {
-        name: chosen.name.clone(),
-        module,
-        twin: chosen.twin.clone(),
-        ..types.definitions[chosen.place.id].clone()
-    };
+    let ordered = places.iter().find(|place| derived_order(&types.definitions[place.id]).is_some());
+    let chosen = ordered.copied().unwrap_or(chosen);
+    let mut definition = types.definitions[chosen.id].clone();
+    let short_names = &types.resources[chosen.resource].short_names;
+    if let Some(short) = short_names.iter().find(|short| firsts[&short.target] == firsts[&chosen.id]) {
+        definition.name.clone_from(&short.name);
+        definition.twin.clone_from(&short.twin);
+    }
     let mut groups = BTreeSet::new();
     for place in places {
         let other = &types.definitions[place.id];
@@ -168,7 +197,7 @@ fn shared_type<'a>(
         }
         groups.insert(types.resources[place.resource].group_module.clone());
     }
-    SharedType { definition, resource: chosen.place.resource, groups: groups.into_iter().collect() }
+    SharedType { module, definition, resource: chosen.resource, groups: groups.into_iter().collect() }
 }
 
 fn keep_common_facts(field: &mut StructField<'_>, others: &[StructField<'_>]) {

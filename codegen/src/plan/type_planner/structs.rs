@@ -98,7 +98,7 @@ impl<'t, 'a> TypePlanner<'t, 'a> {
         };
         StructField {
             description: &member.schema.description,
-            facts: facts::of_field(member.key, member.schema, &ty),
+            facts: facts::of_field(member.key, member.schema, parent, &ty),
             attributes: self.customizations.field_attributes(self.kind, &self.path),
             ..plain_field(&member.field, member.key, ty, encoding)
         }
@@ -127,9 +127,6 @@ impl<'t, 'a> TypePlanner<'t, 'a> {
 
     /// Nothing if the user chose another type here or anywhere inside.
     fn kubernetes_type(&self, schema: &'a Schema, member: &Member<'a>) -> Option<KubernetesType> {
-        if !self.customizations.k8s_types {
-            return None;
-        }
         let known = kubernetes::recognize(member.key, schema)?.ty;
         let mut is_ruled_out = false;
         if self.customizations.limits_k8s_types() {
@@ -173,7 +170,7 @@ impl<'t, 'a> TypePlanner<'t, 'a> {
         } else {
             member.schema.description.trim().split("\n\n").next().unwrap_or_default()
         };
-        let has_twin = self.customizations.partial_types && matches!(body, Body::Struct(_));
+        let has_twin = matches!(body, Body::Struct(_));
         let definition = TypeDefinition {
             name: member.type_name.clone(),
             module: member.module.clone(),
@@ -192,7 +189,7 @@ impl<'t, 'a> TypePlanner<'t, 'a> {
 fn enumeration(schema: &Schema) -> Enum<'_> {
     let values = enum_values(schema);
     let default = schema.default.as_ref().and_then(|default| default.as_str());
-    let default = values.iter().position(|value| Some(*value) == default).unwrap_or(0);
+    let default = values.iter().position(|value| Some(*value) == default);
     let variants = name::settle(&values, &[UNRECOGNIZED], name::type_name).into_iter().zip(values).collect();
     Enum { variants, default }
 }

@@ -1,26 +1,31 @@
 //! The traits of each type: crdc's own and the user's.
 
-use crate::plan::types::{Body, JsonTrait, Traits, Ty};
-
-const STRUCT_DERIVES: &[&str] = &["Clone", "Debug", "Default", "PartialEq"];
-const ENUM_DERIVES: &[&str] = &["Clone", "Debug", "Default", "PartialEq", "Eq", "Hash"];
+use crate::plan::types::{Body, JsonTrait, Struct, Traits, Ty};
 
 pub(super) fn of<'a>(body: &Body<'a>, wanted: &[&'a str]) -> Traits<'a> {
+    let mut built_in = common(body.has_default());
     match body {
-        Body::Enum(_) => combine(ENUM_DERIVES, wanted, true),
+        Body::Enum(_) => {
+            built_in.extend(["Eq", "Hash"]);
+            combine(built_in, wanted, true)
+        }
         Body::Struct(body) => {
             let lacks_eq = |ty: &Ty<'_>| matches!(ty, Ty::Float | Ty::ObjectMeta | Ty::Kubernetes(_));
-            combine(STRUCT_DERIVES, wanted, !body.fields.iter().any(|field| lacks_eq(field.ty.innermost())))
+            combine(built_in, wanted, !body.fields.iter().any(|field| lacks_eq(field.ty.innermost())))
         }
     }
 }
 
-pub(super) fn of_kind<'a>(wanted: &[&'a str]) -> Traits<'a> {
-    combine(STRUCT_DERIVES, wanted, false)
+pub(super) fn of_kind<'a>(body: &Struct<'_>, wanted: &[&'a str]) -> Traits<'a> {
+    combine(common(body.required_fields().is_empty()), wanted, false)
 }
 
-fn combine<'a>(built_in: &[&'a str], wanted: &[&'a str], fields_have_eq: bool) -> Traits<'a> {
-    let mut traits = Traits { derived: built_in.to_vec(), by_json: Vec::new() };
+fn common(has_default: bool) -> Vec<&'static str> {
+    if has_default { vec!["Clone", "Debug", "Default", "PartialEq"] } else { vec!["Clone", "Debug", "PartialEq"] }
+}
+
+fn combine<'a>(built_in: Vec<&'a str>, wanted: &[&'a str], fields_have_eq: bool) -> Traits<'a> {
+    let mut traits = Traits { derived: built_in, by_json: Vec::new() };
     for &path in wanted {
         let added = match without_standard_path(path) {
             "Eq" if !fields_have_eq => Traits { derived: Vec::new(), by_json: vec![JsonTrait::Eq] },

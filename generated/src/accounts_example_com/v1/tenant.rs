@@ -12,12 +12,12 @@ const DEFINITION: crdc_runtime::support::Definition = crdc_runtime::support::Def
 };
 
 /// A team that owns topics.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Tenant {
     /// Name, namespace, labels and the rest.
     pub metadata: crdc_runtime::ObjectMeta,
     pub spec: Spec,
-    /// What a decoded object held that its fields cannot. It is written back, and validated.
+    /// What a decoded object held beyond its fields. It is written back, and validated.
     pub unfit: crdc_runtime::Unfit,
 }
 
@@ -29,9 +29,22 @@ crdc_runtime::resource!(
     required spec = "spec"
 );
 
+impl Tenant {
+    /// An object that has only a name and a spec.
+    pub fn new(name: impl Into<String>, spec: Spec) -> Self {
+        Self {
+            metadata: crdc_runtime::support::named(name.into()),
+            spec,
+            ..crdc_runtime::support::Blank::blank()
+        }
+    }
+}
+
 crdc_runtime::listable!(Tenant, "TenantList");
 
-crdc_runtime::with_spec!(Tenant, required, Spec);
+crdc_runtime::with_spec!(Tenant, Spec);
+
+crdc_runtime::has_spec!(Tenant, required, Spec);
 
 /// A part of [`Tenant`](struct@Tenant), for `Patch::Apply`: only what is set is sent.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,7 +52,7 @@ pub struct PartialTenant {
     /// Name, namespace, labels and the rest.
     pub metadata: crdc_runtime::ObjectMeta,
     pub spec: Option<PartialSpec>,
-    /// What an extracted or converted object held that its fields cannot. It is sent with them.
+    /// What an extracted or converted object held beyond its fields. It is sent with them.
     pub unfit: crdc_runtime::Unfit,
 }
 
@@ -66,7 +79,7 @@ const MERGING: crdc_runtime::support::Merging = {
     Fields(&[("metadata", Metadata)])
 };
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
     /// The number of the tenant's billing account.
     ///
@@ -85,6 +98,16 @@ crdc_runtime::object!(
     required account = "account",
     optional contact = "contact"
 );
+
+impl Spec {
+    /// One that has only its required fields.
+    pub fn new(account: impl Into<String>) -> Self {
+        Self {
+            account: account.into(),
+            ..crdc_runtime::support::Blank::blank()
+        }
+    }
+}
 
 /// A part of [`Spec`](struct@Spec): only the fields that are set are sent.
 #[derive(Clone, Debug, Default, PartialEq)]

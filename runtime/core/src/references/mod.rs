@@ -36,7 +36,7 @@ pub(crate) use question::Referrer;
 use resolver::Resolver;
 pub use selection::Selection;
 #[cfg(feature = "controller")]
-pub use stores::Stores;
+pub use stores::{Stores, TargetStore};
 pub use target::{Reference, Target};
 
 use crate::session::Session;

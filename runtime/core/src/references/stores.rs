@@ -5,7 +5,7 @@ use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
 
-use kube_core::Resource;
+use kube_core::{DeserializeGuard, Resource};
 use kube_runtime::reflector::{ObjectRef, Store};
 use serde::Serialize;
 
@@ -31,25 +31,51 @@ impl<L: Lookup + Send> AnyLookup for L {
     }
 }
 
-struct OneStore<K: Resource<DynamicType = ()> + 'static>(Store<K>);
+/// A reflector's store of the kind `K`, or of `DeserializeGuard<K>`, for [`Stores::with`].
+pub trait TargetStore<K> {
+    #[doc(hidden)]
+    fn into_lookup(self) -> impl Lookup + Send + 'static;
+}
 
-impl<K: Resource<DynamicType = ()> + Clone + Serialize + Send + Sync> Lookup for OneStore<K> {
+impl<K: Resource<DynamicType = ()> + Clone + Serialize + Send + Sync> TargetStore<K> for Store<K> {
+    fn into_lookup(self) -> impl Lookup + Send + 'static {
+        OneStore { store: self, encode: |object| Ok(serde_json::to_string(object)?) }
+    }
+}
+
+/// A target that did not decode is an error of the look-up, since it is not absent.
+impl<K: Resource<DynamicType = ()> + Clone + Serialize + Send + Sync> TargetStore<K> for Store<DeserializeGuard<K>> {
+    fn into_lookup(self) -> impl Lookup + Send + 'static {
+        let encode = |guard: &DeserializeGuard<K>| match &guard.0 {
+            Ok(object) => Ok(serde_json::to_string(object)?),
+            Err(invalid) => Err(invalid.error.clone().into()),
+        };
+        OneStore { store: self, encode }
+    }
+}
+
+struct OneStore<K: Resource<DynamicType = ()> + 'static> {
+    store: Store<K>,
+    encode: fn(&K) -> Result<String, LookupError>,
+}
+
+impl<K: Resource<DynamicType = ()> + Clone + Send + Sync> Lookup for OneStore<K> {
     async fn get(&self, target: &Target) -> Result<Option<String>, LookupError> {
         // Before its first list a store is empty, which says nothing about the cluster.
-        self.0.wait_until_ready().await?;
+        self.store.wait_until_ready().await?;
         let mut key = ObjectRef::new(&target.name);
         key.namespace.clone_from(&target.namespace);
-        Ok(self.0.get(&key).map(|object| serde_json::to_string(&*object)).transpose()?)
+        self.store.get(&key).map(|object| (self.encode)(&object)).transpose()
     }
 
     async fn list(&self, selection: &Selection) -> Result<Vec<String>, LookupError> {
-        self.0.wait_until_ready().await?;
+        self.store.wait_until_ready().await?;
         let mut objects = Vec::new();
-        for object in self.0.state() {
+        for object in self.store.state() {
             let meta = object.meta();
             let label = |key: &str| meta.labels.as_ref()?.get(key).map(String::as_str);
             if meta.namespace == selection.among.namespace && selection.matches_labels(label) {
-                objects.push(serde_json::to_string(&*object)?);
+                objects.push((self.encode)(&object)?);
             }
         }
         Ok(objects)
@@ -81,12 +107,9 @@ impl Stores {
 
     /// Reads targets of the kind `K` from `store`. A look-up waits until it has had its first list.
     #[must_use]
-    pub fn with<K>(mut self, store: Store<K>) -> Self
-    where
-        K: Resource<DynamicType = ()> + Clone + Serialize + Send + Sync,
-    {
+    pub fn with<K: Resource<DynamicType = ()>>(mut self, store: impl TargetStore<K>) -> Self {
         let versions = self.stores.entry((K::group(&()).into(), K::kind(&()).into())).or_default();
-        versions.insert(0, VersionedStore { version: K::version(&()).into(), store: Arc::new(OneStore(store)) });
+        versions.insert(0, VersionedStore { version: K::version(&()).into(), store: Arc::new(store.into_lookup()) });
         self
     }
 

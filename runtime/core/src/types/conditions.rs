@@ -20,7 +20,8 @@ impl Condition {
             status: status.into(),
             reason: reason.into(),
             message: message.into(),
-            ..Self::default()
+            last_transition_time: String::new(),
+            observed_generation: None,
         }
     }
 }
@@ -62,23 +63,29 @@ pub trait Conditions {
     ///
     /// The transition time stays while the status does. Otherwise it is the one given, or now. A kind also fills in
     /// `observed_generation`.
-    fn next_condition(&self, mut condition: Condition) -> Condition {
-        if let Some(stored) = self.condition(&condition.r#type)
-            && stored.status == condition.status
-            && !stored.last_transition_time.is_empty()
-        {
-            condition.last_transition_time = stored.last_transition_time;
-        } else if condition.last_transition_time.is_empty() {
-            condition.last_transition_time = format!("{:.0}", now());
-        }
-        condition.observed_generation = condition.observed_generation.or(self.generation_to_observe());
-        condition
+    fn next_condition(&self, condition: Condition) -> Condition {
+        let stored = self.condition(&condition.r#type);
+        succeeding(stored, condition, self.generation_to_observe())
     }
 
     #[doc(hidden)]
     fn generation_to_observe(&self) -> Option<i64> {
         None
     }
+}
+
+/// `condition` as it is stored in place of `stored`.
+pub fn succeeding(stored: Option<Condition>, mut condition: Condition, generation: Option<i64>) -> Condition {
+    if let Some(stored) = stored
+        && stored.status == condition.status
+        && !stored.last_transition_time.is_empty()
+    {
+        condition.last_transition_time = stored.last_transition_time;
+    } else if condition.last_transition_time.is_empty() {
+        condition.last_transition_time = format!("{:.0}", now());
+    }
+    condition.observed_generation = condition.observed_generation.or(generation);
+    condition
 }
 
 impl Conditions for Vec<Condition> {

@@ -19,9 +19,11 @@ use k8s_openapi::ByteString;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::jiff::civil::Date;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::unfit::Difference;
 use super::{Json, Misfit, Unfit};
 use crate::go;
 
@@ -67,6 +69,13 @@ pub fn to_timestamp(text: &str) -> Result<Timestamp, Error> {
     let upper = text.to_ascii_uppercase();
     let time = go::time::parse_date_time(&upper).or_else(|_| go::time::parse_date(text)).map_err(|_| not_a_time())?;
     Timestamp::new(time.seconds, time.nanos as i32).map_err(|_| not_a_time())
+}
+
+/// A `date`, such as `2026-01-05`.
+pub fn to_date(text: &str) -> Result<Date, Error> {
+    let not_a_date = || is_not(text, "a date such as 2026-01-05");
+    go::time::parse_date(text).map_err(|_| not_a_date())?;
+    text.parse().map_err(|_| not_a_date())
 }
 
 /// In whole seconds and UTC, as Kubernetes writes times.
@@ -147,11 +156,12 @@ pub fn reshape<T: Serialize + DeserializeOwned>(value: &impl Serialize) -> Resul
     let given = serde_json::to_value(value).map_err(|error| failure(&error))?;
     let converted = T::deserialize(&given).map_err(|error| failure(&error))?;
     let kept = serde_json::to_value(&converted).map_err(|error| failure(&error))?;
-    for entry in Unfit::between(&given, &kept).iter() {
-        match entry.misfit {
-            Misfit::Unknown | Misfit::Wrong => return Err(failure(&format_args!("it has no {:?}", entry.path))),
-            Misfit::Missing => return Err(failure(&format_args!("it needs {:?}", entry.path))),
-            Misfit::Respelled => {}
+    for entry in Unfit::of(Difference::between(Some(&given), Some(&kept))).iter() {
+        if entry.misfit == Misfit::Unknown {
+            return Err(failure(&format_args!("it has no {:?}", entry.path)));
+        }
+        if entry.stored.is_none() {
+            return Err(failure(&format_args!("it needs {:?}", entry.path)));
         }
     }
     Ok(converted)

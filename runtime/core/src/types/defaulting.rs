@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
-use super::Json;
-use super::resource::{Definition, Kinded, decode_kind, encode_resource};
+use super::resource::{Definition, Kinded, encode_resource, rebuilt, root_shape};
+use super::{Blank, Json};
 use crate::Validator;
 use crate::path::steps;
 use crate::shape::Shape;
@@ -34,10 +34,10 @@ impl fmt::Display for DefaultError {
 
 impl std::error::Error for DefaultError {}
 
-pub fn defaulted<T: Kinded + Default>(resource: &T) -> T {
+pub fn defaulted<T: Kinded + Blank>(resource: &T) -> T {
     let mut json = encode_resource(resource);
-    fill(&mut json, root_shape(resource.validator(), resource.definition()));
-    decode_kind(json).expect("defaults change neither the kind nor the version")
+    fill(&mut json, root_shape(resource));
+    rebuilt(json)
 }
 
 pub fn default_at<T: DeserializeOwned>(
@@ -45,7 +45,7 @@ pub fn default_at<T: DeserializeOwned>(
     definition: &Definition,
     path: &str,
 ) -> Result<T, DefaultError> {
-    let mut shape = root_shape(validator, definition);
+    let mut shape = definition.shape_in(validator);
     for step in steps(path) {
         let is_position = step == "*" || step.parse::<usize>().is_ok();
         let below = if is_position && shape.items.is_some() { shape.items } else { shape.member(step) };
@@ -56,15 +56,11 @@ pub fn default_at<T: DeserializeOwned>(
     serde_json::from_value(default).map_err(|error| DefaultError::WrongType(path.to_owned(), error))
 }
 
-fn root_shape(validator: &Validator, definition: &Definition) -> &'static Shape {
-    validator.find(definition.api_version, definition.kind).expect("a kind is in its own validator").shape
-}
-
 fn default_of(shape: &Shape) -> Option<Json> {
     serde_json::from_str(shape.default?).ok()
 }
 
-fn fill(value: &mut Json, shape: &Shape) {
+pub(super) fn fill(value: &mut Json, shape: &Shape) {
     if value.is_null()
         && !shape.nullable
         && let Some(default) = default_of(shape)

@@ -10,37 +10,17 @@ macro_rules! listable {
     };
 }
 
-/// `new`, and whatever else needs the type of `spec`, if the kind has one.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_spec {
-    ($name:ident) => {
+    ($name:ident, $spec:ty) => {
         impl $name {
-            /// An object that has only a name.
-            pub fn new(name: impl ::std::convert::Into<::std::string::String>) -> Self {
-                Self { metadata: $crate::support::named(name.into()), ..::std::default::Default::default() }
-            }
-        }
-    };
-    ($name:ident, $presence:ident, $spec:ty) => {
-        impl $name {
-            /// An object that has only a name and a spec.
-            pub fn new(name: impl ::std::convert::Into<::std::string::String>, spec: $spec) -> Self {
-                Self {
-                    metadata: $crate::support::named(name.into()),
-                    spec: ::std::convert::From::from(spec),
-                    ..::std::default::Default::default()
-                }
-            }
-
             /// Replaces the spec whole. Unlike an assignment, it also drops what `unfit` keeps of the stored one.
             pub fn set_spec(&mut self, spec: $spec) {
                 self.spec = ::std::convert::From::from(spec);
                 self.unfit.remove("spec");
             }
         }
-
-        $crate::has_spec!($name, $presence, $spec);
     };
 }
 
@@ -135,6 +115,31 @@ macro_rules! has_conditions {
 
             fn generation_to_observe(&self) -> ::std::option::Option<i64> {
                 self.metadata.generation
+            }
+        }
+    };
+}
+
+/// A kind in whose status a condition cannot be set alone, since the status or a condition requires other fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! shows_conditions {
+    ($name:ident) => {
+        impl $name {
+            /// The condition of this type.
+            pub fn condition(&self, type_: &str) -> ::std::option::Option<$crate::Condition> {
+                $crate::support::conditions::find(&self.status, type_)
+            }
+
+            /// Whether the condition of this type is there, and `True`.
+            pub fn is_condition_true(&self, type_: &str) -> bool {
+                self.condition(type_).is_some_and(|condition| condition.status == $crate::ConditionStatus::True)
+            }
+
+            /// `condition` as it should be stored next, with its transition time and the observed generation.
+            pub fn next_condition(&self, condition: $crate::Condition) -> $crate::Condition {
+                let stored = self.condition(&condition.r#type);
+                $crate::support::conditions::succeeding(stored, condition, self.metadata.generation)
             }
         }
     };

@@ -7,6 +7,7 @@
 macro_rules! object {
     ($name:ident, $definition:ident, $place:literal $(, $mode:ident $field:ident = $key:literal)*) => {
         $crate::wire_object!($name $(, $mode $field = $key)*);
+        $crate::blank_object!($name { $($mode $field),* });
         $crate::serde_by_wire!($name);
         $crate::json_schema!($name, $definition, $place);
     };
@@ -18,6 +19,12 @@ macro_rules! string_enum {
     ($name:ident, $definition:ident, $place:literal $(, $variant:ident = $text:literal)*) => {
         $crate::wire_enum!($name $(, $variant = $text)*);
         $crate::json_schema!($name, $definition, $place);
+
+        impl $crate::support::Blank for $name {
+            fn blank() -> Self {
+                Self::Unrecognized(::std::string::String::new())
+            }
+        }
     };
 }
 
@@ -98,18 +105,18 @@ macro_rules! serde_by_wire {
     };
     ($name:ident, $encode:expr, $decode:expr) => {
         impl $crate::support::serde::Serialize for $name {
-            fn serialize<__S: $crate::support::serde::Serializer>(
+            fn serialize<S: $crate::support::serde::Serializer>(
                 &self,
-                to: __S,
-            ) -> ::std::result::Result<__S::Ok, __S::Error> {
+                to: S,
+            ) -> ::std::result::Result<S::Ok, S::Error> {
                 $encode(self, to)
             }
         }
 
         impl<'de> $crate::support::serde::Deserialize<'de> for $name {
-            fn deserialize<__D: $crate::support::serde::Deserializer<'de>>(
-                from: __D,
-            ) -> ::std::result::Result<Self, __D::Error> {
+            fn deserialize<D: $crate::support::serde::Deserializer<'de>>(
+                from: D,
+            ) -> ::std::result::Result<Self, D::Error> {
                 $decode(from)
             }
         }
@@ -122,7 +129,7 @@ macro_rules! serde_by_wire {
 macro_rules! hash_by_wire {
     ($name:ident) => {
         impl ::std::hash::Hash for $name {
-            fn hash<__H: ::std::hash::Hasher>(&self, state: &mut __H) {
+            fn hash<H: ::std::hash::Hasher>(&self, state: &mut H) {
                 ::std::hash::Hash::hash(&$crate::support::Wire::view(self).to_json(), state);
             }
         }
@@ -134,7 +141,8 @@ macro_rules! hash_by_wire {
 #[macro_export]
 macro_rules! resource {
     ($name:ident, $definition:ident, $validator:path, $scope:ident $(, $mode:ident $field:ident = $key:literal)*) => {
-        $crate::wire_object!($name, required metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::wire_object!($name, metadata metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::blank_object!($name { metadata metadata, rest unfit $(, $mode $field)* });
         $crate::serde_by_wire!($name, $crate::support::serialize_kind, $crate::support::deserialize_kind);
         $crate::json_schema!($name, $definition, "");
         $crate::custom_resource_ext!($name, $definition);
@@ -155,11 +163,6 @@ macro_rules! resource {
                 $crate::support::validate_status_update(self, old)
             }
 
-            /// Fails if a field hides a stored value that it cannot hold, such as `"3"` behind a `None`.
-            pub fn ensure_fit(&self) -> ::std::result::Result<(), $crate::WrongValues> {
-                $crate::support::ensure_fit(self)
-            }
-
             /// This object with the schema's defaults filled in, as the server would return it.
             #[must_use]
             pub fn defaulted(&self) -> Self {
@@ -167,9 +170,9 @@ macro_rules! resource {
             }
 
             /// The schema's default for the field at a path such as `spec.ports[*].protocol`.
-            pub fn default_at<__T: $crate::support::serde::de::DeserializeOwned>(
+            pub fn default_at<T: $crate::support::serde::de::DeserializeOwned>(
                 path: &str,
-            ) -> ::std::result::Result<__T, $crate::DefaultError> {
+            ) -> ::std::result::Result<T, $crate::DefaultError> {
                 $crate::support::default_at(&$validator, &$definition, path)
             }
 
@@ -197,6 +200,10 @@ macro_rules! kinded {
                 &$validator
             }
 
+            fn object_meta(&self) -> &$crate::ObjectMeta {
+                &self.metadata
+            }
+
             fn unfit(&self) -> &$crate::Unfit {
                 &self.unfit
             }
@@ -216,6 +223,14 @@ macro_rules! kinded {
             type Scope = $scope;
         }
 
+        $crate::has_metadata!($name);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! has_metadata {
+    ($name:ident) => {
         impl $crate::support::k8s_openapi::Metadata for $name {
             type Ty = $crate::ObjectMeta;
 
@@ -274,9 +289,9 @@ macro_rules! any_resource {
                 }
             }
 
-            fn decode<'de, __D: $crate::support::serde::Deserializer<'de>>(
-                from: __D,
-            ) -> ::std::result::Result<Self, __D::Error> {
+            fn decode<'de, D: $crate::support::serde::Deserializer<'de>>(
+                from: D,
+            ) -> ::std::result::Result<Self, D::Error> {
                 use $crate::support::k8s_openapi::Resource;
                 $crate::support::deserialize_any(from, const { &[$($(#[$gate])* (
                     <$kind>::API_VERSION,
@@ -297,10 +312,6 @@ macro_rules! any_resource {
 
             fn validate_status_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate_status_update(self.inner(), old.inner())
-            }
-
-            fn ensure_fit(&self) -> ::std::result::Result<(), $crate::WrongValues> {
-                $crate::support::ensure_fit(self.inner())
             }
         }
 

@@ -1,7 +1,11 @@
 //! What generated structs are built from.
 //!
-//! They reach serde through [`Wire`] rather than derives: decoding cannot fail, and is far less code to compile.
+//! They reach serde through [`Wire`] rather than derives: that keeps unknown fields, and is far less code to compile.
 
+#[allow(missing_docs, reason = "for generated code")]
+mod blank;
+#[allow(missing_docs, reason = "for generated code")]
+pub(crate) mod checked;
 mod conditions;
 pub mod convert;
 mod decode;
@@ -9,6 +13,7 @@ mod decode;
 pub(crate) mod defaulting;
 #[allow(missing_docs, reason = "for generated code")]
 mod encode;
+mod field_error;
 mod into_document;
 mod kind_macros;
 mod macros;
@@ -31,13 +36,16 @@ pub(crate) mod unlisted;
 pub(crate) mod validate;
 #[allow(missing_docs, reason = "for generated code")]
 pub(crate) mod view;
+mod whereabouts;
 #[allow(missing_docs, reason = "for generated code")]
 mod wire;
 
+pub use blank::Blank;
 pub use conditions::Conditions;
 pub use defaulting::DefaultError;
+pub use field_error::FieldError;
 pub use shared::{Condition, ConditionStatus, IntOrString};
-pub use unfit::{Misfit, Unfit, UnfitEntry, WrongValues};
+pub use unfit::{Misfit, Unfit, UnfitEntry};
 pub use unlisted::UnlistedValue;
 pub use validate::Validate;
 pub use wire::{Keys, Place, Slot, Struct, View, Wire};

@@ -11,6 +11,8 @@ pub mod view {
         field.view()
     }
 
+    pub use required as metadata;
+
     #[inline]
     pub fn optional<T: Wire>(field: &Option<T>) -> View<'_> {
         match field {
@@ -44,7 +46,7 @@ pub mod view {
 
 pub mod slot {
     pub use crate::types::wire::Slot::{
-        CustomOptional as custom_optional, CustomRequired as custom_required, Optional as optional,
-        Required as required, Rest as rest, Sparse as sparse, Time as time,
+        CustomOptional as custom_optional, CustomRequired as custom_required, Metadata as metadata,
+        Optional as optional, Required as required, Rest as rest, Sparse as sparse, Time as time,
     };
 }

@@ -5,8 +5,9 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Json, Misfit, Struct, Unfit, View, Wire, WrongValues, decode, encode, into_document};
+use super::{Blank, FieldError, Json, Struct, Unfit, View, Wire, decode, encode, into_document};
 use crate::document::{Document, Id};
+use crate::shape::Shape;
 use crate::{Invalid, Validator};
 
 /// One version of a CRD.
@@ -31,6 +32,10 @@ impl Definition {
         self.identity().map(|(key, text)| (key, View::Text(text)))
     }
 
+    pub(super) fn shape_in(&self, validator: &Validator) -> &'static Shape {
+        validator.find(self.api_version, self.kind).expect("a kind is in its own validator").shape
+    }
+
     pub fn crd(&self) -> CustomResourceDefinition {
         serde_json::from_str(self.crd).expect("crdc checked this CRD")
     }
@@ -50,6 +55,7 @@ impl Definition {
 pub trait Kinded: Struct {
     fn definition(&self) -> &'static Definition;
     fn validator(&self) -> &'static Validator;
+    fn object_meta(&self) -> &meta::ObjectMeta;
     fn unfit(&self) -> &Unfit;
     fn unfit_mut(&mut self) -> &mut Unfit;
 }
@@ -58,24 +64,48 @@ pub fn json(resource: &dyn Kinded) -> Vec<u8> {
     serde_json::to_vec(&Whole(resource)).unwrap_or_default()
 }
 
-pub fn clear_resolved<T: Kinded + Default>(resource: &mut T) {
+pub fn clear_resolved<T: Kinded + Blank>(resource: &mut T) {
     let cleared =
         resource.validator().clear_resolved(&json(resource)).ok().and_then(|json| serde_json::from_str(&json).ok());
-    if let Some(Ok(cleared)) = cleared.map(decode_kind) {
-        *resource = cleared;
+    if let Some(cleared) = cleared {
+        *resource = rebuilt(cleared);
     }
 }
 
-pub fn decode_kind<T: Kinded + Default>(json: Json) -> Result<T, String> {
-    deserialize_kind(json).map_err(|error| error.to_string())
+pub(super) fn root_shape(resource: &dyn Kinded) -> &'static Shape {
+    resource.definition().shape_in(resource.validator())
 }
 
-pub fn decode_boxed<T: Kinded + Default>(json: Json) -> Result<Box<T>, String> {
+/// `json` is known to be of this kind.
+pub(super) fn decode_kind<T: Kinded + Blank>(mut json: Json) -> Result<T, FieldError> {
+    let mut resource = T::blank();
+    remove_identity(&mut json);
+    let remainder = decode::read_json(&mut resource, json);
+    keep_or_refuse(&mut resource, remainder)?;
+    Ok(resource)
+}
+
+/// For JSON that a typed object gave. Whatever that could hold is carried over, even a NaN.
+pub(super) fn rebuilt<T: Kinded + Blank>(mut json: Json) -> T {
+    let mut resource = T::blank();
+    remove_identity(&mut json);
+    *resource.unfit_mut() = Unfit::of(decode::read_json(&mut resource, json).difference);
+    resource
+}
+
+fn remove_identity(json: &mut Json) {
+    if let Json::Object(members) = json {
+        members.remove("apiVersion");
+        members.remove("kind");
+    }
+}
+
+pub fn decode_boxed<T: Kinded + Blank>(json: Json) -> Result<Box<T>, FieldError> {
     decode_kind(json).map(Box::new)
 }
 
 /// An API version, a kind, and its decoder.
-type Decoder<T> = (&'static str, &'static str, fn(Json) -> Result<T, String>);
+type Decoder<T> = (&'static str, &'static str, fn(Json) -> Result<T, FieldError>);
 
 pub fn deserialize_any<'de, D: Deserializer<'de>, T>(from: D, decoders: &[Decoder<T>]) -> Result<T, D::Error> {
     let json = Json::deserialize(from)?;
@@ -109,7 +139,7 @@ pub fn serialize_part<S: Serializer>(part: &dyn Wire, to: S) -> Result<S::Ok, S:
 }
 
 pub fn encode_resource(resource: &dyn Kinded) -> Json {
-    let mut json = resource.unfit().restore(View::Struct(resource).to_json());
+    let mut json = resource.unfit().restore(View::Struct(resource).to_json(), root_shape(resource));
     for (key, text) in resource.definition().identity() {
         json[key] = text.into();
     }
@@ -126,48 +156,36 @@ pub(super) fn add_to(doc: &mut Document, resource: &dyn Kinded) -> Id {
     into_document::add_struct(doc, resource, &resource.definition().identity_views())
 }
 
-/// Fails only for what is not an object of this kind.
-pub fn deserialize_kind<'de, D: Deserializer<'de>, T: Kinded + Default>(from: D) -> Result<T, D::Error> {
-    let mut resource = T::default();
-    let definition = resource.definition();
-    *resource.unfit_mut() = read_kind(&mut resource, definition, from)?;
+pub fn deserialize_kind<'de, D: Deserializer<'de>, T: Kinded + Blank>(from: D) -> Result<T, D::Error> {
+    let mut resource = T::blank();
+    let identity = resource.definition().identity();
+    let remainder = decode::read(&mut resource, &identity, from)?;
+    keep_or_refuse(&mut resource, remainder).map_err(Error::custom)?;
     Ok(resource)
 }
 
-fn read_kind<'de, D: Deserializer<'de>>(resource: &mut dyn Wire, of: &Definition, from: D) -> Result<Unfit, D::Error> {
-    let remainder = decode::read(resource, &of.identity(), from)?;
-    if remainder.is_refused {
-        return Err(Error::custom(format_args!("expected a {}, which is an object", of.kind)));
+fn keep_or_refuse(resource: &mut dyn Kinded, remainder: decode::Remainder) -> Result<(), FieldError> {
+    if remainder.has_faults() {
+        let causes = remainder.causes(Some(root_shape(resource)));
+        if !causes.is_empty() {
+            return Err(FieldError::of_object(resource.definition().kind, resource.object_meta(), causes));
+        }
     }
-    Ok(Unfit(remainder.difference.map(Box::new)))
+    *resource.unfit_mut() = Unfit::of(remainder.difference);
+    Ok(())
 }
 
-/// A part decoded on its own has no side table, so a value that does not fit is an error.
-pub fn deserialize_part<'de, D: Deserializer<'de>, T: Wire + Default>(from: D) -> Result<T, D::Error> {
-    let mut part = T::default();
+pub fn deserialize_part<'de, D: Deserializer<'de>, T: Wire + Blank>(from: D) -> Result<T, D::Error> {
+    let mut part = T::blank();
     let remainder = decode::read(&mut part, &[], from)?;
-    if remainder.has_made_up_values {
-        return Err(Error::custom(misfits(&Unfit(remainder.difference.map(Box::new)))));
-    }
+    refuse_faults(&remainder).map_err(Error::custom)?;
     Ok(part)
 }
 
-fn misfits(unfit: &Unfit) -> String {
-    let mut problems = Vec::new();
-    for entry in unfit.iter() {
-        match entry.misfit {
-            Misfit::Missing => problems.push(format!("missing field `{}`", entry.path)),
-            Misfit::Wrong if entry.path.is_empty() => problems.push("the value has the wrong type".to_owned()),
-            Misfit::Wrong => problems.push(format!("unexpected value at `{}`", entry.path)),
-            Misfit::Unknown | Misfit::Respelled => {}
-        }
-    }
-    problems.join(", ")
-}
-
-pub fn ensure_fit(resource: &dyn Kinded) -> Result<(), WrongValues> {
-    let values = resource.unfit().wrong_values_hidden_by(|| View::Struct(resource).to_json());
-    if values.is_empty() { Ok(()) } else { Err(WrongValues { values }) }
+/// A part on its own has no side table, so its unknown fields are dropped.
+pub(super) fn refuse_faults(remainder: &decode::Remainder) -> Result<(), FieldError> {
+    let causes = remainder.causes(None);
+    if causes.is_empty() { Ok(()) } else { Err(FieldError::of_part(causes)) }
 }
 
 pub fn named(name: String) -> meta::ObjectMeta {

@@ -6,6 +6,8 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::apimachinery::pkg::util::intstr;
 
+use super::Blank;
+
 /// `x-kubernetes-int-or-string`. Unlike k8s-openapi's, it holds every integer that the server does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum IntOrString {
@@ -13,12 +15,6 @@ pub enum IntOrString {
     Int(i64),
     /// Such as a port's name, or `25%`.
     String(String),
-}
-
-impl Default for IntOrString {
-    fn default() -> Self {
-        Self::Int(0)
-    }
 }
 
 crate::serde_by_wire!(IntOrString);
@@ -85,7 +81,7 @@ impl TryFrom<IntOrString> for intstr::IntOrString {
 /// Kubernetes' standard condition. Unlike k8s-openapi's, it keeps the spelling of its time.
 ///
 /// Generated structs hold it, so like them it can be written as a literal.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     /// Such as `Ready`.
     pub r#type: String,
@@ -112,8 +108,14 @@ crate::wire_object!(
 );
 crate::serde_by_wire!(Condition);
 
+impl Blank for Condition {
+    fn blank() -> Self {
+        Self::new("", ConditionStatus::blank(), "", "")
+    }
+}
+
 /// Whether a [`Condition`] holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConditionStatus {
     /// It holds.
@@ -121,13 +123,19 @@ pub enum ConditionStatus {
     /// It does not hold.
     False,
     /// The controller cannot tell.
-    #[default]
     Unknown,
     /// Any other text.
     Unrecognized(String),
 }
 
 crate::wire_enum!(ConditionStatus, True = "True", False = "False", Unknown = "Unknown");
+
+/// A CRD's own form of condition may leave its status out.
+impl Blank for ConditionStatus {
+    fn blank() -> Self {
+        Self::Unknown
+    }
+}
 
 impl From<meta::Condition> for Condition {
     fn from(condition: meta::Condition) -> Self {

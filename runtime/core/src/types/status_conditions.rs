@@ -1,7 +1,9 @@
 //! The conditions in a kind's status. They are reached as JSON, since each CRD may give them a type of its own.
 
 use super::decode::fresh;
-use super::{Condition, Json, Wire};
+use super::{Blank, Condition, Json, Wire};
+
+pub use super::conditions::succeeding;
 
 const CONDITIONS: &str = "conditions";
 
@@ -11,7 +13,7 @@ pub fn find(status: &dyn Wire, type_: &str) -> Option<Condition> {
     Some(fresh(stored.clone()))
 }
 
-pub fn set<S: Wire + Default + PartialEq>(status: &mut S, condition: &Condition) -> bool {
+pub fn set<S: Wire + Blank + PartialEq>(status: &mut S, condition: &Condition) -> bool {
     let edited = with_condition(status.view().to_json(), condition);
     // Reading drops the members that this CRD's conditions lack, so they never count as a change.
     let edited = fresh(edited);
@@ -39,7 +41,7 @@ fn with_condition(mut status: Json, condition: &Condition) -> Json {
     status
 }
 
-pub fn remove<S: Wire + Default>(status: &mut S, type_: &str) -> bool {
+pub fn remove<S: Wire + Blank>(status: &mut S, type_: &str) -> bool {
     let mut edited = status.view().to_json();
     let Some(Json::Array(list)) = edited.get_mut(CONDITIONS) else { return false };
     if list.extract_if(.., |stored| stored["type"] == type_).count() == 0 {

@@ -1,12 +1,11 @@
-//! The side table of what a decoded object's fields could not hold.
-
-use std::fmt;
+//! The side table of what a decoded object held beyond its fields.
 
 use super::Json;
+use super::whereabouts::whereabouts;
 use crate::path;
+use crate::shape::Shape;
 
-/// The parts of a stored object that fit no field: values of another type, unknown fields, and the absence of
-/// required ones. A cluster holds such objects when they were stored under an older schema.
+/// What a stored object holds beyond its fields: unknown fields, and other spellings of the values that they show.
 ///
 /// Each part is written back, and validated, until its field holds another value or it is [removed](Self::remove).
 /// Empty by default.
@@ -21,7 +20,7 @@ pub struct UnfitEntry<'a> {
     pub path: String,
     /// Why it does not fit.
     pub misfit: Misfit,
-    /// `None` if it is [`Misfit::Missing`].
+    /// `None` for an absent field that a type of k8s-openapi shows as empty.
     pub stored: Option<&'a Json>,
 }
 
@@ -29,40 +28,13 @@ pub struct UnfitEntry<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Misfit {
-    /// The field cannot hold the value, such as `"3"` for an integer. It shows `None` or a zero instead.
-    Wrong,
-    /// A required field is absent. It shows a zero.
-    Missing,
     /// No field has this name.
     Unknown,
     /// The field holds the same meaning in other words: `None` for a null, or a time in another zone.
     Respelled,
+    /// A list where the schema wants text of some `format`. The server admits that, and the field is empty.
+    Tolerated,
 }
-
-/// The stored values that an object's fields hide, because they cannot hold them.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WrongValues {
-    /// Each path, and what is stored there.
-    pub values: Vec<(String, Json)>,
-}
-
-impl fmt::Display for WrongValues {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LONGEST_SHOWN: usize = 64;
-        let mut separator = "";
-        for (path, stored) in &self.values {
-            let stored = stored.to_string();
-            let shown = &stored[..stored.floor_char_boundary(LONGEST_SHOWN)];
-            let cut = if shown.len() < stored.len() { "…" } else { "" };
-            write!(f, "{separator}{}: the stored value {shown}{cut} does not fit the field", path.escape_debug())?;
-            separator = "; ";
-        }
-        Ok(())
-    }
-}
-
-impl std::error::Error for WrongValues {}
 
 /// Between the JSON that was stored and the JSON that the typed fields gave right after decoding it.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,11 +58,6 @@ impl Unfit {
         self.0.is_none()
     }
 
-    /// Each part's path, and what was stored there: `None` for a required field that was missing.
-    pub fn entries(&self) -> Vec<(String, Option<&Json>)> {
-        self.iter().map(|entry| (entry.path, entry.stored)).collect()
-    }
-
     /// Each part, with the reason why it does not fit.
     pub fn iter(&self) -> impl Iterator<Item = UnfitEntry<'_>> {
         let mut entries = Vec::new();
@@ -110,55 +77,35 @@ impl Unfit {
         has_removed
     }
 
-    pub(super) fn between(stored: &Json, typed: &Json) -> Self {
-        Self(Difference::between(Some(stored), Some(typed)).map(Box::new))
+    pub(super) fn of(difference: Option<Difference>) -> Self {
+        Self(difference.map(Box::new))
     }
 
-    /// The wrong values that would still be written, given what the fields now hold.
-    pub(super) fn wrong_values_hidden_by(&self, fields: impl FnOnce() -> Json) -> Vec<(String, Json)> {
-        let mut values = Vec::new();
-        if let Some(difference) = &self.0 {
-            difference.list_hidden(Some(&fields()), String::new(), &mut values);
-        }
-        values
-    }
-
-    pub(super) fn restore(&self, object: Json) -> Json {
+    /// Puts the parts back into what the fields give. `shape` is the kind's, and has the keys of its lists.
+    pub(super) fn restore(&self, object: Json, shape: &Shape) -> Json {
         match &self.0 {
-            Some(difference) => difference.restore(Some(object)).unwrap_or_default(),
+            Some(difference) => difference.restore(Some(object), Some(shape)).unwrap_or_default(),
             None => object,
         }
     }
 }
 
 impl Difference {
-    /// For a value that its field took.
-    pub fn between(stored: Option<&Json>, typed: Option<&Json>) -> Option<Self> {
-        Self::compare(stored, typed, false)
-    }
-
-    /// For a value that its field refused whole, so that the typed side is only a default.
-    pub fn of_refused(stored: &Json, typed: Option<&Json>) -> Option<Self> {
-        Self::compare(Some(stored), typed, true)
-    }
-
     pub fn of_unknown(stored: Json) -> Self {
         let misfit = if stored.is_null() { Misfit::Respelled } else { Misfit::Unknown };
         Self::Value { misfit, stored: Some(stored), typed: None }
     }
 
-    /// What is missing is listed after what was stored.
-    pub fn of_members(mut members: Vec<(String, Self)>) -> Option<Self> {
-        members.sort_by_key(|(_, below)| matches!(below, Self::Value { stored: None, .. }));
+    pub fn of_members(members: Vec<(String, Self)>) -> Option<Self> {
         if members.is_empty() { None } else { Some(Self::Members(members)) }
     }
 
-    fn compare(stored: Option<&Json>, typed: Option<&Json>, is_refused: bool) -> Option<Self> {
+    pub fn between(stored: Option<&Json>, typed: Option<&Json>) -> Option<Self> {
         match (stored, typed) {
             (Some(Json::Object(stored)), Some(Json::Object(typed))) => {
                 let mut members = Vec::new();
                 for key in stored.keys().chain(typed.keys().filter(|key| !stored.contains_key(*key))) {
-                    if let Some(below) = Self::compare(stored.get(key), typed.get(key), is_refused) {
+                    if let Some(below) = Self::between(stored.get(key), typed.get(key)) {
                         members.push((key.clone(), below));
                     }
                 }
@@ -167,22 +114,18 @@ impl Difference {
             (Some(Json::Array(stored)), Some(Json::Array(typed))) if stored.len() == typed.len() => {
                 let mut differing = Vec::new();
                 for (at, (stored, typed)) in stored.iter().zip(typed).enumerate() {
-                    if let Some(below) = Self::compare(Some(stored), Some(typed), is_refused) {
+                    if let Some(below) = Self::between(Some(stored), Some(typed)) {
                         differing.push((at, below));
                     }
                 }
-                if differing.is_empty() { None } else { Some(Self::Items { typed: texts(typed), differing }) }
+                if differing.is_empty() {
+                    return None;
+                }
+                Some(Self::Items { typed: typed.iter().map(Json::to_string).collect(), differing })
             }
             _ if stored == typed => None,
-            _ => {
-                let misfit = match stored {
-                    None => Misfit::Missing,
-                    Some(_) if is_refused => Misfit::Wrong,
-                    Some(stored) if typed.is_none() && !stored.is_null() => Misfit::Unknown,
-                    Some(_) => Misfit::Respelled,
-                };
-                Some(Self::Value { misfit, stored: stored.cloned(), typed: typed.cloned() })
-            }
+            (Some(stored), None) => Some(Self::of_unknown(stored.clone())),
+            _ => Some(Self::Value { misfit: Misfit::Respelled, stored: stored.cloned(), typed: typed.cloned() }),
         }
     }
 
@@ -208,49 +151,29 @@ impl Difference {
         }
     }
 
-    fn restore(&self, current: Option<Json>) -> Option<Json> {
+    fn restore(&self, current: Option<Json>, shape: Option<&Shape>) -> Option<Json> {
         match (self, current) {
             (Self::Value { stored, typed, .. }, current) if current == *typed => stored.clone(),
             (Self::Members(members), Some(Json::Object(mut object))) => {
                 for (key, difference) in members {
-                    let restored = difference.restore(object.remove(key));
-                    object.extend(restored.map(|value| (key.clone(), value)));
+                    let below = shape.and_then(|shape| shape.member(key));
+                    if let Some(restored) = difference.restore(object.remove(key), below) {
+                        object.insert(key.clone(), restored);
+                    }
                 }
                 Some(object.into())
             }
             (Self::Items { typed, differing }, Some(Json::Array(mut items))) => {
-                let places = whereabouts(typed, &items);
-                for (place, difference) in
-                    differing.iter().filter_map(|(at, difference)| Some((places[*at]?, difference)))
-                {
-                    items[place] = difference.restore(Some(items[place].take())).unwrap_or_default();
+                let places = whereabouts(typed, &items, shape);
+                let below = shape.and_then(|shape| shape.items);
+                for (at, difference) in differing {
+                    if let Some(place) = places[*at] {
+                        items[place] = difference.restore(Some(items[place].take()), below).unwrap_or_default();
+                    }
                 }
                 Some(items.into())
             }
             (_, current) => current,
-        }
-    }
-
-    /// Goes where `restore` does.
-    fn list_hidden(&self, current: Option<&Json>, path: String, values: &mut Vec<(String, Json)>) {
-        match (self, current) {
-            (Self::Value { misfit: Misfit::Wrong, stored: Some(stored), typed }, _) if current == typed.as_ref() => {
-                values.push((path, stored.clone()));
-            }
-            (Self::Members(members), Some(Json::Object(object))) => {
-                for (key, below) in members {
-                    below.list_hidden(object.get(key), path::join(&path, key), values);
-                }
-            }
-            (Self::Items { typed, differing }, Some(Json::Array(items))) => {
-                let places = whereabouts(typed, items);
-                for (at, below) in differing {
-                    if let Some(place) = places[*at] {
-                        below.list_hidden(items.get(place), format!("{path}[{at}]"), values);
-                    }
-                }
-            }
-            _ => {}
         }
     }
 
@@ -271,26 +194,4 @@ impl Difference {
             }
         }
     }
-}
-
-fn texts(items: &[Json]) -> Vec<String> {
-    items.iter().map(Json::to_string).collect()
-}
-
-/// Where each of the `earlier` items is now: at an equal item or else, if it was edited, where it was.
-fn whereabouts(earlier: &[String], now: &[Json]) -> Vec<Option<usize>> {
-    let now = texts(now);
-    let mut unclaimed = std::collections::HashMap::<&String, std::collections::VecDeque<usize>>::new();
-    let stayed = |at: usize| earlier.get(at) == now.get(at);
-    for (at, item) in now.iter().enumerate() {
-        if !stayed(at) {
-            unclaimed.entry(item).or_default().push_back(at);
-        }
-    }
-    let place = |(at, item)| if stayed(at) { Some(at) } else { unclaimed.get_mut(item)?.pop_front() };
-    let mut places: Vec<_> = earlier.iter().enumerate().map(place).collect();
-    for at in unclaimed.into_values().flatten().filter(|&at| at < earlier.len()) {
-        places[at].get_or_insert(at);
-    }
-    places
 }

@@ -1,7 +1,6 @@
 //! The checks of every generated kind, for generic code.
 
-use super::WrongValues;
-use super::resource::{Kinded, add_to, ensure_fit};
+use super::resource::{Kinded, add_to};
 use crate::Invalid;
 use crate::session::{Session, Subject};
 
@@ -23,9 +22,6 @@ pub trait Validate {
 
     /// Gives the verdict on writing this object's status, through the subresource, over that of `old`.
     fn validate_status_update(&self, old: &Self) -> Result<(), Invalid>;
-
-    /// Fails if a field hides a stored value that it cannot hold. See [`Unfit`](crate::Unfit).
-    fn ensure_fit(&self) -> Result<(), WrongValues>;
 }
 
 impl<K: Kinded> Validate for K {
@@ -39,10 +35,6 @@ impl<K: Kinded> Validate for K {
 
     fn validate_status_update(&self, old: &Self) -> Result<(), Invalid> {
         validate_status_update(self, old)
-    }
-
-    fn ensure_fit(&self) -> Result<(), WrongValues> {
-        ensure_fit(self)
     }
 }
 

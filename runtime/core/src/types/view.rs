@@ -7,14 +7,14 @@ use crate::Validator;
 use crate::references::{HIDDEN, Lookup, Reference, Referrer, ResolveError, Resolved};
 use crate::session::Session;
 
-/// The methods of a kind that has references. Code from crdc 0.1.0 calls this itself, without the last part.
+/// The methods of a kind that has references.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! resolved_references {
     (@one $values:expr) => { $values.pop().map(|resolved| resolved.value) };
     (@keyed $values:expr) => { $values.pop() };
     (@many $values:expr) => { $values };
-    ($kind:ident, $view:ident $(, $form:ident $field:ident = $place:expr)* $(; $all:ident)?) => {
+    ($kind:ident, $view:ident $(, $form:ident $field:ident = $place:expr)*; $all:ident) => {
         impl $kind {
             /// The references that this object sets.
             pub fn references(&self) -> ::std::vec::Vec<$crate::references::Reference> {
@@ -30,7 +30,7 @@ macro_rules! resolved_references {
                 let all = $crate::support::resolve_all(validator, $crate::support::json(self), lookup).await?;
                 ::std::result::Result::Ok($view {
                     $($field: $crate::resolved_references!(@$form $crate::support::values_at(&all, &$place)),)*
-                    $($all: all,)?
+                    $all: all,
                 })
             }
 

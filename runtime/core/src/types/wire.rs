@@ -8,6 +8,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::blank::Blank;
 use super::{IntOrString, Json, JsonObject};
 
 pub trait Wire {
@@ -37,7 +38,7 @@ pub enum View<'a> {
     Sparse(&'a dyn Custom),
 }
 
-/// A value, to be filled. It is the default beforehand.
+/// A value, to be filled. It is blank beforehand.
 pub enum Place<'a> {
     Bool(&'a mut bool),
     Int(&'a mut i64),
@@ -60,6 +61,8 @@ pub enum Place<'a> {
 /// A struct's field, to be filled.
 pub enum Slot<'a> {
     Required(&'a mut dyn Required),
+    /// A kind's metadata, which is empty where it is absent.
+    Metadata(&'a mut dyn Required),
     Optional(&'a mut dyn Optional),
     CustomRequired(&'a mut dyn Custom),
     CustomOptional(&'a mut dyn CustomOptional),
@@ -100,20 +103,20 @@ pub trait Required: Wire {
     fn reset(&mut self);
 }
 
-impl<T: Wire + Default> Required for T {
+impl<T: Wire + Blank> Required for T {
     fn reset(&mut self) {
-        *self = T::default();
+        *self = T::blank();
     }
 }
 
 pub trait Optional {
-    fn insert_default(&mut self) -> Place<'_>;
+    fn insert_blank(&mut self) -> Place<'_>;
     fn clear(&mut self);
 }
 
-impl<T: Wire + Default> Optional for Option<T> {
-    fn insert_default(&mut self) -> Place<'_> {
-        self.insert(T::default()).place()
+impl<T: Wire + Blank> Optional for Option<T> {
+    fn insert_blank(&mut self) -> Place<'_> {
+        self.insert(T::blank()).place()
     }
 
     fn clear(&mut self) {
@@ -122,7 +125,7 @@ impl<T: Wire + Default> Optional for Option<T> {
 }
 
 /// A nullable value.
-impl<T: Wire + Default> Wire for Option<T> {
+impl<T: Wire + Blank> Wire for Option<T> {
     fn view(&self) -> View<'_> {
         match self {
             Some(value) => value.view(),
@@ -138,10 +141,10 @@ impl<T: Wire + Default> Wire for Option<T> {
 pub trait List {
     fn count(&self) -> usize;
     fn item(&self, position: usize) -> View<'_>;
-    fn push_default(&mut self) -> Place<'_>;
+    fn push_blank(&mut self) -> Place<'_>;
 }
 
-impl<T: Wire + Default> List for Vec<T> {
+impl<T: Wire + Blank> List for Vec<T> {
     fn count(&self) -> usize {
         self.len()
     }
@@ -150,12 +153,12 @@ impl<T: Wire + Default> List for Vec<T> {
         self[position].view()
     }
 
-    fn push_default(&mut self) -> Place<'_> {
-        self.push_mut(T::default()).place()
+    fn push_blank(&mut self) -> Place<'_> {
+        self.push_mut(T::blank()).place()
     }
 }
 
-impl<T: Wire + Default> Wire for Vec<T> {
+impl<T: Wire + Blank> Wire for Vec<T> {
     fn view(&self) -> View<'_> {
         View::List(self)
     }
@@ -168,10 +171,11 @@ impl<T: Wire + Default> Wire for Vec<T> {
 pub trait Map {
     fn count(&self) -> usize;
     fn each(&self, visit: &mut dyn FnMut(&str, View<'_>));
-    fn insert_filled(&mut self, key: String, fill: &mut dyn FnMut(&str, &mut dyn Wire));
+    /// `fill` returns whether there is an entry.
+    fn insert_filled(&mut self, key: String, fill: &mut dyn FnMut(&str, &mut dyn Wire) -> bool);
 }
 
-impl<T: Wire + Default> Map for BTreeMap<String, T> {
+impl<T: Wire + Blank> Map for BTreeMap<String, T> {
     fn count(&self) -> usize {
         self.len()
     }
@@ -182,14 +186,17 @@ impl<T: Wire + Default> Map for BTreeMap<String, T> {
         }
     }
 
-    fn insert_filled(&mut self, key: String, fill: &mut dyn FnMut(&str, &mut dyn Wire)) {
-        let mut value = T::default();
-        fill(&key, &mut value);
-        self.insert(key, value);
+    fn insert_filled(&mut self, key: String, fill: &mut dyn FnMut(&str, &mut dyn Wire) -> bool) {
+        let mut value = T::blank();
+        if fill(&key, &mut value) {
+            self.insert(key, value);
+        } else {
+            self.remove(&key);
+        }
     }
 }
 
-impl<T: Wire + Default> Wire for BTreeMap<String, T> {
+impl<T: Wire + Blank> Wire for BTreeMap<String, T> {
     fn view(&self) -> View<'_> {
         View::Map(self)
     }
@@ -203,8 +210,10 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
 pub trait Custom {
     /// A value that is not JSON, such as a map with list keys, becomes null.
     fn to_json(&self) -> Json;
-    /// Returns whether the type takes `json`.
-    fn set(&mut self, json: &Json) -> bool;
+    /// Gives the type's own words if it does not take `json`.
+    fn set(&mut self, json: &Json) -> Result<(), String>;
+    /// The same answer, with nothing set.
+    fn accepts(&self, json: &Json) -> Result<(), String>;
     /// What the type makes of `json`.
     fn rewritten(&self, json: &Json) -> Option<Json>;
 }
@@ -214,8 +223,13 @@ impl<T: Serialize + DeserializeOwned> Custom for T {
         serde_json::to_value(self).unwrap_or_default()
     }
 
-    fn set(&mut self, json: &Json) -> bool {
-        T::deserialize(json).map(|value| *self = value).is_ok()
+    fn set(&mut self, json: &Json) -> Result<(), String> {
+        *self = T::deserialize(json).map_err(|error| error.to_string())?;
+        Ok(())
+    }
+
+    fn accepts(&self, json: &Json) -> Result<(), String> {
+        T::deserialize(json).map(drop).map_err(|error| error.to_string())
     }
 
     fn rewritten(&self, json: &Json) -> Option<Json> {
@@ -223,15 +237,15 @@ impl<T: Serialize + DeserializeOwned> Custom for T {
     }
 }
 
-pub trait CustomOptional {
-    /// `None` if the type does not take `json`.
-    fn replace_with(&mut self, json: &Json) -> Option<&dyn Custom>;
+pub trait CustomOptional: Custom {
+    /// Returns whether the type has a null of its own. If not, the field is absent.
+    fn set_null(&mut self) -> bool;
 }
 
 impl<T: Serialize + DeserializeOwned> CustomOptional for Option<T> {
-    fn replace_with(&mut self, json: &Json) -> Option<&dyn Custom> {
-        *self = T::deserialize(json).ok();
-        self.as_ref().map(|value| value as &dyn Custom)
+    fn set_null(&mut self) -> bool {
+        *self = T::deserialize(&Json::Null).ok();
+        self.is_some()
     }
 }
 
@@ -269,6 +283,6 @@ leaves! {
 /// Beyond this a float no longer holds every whole number.
 const EXACT: f64 = (1u64 << 53) as f64;
 
-pub(super) fn whole(float: f64) -> Option<i64> {
+fn whole(float: f64) -> Option<i64> {
     if float.fract() == 0.0 && float.abs() <= EXACT { Some(float as i64) } else { None }
 }

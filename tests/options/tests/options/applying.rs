@@ -82,7 +82,7 @@ async fn merging_and_extracting_agree_with_the_server_on_random_twins() {
             let sent = random_twin(&mut random, &name);
             let twin = from_value(sent.clone()).unwrap();
             let mut predicted = stored.clone();
-            predicted.merge(&twin);
+            predicted.merge(&twin).unwrap();
             stored = server.apply(manager, &twin).await;
             assert_eq!(content(&predicted.defaulted()), content(&stored), "merging {sent}");
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crdc::Config;
-use crdc_option_tests::{all, filtered, shared};
+use crdc_option_tests::{all, filtered, own};
 use serde_json::{json, to_value};
 
 use crate::{fleet, fleet_json};
@@ -14,14 +14,17 @@ fn refusal(config: Config) -> String {
 
 #[test]
 fn eq_and_hash_hold_for_every_type() {
-    let with_ratio = |ratio: f64| fleet::<all::ships_example_com::v1::Fleet>(json!({"ratio": ratio}));
+    let with_ratio = |ratio: f64| {
+        fleet::<all::ships_example_com::v1::Fleet>(json!({"endpoints": [], "selector": {}, "ratio": ratio}))
+    };
     assert_eq!(HashSet::from([with_ratio(0.5), with_ratio(0.5), with_ratio(1.5)]).len(), 2);
 }
 
 #[test]
-fn a_wildcard_reaches_each_place_that_it_matches() {
-    use shared::land_example_com::v1::depot::spec::Gate;
-    assert!(Gate { number: Some(1), side: None } < Gate { number: Some(2), side: None });
+fn a_derive_and_a_substitute_reach_their_places() {
+    use own::land_example_com::v1::depot::spec::Gate;
+    // In this kind `side` comes first, though the places that share its type have `number` first.
+    assert!(Gate { number: Some(2), side: None } < Gate { number: Some(1), side: Some("port".into()) });
     let spec = filtered::ships_example_com::v1beta1::fleet::Spec { gate: Some(json!(7)), ..Default::default() };
     assert_eq!(to_value(spec).unwrap(), json!({"gate": 7}));
 }
@@ -42,11 +45,13 @@ fn what_cannot_work_is_refused_with_its_place_and_cause() {
         (config().derive("*", "Ord"), "`Ord` cannot be derived for the type at `Depot`: its `metadata` holds"),
         (config().derive("*.ports", "Copy"), "at `Fleet.spec.ports[*]`: its `protocol` holds a `String`"),
         (config().derive("*", "serde::Serialize"), "has that trait already"),
+        (config().derive("Fleet.spec", "Default"), "`Default` cannot be derived for the type at `Fleet.spec"),
+        (config().checked("Flete"), "no kind `Flete` is generated, so it can have no checked view; did you mean"),
         (config().substitute("*.nowhere", "u8"), "no field is at `*.nowhere`"),
         (config().field_attribute("Fleet.spec.ports[*]", "#[a]"), "no field is at `Fleet.spec.ports[*]`"),
         (config().type_attribute("Fleet", "derive(Eq)"), "is not an attribute"),
         (config().type_attribute("*.sampleLimit", "#[a]"), "no generated struct or enum is at `*.sampleLimit`"),
-        (config().k8s_types().field_attribute("*.matchLabels", "#[a]"), "no generated field is at `*.matchLabels`"),
+        (config().field_attribute("*.matchLabels", "#[a]"), "no generated field is at `*.matchLabels`"),
         (config().kind("Flete"), "no kind `Flete` is among the inputs; did you mean `Fleet`?"),
         (config().kind("Depot").api_version("v1beta1"), "none of the chosen kinds serves a version `v1beta1`"),
         (config().kind("Depot").kind("Fleet").api_version("v1beta1"), "`Depot` serves none of the chosen versions"),
@@ -80,7 +85,6 @@ fn a_flat_option_is_none_for_a_null_and_keeps_it() {
     let spec = json!({"endpoints": [], "selector": {}, "note": null});
     let mut typed: all::ships_example_com::v1::Fleet = fleet(spec.clone());
     assert_eq!(typed.spec.as_ref().unwrap().note, None::<String>);
-    assert_eq!(typed.ensure_fit(), Ok(()));
     assert_eq!(to_value(&typed).unwrap(), fleet_json(spec));
     typed.spec.as_mut().unwrap().note = Some("set".into());
     assert_eq!(to_value(&typed).unwrap()["spec"]["note"], "set");

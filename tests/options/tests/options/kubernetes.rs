@@ -2,7 +2,7 @@
 
 use crdc_option_tests::k8s::land_example_com::v1::depot;
 use crdc_option_tests::k8s::ships_example_com::v1::{Fleet, fleet};
-use crdc_option_tests::{all, partial};
+use crdc_option_tests::{all, own};
 use crdc_runtime::k8s_openapi::api::core::v1 as core;
 use crdc_runtime::k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use crdc_runtime::k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
@@ -12,13 +12,14 @@ use crate::{fleet, fleet_json};
 
 #[test]
 fn a_type_is_known_in_older_and_newer_releases_and_a_lookalike_is_not() {
-    let spec = fleet::Spec::default();
+    let spec = fleet::Spec::new(Vec::new(), LabelSelector::default());
     let _: LabelSelector = spec.selector;
     let _: Option<core::ResourceRequirements> = spec.resources;
     let _: Option<Vec<core::Toleration>> = spec.tolerations;
-    let _: Option<core::PodTemplateSpec> = spec.template;
+    let _: Option<core::TopologySpreadConstraint> = spec.spread;
     let _: Option<core::SecretKeySelector> = spec.token;
     let _: Option<core::ConfigMapKeySelector> = spec.banner_config_map;
+    let _: Option<fleet::spec::Template> = spec.template;
     let remote = fleet::spec::RemoteToken { namespace: Some("far".into()), ..Default::default() };
     assert_eq!(to_value(remote).unwrap(), json!({"namespace": "far"}));
 }
@@ -37,28 +38,46 @@ fn a_round_trip_loses_nothing_that_k8s_openapi_would() {
         "resources": {"limits": {"cpu": 2}},
         "tolerations": [{"key": "a", "graceSeconds": 5}],
         "token": {"key": "k"},
-        "template": {"metadata": {"creationTimestamp": null}, "spec": {"hostNetwork": false}},
+        "spread": {"topologyKey": "zone", "minDomains": 1.000_000_000_1, "labelSelector": {"matchLabels": {"a": null}}},
+        "template": {"spec": {"affinity": {"nodeAffinity": 7}}},
     });
     let mut typed: Fleet = fleet(spec.clone());
-    assert_eq!(typed.ensure_fit(), Ok(()));
     assert_eq!(to_value(&typed).unwrap(), fleet_json(spec));
 
-    typed.spec.as_mut().unwrap().tolerations.as_mut().unwrap()[0].key = Some("b".into());
-    assert_eq!(to_value(&typed).unwrap()["spec"]["tolerations"], json!([{"key": "b", "graceSeconds": 5}]));
+    typed.spec.as_mut().unwrap().tolerations.as_mut().unwrap().insert(0, core::Toleration::default());
+    assert_eq!(to_value(&typed).unwrap()["spec"]["tolerations"], json!([{}, {"key": "a", "graceSeconds": 5}]));
+}
+
+#[test]
+fn a_fault_inside_such_a_type_is_named_by_its_whole_path() {
+    let refusal = |second| {
+        let spec = json!({"endpoints": [], "selector": {}, "spreads": [{"topologyKey": "a"}, second]});
+        serde_json::from_value::<Fleet>(fleet_json(spec)).unwrap_err().to_string()
+    };
+    let wrong = refusal(json!({"topologyKey": "a", "labelSelector": {"matchLabels": {"a": "b", "c": 1}}}));
+    assert!(
+        wrong.contains("type: spec.spreads[1].labelSelector.matchLabels.c: Invalid value: invalid type"),
+        "{wrong}"
+    );
+    let wide = refusal(json!({"topologyKey": "a", "maxSkew": 1_i64 << 40}));
+    assert!(wide.contains("type: spec.spreads[1].maxSkew: Invalid value"), "{wide}");
+    // k8s-openapi would show an empty key.
+    let missing = refusal(json!({}));
+    assert!(missing.ends_with("type: spec.spreads[1].topologyKey: Required value"), "{missing}");
 }
 
 #[test]
 fn in_a_twin_a_required_field_that_was_never_set_is_not_sent() {
-    let pod = core::PodSpec { host_network: Some(false), dns_policy: Some(String::new()), ..Default::default() };
+    let spread = core::TopologySpreadConstraint { min_domains: Some(0), max_skew: 2, ..Default::default() };
     let spec = all::ships_example_com::v1::fleet::PartialSpec::default()
-        .with_template(core::PodTemplateSpec { spec: Some(pod), metadata: None })
+        .with_spread(spread)
         .with_token(core::SecretKeySelector { key: "k".into(), ..Default::default() });
-    let expected = json!({"template": {"spec": {"hostNetwork": false, "dnsPolicy": ""}}, "token": {"key": "k"}});
+    let expected = json!({"spread": {"minDomains": 0, "maxSkew": 2}, "token": {"key": "k"}});
     assert_eq!(to_value(spec).unwrap(), expected);
 
     // One that was stored is not lost.
     let stored = json!({"token": {"key": "k", "name": ""}});
     let twin: all::ships_example_com::v1::PartialFleet = fleet(stored.clone());
-    let generated: partial::ships_example_com::v1::PartialFleet = fleet(stored);
+    let generated: own::ships_example_com::v1::PartialFleet = fleet(stored);
     assert_eq!(to_value(twin).unwrap(), to_value(generated).unwrap());
 }

@@ -5,7 +5,7 @@ mod structs;
 
 use crdc_runtime::support::Type;
 
-use super::recognize::{is_free_form, keeps_other_fields};
+use super::recognize::keeps_other_fields;
 use crate::model::{Range, Schema};
 use crate::plan::types::KubernetesType;
 use embedded::{EMBEDDED, Embedded};
@@ -63,27 +63,26 @@ fn hint_position(embedded: &Embedded, key: &str, schema: &Schema) -> usize {
     embedded.hint.and_then(|hint| text.find(hint)).unwrap_or(usize::MAX)
 }
 
-/// Whether k8s-openapi's `ty` holds the values of `schema`, which is at `path`. Adds the fields that it would not.
+/// Whether k8s-openapi's `ty` holds all the values of `schema`, which is at `path`. Adds the fields that it would not.
 fn fits(ty: &str, schema: &Schema, path: &str, unknown: &mut Vec<String>) -> bool {
     if let Some(item) = ty.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        return schema.items.as_ref().is_some_and(|items| fits(item, items, &format!("{path}[*]"), unknown));
+        let items = schema.items.as_ref().filter(|items| !items.nullable);
+        return items.is_some_and(|items| fits(item, items, &format!("{path}[*]"), unknown));
     }
     if let Some(value) = ty.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-        return match schema.values() {
-            Some(values) => fits(value, values, &format!("{path}[*]"), unknown),
-            None => schema.ty == Type::Object && is_free_form(schema),
-        };
+        return schema.values().is_some_and(|values| fits(value, values, &format!("{path}[*]"), unknown));
     }
     match ty {
         "bool" => schema.ty == Type::Boolean,
         "i32" => schema.ty == Type::Integer && schema.format != "int64",
         "i64" => schema.ty == Type::Integer,
-        "String" | "Time" | "MicroTime" => schema.ty == Type::String,
-        "Quantity" => matches!(schema.ty, Type::IntOrString | Type::String | Type::Any),
-        "IntOrString" => matches!(schema.ty, Type::IntOrString | Type::Any),
+        "String" => schema.ty == Type::String,
+        "Time" | "MicroTime" => schema.ty == Type::String && schema.format == "date-time",
+        "Quantity" => matches!(schema.ty, Type::IntOrString | Type::String),
+        "IntOrString" => schema.ty == Type::IntOrString,
         _ if schema.ty != Type::Object || schema.values().is_some() => false,
-        // A CRD may leave a part unchecked to save space. But `spec` is all that there is to know a template by.
-        _ if is_free_form(schema) => path != "spec",
+        // Where a CRD leaves a part unchecked, the server admits values that k8s-openapi's type cannot hold.
+        _ if keeps_other_fields(schema) => false,
         name => STRUCTS.get(name).is_none_or(|known| fits_struct(name, known, schema, path, unknown)),
     }
 }

@@ -4,41 +4,54 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
-use super::{Flaw, Identity, Outcome, Reading};
+use super::custom::{self, Holder};
+use super::remainder::{Problem, Remainder, Step};
+use super::{Filler, Flaw, Identity, Outcome};
 use crate::types::Json;
 use crate::types::unfit::Difference;
-use crate::types::wire::{CustomOptional, Keys, Place, Slot, Struct, View};
+use crate::types::wire::{Keys, Place, Slot, Struct, View};
 
-/// The members of one object that its fields do not hold as they were.
+/// The members of one object that its fields do not hold as they were. A later one replaces an earlier namesake.
 #[derive(Default)]
-pub(super) struct Differing(Vec<(String, Option<Difference>)>);
+pub(super) struct Leftovers(Vec<(String, Remainder)>);
 
-impl Differing {
-    /// A later member replaces an earlier one of the same name.
+impl Leftovers {
     #[inline]
-    pub fn set(&mut self, key: &str, difference: Option<Difference>) {
-        if difference.is_some() || !self.0.is_empty() {
-            self.push(key, difference);
+    pub fn forget(&mut self, key: &str) {
+        if !self.0.is_empty() {
+            self.set(key, Remainder::default());
         }
     }
 
     #[cold]
-    fn push(&mut self, key: &str, difference: Option<Difference>) {
-        self.0.push((key.to_owned(), difference));
+    pub fn set(&mut self, key: &str, remainder: Remainder) {
+        self.0.push((key.to_owned(), remainder));
+    }
+
+    #[cold]
+    pub fn keep_unknown(&mut self, key: &str, stored: Json) {
+        self.set(key, Remainder { difference: Some(Difference::of_unknown(stored)), faults: Vec::new() });
     }
 
     #[inline]
     pub fn into_outcome(self) -> Outcome {
-        if self.0.is_empty() { None } else { self.sorted() }
+        if self.0.is_empty() { None } else { self.joined() }
     }
 
     #[cold]
-    fn sorted(mut self) -> Outcome {
+    fn joined(mut self) -> Outcome {
         self.0.reverse();
         self.0.sort_by(|a, b| a.0.cmp(&b.0));
         self.0.dedup_by(|a, b| a.0 == b.0);
-        let members = self.0.into_iter().filter_map(|(key, difference)| Some((key, difference?))).collect();
-        Difference::of_members(members).map(|difference| Box::new(Flaw::Inside(difference)))
+        let mut members = Vec::new();
+        let mut faults = Vec::new();
+        for (key, remainder) in self.0.into_iter().filter(|(_, remainder)| !remainder.is_empty()) {
+            if let Some(below) = remainder.into_difference(&Step::Member(key.clone()), &mut faults) {
+                members.push((key, below));
+            }
+        }
+        let remainder = Remainder { difference: Difference::of_members(members), faults };
+        if remainder.is_empty() { None } else { Some(Box::new(Flaw::Inside(remainder))) }
     }
 }
 
@@ -123,10 +136,9 @@ pub(super) fn read_struct<'de, A: MapAccess<'de>>(
     fields: &mut dyn Struct,
     identity: &Identity,
     mut members: A,
-    reading: &Reading,
 ) -> Result<Outcome, A::Error> {
     let mut outcome = Ok(None);
-    fields.slots(&mut |keys, slots| outcome = read_members(keys, slots, identity, &mut members, reading));
+    fields.slots(&mut |keys, slots| outcome = read_members(keys, slots, identity, &mut members));
     outcome
 }
 
@@ -136,53 +148,57 @@ fn read_members<'de, A: MapAccess<'de>>(
     slots: &mut [Slot<'_>],
     identity: &Identity,
     members: &mut A,
-    reading: &Reading,
 ) -> Result<Outcome, A::Error> {
     let keys = &keys[..keys.len() - usize::from(matches!(slots.last(), Some(Slot::Rest(_))))];
-    let mut differing = Differing::default();
+    let mut leftovers = Leftovers::default();
     let mut seen = Seen::default();
     let mut start = 0;
     while let Some(key) = members.next_key_seed(KeyFinder { keys, start, identity })? {
         match key {
             Key::Field(position) => {
                 let slot = &mut slots[position];
-                let is_repeat = seen.has(position);
-                if is_repeat && let Slot::Required(field) = slot {
-                    field.reset();
+                if seen.has(position) {
+                    leftovers.forget(keys[position]);
+                    if let Slot::Required(field) | Slot::Metadata(field) = slot {
+                        field.reset();
+                    }
                 }
                 seen.add(position);
                 start = position + 1;
                 let flaw = match place_of(slot) {
-                    Some(place) => members.next_value_seed(reading.filler(place))?,
-                    None => Some(Box::new(Flaw::Refused(members.next_value()?))),
+                    Some(place) => members.next_value_seed(Filler::of(place))?,
+                    None => Some(Box::new(Flaw::Refused { stored: members.next_value()?, expected: "" })),
                 };
-                if flaw.is_some() || is_repeat {
-                    differing.push(keys[position], flaw.and_then(|flaw| mend(slot, *flaw, reading)));
+                if let Some(flaw) = flaw {
+                    leftovers.set(keys[position], settle(slot, *flaw));
                 }
             }
             Key::Identity(name, expected) => {
-                let flaw = members.next_value_seed(reading.filler(Place::Literal(expected)))?;
-                if let Some(Flaw::Refused(found)) = flaw.as_deref() {
-                    return Err(Error::custom(format_args!("expected {name} {expected:?}, found {found}")));
+                let flaw = members.next_value_seed(Filler::of(Place::Literal(expected)))?;
+                if let Some(Flaw::Refused { stored, .. }) = flaw.as_deref() {
+                    return Err(Error::custom(format_args!("expected {name} {expected:?}, found {stored}")));
                 }
             }
-            Key::Unknown(key) => keep_unknown(key, members.next_value()?, slots, &mut differing),
+            Key::Unknown(key) => match slots.last_mut() {
+                Some(Slot::Rest(rest)) => drop(rest.insert(key, members.next_value()?)),
+                _ => leftovers.keep_unknown(&key, members.next_value()?),
+            },
         }
     }
     for (position, slot) in slots.iter().enumerate() {
         if matches!(slot, Slot::Required(_) | Slot::CustomRequired(_)) && !seen.has(position) {
-            differing.set(keys[position], missing(slot, reading));
+            leftovers.set(keys[position], missing(slot));
         }
     }
-    Ok(differing.into_outcome())
+    Ok(leftovers.into_outcome())
 }
 
 /// `None` for a type that has only serde's traits, whose value goes by way of JSON.
 #[inline]
 fn place_of<'a>(slot: &'a mut Slot<'_>) -> Option<Place<'a>> {
     match slot {
-        Slot::Optional(field) => Some(field.insert_default()),
-        Slot::Required(field) => Some(field.place()),
+        Slot::Optional(field) => Some(field.insert_blank()),
+        Slot::Required(field) | Slot::Metadata(field) => Some(field.place()),
         Slot::Time(field) => Some(Place::Time(field)),
         _ => None,
     }
@@ -190,47 +206,45 @@ fn place_of<'a>(slot: &'a mut Slot<'_>) -> Option<Place<'a>> {
 
 /// Deals with a value that no place took whole.
 #[cold]
-fn mend(slot: &mut Slot<'_>, flaw: Flaw, reading: &Reading) -> Option<Difference> {
-    let Flaw::Refused(stored) = flaw else { return reading.settle(flaw, View::Absent) };
-    let held = match slot {
-        Slot::Required(field) => return reading.settle(Flaw::Refused(stored), field.view()),
-        Slot::CustomRequired(field) => {
-            if !field.set(&stored) {
-                return reading.settle(Flaw::Refused(stored), View::Custom(*field));
-            }
-            Some(View::Custom(*field))
-        }
+fn settle(slot: &mut Slot<'_>, flaw: Flaw) -> Remainder {
+    let is_null = flaw.is_null();
+    let Flaw::Refused { stored, expected } = flaw else { return flaw.settle(View::Absent) };
+    match slot {
+        Slot::Metadata(field) if is_null => null_for(Some(field.view().to_json())),
+        Slot::Required(field) | Slot::Metadata(field) => Flaw::Refused { stored, expected }.settle(field.view()),
         Slot::Optional(field) => {
             field.clear();
-            None
+            if is_null { null_for(None) } else { Flaw::Refused { stored, expected }.settle(View::Absent) }
         }
-        Slot::CustomOptional(field) => field.replace_with(&stored).map(View::Custom),
-        Slot::Sparse(field) => field.replace_with(&stored).map(View::Sparse),
-        Slot::Time(field) => field.replace_with(&stored).map(View::Custom),
-        Slot::Rest(_) => None,
-    };
-    // A null stands for an absent field.
-    if held.is_none() && !stored.is_null() {
-        return reading.settle(Flaw::Refused(stored), View::Absent);
+        Slot::CustomRequired(field) => custom::read(*field, stored, Holder::Struct),
+        Slot::CustomOptional(field) | Slot::Sparse(field) if is_null => {
+            if field.set_null() {
+                Remainder::default()
+            } else {
+                null_for(None)
+            }
+        }
+        Slot::CustomOptional(field) => custom::read(*field, stored, Holder::Struct),
+        Slot::Sparse(field) => custom::read(*field, stored, Holder::Twin),
+        Slot::Time(field) if is_null => {
+            **field = None;
+            null_for(None)
+        }
+        Slot::Time(field) => custom::read(*field, stored, Holder::Struct),
+        Slot::Rest(_) => Remainder::default(),
     }
-    Difference::between(Some(&stored), held.map(View::to_json).as_ref())
+}
+
+/// A null stands for an absent field.
+fn null_for(typed: Option<Json>) -> Remainder {
+    Remainder { difference: Difference::between(Some(&Json::Null), typed.as_ref()), faults: Vec::new() }
 }
 
 #[cold]
-fn keep_unknown(key: String, stored: Json, slots: &mut [Slot<'_>], differing: &mut Differing) {
-    match slots.last_mut() {
-        Some(Slot::Rest(rest)) => drop(rest.insert(key, stored)),
-        _ => differing.0.push((key, Some(Difference::of_unknown(stored)))),
+fn missing(slot: &Slot<'_>) -> Remainder {
+    match slot {
+        Slot::Required(field) => Remainder::of_fault(Problem::Missing, None, Some(field.view().to_json())),
+        Slot::CustomRequired(field) => Remainder::of_fault(Problem::Missing, None, Some(field.to_json())),
+        _ => Remainder::default(),
     }
-}
-
-#[cold]
-fn missing(slot: &Slot<'_>, reading: &Reading) -> Option<Difference> {
-    let typed = match slot {
-        Slot::Required(field) => field.view(),
-        Slot::CustomRequired(field) => View::Custom(*field),
-        _ => return None,
-    };
-    reading.has_made_up_values.set(true);
-    Difference::between(None, Some(&typed.to_json()))
 }

@@ -1,26 +1,35 @@
 //! From any of serde's self-describing formats straight into typed fields.
 //!
-//! No value makes it fail. One that does not fit is read as JSON instead, and becomes a [`Difference`].
+//! A value that does not fit is read as JSON instead, and decoding goes on. So an error can name the object, whose
+//! metadata may come later, and every field at fault.
 
+mod custom;
 mod members;
+mod remainder;
+mod scalars;
 
-use std::cell::Cell;
 use std::fmt;
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::Json;
+use super::blank::Blank;
 use super::unfit::Difference;
-use super::wire::{List, Map, Place, View, Wire, whole};
-use super::{IntOrString, Json};
-use members::read_struct;
+use super::wire::{Custom, List, Map, Place, View, Wire};
+use members::{Leftovers, read_struct};
+pub(super) use remainder::Remainder;
+use remainder::{Problem, Step};
+pub(super) use scalars::mismatch;
 
 /// Why a place does not hold just what was read.
 enum Flaw {
-    /// The place cannot hold the value at all, and keeps its default.
-    Refused(Json),
-    Inside(Difference),
+    /// The place cannot hold the value at all, and stays blank.
+    Refused {
+        stored: Json,
+        expected: &'static str,
+    },
+    Inside(Remainder),
 }
 
 type Outcome = Option<Box<Flaw>>;
@@ -28,65 +37,62 @@ type Outcome = Option<Box<Flaw>>;
 /// The `apiVersion` and `kind` that an object must have, if it has them.
 pub(super) type Identity = [(&'static str, &'static str)];
 
-/// What [`read`] could not carry over.
-pub(super) struct Remainder {
-    pub difference: Option<Difference>,
-    /// Some field has a default in place of what was stored, or of nothing.
-    pub has_made_up_values: bool,
-    /// The value as a whole is of another type.
-    pub is_refused: bool,
-}
-
-/// `value` is the default beforehand.
+/// `value` is blank beforehand.
 pub(super) fn read<'de, D: Deserializer<'de>>(
     value: &mut dyn Wire,
     identity: &Identity,
     from: D,
 ) -> Result<Remainder, D::Error> {
-    let reading = Reading::default();
-    let outcome = Filler { place: value.place(), identity, reading: &reading }.deserialize(from)?;
-    let is_refused = matches!(outcome.as_deref(), Some(Flaw::Refused(_)));
-    let difference = outcome.and_then(|flaw| reading.settle(*flaw, value.view()));
-    Ok(Remainder { difference, has_made_up_values: reading.has_made_up_values.get(), is_refused })
+    let outcome = Filler { place: value.place(), identity }.deserialize(from)?;
+    Ok(outcome.map(|flaw| flaw.settle(value.view())).unwrap_or_default())
+}
+
+/// Like [`read`], for JSON that is known to be of the right kind. It has no syntax to go wrong.
+pub(super) fn read_json(value: &mut dyn Wire, json: Json) -> Remainder {
+    read(value, &[], json).unwrap_or_default()
+}
+
+/// The same, into a type that has only serde's traits.
+pub(super) fn read_custom(value: &mut dyn Custom, json: Json) -> Remainder {
+    custom::read(value, json, custom::Holder::Struct)
 }
 
 /// As much of `json` as the type holds.
-pub(super) fn fresh<T: Wire + Default>(json: Json) -> T {
-    let mut value = T::default();
-    // A JSON value has no syntax to go wrong.
-    let _ = read(&mut value, &[], json);
+pub(super) fn fresh<T: Wire + Blank>(json: Json) -> T {
+    let mut value = T::blank();
+    read_json(&mut value, json);
     value
 }
 
-#[derive(Default)]
-struct Reading {
-    has_made_up_values: Cell<bool>,
-}
-
-impl Reading {
-    #[inline]
-    fn filler<'a>(&'a self, place: Place<'a>) -> Filler<'a> {
-        Filler { place, identity: &[], reading: self }
-    }
-
+impl Flaw {
     /// `typed` is what the place holds now.
     #[cold]
-    fn settle(&self, flaw: Flaw, typed: View<'_>) -> Option<Difference> {
-        match flaw {
-            Flaw::Inside(difference) => Some(difference),
-            Flaw::Refused(stored) => {
-                self.has_made_up_values.set(true);
+    fn settle(self, typed: View<'_>) -> Remainder {
+        match self {
+            Self::Inside(remainder) => remainder,
+            Self::Refused { stored, expected } => {
                 let typed = if matches!(typed, View::Absent) { None } else { Some(typed.to_json()) };
-                Difference::of_refused(&stored, typed.as_ref())
+                let problem = Problem::Unreadable { why: mismatch(expected, &stored), stored: stored.clone() };
+                Remainder::of_fault(problem, Some(stored), typed)
             }
         }
+    }
+
+    fn is_null(&self) -> bool {
+        matches!(self, Self::Refused { stored: Json::Null, .. })
     }
 }
 
 struct Filler<'a> {
     place: Place<'a>,
     identity: &'a Identity,
-    reading: &'a Reading,
+}
+
+impl<'a> Filler<'a> {
+    #[inline]
+    fn of(place: Place<'a>) -> Self {
+        Self { place, identity: &[] }
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for Filler<'_> {
@@ -152,111 +158,80 @@ impl<'de> Visitor<'de> for Filler<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Outcome, A::Error> {
         match self.place.not_null() {
-            Place::List(list) => read_list(list, items, self.reading),
+            Place::List(list) => read_list(list, items),
             other => Ok(other.take(Json::deserialize(SeqAccessDeserializer::new(items))?)),
         }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Outcome, A::Error> {
         match self.place.not_null() {
-            Place::Struct(fields) => read_struct(fields, self.identity, members, self.reading),
-            Place::Map(map) => read_map(map, members, self.reading),
+            Place::Struct(fields) => read_struct(fields, self.identity, members),
+            Place::Map(map) => read_map(map, members),
             other => Ok(other.take(Json::deserialize(MapAccessDeserializer::new(members))?)),
         }
     }
 }
 
-impl Place<'_> {
-    #[inline]
-    fn not_null(self) -> Self {
-        if let Self::Nullable(place) = self { place.insert_default() } else { self }
-    }
-
-    fn take_text(self, text: &str) -> Outcome {
-        match self.not_null() {
-            Self::Enum(place) => place.set(text),
-            Self::Literal(expected) if text == expected => {}
-            Self::Time(place) if let Some(time) = plain_time(text) => *place = Some(time),
-            other => return other.take(text.into()),
-        }
-        None
-    }
-
-    fn take(self, json: Json) -> Outcome {
-        let as_int = |json: &Json| json.as_i64().or_else(|| whole(json.as_f64()?));
-        match (self, json) {
-            (Self::Nullable(place), Json::Null) => place.clear(),
-            (Self::Nullable(place), json) => return place.insert_default().take(json),
-            (Self::Bool(place), Json::Bool(truth)) => *place = truth,
-            (Self::Int(place), json) if let Some(int) = as_int(&json) => *place = int,
-            (Self::Float(place), json) if let Some(float) = exact_float(&json) => *place = float,
-            (Self::Text(place), Json::String(text)) => *place = text,
-            (Self::IntOrString(place), Json::String(text)) => *place = IntOrString::String(text),
-            (Self::IntOrString(place), json) if let Some(int) = as_int(&json) => *place = IntOrString::Int(int),
-            (Self::Object(place), Json::Object(members)) => *place = members,
-            (Self::Json(place), json) => *place = json,
-            (_, json) => return Some(Box::new(Flaw::Refused(json))),
-        }
-        None
-    }
-}
-
-fn exact_float(json: &Json) -> Option<f64> {
-    json.as_f64().filter(|&float| json.as_i64().is_none_or(|int| i128::from(int) == float as i128))
-}
-
-/// A time in the one spelling that the server and k8s-openapi write.
-fn plain_time(text: &str) -> Option<Time> {
-    let is_plain = matches!(
-        text.as_bytes(),
-        [_, _, _, _, b'-', _, _, b'-', _, _, b'T', _, _, b':', _, _, b':', b'0'..=b'5', _, b'Z']
-    );
-    if is_plain { text.parse().ok().map(Time) } else { None }
-}
-
 /// Adds an item only once there is one to read.
-struct NextItem<'a> {
-    list: &'a mut dyn List,
-    reading: &'a Reading,
-}
+struct NextItem<'a>(&'a mut dyn List);
 
 impl<'de> DeserializeSeed<'de> for NextItem<'_> {
     type Value = Outcome;
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Outcome, D::Error> {
-        self.reading.filler(self.list.push_default()).deserialize(from)
+        Filler::of(self.0.push_blank()).deserialize(from)
     }
 }
 
-fn read_list<'de, A: SeqAccess<'de>>(
-    list: &mut dyn List,
-    mut items: A,
-    reading: &Reading,
-) -> Result<Outcome, A::Error> {
-    let mut differing = Vec::new();
-    while let Some(outcome) = items.next_element_seed(NextItem { list, reading })? {
+fn read_list<'de, A: SeqAccess<'de>>(list: &mut dyn List, mut items: A) -> Result<Outcome, A::Error> {
+    let mut flaws = Vec::new();
+    while let Some(outcome) = items.next_element_seed(NextItem(list))? {
         if let Some(flaw) = outcome {
-            let position = list.count() - 1;
-            differing.extend(reading.settle(*flaw, list.item(position)).map(|below| (position, below)));
+            flaws.push((list.count() - 1, *flaw));
         }
     }
-    if differing.is_empty() {
-        return Ok(None);
-    }
-    let typed = (0..list.count()).map(|position| list.item(position).to_text()).collect();
-    Ok(Some(Box::new(Flaw::Inside(Difference::Items { typed, differing }))))
+    Ok(if flaws.is_empty() { None } else { Some(flaws_of_items(list, flaws)) })
 }
 
-fn read_map<'de, A: MapAccess<'de>>(map: &mut dyn Map, mut entries: A, reading: &Reading) -> Result<Outcome, A::Error> {
-    let mut differing = members::Differing::default();
+#[cold]
+fn flaws_of_items(list: &dyn List, flaws: Vec<(usize, Flaw)>) -> Box<Flaw> {
+    let mut differing = Vec::new();
+    let mut faults = Vec::new();
+    for (position, flaw) in flaws {
+        let remainder = flaw.settle(list.item(position));
+        if let Some(below) = remainder.into_difference(&Step::Item(position), &mut faults) {
+            differing.push((position, below));
+        }
+    }
+    let typed = (0..list.count()).map(|position| list.item(position).to_text()).collect();
+    Box::new(Flaw::Inside(Remainder { difference: Some(Difference::Items { typed, differing }), faults }))
+}
+
+fn read_map<'de, A: MapAccess<'de>>(map: &mut dyn Map, mut entries: A) -> Result<Outcome, A::Error> {
+    let mut leftovers = Leftovers::default();
     while let Some(key) = entries.next_key::<String>()? {
         let mut failure = None;
-        map.insert_filled(key, &mut |key, value| match entries.next_value_seed(reading.filler(value.place())) {
-            Ok(outcome) => differing.set(key, outcome.and_then(|flaw| reading.settle(*flaw, value.view()))),
-            Err(error) => failure = Some(error),
+        map.insert_filled(key, &mut |key, value| match entries.next_value_seed(Filler::of(value.place())) {
+            Ok(None) => {
+                leftovers.forget(key);
+                true
+            }
+            // A null stands for an absent entry.
+            Ok(Some(flaw)) if flaw.is_null() => {
+                leftovers.keep_unknown(key, Json::Null);
+                false
+            }
+            Ok(Some(flaw)) => {
+                leftovers.set(key, flaw.settle(value.view()));
+                true
+            }
+            Err(error) => {
+                failure = Some(error);
+                false
+            }
         });
         failure.map_or(Ok(()), Err)?;
     }
-    Ok(differing.into_outcome())
+    Ok(leftovers.into_outcome())
 }

@@ -6,11 +6,21 @@
 macro_rules! partial_object {
     ($name:ident, $full:ident $(, $mode:ident $field:ident = $key:literal)*) => {
         $crate::wire_object!($name $(, $mode $field = $key)*);
+        $crate::blank_object!($name);
         $crate::serde_by_wire!($name);
 
         impl ::std::convert::From<$full> for $name {
             fn from(full: $full) -> Self {
                 $crate::support::twin_of_part(&full)
+            }
+        }
+
+        /// Fails if a required field is not set.
+        impl ::std::convert::TryFrom<$name> for $full {
+            type Error = $crate::FieldError;
+
+            fn try_from(twin: $name) -> ::std::result::Result<Self, $crate::FieldError> {
+                $crate::support::part_of_twin(&twin)
             }
         }
     };
@@ -24,7 +34,8 @@ macro_rules! partial_resource {
         $name:ident, $full:ident, $definition:ident, $validator:path, $merging:ident
         $(, $mode:ident $field:ident = $key:literal)*
     ) => {
-        $crate::wire_object!($name, required metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::wire_object!($name, metadata metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::blank_object!($name);
         $crate::serde_by_wire!($name, $crate::support::serialize_kind, $crate::support::deserialize_kind);
 
         impl $full {
@@ -35,19 +46,21 @@ macro_rules! partial_resource {
 
             /// What `manager` has applied and still owns, to edit and apply again.
             ///
-            /// `None` if this object has no `managedFields`, so that nothing is known.
+            /// `None` if that is not known: this object has no `managedFields`, or `manager` applied another version.
             pub fn extract(&self, manager: &str) -> ::std::option::Option<$name> {
-                $crate::support::extract_twin(self, &self.metadata, manager, "", &$merging)
+                $crate::support::extract_twin(self, manager, "", &$merging)
             }
 
             /// The same, for what was applied through the status subresource.
             pub fn extract_status(&self, manager: &str) -> ::std::option::Option<$name> {
-                $crate::support::extract_twin(self, &self.metadata, manager, "status", &$merging)
+                $crate::support::extract_twin(self, manager, "status", &$merging)
             }
 
             /// Sets what `twin` sets, by the CRD's list and map types, as a manager's first forced apply would.
-            pub fn merge(&mut self, twin: &$name) {
-                $crate::support::merge_twin(self, twin, &$merging);
+            ///
+            /// Fails, and changes nothing, if the result would lack a required field.
+            pub fn merge(&mut self, twin: &$name) -> ::std::result::Result<(), $crate::FieldError> {
+                $crate::support::merge_twin(self, twin, &$merging)
             }
         }
 
@@ -111,9 +124,11 @@ macro_rules! partial_resource {
             }
         }
 
-        /// A required field that is not set shows its zero, and stays missing in `unfit`.
-        impl ::std::convert::From<$name> for $full {
-            fn from(twin: $name) -> Self {
+        /// Fails if a required field is not set.
+        impl ::std::convert::TryFrom<$name> for $full {
+            type Error = $crate::FieldError;
+
+            fn try_from(twin: $name) -> ::std::result::Result<Self, $crate::FieldError> {
                 $crate::support::kind_of_twin(&twin)
             }
         }

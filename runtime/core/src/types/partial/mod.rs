@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 
-use super::decode::fresh;
-use super::resource::{Kinded, decode_kind, encode_resource};
-use super::{Json, Wire};
+use super::decode::{fresh, read_json};
+use super::resource::{Kinded, decode_kind, encode_resource, rebuilt, refuse_faults};
+use super::{Blank, FieldError, Json, Wire};
 pub use merging::Merging;
 
 pub fn collect_list<T>(items: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
@@ -38,50 +38,58 @@ pub fn add_owner(metadata: &mut ObjectMeta, owner: OwnerReference) {
 }
 
 /// The twin of a struct below a kind.
-pub fn twin_of_part<T: Wire + Default>(full: &dyn Wire) -> T {
+pub fn twin_of_part<T: Wire + Blank>(full: &dyn Wire) -> T {
     fresh(full.view().to_json())
 }
 
 /// The twin of a kind. The server refuses an apply that has `managedFields`.
-pub fn twin_of_kind<T: Kinded + Default>(full: &dyn Kinded) -> T {
+pub fn twin_of_kind<T: Kinded + Blank>(full: &dyn Kinded) -> T {
     let mut json = encode_resource(full);
     if let Some(metadata) = json["metadata"].as_object_mut() {
         metadata.remove("managedFields");
     }
-    decode_same_kind(json)
+    rebuilt(json)
 }
 
-pub fn kind_of_twin<T: Kinded + Default>(twin: &dyn Kinded) -> T {
-    decode_same_kind(encode_resource(twin))
+pub fn part_of_twin<T: Wire + Blank>(twin: &dyn Wire) -> Result<T, FieldError> {
+    let mut part = T::blank();
+    refuse_faults(&read_json(&mut part, twin.view().to_json()))?;
+    Ok(part)
 }
 
-pub fn merge_twin<T: Kinded + Default>(full: &mut T, twin: &dyn Kinded, merging: &Merging) {
-    *full = decode_same_kind(merge::merge(encode_resource(full), encode_resource(twin), merging));
+pub fn kind_of_twin<T: Kinded + Blank>(twin: &dyn Kinded) -> Result<T, FieldError> {
+    decode_kind(encode_resource(twin))
+}
+
+pub fn merge_twin<T: Kinded + Blank>(full: &mut T, twin: &dyn Kinded, merging: &Merging) -> Result<(), FieldError> {
+    *full = decode_kind(merge::merge(encode_resource(full), encode_resource(twin), merging))?;
+    Ok(())
 }
 
 /// What `manager` has applied to `full`, through `subresource` unless that is empty.
-pub fn extract_twin<T: Kinded + Default>(
+pub fn extract_twin<T: Kinded + Blank>(
     full: &dyn Kinded,
-    metadata: &ObjectMeta,
     manager: &str,
     subresource: &str,
     merging: &Merging,
 ) -> Option<T> {
+    let metadata = full.object_meta();
     let entries = metadata.managed_fields.as_ref().filter(|entries| !entries.is_empty())?;
     let entry = entries.iter().find(|entry| {
         entry.manager.as_deref() == Some(manager)
             && entry.operation.as_deref() == Some("Apply")
             && entry.subresource.as_deref().unwrap_or_default() == subresource
     });
+    // The entry names fields as that version has them, so here it would give only some of them.
+    let applied_through = entry.and_then(|entry| entry.api_version.as_deref());
+    if applied_through.is_some_and(|version| version != full.definition().api_version) {
+        return None;
+    }
     let owned = match entry.and_then(|entry| entry.fields_v1.as_ref()) {
         Some(fields) => extract::extract(&encode_resource(full), &fields.0, merging),
         None => Json::Null,
     };
     let identity =
         ObjectMeta { name: metadata.name.clone(), namespace: metadata.namespace.clone(), ..Default::default() };
-    Some(decode_same_kind(merge::merge(owned, serde_json::json!({"metadata": identity}), merging)))
-}
-
-fn decode_same_kind<T: Kinded + Default>(json: Json) -> T {
-    decode_kind(json).expect("a kind and its twin have one apiVersion and kind")
+    Some(rebuilt(merge::merge(owned, serde_json::json!({"metadata": identity}), merging)))
 }
