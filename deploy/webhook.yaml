@@ -84,6 +84,25 @@ spec:
   ports:
   - {name: https, port: 443, targetPort: https}
 ---
+# The webhook calls nobody, and takes connections on its one port.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: crdc-webhook
+  namespace: crdc
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: crdc-webhook}
+  policyTypes: [Ingress, Egress]
+  ingress:
+  - ports:
+    - {protocol: TCP, port: 8443}
+    # Yours: who may connect. No portable selector names the API server; see docs/webhook.md.
+    # from:
+    # - ipBlock: {cidr: 192.0.2.0/28}
+    # - namespaceSelector:
+    #     matchLabels: {kubernetes.io/metadata.name: kube-system}
+---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
@@ -151,12 +170,35 @@ webhooks:
   clientConfig:
     service: {namespace: crdc, name: crdc-webhook, path: /validate}
   # No DELETE: the webhook would admit it, and this way deleting works while the webhook is down.
+  # A subresource that a kind lacks matches nothing, so list both for each.
   rules:
   - apiGroups: [messaging.example.com]
     apiVersions: ["*"]
     operations: [CREATE, UPDATE]
-    resources: [topics, topics/status, subscriptions, subscriptions/status]
+    resources: [topics, topics/status, topics/scale, subscriptions, subscriptions/status, subscriptions/scale]
   - apiGroups: [accounts.example.com]
     apiVersions: ["*"]
     operations: [CREATE, UPDATE]
-    resources: [tenants]
+    resources: [tenants, tenants/status, tenants/scale]
+# Writes through any other version, converted to v1 so that v1's extensions judge them too. A CRD with a conversion
+# webhook needs one such entry for each version that has extensions.
+- name: v1.validate.crdc.example.com
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  failurePolicy: Fail
+  timeoutSeconds: 10
+  clientConfig:
+    service: {namespace: crdc, name: crdc-webhook, path: /validate}
+  matchPolicy: Equivalent
+  matchConditions:
+  - name: converted
+    expression: object.apiVersion != request.requestResource.group + '/' + request.requestResource.version
+  rules:
+  - apiGroups: [messaging.example.com]
+    apiVersions: [v1]
+    operations: [CREATE, UPDATE]
+    resources: [topics, topics/status, subscriptions, subscriptions/status]
+  - apiGroups: [accounts.example.com]
+    apiVersions: [v1]
+    operations: [CREATE, UPDATE]
+    resources: [tenants, tenants/status]

@@ -39,7 +39,6 @@ pub mod diff;
 mod emit;
 #[cfg(feature = "cli")]
 mod explain;
-#[cfg(feature = "cli")]
 mod export;
 mod fields;
 mod formats;

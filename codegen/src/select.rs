@@ -51,8 +51,8 @@ impl Selection {
             for version in std::mem::take(&mut crd.versions) {
                 if self.includes(crd, &version) {
                     crd.versions.push(version);
-                } else if version.storage {
-                    crd.unserved_storage = Some(version);
+                } else {
+                    crd.left_out.push(version);
                 }
             }
         }

@@ -96,6 +96,7 @@ bench = false
     ("src/document/write.rs", include_str!("src/document/write.rs")),
     ("src/extensions/exclusive.rs", include_str!("src/extensions/exclusive.rs")),
     ("src/extensions/immutable.rs", include_str!("src/extensions/immutable.rs")),
+    ("src/extensions/lock.rs", include_str!("src/extensions/lock.rs")),
     ("src/extensions/mod.rs", include_str!("src/extensions/mod.rs")),
     ("src/extensions/reference.rs", include_str!("src/extensions/reference.rs")),
     ("src/fault.rs", include_str!("src/fault.rs")),

@@ -100,6 +100,7 @@ bench = false
     ("src/webhook/admission.rs", include_str!("src/webhook/admission.rs")),
     ("src/webhook/answer.rs", include_str!("src/webhook/answer.rs")),
     ("src/webhook/body.rs", include_str!("src/webhook/body.rs")),
+    ("src/webhook/envelope.rs", include_str!("src/webhook/envelope.rs")),
     ("src/webhook/lanes.rs", include_str!("src/webhook/lanes.rs")),
     ("src/webhook/limits.rs", include_str!("src/webhook/limits.rs")),
     ("src/webhook/log.rs", include_str!("src/webhook/log.rs")),

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 use std::process::Output;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use crdc_testkit::{Cluster, eventually};
 use serde_json::{Value, json};
 
@@ -24,7 +23,7 @@ fn read(cluster: &Cluster, path: &str) -> Vec<Value> {
     text.split("\n---\n").map(convert).collect()
 }
 
-fn succeeded(output: Output) -> String {
+pub fn succeeded(output: Output) -> String {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -48,7 +47,7 @@ fn install_plain_topic_crd(cluster: &Cluster) {
 }
 
 /// Dry-runs the deployment, less cert-manager's kinds, and returns its webhook configuration.
-fn dry_run_deployment(cluster: &Cluster) -> Value {
+pub fn dry_run_deployment(cluster: &Cluster) -> Value {
     let mut objects = read(cluster, "deploy/webhook.yaml");
     objects.retain(|object| object["apiVersion"] != "cert-manager.io/v1");
     // With the namespace in place, the pods are held to its security level, and a breach is a warning.
@@ -73,9 +72,9 @@ fn kube_apiserver_calls_the_webhook_over_tls() {
     succeeded(apply(&with(held, "spec.compaction.keyField", "id"), &[]));
 
     let mut configuration = dry_run_deployment(&cluster);
-    let url = format!("https://{}/validate", server.address);
-    configuration["webhooks"][0]["clientConfig"] =
-        json!({"url": url, "caBundle": BASE64_STANDARD.encode(server.identity.certificate())});
+    for webhook in configuration["webhooks"].as_array_mut().unwrap() {
+        webhook["clientConfig"] = server.client_config();
+    }
     cluster.apply(&configuration.to_string());
     succeeded(apply(&topic(), &[]));
     let denial = eventually("the webhook is called", || {

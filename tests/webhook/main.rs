@@ -5,6 +5,7 @@
 mod admission;
 mod client;
 mod cluster;
+mod converter;
 mod lifecycle;
 mod limits;
 #[cfg(target_os = "linux")]
@@ -15,3 +16,4 @@ mod overload;
 mod reviews;
 mod routes;
 mod server;
+mod ways_round;

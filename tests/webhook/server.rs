@@ -5,8 +5,9 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use crdc_testkit::{Process, eventually};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::client::Client;
@@ -33,6 +34,12 @@ impl Identity {
     }
 }
 
+pub fn crdc() -> PathBuf {
+    let crdc = Path::new(EXAMPLE).with_file_name("crdc");
+    assert!(crdc.exists(), "this test needs the crdc command: run it with `cargo test --workspace`");
+    crdc
+}
+
 pub fn command(listen: &str, certificate: &Path, key: &Path) -> Command {
     command_of(Path::new(EXAMPLE), listen, certificate, key)
 }
@@ -56,11 +63,8 @@ impl Server {
     }
 
     /// `crdc serve`, which takes `--crds`.
-    #[cfg(target_os = "linux")]
     pub fn start_crdc(flags: &[&str]) -> Self {
-        let crdc = Path::new(EXAMPLE).with_file_name("crdc");
-        assert!(crdc.exists(), "this test needs the crdc command: run it with `cargo test --workspace`");
-        Self::start_program(&crdc, flags)
+        Self::start_program(&crdc(), flags)
     }
 
     fn start_program(program: &Path, flags: &[&str]) -> Self {
@@ -80,6 +84,12 @@ impl Server {
 
     pub fn client(&self) -> Client {
         Client::trusting(&self.address, &[&self.identity])
+    }
+
+    /// How an API server reaches it.
+    pub fn client_config(&self) -> Value {
+        let url = format!("https://{}/validate", self.address);
+        json!({"url": url, "caBundle": BASE64_STANDARD.encode(self.identity.certificate())})
     }
 
     pub fn file(&self, name: &str) -> PathBuf {

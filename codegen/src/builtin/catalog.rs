@@ -91,6 +91,8 @@ impl Catalog {
             has_rules: false,
             marks: None,
             exempt_users: &[],
+            siblings: &[],
+            locks: &[],
             release: self.release,
             builtin: Some(leak::value(Served { catalog: self, row: *row })),
         })

@@ -2,12 +2,12 @@
 
 use super::context::Context;
 use super::names::{self, Case, Names};
-use super::{conditions, extensions, plain, schema};
+use super::{conditions, descriptions, extensions, locks, plain, schema};
 use crate::diagnostics::{Report, Sources};
 use crate::fields::Fields;
 use crate::install;
 use crate::keywords::{EMBEDDED, EXEMPT_USERS, MAP_TYPE, PRESERVE};
-use crate::model::{Crd, Scale, Version};
+use crate::model::{Conversion, Crd, Scale, Version};
 use crate::settings::Settings;
 use crate::tree::Tree;
 
@@ -69,9 +69,9 @@ pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &
     let versions = read_versions(written_versions, &kind, &mut Context { group: &group, settings, sources, report });
     let stored_versions =
         tree.items_at("status.storedVersions").iter().filter_map(Tree::as_str).map(str::to_owned).collect();
-    let plain = plain::strip(tree);
-    install::check_plain(&plain, settings, report);
-    Some(Crd {
+    let conversion =
+        if tree.text("spec.conversion.strategy") == "Webhook" { Conversion::Webhook } else { Conversion::None };
+    let mut crd = Crd {
         name,
         at,
         group,
@@ -79,12 +79,18 @@ pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &
         plural,
         short_names,
         namespaced: scope == Some(ResourceScope::Namespaced),
+        conversion,
         versions: versions.served,
+        left_out: Vec::new(),
         unserved_storage: versions.unserved_storage,
         stored_versions,
-        plain,
+        plain: plain::strip(tree),
         release: settings.release,
-    })
+    };
+    locks::add(&mut crd);
+    descriptions::add(&mut crd);
+    install::check_plain(&crd.plain, settings, report);
+    Some(crd)
 }
 
 /// Every version is checked, as the server checks it, even one that is then dropped.
@@ -134,7 +140,17 @@ fn read_version(tree: &Tree, kind: &str, context: &mut Context<'_>) -> Option<Ve
     let exempt_users_at = root.get(EXEMPT_USERS).unwrap_or(root).at;
     let mut schema = schema::read_root(root, context);
     conditions::compile(&mut schema, context);
-    Some(Version { name, storage, status, scale, deprecation, exempt_users, exempt_users_at, schema })
+    Some(Version {
+        name,
+        storage,
+        status,
+        scale,
+        deprecation,
+        exempt_users,
+        exempt_users_at,
+        schema,
+        locks: Vec::new(),
+    })
 }
 
 fn check_root_beside_status(root: &Tree, report: &mut Report) {

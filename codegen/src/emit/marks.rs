@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::item_names::ItemNames;
 use super::tokens::{ident, optional, variant};
-use crate::plan::validators::{Candidate, Exclusive, Immutable, Marks, Reference};
+use crate::plan::validators::{Candidate, Exclusive, Immutable, Lock, Marks, Reference, Sibling};
 
 pub(super) fn marks(marks: &Marks, names: &ItemNames) -> TokenStream {
     let mut facts = Vec::new();
@@ -52,6 +52,21 @@ fn immutable(Immutable { forbid, message, warn }: &Immutable) -> TokenStream {
 
 fn exclusive(Exclusive { fields, required, fixed }: &Exclusive) -> TokenStream {
     quote!(Exclusive { fields: &[#(#fields),*], required: #required, fixed: #fixed })
+}
+
+pub(super) fn sibling(Sibling { shape, marks, exempt_users }: &Sibling, names: &ItemNames) -> TokenStream {
+    let shape = names.shape(*shape);
+    let marks = names.marks(*marks);
+    let exempt = exempt_users.iter().map(|&pattern| names.pattern(pattern));
+    quote!(Sibling { shape: #shape, marks: #marks, exempt_users: &[#(#exempt),*] })
+}
+
+pub(super) fn lock(Lock { trigger, field, detail, warn, exempt_users }: &Lock, names: &ItemNames) -> TokenStream {
+    let trigger = variant(trigger);
+    let exempt = exempt_users.iter().map(|&pattern| names.pattern(pattern));
+    quote! {
+        Lock { trigger: Trigger::#trigger, field: #field, detail: #detail, warn: #warn, exempt_users: &[#(#exempt),*] }
+    }
 }
 
 pub(super) fn reference(reference: &Reference, names: &ItemNames) -> TokenStream {

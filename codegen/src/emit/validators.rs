@@ -62,13 +62,15 @@ fn kind(served: &ServedKind, names: &ItemNames) -> TokenStream {
     let shape = names.shape(served.shape);
     let marks = optional(served.marks.map(|marks| names.marks(marks)));
     let exempt = served.exempt_users.iter().map(|&pattern| names.pattern(pattern));
+    let siblings = served.siblings.iter().map(|sibling| marks::sibling(sibling, names));
+    let locks = served.locks.iter().map(|lock| marks::lock(lock, names));
     let minor = Literal::u8_unsuffixed(served.release.minor());
     quote! {
         Kind {
             api_version: #api_version, kind: #kind, plural: #plural, namespaced: #namespaced, stored_as: #stored_as,
             status: #status, scale: #scale, deprecation: #deprecation, shape: #shape, has_rules: #has_rules,
-            marks: #marks, exempt_users: &[#(#exempt),*], release: Release::from_minor(#minor),
-            builtin: None,
+            marks: #marks, exempt_users: &[#(#exempt),*], siblings: &[#(#siblings),*], locks: &[#(#locks),*],
+            release: Release::from_minor(#minor), builtin: None,
         }
     }
 }

@@ -142,3 +142,12 @@ pub(super) fn concatenation(terms: &[String]) -> String {
         _ => format!("[\n  {}\n].join('')", terms.join(",\n").replace('\n', "\n  ")),
     }
 }
+
+pub(super) fn disjunction(tests: &[String]) -> String {
+    tests.join(" ||\n")
+}
+
+/// Whether the whole name of the user matches `pattern`.
+pub(super) fn user_matches(pattern: &str) -> String {
+    format!("request.userInfo.?username.orValue('').matches({})", string(&format!("^(?:{pattern})$")))
+}

@@ -1,12 +1,14 @@
-//! The ValidatingAdmissionPolicies and bindings of one served version.
+//! The ValidatingAdmissionPolicies and bindings of one CRD.
 
 use crdc_runtime::support::Forbid;
 
 use super::cel::{self, Change, FaultPath, NO_FAULT, SEPARATOR};
+use super::nodes::{list, map, strings, text};
 use super::scope::Scope;
 use super::variables::{Variable, Variables};
 use super::walk::{Pass, Walk};
-use crate::diagnostics::{Place, Report};
+use super::{locks, matching};
+use crate::diagnostics::Report;
 use crate::keywords::Action;
 use crate::model::{Crd, Version};
 use crate::tree::Tree;
@@ -20,42 +22,71 @@ const LONGEST_WARNING: usize = 3400;
 /// The server also discards a message with a line break, and a warning with any control character.
 const PRINTABLE: &str = r"[^\p{Cc}\x{2028}-\x{202e}\x{2066}-\x{2069}]+";
 
+/// A policy, and the binding that puts it in force.
+pub(super) struct Bound {
+    pub policy: Tree,
+    pub binding: Tree,
+}
+
+/// What of a version a policy enforces. The two match different requests.
+#[derive(Clone, Copy)]
+enum Topic {
+    Extensions,
+    Locks,
+}
+
 /// A policy reports only its first failed validation, so each has one. A binding has one action, so there are two.
-pub(super) fn documents(crd: &Crd, version: &Version, report: &mut Report) -> Vec<Tree> {
-    let mut documents = Vec::new();
-    for action in [Action::Deny, Action::Warn] {
-        let mut policy = Policy { crd, version, action, variables: Variables::default() };
-        let Some(spec) = policy.spec(report) else { continue };
-        let name = policy.name();
-        if spec.to_json().len() > LARGEST_POLICY {
-            let size = "is larger than etcd stores by default, so a cluster may refuse it";
-            report.warning(crd.at, format!("the policy `{name}` {size}; use the webhook"));
+pub(super) fn of(crd: &Crd, report: &mut Report) -> Vec<Bound> {
+    let mut all = Vec::new();
+    for version in crd.served() {
+        for topic in [Topic::Extensions, Topic::Locks] {
+            for action in [Action::Deny, Action::Warn] {
+                all.extend(Policy { crd, version, topic, action, variables: Variables::default() }.bound(report));
+            }
         }
-        let action = match action {
-            Action::Deny => "Deny",
-            Action::Warn => "Warn",
-        };
-        let binding = map([("policyName", text(&name)), ("validationActions", strings([action]))]);
-        documents.push(document("ValidatingAdmissionPolicy", &name, spec));
-        documents.push(document("ValidatingAdmissionPolicyBinding", &name, binding));
     }
-    documents
+    all
 }
 
 struct Policy<'a> {
     crd: &'a Crd,
     version: &'a Version,
+    topic: Topic,
     action: Action,
     variables: Variables,
 }
 
 impl Policy<'_> {
-    fn name(&self) -> String {
-        let action = match self.action {
-            Action::Deny => "deny",
-            Action::Warn => "warn",
+    /// `None` if there is nothing to enforce.
+    fn bound(mut self, report: &mut Report) -> Option<Bound> {
+        let spec = match self.topic {
+            Topic::Extensions => self.spec_of_extensions(report)?,
+            Topic::Locks => self.spec_of_locks()?,
         };
-        let name = format!("crdc-{action}.{}.{}", self.version.name, self.crd.name);
+        let name = self.name();
+        if spec.to_json().len() > LARGEST_POLICY {
+            let size = "is larger than etcd stores by default, so a cluster may refuse it";
+            report.warning(self.crd.at, format!("the policy `{name}` {size}; use the webhook"));
+        }
+        let action = match self.action {
+            Action::Deny => "Deny",
+            Action::Warn => "Warn",
+        };
+        let binding = map([("policyName", text(&name)), ("validationActions", strings([action]))]);
+        Some(Bound {
+            policy: document("ValidatingAdmissionPolicy", &name, spec),
+            binding: document("ValidatingAdmissionPolicyBinding", &name, binding),
+        })
+    }
+
+    fn name(&self) -> String {
+        let purpose = match (self.action, self.topic) {
+            (Action::Deny, Topic::Extensions) => "deny",
+            (Action::Warn, Topic::Extensions) => "warn",
+            (Action::Deny, Topic::Locks) => "deny-unseen",
+            (Action::Warn, Topic::Locks) => "warn-unseen",
+        };
+        let name = format!("crdc-{purpose}.{}.{}", self.version.name, self.crd.name);
         if name.len() <= LONGEST_NAME {
             return name;
         }
@@ -64,8 +95,7 @@ impl Policy<'_> {
         format!("{}{suffix}", start.trim_end_matches('.'))
     }
 
-    /// `None` if there is nothing to enforce.
-    fn spec(&mut self, report: &mut Report) -> Option<Tree> {
+    fn spec_of_extensions(&mut self, report: &mut Report) -> Option<Tree> {
         let inconsistent = match self.action {
             Action::Deny => self.faults(Pass::Consistency, report),
             Action::Warn => None,
@@ -76,16 +106,30 @@ impl Policy<'_> {
             (Some(only), None) | (None, Some(only)) => only.clone(),
             (None, None) => return None,
         };
-        let faults = self.variables.bind(&mut Scope::default(), "all", &all);
-        let validation = self.validation(&faults, changed.as_deref());
         // Only an update can change something.
         let operations: &[&str] = if inconsistent.is_some() { &["CREATE", "UPDATE"] } else { &["UPDATE"] };
-        Some(map([
+        Some(self.spec(matching::for_extensions(self.crd, self.version, operations), &all, changed.as_deref()))
+    }
+
+    fn spec_of_locks(&mut self) -> Option<Tree> {
+        let own: Vec<_> = self.version.locks.iter().filter(|lock| lock.warn == (self.action == Action::Warn)).collect();
+        if own.is_empty() {
+            return None;
+        }
+        let all = locks::term(&mut self.variables, &own);
+        Some(self.spec(matching::for_locks(self.crd, self.version, &own), &all, None))
+    }
+
+    /// `all` is the term of every fault, and `changed` that of those which call for the advice.
+    fn spec(&mut self, constraints: Tree, all: &str, changed: Option<&str>) -> Tree {
+        let faults = self.variables.bind(&mut Scope::default(), "all", all);
+        let validation = self.validation(&faults, changed);
+        map([
             ("failurePolicy", text("Fail")),
-            ("matchConstraints", self.constraints(operations)),
+            ("matchConstraints", constraints),
             ("variables", list(self.variables.declared.iter().map(variable))),
             ("validations", list([validation])),
-        ]))
+        ])
     }
 
     /// The term of all the rules that `pass` gathers, if there are any.
@@ -107,11 +151,8 @@ impl Policy<'_> {
     fn forbidden_changes(&mut self, report: &mut Report) -> Option<String> {
         let faults = self.faults(Pass::Immutability(self.action), report)?;
         let mut reasons = vec!["variables.old == null".to_owned()];
-        for pattern in &self.version.exempt_users {
-            let whole_name = cel::string(&format!("^(?:{pattern})$"));
-            reasons.push(format!("request.userInfo.?username.orValue('').matches({whole_name})"));
-        }
-        let skipped = self.variables.combine(&Scope::default(), "exempt", &reasons, |reasons| reasons.join(" ||\n"));
+        reasons.extend(self.version.exempt_users.iter().map(|pattern| cel::user_matches(pattern)));
+        let skipped = self.variables.combine(&Scope::default(), "exempt", &reasons, cel::disjunction);
         Some(self.variables.declare("changed", &format!("{skipped} ? {NO_FAULT} : {faults}")))
     }
 
@@ -167,21 +208,6 @@ impl Policy<'_> {
         let and_more = cel::string(&format!("{SEPARATOR}and more"));
         self.variables.declare("listed", &format!("{all_fit} ? {all} :\n({some}) + {and_more}"))
     }
-
-    fn constraints(&self, operations: &[&str]) -> Tree {
-        let mut resources = vec![self.crd.plural.clone()];
-        if self.version.status {
-            resources.push(format!("{}/status", self.crd.plural));
-        }
-        let rule = map([
-            ("apiGroups", strings([&self.crd.group])),
-            ("apiVersions", strings([&self.version.name])),
-            ("operations", strings(operations.iter().copied())),
-            ("resources", strings(resources)),
-        ]);
-        // Each version is judged by its own schema, as the validators do.
-        map([("matchPolicy", text("Exact")), ("resourceRules", list([rule]))])
-    }
 }
 
 /// FNV-1a, as a name must be the same in every release.
@@ -205,22 +231,4 @@ fn document(kind: &str, name: &str, spec: Tree) -> Tree {
         ("metadata", metadata),
         ("spec", spec),
     ])
-}
-
-// A policy is made here, so its parts have no place in the input.
-
-fn text(text: &str) -> Tree {
-    Tree::string(text, Place::default())
-}
-
-fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Tree)>) -> Tree {
-    Tree::map(entries, Place::default())
-}
-
-fn list(items: impl IntoIterator<Item = Tree>) -> Tree {
-    Tree::list(items, Place::default())
-}
-
-fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Tree {
-    Tree::strings(items, Place::default())
 }

@@ -85,7 +85,8 @@ impl<'a> Walk<'a> {
     fn enter(&mut self, schema: &Schema, scope: &mut Scope, label: &str, change: &Change) -> Change {
         let Change { new, old } = change;
         let cannot_fail = match self.pass {
-            Pass::Consistency => format!("{new} == null || {new} == {old}"),
+            // Another version may give the field another type.
+            Pass::Consistency => format!("{new} == null || {new} == {old} || !{}", cel::fits(new, schema)),
             Pass::Immutability(_) => format!("{new} == {old} || !{}", cel::fits(old, schema)),
         };
         scope.enclose(&format!("{cannot_fail} ? {NO_FAULT} :\n"), "");

@@ -23,6 +23,8 @@ static ANY_CRD: Validator = Validator::new(&[&[&Kind {
     has_rules: false,
     marks: None,
     exempt_users: &[],
+    siblings: &[],
+    locks: &[],
     release: Release::DEFAULT,
     builtin: None,
 }]]);

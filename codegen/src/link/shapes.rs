@@ -5,7 +5,7 @@ use crdc_runtime::support::{self as rt, LinkedRule, ListType};
 use super::tables::Tables;
 use super::{checks, leak};
 use crate::model::{ListKind, Scale};
-use crate::plan::validators::{Field, Rule, ServedKind, Shape};
+use crate::plan::validators::{Field, Lock, Rule, ServedKind, Shape, Sibling};
 
 pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
     leak::value(rt::Kind {
@@ -21,9 +21,29 @@ pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
         has_rules: kind.has_rules,
         marks: kind.marks.map(|marks| tables.marks[marks.position()]),
         exempt_users: leak::slice(kind.exempt_users.iter().map(|&pattern| tables.pattern(pattern))),
+        siblings: leak::slice(kind.siblings.iter().map(|other| sibling(other, tables))),
+        locks: leak::slice(kind.locks.iter().map(|planned| lock(planned, tables))),
         release: kind.release,
         builtin: None,
     })
+}
+
+fn sibling(sibling: &Sibling, tables: &Tables) -> rt::Sibling {
+    rt::Sibling {
+        shape: tables.shape(sibling.shape),
+        marks: tables.marks[sibling.marks.position()],
+        exempt_users: leak::slice(sibling.exempt_users.iter().map(|&pattern| tables.pattern(pattern))),
+    }
+}
+
+fn lock(lock: &Lock, tables: &Tables) -> rt::Lock {
+    rt::Lock {
+        trigger: lock.trigger,
+        field: leak::text(&lock.field),
+        detail: leak::text(&lock.detail),
+        warn: lock.warn,
+        exempt_users: leak::slice(lock.exempt_users.iter().map(|&pattern| tables.pattern(pattern))),
+    }
 }
 
 fn scale(scale: &Scale) -> rt::Scale {

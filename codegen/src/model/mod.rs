@@ -4,7 +4,7 @@ mod expression;
 
 use std::sync::LazyLock;
 
-use crdc_runtime::support::{Forbid, Format, Type, Width};
+use crdc_runtime::support::{Forbid, Format, Trigger, Type, Width};
 use crdc_runtime::{Reason, Release};
 
 pub(crate) use expression::{
@@ -24,8 +24,11 @@ pub(crate) struct Crd {
     pub plural: String,
     pub short_names: Vec<String>,
     pub namespaced: bool,
+    pub conversion: Conversion,
     /// The served ones.
     pub versions: Vec<Version>,
+    /// The served ones that a filter has taken out of `versions`. A cluster still has them.
+    pub left_out: Vec<Version>,
     /// The storage version, if it is not served.
     pub unserved_storage: Option<Version>,
     /// `status.storedVersions`, which only a CRD from a cluster has.
@@ -34,6 +37,29 @@ pub(crate) struct Crd {
     pub plain: Tree,
     /// Whose answers its validators give.
     pub release: Release,
+}
+
+impl Crd {
+    /// With those that a filter has left out.
+    pub fn served(&self) -> impl Iterator<Item = &Version> {
+        self.versions.iter().chain(&self.left_out)
+    }
+
+    pub fn storage(&self) -> Option<&Version> {
+        self.served().chain(&self.unserved_storage).find(|version| version.storage)
+    }
+
+    /// The other served versions, if an object is the same in all of them.
+    pub fn siblings<'a>(&'a self, version: &'a Version) -> impl Iterator<Item = &'a Version> {
+        self.served().filter(|other| self.conversion == Conversion::None && other.name != version.name)
+    }
+}
+
+/// `spec.conversion.strategy`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Conversion {
+    None,
+    Webhook,
 }
 
 pub(crate) struct Version {
@@ -47,6 +73,18 @@ pub(crate) struct Version {
     pub exempt_users: Vec<String>,
     pub exempt_users_at: Place,
     pub schema: Schema,
+    /// On writes through this version, for the extensions of any.
+    pub locks: Vec<Lock>,
+}
+
+/// Refuses the writes that may break an extension, where admission is not shown whether they do.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Lock {
+    pub trigger: Trigger,
+    pub field: String,
+    pub detail: String,
+    pub warn: bool,
+    pub exempt_users: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -196,6 +234,14 @@ impl Schema {
 
     pub fn values(&self) -> Option<&Schema> {
         if let Additional::Values(values) = &self.additional { Some(values) } else { None }
+    }
+
+    pub fn at_path(&self, path: &[Step<'_>]) -> Option<&Schema> {
+        path.iter().try_fold(self, |schema, step| match step {
+            Step::Property(name) => schema.property(name),
+            Step::Items => schema.items.as_deref(),
+            Step::Values => schema.values(),
+        })
     }
 
     pub fn requires(&self, name: &str) -> bool {

@@ -1,17 +1,17 @@
 //! The served versions of a CRD.
 
-use super::pattern::Purpose;
+use super::pattern::{Pattern, Purpose};
 use super::planner::Planner;
 use super::shape_ref::ShapeRef;
-use super::validators::ServedKind;
-use crate::model::{Crd, Version};
+use super::table::Id;
+use super::validators::{Lock, ServedKind, Sibling};
+use crate::model::{self, Crd, Version};
 use crate::name;
 
 impl Planner {
     pub(super) fn kinds(&mut self, crd: &Crd) {
         let place = name::words(&crd.kind);
-        let storage = crd.versions.iter().chain(&crd.unserved_storage).find(|version| version.storage);
-        let stored = storage.map(|version| self.root_shape(&version.schema, &place));
+        let stored = crd.storage().map(|version| self.root_shape(&version.schema, &place));
         for version in &crd.versions {
             let kind = self.kind(crd, version, stored, &place);
             self.add_kind(kind, &format!("{place}_{}", name::words(&version.name)));
@@ -25,7 +25,10 @@ impl Planner {
             _ => self.root_shape(schema, place),
         };
         let marks = self.marks(schema, place);
-        let whole_name = |user| self.add_pattern(&format!("^(?:{user})$"), Purpose::Test, "exempt_user");
+        let exempt_users = self.exempt_users(&version.exempt_users);
+        let mut siblings = self.siblings(crd, version, place);
+        // One that is the same as this version would find nothing more.
+        siblings.retain(|other| (other.shape, Some(other.marks), &other.exempt_users) != (shape, marks, &exempt_users));
         ServedKind {
             api_version: format!("{}/{}", crd.group, version.name),
             kind: crd.kind.clone(),
@@ -38,8 +41,33 @@ impl Planner {
             shape,
             has_rules: schema.any(&|schema| !schema.rules.is_empty()),
             marks,
-            exempt_users: version.exempt_users.iter().map(whole_name).collect(),
+            exempt_users,
+            siblings,
+            locks: version.locks.iter().map(|lock| self.lock(lock)).collect(),
             release: crd.release,
         }
+    }
+
+    /// Those that have extensions, each once.
+    fn siblings(&mut self, crd: &Crd, version: &Version, place: &str) -> Vec<Sibling> {
+        let mut siblings = Vec::new();
+        for other in crd.siblings(version) {
+            let Some(marks) = self.marks(&other.schema, place) else { continue };
+            let shape = self.root_shape(&other.schema, place);
+            let sibling = Sibling { shape, marks, exempt_users: self.exempt_users(&other.exempt_users) };
+            if !siblings.contains(&sibling) {
+                siblings.push(sibling);
+            }
+        }
+        siblings
+    }
+
+    fn lock(&mut self, model::Lock { trigger, field, detail, warn, exempt_users }: &model::Lock) -> Lock {
+        let exempt_users = self.exempt_users(exempt_users);
+        Lock { trigger: *trigger, field: field.clone(), detail: detail.clone(), warn: *warn, exempt_users }
+    }
+
+    fn exempt_users(&mut self, patterns: &[String]) -> Vec<Id<Pattern>> {
+        patterns.iter().map(|user| self.add_pattern(&format!("^(?:{user})$"), Purpose::Test, "exempt_user")).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The validators of one API group, as data. Each type here mirrors the runtime's table of the same name.
 
-use crdc_runtime::support::{Forbid, Format, Junctor, OldSelf, Presence, Type, Width};
+use crdc_runtime::support::{Forbid, Format, Junctor, OldSelf, Presence, Trigger, Type, Width};
 use crdc_runtime::{Reason, Release};
 
 use super::lowered::{Bool, Text};
@@ -70,7 +70,24 @@ pub(crate) struct ServedKind {
     pub has_rules: bool,
     pub marks: Option<Id<Marks>>,
     pub exempt_users: Vec<Id<Pattern>>,
+    pub siblings: Vec<Sibling>,
+    pub locks: Vec<Lock>,
     pub release: Release,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Sibling {
+    pub shape: ShapeRef,
+    pub marks: Id<Marks>,
+    pub exempt_users: Vec<Id<Pattern>>,
+}
+
+pub(crate) struct Lock {
+    pub trigger: Trigger,
+    pub field: String,
+    pub detail: String,
+    pub warn: bool,
+    pub exempt_users: Vec<Id<Pattern>>,
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]

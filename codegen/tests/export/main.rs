@@ -1,5 +1,6 @@
 //! `crdc export`: what it prints, and what a real API server makes of that.
 
+mod choice;
 mod output;
 mod server;
 mod warnings;

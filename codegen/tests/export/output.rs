@@ -99,6 +99,30 @@ fn a_long_comparison_is_spread_over_variables() {
 }
 
 #[test]
+fn descriptions_say_what_is_immutable_in_every_version() {
+    let spec = object(json!({
+        "id": {"type": "string", "description": "Names the jar.", "x-crdc-immutable": true},
+        "clay": {"type": "string", "description": "Immutable. What it is made of.", "x-crdc-immutable": true},
+        "marks": {"type": "array", "items": {"type": "string"}, "x-crdc-immutable": {"forbid": ["remove-item"]}},
+    }));
+    let mut input = crd("jars", spec);
+    let versions = input["spec"]["versions"].as_array_mut().unwrap();
+    versions[0]["schema"]["openAPIV3Schema"]["properties"]["metadata"] =
+        object(json!({"labels": object(json!({"studio": immutable_string()}))}));
+    let unmarked = object(json!({"spec": object(json!({"id": {"type": "string"}}))}));
+    versions.push(json!({"name": "v2", "served": true, "storage": false, "schema": {"openAPIV3Schema": unmarked}}));
+
+    let plain = &documents(&export(&input.to_string()).yaml)[0];
+    let root = |version: usize| &plain["spec"]["versions"][version]["schema"]["openAPIV3Schema"];
+    let described = |version, field: &str| &root(version)["properties"]["spec"]["properties"][field]["description"];
+    assert_eq!(described(0, "id"), "Names the jar.\n\nThis field is immutable.");
+    assert_eq!(described(0, "clay"), "Immutable. What it is made of.");
+    assert_eq!(described(0, "marks"), "This field is partly immutable: an update may not remove items.");
+    assert_eq!(described(1, "id"), "This field is immutable.");
+    assert_eq!(root(0)["description"], "The field metadata.labels[studio] is immutable.");
+}
+
+#[test]
 fn wrong_input_prints_no_yaml() {
     let output = run(&KILN.replace("forbid: [set]", "forbid: [sett]"), |_| {});
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));

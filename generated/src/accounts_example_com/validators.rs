@@ -111,6 +111,8 @@ static TENANT_V1_KIND: Kind = Kind {
     has_rules: false,
     marks: Some(&TENANT_MARKS),
     exempt_users: &[],
+    siblings: &[],
+    locks: &[],
     release: Release::from_minor(34),
     builtin: None,
 };

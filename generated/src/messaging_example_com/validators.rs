@@ -313,6 +313,8 @@ static SUBSCRIPTION_V1_KIND: Kind = Kind {
     has_rules: true,
     marks: Some(&SUBSCRIPTION_MARKS),
     exempt_users: &[],
+    siblings: &[],
+    locks: &[],
     release: Release::from_minor(34),
     builtin: None,
 };
@@ -603,6 +605,8 @@ static TOPIC_V1_KIND: Kind = Kind {
     has_rules: true,
     marks: Some(&TOPIC_MARKS),
     exempt_users: &[&EXEMPT_USER_PATTERN],
+    siblings: &[],
+    locks: &[],
     release: Release::from_minor(34),
     builtin: None,
 };

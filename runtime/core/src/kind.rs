@@ -1,11 +1,12 @@
 //! The facts that generated code states about one kind.
 
 use crate::builtin::BuiltinKind;
-use crate::extensions::Marks;
+use crate::extensions::{Lock, Marks, Sibling};
 use crate::keywords::Pattern;
 use crate::release::Release;
 use crate::scale::Scale;
 use crate::shape::Shape;
+use crate::verdict::{Cause, Invalid};
 
 /// One served version of a CRD, or of a built-in kind.
 pub struct Kind {
@@ -33,6 +34,10 @@ pub struct Kind {
     pub marks: Option<&'static Marks>,
     /// `x-crdc-exempt-users`.
     pub exempt_users: &'static [&'static Pattern],
+    /// The other served versions whose extensions hold for its objects as they are, with nothing converted.
+    pub siblings: &'static [Sibling],
+    /// The updates through this version that admission refuses, since it cannot see what they do.
+    pub locks: &'static [Lock],
     /// Whose answers it gets.
     pub release: Release,
     /// For one of Kubernetes' own kinds, what stands in for `shape`.
@@ -50,7 +55,8 @@ impl Kind {
         self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
     }
 
-    pub(crate) fn exempts(&self, user: &str) -> bool {
-        self.exempt_users.iter().any(|pattern| pattern.is_match(user))
+    /// Refuses the object of this kind that is called `name`.
+    pub fn refusal(&self, name: &str, causes: Vec<Cause>) -> Invalid {
+        Invalid { group: self.group().to_owned(), kind: self.kind.to_owned(), name: name.to_owned(), causes }
     }
 }

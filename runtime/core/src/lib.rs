@@ -99,6 +99,7 @@ pub mod tooling {
         Children, Content, Document, Extent, Id, Limit, MAX_BYTES, MAX_DEPTH, Node, Span, SyntaxError, Tag,
         write_string,
     };
+    pub use crate::extensions::Write;
     pub use crate::fault::Hint;
     pub use crate::faults::MOST_LISTED;
     pub use crate::kind::Kind;
@@ -132,7 +133,8 @@ pub mod support {
     pub use crate::defaults::{DefaultFaults, judge_default};
     pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
     pub use crate::extensions::{
-        ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Marks, NAMESPACE_PREFIX, Reference, demand,
+        ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Lock, Marks, NAMESPACE_PREFIX, Reference, Sibling, Trigger,
+        demand,
     };
     pub use crate::go::formats::Format;
     pub use crate::keywords::{Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width};

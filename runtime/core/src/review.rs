@@ -99,7 +99,7 @@ impl Review<'_> {
             causes.push(Cause::unlisted(self.unlisted_errors()));
         }
         let name = self.object().get("metadata").and_then(|meta| meta.get_str("name")).unwrap_or_default();
-        Invalid { group: self.kind.group().to_owned(), kind: self.kind.kind.to_owned(), name: name.to_owned(), causes }
+        self.kind.refusal(name, causes)
     }
 
     /// The findings that refuse the object.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use crate::builtin::{BuiltinKind, Notes};
 use crate::document::{Document, Id, Node, Tag};
+use crate::extensions::{Submission, Written};
 use crate::fault::{Fault, Hint, Stage};
 use crate::findings::Findings;
 use crate::kind::Kind;
@@ -99,6 +100,17 @@ impl Session {
         Review { doc: &mut self.doc, findings: &mut self.findings, kind, root }
     }
 
+    /// Judges by the extensions alone a request that the server has converted from another version, whose schema and
+    /// rules it has met.
+    pub fn review_converted(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Review<'_> {
+        for object in subject.old.into_iter().chain([subject.object]) {
+            self.normalize(kind, object);
+        }
+        self.findings.clear();
+        self.judge_extensions(kind, Written::Elsewhere, subject);
+        Review { doc: &mut self.doc, findings: &mut self.findings, kind, root: subject.object }
+    }
+
     /// Fills `findings` afresh, and returns the root of what the server would store.
     fn judge(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
         self.findings.clear();
@@ -148,17 +160,19 @@ impl Session {
                 Cause::worded(String::new(), Reason::Invalid, wording::null(kind.release), &[RULES_NOT_CHECKED]);
             self.findings.refuse_with_hint(Stage::Other, self.doc.node(root), cause, Hint::RulesNotChecked);
         }
-        if let Some(marks) = kind.marks {
-            let submission = extensions::Submission {
-                new: self.doc.node(root),
-                old: old.map(|old| self.doc.node(old)),
-                shape: kind.shape,
-                namespaced: kind.namespaced,
-                exempt: subject.user.is_some_and(|user| kind.exempts(user)),
-            };
-            extensions::check(marks, submission, &mut self.findings);
-        }
+        self.judge_extensions(kind, Written::Here, Subject { object: root, ..subject });
         root
+    }
+
+    #[inline]
+    fn judge_extensions(&mut self, kind: &'static Kind, written: Written, subject: Subject<'_>) {
+        let submission = Submission {
+            new: self.doc.node(subject.object),
+            old: subject.old.map(|old| self.doc.node(old)),
+            namespaced: kind.namespaced,
+            user: subject.user,
+        };
+        extensions::check(kind, written, submission, &mut self.findings);
     }
 
     #[inline(never)]

@@ -2,9 +2,8 @@
 
 use super::{Change, Enforcer, Path};
 use crate::document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
-use crate::fault::{Fault, Stage};
 use crate::shape::{ANY, ListType, Shape};
-use crate::verdict::{Cause, Reason};
+use crate::verdict::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Forbid {
@@ -69,8 +68,7 @@ impl<'a> Enforcer<'a> {
         let Some(forbidden) = rule.forbid.iter().find(|forbid| forbid.happened(change)) else { return };
         let explanation = rule.message.unwrap_or(forbidden.explanation());
         if rule.warn {
-            let cause = Cause { field: path.to_string(), reason: Reason::Forbidden, message: explanation.to_owned() };
-            self.findings.warnings.add(change.place, Fault::new(Stage::Other, change.place, cause));
+            self.warn(change, path, explanation);
         } else {
             self.deny(Reason::Forbidden, change, path, &format!("{explanation}; {}", Forbid::ADVICE));
         }

@@ -2,19 +2,22 @@
 
 mod exclusive;
 mod immutable;
+mod lock;
 mod reference;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
 pub use exclusive::Exclusive;
 pub use immutable::{Forbid, Immutable};
+pub use lock::{Lock, Trigger, Write};
 pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference, demand};
 
 use crate::document::{ByKeys, Id, Index, Node, Numbers, Tag};
-use crate::fault::Stage;
+use crate::fault::{Fault, Stage};
 use crate::findings::Findings;
-use crate::keywords::Type;
+use crate::keywords::{Pattern, Type};
+use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
 use crate::path;
 use crate::shape::{ANY, ListType, Shape};
@@ -47,6 +50,17 @@ impl Marks {
     pub(crate) fn field_reference(&self) -> Option<&'static Reference> {
         self.reference.or(self.items.and_then(|items| items.reference))
     }
+}
+
+/// The extensions of another served version.
+pub struct Sibling {
+    pub shape: &'static Shape,
+    pub marks: &'static Marks,
+    pub exempt_users: &'static [&'static Pattern],
+}
+
+fn is_exempt(user: Option<&str>, patterns: &[&Pattern]) -> bool {
+    user.is_some_and(|user| patterns.iter().any(|pattern| pattern.is_match(user)))
 }
 
 /// A path that costs nothing until it is printed.
@@ -137,22 +151,46 @@ struct Enforcer<'a> {
     namespaced: bool,
     /// The values that the schema has faulted, gathered on first need.
     faulted: Option<HashSet<Id>>,
+    written: Written,
+    /// What other versions' extensions have found already, gathered on first need.
+    said: Option<BTreeSet<Cause>>,
+}
+
+/// Which version an object was written in, as seen from the one whose extensions judge it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Written {
+    Here,
+    /// So this version's schema has not judged it.
+    Elsewhere,
 }
 
 /// A whole object, and what the extensions need to know of its kind and its sender.
+#[derive(Clone, Copy)]
 pub(crate) struct Submission<'a> {
     pub new: Node<'a>,
     pub old: Option<Node<'a>>,
-    pub shape: &'static Shape,
     pub namespaced: bool,
-    /// Its sender may change what is immutable.
-    pub exempt: bool,
+    pub user: Option<&'a str>,
 }
 
-pub(crate) fn check<'a>(marks: &'static Marks, submission: Submission<'a>, findings: &'a mut Findings) {
-    let Submission { new, old, shape, namespaced, exempt } = submission;
-    let change = Change { new: Some(new), old, is_update: old.is_some(), shape, place: new };
-    Enforcer { findings, exempt, root: new, namespaced, faulted: None }.visit(marks, change, &Path::Root);
+/// The extensions of `kind`, and those of its siblings.
+#[inline]
+pub(crate) fn check(kind: &Kind, written: Written, submission: Submission<'_>, findings: &mut Findings) {
+    if let Some(marks) = kind.marks {
+        let own = Sibling { shape: kind.shape, marks, exempt_users: kind.exempt_users };
+        check_version(&own, written, submission, findings);
+    }
+    for sibling in kind.siblings {
+        check_version(sibling, Written::Elsewhere, submission, findings);
+    }
+}
+
+fn check_version<'a>(version: &Sibling, written: Written, submission: Submission<'a>, findings: &'a mut Findings) {
+    let Submission { new, old, namespaced, user } = submission;
+    let change = Change { new: Some(new), old, is_update: old.is_some(), shape: version.shape, place: new };
+    let exempt = old.is_some() && is_exempt(user, version.exempt_users);
+    let mut enforcer = Enforcer { findings, exempt, root: new, namespaced, faulted: None, written, said: None };
+    enforcer.visit(version.marks, change, &Path::Root);
 }
 
 impl<'a> Enforcer<'a> {
@@ -164,11 +202,20 @@ impl<'a> Enforcer<'a> {
         let guarded = change.is_update && !self.exempt;
         let applies =
             if guarded { change.new.or(change.old).is_some() } else { marks.on_create && change.new.is_some() };
-        if !applies || !fits(change.new, change.shape) {
+        // A value of the wrong type is for the schema to report, unless that is another version's.
+        let is_misfit = applies && !fits(change.new, change.shape);
+        if !applies || is_misfit && self.written == Written::Here {
             return;
         }
         if guarded && let Some(immutable) = &marks.immutable {
             self.immutable(immutable, change, path);
+        }
+        if is_misfit {
+            // It holds none of the fields that it held.
+            for &(name, below) in marks.fields {
+                self.visit(below, change.field(name), &path.field(name));
+            }
+            return;
         }
         if let Some(reference) = marks.reference {
             self.reference(reference, change, path);
@@ -228,6 +275,26 @@ impl<'a> Enforcer<'a> {
 
     #[cold]
     fn deny(&mut self, reason: Reason, change: Change<'a>, path: &Path<'_>, detail: &str) {
-        self.findings.refuse(Stage::Other, change.place, Cause::new(path.to_string(), reason, "", detail));
+        let cause = Cause::new(path.to_string(), reason, "", detail);
+        if self.is_news(&cause) {
+            self.findings.refuse(Stage::Other, change.place, cause);
+        }
+    }
+
+    #[cold]
+    fn warn(&mut self, change: Change<'a>, path: &Path<'_>, detail: &str) {
+        let cause = Cause { field: path.to_string(), reason: Reason::Forbidden, message: detail.to_owned() };
+        if self.is_news(&cause) {
+            self.findings.warnings.add(change.place, Fault::new(Stage::Other, change.place, cause));
+        }
+    }
+
+    /// Versions often have the same extensions, and a fault is reported once.
+    fn is_news(&mut self, cause: &Cause) -> bool {
+        if self.written == Written::Here {
+            return true;
+        }
+        let listed = self.findings.faults.listed().iter().chain(self.findings.warnings.listed());
+        !self.said.get_or_insert_with(|| listed.map(|fault| fault.cause.clone()).collect()).contains(cause)
     }
 }

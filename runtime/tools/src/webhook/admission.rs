@@ -1,31 +1,14 @@
 //! From the bytes of an AdmissionReview to a decision.
 
 use crdc_core::tooling::go::quote;
-use crdc_core::tooling::{Kind, Limit, MAX_DEPTH, Node, Review, Session, Subject, Tag, within};
+use crdc_core::tooling::{Kind, Limit, MAX_DEPTH, Node, Review, Session, Subject, Write, within};
 use crdc_core::{Invalid, Validator};
 
 use super::answer;
+use super::envelope::{Envelope, Operation, malformed, type_of};
 use super::lanes::{Attempt, Lane};
 use super::log::Log;
 use super::rejection::{Ground, Rejection};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Operation {
-    Create,
-    Update,
-    Delete,
-    Connect,
-}
-
-impl Operation {
-    /// In the order of the variants.
-    pub const LABELS: [&str; 4] = ["CREATE", "UPDATE", "DELETE", "CONNECT"];
-
-    fn named(name: &str) -> Option<Self> {
-        let all = [Self::Create, Self::Update, Self::Delete, Self::Connect];
-        all.into_iter().find(|&operation| Self::LABELS[operation as usize] == name)
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) enum Ruling {
@@ -48,90 +31,116 @@ pub(super) struct Decision {
     pub answer: String,
 }
 
-pub(super) fn decide(validator: &Validator, body: &[u8], depth: usize, lane: Lane, log: &Log) -> Attempt<Decision> {
-    let decide = |session: &mut Session| {
+/// What is said of a request that has been looked at.
+#[derive(Default)]
+struct Outcome {
+    refusal: Option<Invalid>,
+    warnings: Vec<String>,
+}
+
+/// What every request is judged with.
+#[derive(Clone, Copy)]
+pub(super) struct Admission<'a> {
+    pub validator: &'a Validator,
+    pub depth: usize,
+    pub log: &'a Log,
+}
+
+impl Admission<'_> {
+    pub fn decide(self, body: &[u8], lane: Lane) -> Attempt<Decision> {
+        // Only the async workers keep their memory from one request to the next, since their bodies are small.
+        match lane {
+            Lane::Immediate => Session::with(|session| self.decide_in(session, body, lane)),
+            Lane::Brief | Lane::Long => self.decide_in(&mut Session::default(), body, lane),
+        }
+    }
+
+    fn decide_in(self, session: &mut Session, body: &[u8], lane: Lane) -> Attempt<Decision> {
+        let envelope = Envelope::open(self.parse(session, body)?)?;
+        let operation = envelope.operation;
+        if matches!(operation, Operation::Delete | Operation::Connect) {
+            let deleted = envelope.request.get("oldObject").and_then(type_of);
+            let kind = deleted.and_then(|(api_version, kind)| self.validator.find(api_version, kind));
+            return Ok(Some(unchecked(envelope, kind, &[])));
+        }
+        let object = envelope.object()?;
+        let old = envelope.old_object()?;
+        let write = envelope.write()?;
+        let named = type_of(object).ok_or_else(|| malformed("request.object needs apiVersion and kind"))?;
+        if let Some(scaling @ Write::Scale { .. }) = write
+            && let Some(kind) = envelope.addressed(self.validator)
+        {
+            let mut outcome = Outcome::default();
+            outcome.add_locks(kind, scaling, envelope);
+            return Ok(Some(self.conclude(envelope, kind, outcome)));
+        }
+        let Some(kind) = self.validator.find(named.0, named.1) else {
+            let warning =
+                format!("not validated: the webhook does not know kind {} in {}", quote(named.1), quote(named.0));
+            return Ok(Some(unchecked(envelope, None, &[warning])));
+        };
+        let is_converted = envelope.is_converted_to(kind);
+        let addressed = if is_converted { envelope.addressed(self.validator) } else { Some(kind) };
+        // Only kinds with extensions ask who the user is, so the others are spared the copy.
+        let has_extensions = kind.marks.is_some() || !kind.siblings.is_empty();
+        let user = envelope.user().filter(|_| has_extensions).map(str::to_owned);
+        let status_only = matches!(write, Some(Write::Status));
+        let subject = Subject { object: object.id(), old: old.map(Node::id), status_only, user: user.as_deref() };
+        let request = envelope.request.id();
+
+        let review = match lane.time_limit() {
+            Some(time) => within(time, || judge(session, kind, subject, is_converted)),
+            None => Some(judge(session, kind, subject, is_converted)),
+        };
+        let Some(review) = review else { return Ok(None) };
+        let envelope = Envelope { request: review.document().node(request), operation };
+        let mut outcome = Outcome { refusal: review.result().err(), warnings: review.warnings() };
+        if let Some((addressed, write)) = addressed.zip(write) {
+            outcome.add_locks(addressed, write, envelope);
+        }
+        Ok(Some(self.conclude(envelope, kind, outcome)))
+    }
+
+    fn parse<'s>(self, session: &'s mut Session, body: &[u8]) -> Result<Node<'s>, Rejection> {
         let review = session.doc.parse_json(body).map_err(|error| {
             let ground = if error.limit == Some(Limit::Depth) { Ground::TooDeep } else { Ground::Malformed };
             ground.because(format!("cannot read the body as JSON: {error}"))
         })?;
         let review = session.doc.node(review);
+        let depth = self.depth;
         if depth < MAX_DEPTH && is_deeper_than(review, depth) {
             return Err(Ground::TooDeep.because(format!("the body is nested deeper than the limit of {depth} levels")));
         }
-        let (request, operation) = open_envelope(review)?;
-        let unchecked = |kind, warnings: &[String]| {
-            let answer = answer::review(request.get_str("uid").unwrap_or_default(), None, warnings);
-            Ok(Some(Decision { kind, operation, ruling: Ruling::Unchecked, answer }))
-        };
-        if matches!(operation, Operation::Delete | Operation::Connect) {
-            let kind = request.get("oldObject").and_then(type_of).and_then(|(api, kind)| validator.find(api, kind));
-            return unchecked(kind, &[]);
-        }
-        let object = object_in(request, "object")?;
-        let old = if operation == Operation::Update { Some(object_in(request, "oldObject")?) } else { None };
-        let (api_version, kind) =
-            type_of(object).ok_or_else(|| malformed("request.object needs apiVersion and kind"))?;
-        let Some(kind) = validator.find(api_version, kind) else {
-            let api_version = quote(api_version);
-            let kind = quote(kind);
-            return unchecked(
-                None,
-                &[format!("not validated: the webhook does not know kind {kind} in {api_version}")],
-            );
-        };
-        // Only marked kinds ask who the user is, so the others are spared the copy.
-        let user = if kind.marks.is_some() { user_of(request) } else { None };
-        let status_only = request.get_str("subResource") == Some("status");
-        let subject = Subject { object: object.id(), old: old.map(Node::id), status_only, user: user.as_deref() };
-        let request = request.id();
-
-        let review = match lane.time_limit() {
-            Some(time) => within(time, || judge(session, kind, subject)),
-            None => Some(judge(session, kind, subject)),
-        };
-        let Some(review) = review else { return Ok(None) };
-        let refusal = review.result().err();
-        let request = review.document().node(request);
-        if let Some(invalid) = &refusal {
-            log_denial(log, request, kind, invalid);
-        }
-        let uid = request.get_str("uid").unwrap_or_default();
-        let answer = answer::review(uid, refusal.as_ref(), &review.warnings());
-        let ruling = if refusal.is_some() { Ruling::Denied } else { Ruling::Allowed };
-        Ok(Some(Decision { kind: Some(kind), operation, ruling, answer }))
-    };
-    // Only the async workers keep their memory from one request to the next, since their bodies are small.
-    if lane == Lane::Immediate { Session::with(decide) } else { decide(&mut Session::default()) }
-}
-
-fn malformed(problem: &str) -> Rejection {
-    Ground::Malformed.because(format!("not a valid AdmissionReview: {problem}"))
-}
-
-fn open_envelope(review: Node<'_>) -> Result<(Node<'_>, Operation), Rejection> {
-    if type_of(review) != Some(("admission.k8s.io/v1", "AdmissionReview")) {
-        return Err(malformed("apiVersion must be admission.k8s.io/v1, and kind AdmissionReview"));
+        Ok(review)
     }
-    let request = review.get("request").filter(|request| request.tag() == Tag::Object);
-    let request = request.ok_or_else(|| malformed("request must be an object"))?;
-    if request.get_str("uid").is_none_or(str::is_empty) {
-        return Err(malformed("request.uid must be a string that is not empty"));
+
+    fn conclude(self, envelope: Envelope<'_>, kind: &'static Kind, outcome: Outcome) -> Decision {
+        if let Some(invalid) = &outcome.refusal {
+            log_denial(self.log, envelope.request, kind, invalid);
+        }
+        let answer = answer::review(envelope.uid(), outcome.refusal.as_ref(), &outcome.warnings);
+        let ruling = if outcome.refusal.is_some() { Ruling::Denied } else { Ruling::Allowed };
+        Decision { kind: Some(kind), operation: envelope.operation, ruling, answer }
     }
-    let operation = request.get_str("operation").and_then(Operation::named);
-    Ok((request, operation.ok_or_else(|| malformed("request.operation must be CREATE, UPDATE, DELETE or CONNECT"))?))
 }
 
-fn object_in<'a>(request: Node<'a>, name: &str) -> Result<Node<'a>, Rejection> {
-    let object = request.get(name).filter(|object| object.tag() == Tag::Object);
-    object.ok_or_else(|| malformed(&format!("request.{name} must be an object")))
+fn unchecked(envelope: Envelope<'_>, kind: Option<&'static Kind>, warnings: &[String]) -> Decision {
+    let answer = answer::review(envelope.uid(), None, warnings);
+    Decision { kind, operation: envelope.operation, ruling: Ruling::Unchecked, answer }
 }
 
-fn user_of(request: Node<'_>) -> Option<String> {
-    request.get("userInfo")?.get_str("username").map(str::to_owned)
-}
-
-fn type_of(object: Node<'_>) -> Option<(&str, &str)> {
-    object.get_str("apiVersion").zip(object.get_str("kind"))
+impl Outcome {
+    /// `kind` is the version that the client wrote through.
+    fn add_locks(&mut self, kind: &Kind, write: Write, envelope: Envelope<'_>) {
+        for lock in kind.locks.iter().filter(|lock| lock.stops(write, envelope.user())) {
+            if lock.warn {
+                self.warnings.push(lock.cause().to_string());
+                continue;
+            }
+            let name = envelope.request.get_str("name").unwrap_or_default();
+            self.refusal.get_or_insert_with(|| kind.refusal(name, Vec::new())).causes.push(lock.cause());
+        }
+    }
 }
 
 fn is_deeper_than(root: Node<'_>, limit: usize) -> bool {
@@ -148,7 +157,10 @@ fn is_deeper_than(root: Node<'_>, limit: usize) -> bool {
 
 /// Errors at the root, transition rules and rules that fail to run do not ratchet, and would keep an object's
 /// finalizers on it for good. So an update of metadata alone answers only for its labels and annotations.
-fn judge<'s>(session: &'s mut Session, kind: &'static Kind, subject: Subject<'_>) -> Review<'s> {
+fn judge<'s>(session: &'s mut Session, kind: &'static Kind, subject: Subject<'_>, is_converted: bool) -> Review<'s> {
+    if is_converted {
+        return session.review_converted(kind, subject);
+    }
     session.doc.make_root(subject.object);
     let mut review = session.review(kind, subject);
     if let Some(old) = subject.old

@@ -8,7 +8,8 @@ use std::time::Duration;
 use crdc_core::Validator;
 use crdc_core::tooling::Kind;
 
-use super::admission::{Decision, Operation, Ruling};
+use super::admission::{Decision, Ruling};
+use super::envelope::Operation;
 use super::rejection::Ground;
 
 const BUCKET_MICROS: [u64; 11] = [25, 100, 250, 1_000, 2_500, 10_000, 25_000, 100_000, 250_000, 1_000_000, 10_000_000];

@@ -6,6 +6,7 @@
 mod admission;
 mod answer;
 mod body;
+mod envelope;
 mod lanes;
 mod limits;
 mod log;

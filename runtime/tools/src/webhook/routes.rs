@@ -10,7 +10,7 @@ use http::header::{ALLOW, CONNECTION, CONTENT_TYPE};
 use http::{HeaderValue, Method, Request, Response, StatusCode, Version};
 use http_body::Body;
 
-use super::admission::{self, Decision};
+use super::admission::{Admission, Decision};
 use super::lanes::{Attempt, Lane, Lanes};
 use super::log::Log;
 use super::memory::Memory;
@@ -91,7 +91,8 @@ impl Routes {
 
     fn decide(&self, body: &[u8], lane: Lane) -> Attempt<Decision> {
         // A bug must not take the connection's other requests with it. The session is emptied before each use.
-        let decide = AssertUnwindSafe(|| admission::decide(self.validator, body, self.limits.depth, lane, &self.log));
+        let admission = Admission { validator: self.validator, depth: self.limits.depth, log: &self.log };
+        let decide = AssertUnwindSafe(|| admission.decide(body, lane));
         panic::catch_unwind(decide).unwrap_or_else(|_| Err(Rejection::internal()))
     }
 
