@@ -3,8 +3,8 @@
 //!
 //! No schema and no interpreter is in here. Generated code holds the facts; this crate holds the logic and the words.
 //!
-//! ```
-//! # use crdc_generated::VALIDATOR;
+//! ```no_run
+//! # static VALIDATOR: crdc_runtime::Validator = crdc_runtime::Validator::new(&[]);
 //! use crdc_runtime::{Reason, Request};
 //!
 //! let topic = br#"{"apiVersion": "messaging.example.com/v1", "kind": "Topic", "metadata": {"name": "orders"},
@@ -26,30 +26,27 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+#[cfg(feature = "controller")]
+mod guard;
+pub mod references;
+#[cfg(feature = "types")]
+mod types;
 mod version;
 
-#[cfg(feature = "controller")]
-pub use crdc_core::DecodeReporter;
-pub use crdc_core::{Cause, Invalid, Reason, Release, Request, UnknownRelease, Validator, Verdict, references};
-#[cfg(feature = "types")]
-pub use crdc_core::{
-    Condition, ConditionStatus, Conditions, DefaultError, FieldError, IntOrString, Json, JsonObject, Misfit,
-    ObjectMeta, Unfit, UnfitEntry, UnlistedValue, Validate, convert, k8s_openapi,
-};
-#[cfg(feature = "types")]
-#[doc(hidden)]
-pub use crdc_core::{
-    any_resource, checked_choice, checked_enum, checked_object, checked_resource, custom_resource_ext, has_conditions,
-    has_spec, has_status, hash_by_wire, json_schema, kinded, listable, object, partial_object, partial_resource,
-    reference_view, resolved_references, resource, serde_by_wire, shows_conditions, string_enum, wire_enum,
-    wire_object, with_spec,
-};
+pub use crdc_core::{Cause, Invalid, Reason, Release, Request, UnknownRelease, Validator, Verdict};
 #[cfg(feature = "yaml")]
 pub use crdc_tools::check as yaml;
 #[cfg(feature = "cli")]
 pub use crdc_tools::cli;
 #[cfg(feature = "webhook")]
 pub use crdc_tools::webhook;
+#[cfg(feature = "controller")]
+pub use guard::DecodeReporter;
+/// The version of k8s-openapi that generated types hold.
+#[cfg(feature = "types")]
+pub use k8s_openapi;
+#[cfg(feature = "types")]
+pub use {k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta, types::for_users::*};
 
 /// For generated code and for the compiler. Not a public interface.
 #[doc(hidden)]
@@ -57,6 +54,13 @@ pub mod support {
     pub use crdc_core::support::*;
     #[cfg(feature = "reader")]
     pub use crdc_yaml as manifest;
+    #[cfg(feature = "kube")]
+    pub use kube_core;
+    #[cfg(feature = "schemars")]
+    pub use schemars;
+
+    #[cfg(feature = "types")]
+    pub use crate::types::for_generated_code::*;
 
     pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

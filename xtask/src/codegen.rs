@@ -48,8 +48,8 @@ fn update(path: &str, text: &str, mode: Mode) -> Outcome {
 /// The workspace's lock file, less the packages that the runtime cannot reach. `crdc build` starts from it.
 fn runtime_lock(workspace: &str) -> String {
     const SEPARATOR: &str = "\n[[package]]\n";
-    // Only the runtime's tests use these, and they are not copied.
-    let workspace = workspace.replace(" \"crdc-testkit\",\n", "").replace(" \"crdc-generated\",\n", "");
+    // Only the runtime's tests use this, and they are not copied.
+    let workspace = workspace.replace(" \"crdc-testkit\",\n", "");
     let blocks: Vec<_> = workspace.split(SEPARATOR).collect();
     // The first block is the header.
     let mut reached = BTreeSet::from([0]);

@@ -79,7 +79,7 @@ impl ItemNames {
             ShapeRef::Any => quote!(&ANY),
             ShapeRef::OpaqueObject => quote!(&OPAQUE_OBJECT),
             ShapeRef::Undeclared => quote!(&UNDECLARED),
-            ShapeRef::Metadata => quote!(&cel::METADATA),
+            ShapeRef::Metadata => quote!(&SEEN_BY_RULES),
         }
     }
 

@@ -5,8 +5,8 @@ use quote::quote;
 
 use super::docs::docs;
 use super::fields::{self, Form, Speller};
-use super::tokens::{ident, optional};
-use crate::plan::types::{Encoding, Merging, Resource, Struct, StructField, Ty};
+use super::tokens::ident;
+use crate::plan::types::{Encoding, Resource, Struct, StructField, Ty};
 
 pub(super) fn of_struct<'a>(
     speller: &Speller<'_, 'a>,
@@ -37,8 +37,6 @@ pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) ->
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("partial_resource");
-    let merging_type = scope.runtime("support::Merging");
-    let merging = merging(&twin.merging);
     let setters = setters(speller, &name, &resource.body);
     quote! {
         #[doc = #doc]
@@ -50,12 +48,8 @@ pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) ->
             /// What an extracted or converted object held beyond its fields. It is sent with them.
             pub unfit: #unfit,
         }
-        #implement!(#name, #full, DEFINITION, super::super::super::VALIDATOR, MERGING #(, #wire)*);
+        #implement!(#name, #full, DEFINITION, super::super::super::VALIDATOR #(, #wire)*);
         #setters
-        const MERGING: #merging_type = {
-            use #merging_type::*;
-            #merging
-        };
     }
 }
 
@@ -117,30 +111,6 @@ fn argument<'a>(speller: &Speller<'_, 'a>, ty: &Ty<'a>) -> Argument {
         }
         Ty::Bool | Ty::Int | Ty::Float | Ty::JsonObject | Ty::ObjectMeta | Ty::Kubernetes(_) | Ty::Substitute(_) => {
             Argument { ty: speller.rust_type(ty, Form::Twin), converted: quote!(value) }
-        }
-    }
-}
-
-fn merging(planned: &Merging<'_>) -> TokenStream {
-    match planned {
-        Merging::Plain => quote!(Plain),
-        Merging::Atomic => quote!(Atomic),
-        Merging::Set => quote!(Set),
-        Merging::Metadata => quote!(Metadata),
-        Merging::Keyed(keys, items) => {
-            let names = keys.iter().map(|(name, _)| name);
-            let defaults = keys.iter().map(|(_, default)| optional(default.as_ref()));
-            let items = merging(items);
-            quote!(Keyed(&[#((#names, #defaults)),*], &#items))
-        }
-        Merging::Fields(fields) => {
-            let keys = fields.iter().map(|(key, _)| key);
-            let below = fields.iter().map(|(_, below)| merging(below));
-            quote!(Fields(&[#((#keys, #below)),*]))
-        }
-        Merging::Values(values) => {
-            let values = merging(values);
-            quote!(Values(&#values))
         }
     }
 }

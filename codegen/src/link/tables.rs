@@ -30,7 +30,7 @@ impl Tables {
             ShapeRef::Any => &rt::ANY,
             ShapeRef::OpaqueObject => &rt::OPAQUE_OBJECT,
             ShapeRef::Undeclared => &rt::UNDECLARED,
-            ShapeRef::Metadata => &rt::cel::METADATA,
+            ShapeRef::Metadata => &rt::SEEN_BY_RULES,
         }
     }
 

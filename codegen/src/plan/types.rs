@@ -217,7 +217,7 @@ pub(crate) struct Resource<'a> {
     pub body: Struct<'a>,
     /// The fields of its view of resolved references.
     pub references: Vec<ReferenceField<'a>>,
-    pub twin: ResourceTwin<'a>,
+    pub twin: ResourceTwin,
     pub conditions: ConditionAccess,
     pub checked: Option<CheckedView<'a>>,
     /// By name.
@@ -234,25 +234,10 @@ pub(crate) enum ConditionAccess {
 }
 
 /// The partial twin of a kind.
-pub(crate) struct ResourceTwin<'a> {
+pub(crate) struct ResourceTwin {
     pub name: String,
     /// Its name beside the kinds of its version, where another kind may have taken `name`.
     pub exported_as: String,
-    pub merging: Merging<'a>,
-}
-
-/// How server-side apply merges a value.
-pub(crate) enum Merging<'a> {
-    /// Objects by member, and lists whole.
-    Plain,
-    Atomic,
-    Set,
-    /// Each key comes with its default, as JSON.
-    Keyed(Vec<(&'a str, Option<String>)>, Box<Merging<'a>>),
-    /// The properties that are not plain.
-    Fields(Vec<(&'a str, Merging<'a>)>),
-    Values(Box<Merging<'a>>),
-    Metadata,
 }
 
 /// A name, in a kind's own module, for a type that stands deeper.

@@ -1,4 +1,4 @@
-//! Judging a schema's `default` on its own: as the server does when it installs a CRD, and once for all objects.
+//! Defaults on their own: judged as the server does when it installs a CRD, prepared for all objects, or filled in.
 
 use crate::document::{Document, Fragment, Id, SyntaxError};
 use crate::fault::Stage;
@@ -64,6 +64,12 @@ pub fn judge_default(shape: &'static Shape, json: &str, release: Release) -> Res
         faults.rules = broken_rules(&mut doc, &mut findings, root, shape);
     }
     Ok(faults)
+}
+
+/// Fills in the defaults at and below `root`, and prunes nothing.
+pub fn fill_defaults(doc: &mut Document, root: Id, shape: &'static Shape) {
+    let findings = &mut Findings::default();
+    Walk { doc, findings, mode: Mode::Default, root: (root, shape), base: None, prepared: None }.run();
 }
 
 /// The default of a field as a create leaves it, unless that finds anything to say or to pay for.

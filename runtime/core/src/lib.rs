@@ -1,18 +1,6 @@
-//! What generated code calls: the document, the schema's keywords, CEL's library, extensions, references and types.
+//! What a validator is made of: the schema's keywords, CEL's library, extensions, references and apply.
 //!
 //! Depend on `crdc-runtime`, which re-exports what is for users. [`tooling`] is for its other crates.
-//!
-//! ```
-//! # use crdc_generated::VALIDATOR;
-//! use crdc_core::{Reason, Request};
-//!
-//! let topic = br#"{"apiVersion": "messaging.example.com/v1", "kind": "Topic", "metadata": {"name": "orders"},
-//!                  "spec": {"tenantRef": {"name": "shop"}, "region": "eu-west", "partitions": 0}}"#;
-//! // Generated code has one `VALIDATOR`, for all its kinds.
-//! let invalid = VALIDATOR.validate(Request::create(topic)).unwrap_err();
-//! assert_eq!(invalid.causes[0].field, "spec.partitions");
-//! assert_eq!(invalid.causes[0].reason, Reason::Invalid);
-//! ```
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -32,8 +20,6 @@ mod faults;
 mod findings;
 #[allow(missing_docs, reason = "for generated code")]
 mod go;
-#[cfg(feature = "controller")]
-mod guard;
 #[allow(missing_docs, reason = "for generated code")]
 mod keywords;
 mod kind;
@@ -45,31 +31,21 @@ mod review;
 #[allow(missing_docs, reason = "for generated code")]
 mod scale;
 mod schema;
+#[cfg(feature = "serde")]
+mod serialized;
 mod session;
 #[allow(missing_docs, reason = "for generated code")]
 mod shape;
 #[cfg(feature = "spelling")]
 mod spelling;
-#[cfg(feature = "types")]
-mod types;
+#[cfg(feature = "k8s-openapi")]
+mod status;
 mod unsafe_text;
 mod validator;
 mod verdict;
 mod wording;
 
-#[cfg(feature = "controller")]
-pub use guard::DecodeReporter;
-/// The version of k8s-openapi that generated types hold.
-#[cfg(feature = "types")]
-pub use k8s_openapi;
-#[cfg(feature = "types")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 pub use release::{Release, UnknownRelease};
-#[cfg(feature = "types")]
-pub use types::{
-    Condition, ConditionStatus, Conditions, DefaultError, FieldError, IntOrString, Json, JsonObject, Misfit, Unfit,
-    UnfitEntry, UnlistedValue, Validate, convert,
-};
 pub use validator::{Request, Validator};
 pub use verdict::{Cause, Invalid, Reason, Verdict};
 
@@ -78,8 +54,8 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// A reader fills a [`Document`](tooling::Document). A [`Session`](tooling::Session) owns one and judges the objects
 /// in it, and its [`Review`](tooling::Review) gives each finding with the node that it is about.
 ///
-/// ```
-/// # use crdc_generated::VALIDATOR;
+/// ```no_run
+/// # static VALIDATOR: crdc_core::Validator = crdc_core::Validator::new(&[]);
 /// use crdc_core::tooling::{Session, Subject};
 ///
 /// let json = r#"{"apiVersion": "messaging.example.com/v1", "kind": "Topic", "spec": {"partitons": 3}}"#;
@@ -128,17 +104,19 @@ pub mod tooling {
 /// For generated code and for the compiler. Not a public interface.
 #[doc(hidden)]
 pub mod support {
+    pub use crate::apply::{keep_owned, merge_applied};
     pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
     pub use crate::deadline::within;
-    pub use crate::defaults::{DefaultFaults, judge_default};
-    pub use crate::document::{Document, MAX_BYTES, Node, SyntaxError, Tag, key_hash, write_string};
+    pub use crate::defaults::{DefaultFaults, fill_defaults, judge_default};
+    pub use crate::document::{Content, Document, Filling, Id, MAX_BYTES, Node, SyntaxError, Tag, key_hash, same_bytes, write_string};
     pub use crate::extensions::{
         ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Lock, Marks, NAMESPACE_PREFIX, Reference, Sibling, Trigger,
         demand,
     };
     pub use crate::go::formats::Format;
-    pub use crate::keywords::{Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width};
+    pub use crate::keywords::{Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width, is_json_integer};
     pub use crate::kind::Kind;
+    pub use crate::metadata::SEEN_BY_RULES;
     pub use crate::path::steps;
     pub use crate::release::{Change, Release};
     pub use crate::scale::Scale;
@@ -153,24 +131,6 @@ pub mod support {
     pub use crate::validator::work_spent;
     pub use crate::verdict::Reason;
 
-    #[cfg(feature = "kube")]
-    pub use kube_core;
-    #[cfg(feature = "schemars")]
-    pub use schemars;
-    #[cfg(feature = "types")]
-    pub use {
-        crate::types::defaulting::{default_at, defaulted},
-        crate::types::modes::{slot, view},
-        crate::types::partial::*,
-        crate::types::resource::*,
-        crate::types::unlisted::ensure_listed,
-        crate::types::validate::{validate, validate_status_update, validate_update},
-        crate::types::view::{debug_view, references_of, resolve_all, values_at},
-        crate::types::{Blank, Keys, Place, Slot, Struct, View, Wire},
-        k8s_openapi::{self, apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition},
-        serde,
-    };
-
     pub mod builtin {
         pub use crate::builtin::*;
         pub use crate::document::{Content, Id};
@@ -182,18 +142,12 @@ pub mod support {
         pub use crate::cel::*;
     }
 
-    #[cfg(feature = "types")]
-    pub mod checked {
-        pub use crate::types::checked::*;
-    }
-
-    #[cfg(feature = "types")]
-    pub mod conditions {
-        pub use crate::types::status_conditions::*;
-    }
-
     pub mod go {
         pub use crate::go::*;
+    }
+
+    pub mod path {
+        pub use crate::path::{abridged, join};
     }
 }
 

@@ -66,11 +66,12 @@ fn push_steps(
 }
 
 /// As much of a name as a path shows, and the mark of what was left out.
-pub(crate) fn abridged(name: &str) -> (&str, &'static str) {
+pub fn abridged(name: &str) -> (&str, &'static str) {
     if name.len() <= LONGEST_NAME { (name, "") } else { (&name[..name.floor_char_boundary(LONGEST_NAME)], "…") }
 }
 
-pub(crate) fn join(parent: &str, child: &str) -> String {
+/// `child` as a member of the value at the path `parent`.
+pub fn join(parent: &str, child: &str) -> String {
     if parent.is_empty() { child.to_owned() } else { [parent, ".", child].concat() }
 }
 

@@ -83,7 +83,7 @@ impl Review<'_> {
 
     /// The same, with nothing copied.
     #[inline]
-    pub(crate) fn into_result(self) -> Result<(), Invalid> {
+    pub fn into_result(self) -> Result<(), Invalid> {
         if self.is_allowed() {
             return Ok(());
         }

@@ -8,6 +8,7 @@ use bumpalo::Bump;
 
 use crate::document::{Node, key_hash, same_bytes};
 use crate::keywords::{Check, SpeltFormat, Type};
+use crate::metadata::OBJECT_META;
 use crate::path;
 use crate::release::Release;
 use crate::verdict::Reason;
@@ -104,16 +105,21 @@ impl Shape {
         None
     }
 
-    pub(crate) fn requires(&self, name: &str) -> bool {
+    pub fn requires(&self, name: &str) -> bool {
         self.fields.iter().any(|field| field.0 == name && field.2 == Presence::Required)
     }
 
-    pub(crate) fn field(&self, name: &str) -> Option<&'static Shape> {
+    pub fn field(&self, name: &str) -> Option<&'static Shape> {
         self.position(name.as_bytes(), key_hash(name.as_bytes())).map(|found| self.fields[found].1)
     }
 
+    /// The schema of a field, with Kubernetes' own for a resource's metadata.
+    pub fn declared(&self, name: &str) -> Option<&'static Shape> {
+        if self.resource && name == "metadata" { Some(&OBJECT_META) } else { self.field(name) }
+    }
+
     /// The schema that the CRD gives a member, by name or as a map's value.
-    pub(crate) fn member(&self, name: &str) -> Option<&'static Shape> {
+    pub fn member(&self, name: &str) -> Option<&'static Shape> {
         self.field(name).or(self.values.filter(|&values| !std::ptr::eq(values, &UNDECLARED)))
     }
 
@@ -133,7 +139,7 @@ impl Shape {
         })
     }
 
-    pub(crate) fn map_keys(&self) -> &'static [&'static str] {
+    pub fn map_keys(&self) -> &'static [&'static str] {
         if let ListType::Map(keys) = self.list { keys } else { &[] }
     }
 }

@@ -70,12 +70,14 @@ pub struct Cause {
 
 impl Cause {
     /// `value` is the offending value as the server prints it, for the reasons that show one. It may be empty.
-    pub(crate) fn new(field: impl Into<String>, reason: Reason, value: impl fmt::Display, detail: &str) -> Self {
+    #[doc(hidden)]
+    pub fn new(field: impl Into<String>, reason: Reason, value: impl fmt::Display, detail: &str) -> Self {
         Self::worded(field.into(), reason, &value.to_string(), &[detail])
     }
 
     /// The same, with the detail in pieces, so that the message is allocated once. It has room for a few more words.
-    pub(crate) fn worded(field: String, reason: Reason, value: &str, detail: &[&str]) -> Self {
+    #[doc(hidden)]
+    pub fn worded(field: String, reason: Reason, value: &str, detail: &[&str]) -> Self {
         const ROOM: usize = 64;
         let (opening, value) = match reason {
             Reason::Invalid | Reason::TypeInvalid => ("Invalid value", value),
@@ -101,7 +103,8 @@ impl Cause {
         Self { field: if field.is_empty() { NO_FIELD.to_owned() } else { field }, reason, message }
     }
 
-    pub(crate) fn invalid(field: impl Into<String>, value: impl fmt::Display, detail: &str) -> Self {
+    #[doc(hidden)]
+    pub fn invalid(field: impl Into<String>, value: impl fmt::Display, detail: &str) -> Self {
         Self::new(field, Reason::Invalid, value, detail)
     }
 
@@ -117,7 +120,8 @@ impl Cause {
     }
 
     /// Stands for those past the limit.
-    pub(crate) fn unlisted(count: usize) -> Self {
+    #[doc(hidden)]
+    pub fn unlisted(count: usize) -> Self {
         Self::new("", Reason::TooMany, count, "more causes are not listed")
     }
 

@@ -4,7 +4,6 @@ mod checked;
 mod conditions;
 mod facts;
 mod kubernetes;
-mod merging;
 mod places;
 mod recognize;
 mod refusals;
@@ -87,7 +86,7 @@ fn resource<'a>(
 }
 
 /// A twin gives way to a field's type, or another kind, that has its name.
-fn twin<'a>(group: &GroupNames<'a>, kind: &KindNames<'a>, root: &'a Schema) -> ResourceTwin<'a> {
+fn twin(group: &GroupNames<'_>, kind: &KindNames<'_>, root: &Schema) -> ResourceTwin {
     let field_types: Vec<_> = root.properties.iter().map(|(key, _)| name::type_name(key)).collect();
     let field_types: Vec<_> = field_types.iter().map(String::as_str).collect();
     let name = name::settle(&[&kind.type_name], &field_types, name::twin).remove(0);
@@ -98,7 +97,7 @@ fn twin<'a>(group: &GroupNames<'a>, kind: &KindNames<'a>, root: &'a Schema) -> R
         // No kind has an underscore at the end of so long a name.
         exported_as.push('_');
     }
-    ResourceTwin { name, exported_as, merging: merging::of(root) }
+    ResourceTwin { name, exported_as }
 }
 
 /// Variants that clash are told apart by their groups.

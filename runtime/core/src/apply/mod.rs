@@ -2,9 +2,11 @@
 //!
 //! The manifest is completed where it stands, so that a finding still has its place in the file.
 
+mod children;
 mod client_side;
+mod extract;
 mod last_applied;
-pub(crate) mod order;
+mod order;
 mod ownership;
 mod server_side;
 
@@ -16,7 +18,9 @@ use crate::session::Session;
 use last_applied::{ensure_annotations, last_applied};
 use ownership::Ownership;
 
+pub use extract::keep_owned;
 pub use last_applied::outgrows_annotations;
+pub use server_side::merge_applied;
 
 /// The manager of `kubectl apply --server-side`.
 const DEFAULT_MANAGER: &str = "kubectl";

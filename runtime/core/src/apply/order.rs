@@ -2,7 +2,7 @@
 
 /// An item of the merged list, by its position in the list that it comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Source {
+pub(super) enum Source {
     Manifest(usize),
     Live(usize),
 }
@@ -11,7 +11,7 @@ pub(crate) enum Source {
 /// passing the shared item that the manifest wants next.
 ///
 /// `partners` has, for each item of the manifest, the position of the same item in the live list.
-pub(crate) fn interleave(partners: &[Option<usize>], live_count: usize) -> Vec<Source> {
+pub(super) fn interleave(partners: &[Option<usize>], live_count: usize) -> Vec<Source> {
     let mut is_shared = vec![false; live_count];
     for &partner in partners.iter().flatten() {
         is_shared[partner] = true;

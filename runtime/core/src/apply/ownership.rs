@@ -72,22 +72,25 @@ impl Ownership {
     /// For each child in which the applier has a share.
     pub fn below(&self, doc: &Document) -> HashMap<ChildName, Ownership> {
         let mut below: HashMap<ChildName, Ownership> = HashMap::new();
-        let mut scratch = Document::new();
-        for child in self.applier.iter().flat_map(|&set| doc.node(set).children()) {
-            if let Some(name) = child_name(child.key(), &mut scratch) {
-                below.entry(name).or_default().applier.push(child.id());
-            }
+        for (name, child) in self.applier.iter().flat_map(|&set| owned_children(doc.node(set))) {
+            below.entry(name).or_default().applier.push(child);
         }
         if below.is_empty() {
             return below;
         }
-        for child in self.others.iter().flat_map(|&set| doc.node(set).children()) {
-            if let Some(ownership) = child_name(child.key(), &mut scratch).and_then(|name| below.get_mut(&name)) {
-                ownership.others.push(child.id());
+        for (name, child) in self.others.iter().flat_map(|&set| owned_children(doc.node(set))) {
+            if let Some(ownership) = below.get_mut(&name) {
+                ownership.others.push(child);
             }
         }
         below
     }
+}
+
+/// The children that a field set names, each with its own set.
+pub(super) fn owned_children(set: Node<'_>) -> impl Iterator<Item = (ChildName, Id)> {
+    let mut scratch = Document::new();
+    set.children().filter_map(move |child| Some((child_name(child.key(), &mut scratch)?, child.id())))
 }
 
 /// Reads `f:name`, `k:{"port":80}` or `v:"value"`.

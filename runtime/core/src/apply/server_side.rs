@@ -2,15 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::children::{Child, children, is_granular};
 use super::order::{Source, interleave};
 use super::ownership::{ChildName, Ownership};
-use crate::document::{Document, Id, Node, Tag, write_string};
-use crate::shape::{ANY, ListType, Shape};
-
-static METADATA: Shape = Shape::OBJECT;
-static FINALIZERS: Shape = Shape { list: ListType::Set, ..Shape::ARRAY };
-static OWNER: Shape = Shape { atomic: true, ..Shape::OBJECT };
-static OWNERS: Shape = Shape { list: ListType::Map(&["uid"]), items: Some(&OWNER), ..Shape::ARRAY };
+use crate::document::{Document, Id, Node};
+use crate::shape::Shape;
 
 /// A list or an object of the result, whose children are not settled yet.
 struct Place {
@@ -21,20 +17,16 @@ struct Place {
     ownership: Ownership,
 }
 
-/// A child of a list or an object.
-struct Child {
-    id: Id,
-    name: ChildName,
-    shape: &'static Shape,
-    /// It is a field that the schema names.
-    is_declared: bool,
-}
-
 struct Merger<'d> {
     doc: &'d mut Document,
     waiting: Vec<Place>,
     /// The values that the manifest leaves out but that may lose children, parents first.
     thinned: Vec<Id>,
+}
+
+/// Adds to `applied` what a manager that owns nothing yet would leave of `live`.
+pub fn merge_applied(doc: &mut Document, shape: &'static Shape, applied: Id, live: Id) {
+    merge(doc, shape, applied, live, Ownership::default());
 }
 
 pub(super) fn merge(doc: &mut Document, shape: &'static Shape, manifest: Id, live: Id, ownership: Ownership) {
@@ -121,61 +113,4 @@ impl Merger<'_> {
             self.doc.set_children(parent, &remaining);
         }
     }
-}
-
-/// Whether its children are owned one by one.
-fn is_granular(value: Node<'_>, shape: &Shape) -> bool {
-    match value.tag() {
-        Tag::Object => !shape.atomic,
-        Tag::List => !matches!(shape.list, ListType::Atomic),
-        _ => false,
-    }
-}
-
-fn children(parent: Node<'_>, shape: &'static Shape) -> Vec<Child> {
-    if parent.tag() == Tag::List {
-        return parent.children().map(|node| item(node, shape)).collect();
-    }
-    parent.children().map(|node| member(node, shape)).collect()
-}
-
-fn member(node: Node<'_>, object: &'static Shape) -> Child {
-    let declared = match node.key() {
-        "metadata" if object.resource => Some(&METADATA),
-        "finalizers" if std::ptr::eq(object, &METADATA) => Some(&FINALIZERS),
-        "ownerReferences" if std::ptr::eq(object, &METADATA) => Some(&OWNERS),
-        _ if std::ptr::eq(object, &METADATA) => Some(&ANY),
-        name => object.field(name),
-    };
-    Child {
-        id: node.id(),
-        name: ChildName::Member(node.key().to_owned()),
-        shape: declared.or(object.values).unwrap_or(&ANY),
-        is_declared: declared.is_some(),
-    }
-}
-
-fn item(node: Node<'_>, list: &'static Shape) -> Child {
-    let shape = list.items.unwrap_or(&ANY);
-    let name = match list.list {
-        ListType::Map(keys) => keys_of(node, keys, shape),
-        ListType::Set | ListType::Atomic => node.to_go_json(),
-    };
-    Child { id: node.id(), name: ChildName::Item(name), shape, is_declared: false }
-}
-
-/// As a JSON object with sorted names. A key that is left out has its default.
-fn keys_of(item: Node<'_>, keys: &[&str], shape: &Shape) -> String {
-    let mut keys = keys.to_vec();
-    keys.sort_unstable();
-    let mut members = Vec::new();
-    for key in keys {
-        let default = || Some(shape.field(key)?.default?.to_owned());
-        if let Some(value) = item.get(key).map(Node::to_go_json).or_else(default) {
-            let mut name = String::new();
-            write_string(&mut name, key);
-            members.push(format!("{name}:{value}"));
-        }
-    }
-    format!("{{{}}}", members.join(","))
 }

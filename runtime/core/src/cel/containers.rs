@@ -4,15 +4,9 @@ use super::names::escape;
 use super::ordering::key_order;
 use super::value::{List, Map};
 use super::{Res, Val};
-use crate::document::{Node, key_hash};
-use crate::shape::{ANY, ListType, Presence, STRING, Shape};
-
-/// What rules can see of a resource's metadata.
-pub static METADATA: Shape = Shape {
-    fields: &[("name", &STRING, Presence::Optional), ("generateName", &STRING, Presence::Optional)],
-    hashes: &[key_hash(b"name") as u64 | (key_hash(b"generateName") as u64) << 8],
-    ..Shape::OBJECT
-};
+use crate::document::Node;
+use crate::metadata::SEEN_BY_RULES;
+use crate::shape::{ANY, ListType, STRING, Shape};
 
 impl<'a> List<'a> {
     pub(super) fn len(self) -> usize {
@@ -96,7 +90,7 @@ impl<'a> Map<'a> {
 pub(super) fn member_shape(shape: &'static Shape, name: &str) -> Option<&'static Shape> {
     match name {
         "apiVersion" | "kind" if shape.resource => Some(&STRING),
-        "metadata" if shape.resource => Some(&METADATA),
+        "metadata" if shape.resource => Some(&SEEN_BY_RULES),
         _ => shape.member(name),
     }
 }

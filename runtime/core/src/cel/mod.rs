@@ -23,7 +23,6 @@ use bumpalo::Bump;
 
 pub use budget::Unmetered;
 pub use collections::*;
-pub use containers::METADATA;
 pub use equality::{equal, not_equal};
 pub use library::*;
 pub use loops::*;

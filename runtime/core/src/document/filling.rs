@@ -4,7 +4,7 @@ use super::{Content, Document, Id, NONE, Slot, Span, key_hash};
 
 /// A list or an object whose children are being added.
 #[derive(Clone, Copy)]
-pub(crate) struct Filling {
+pub struct Filling {
     parent: Id,
     is_list: bool,
     first: Id,
@@ -20,11 +20,13 @@ impl Filling {
         Self { parent, is_list: false, first: NONE, last: NONE, count: 0, key_bits: 0 }
     }
 
+    /// For a parent that is a list.
     #[inline]
     pub fn of_list(self) -> Self {
         Self { is_list: true, ..self }
     }
 
+    /// What is being filled.
     pub fn parent(self) -> Id {
         self.parent
     }
@@ -33,7 +35,7 @@ impl Filling {
 impl Document {
     /// A list ignores `key`. An object's keys must be distinct.
     #[inline(always)]
-    pub(crate) fn add_child(&mut self, filling: &mut Filling, key: &str, content: Content) -> Id {
+    pub fn add_child(&mut self, filling: &mut Filling, key: &str, content: Content) -> Id {
         let id = self.slots.len() as Id;
         let hash = key_hash(key.as_bytes());
         let key = if filling.is_list { Span { start: filling.count, len: 0 } } else { self.store(key) };
@@ -60,7 +62,7 @@ impl Document {
 
     /// Lets the container know of the children that have been added so far.
     #[inline]
-    pub(crate) fn finish(&mut self, filling: Filling) {
+    pub fn finish(&mut self, filling: Filling) {
         let parent = &mut self.slots[filling.parent as usize];
         parent.set_children(filling.first, filling.count);
         parent.key_bits = filling.key_bits;

@@ -3,7 +3,6 @@
 mod build;
 mod compact;
 mod compare;
-#[cfg(feature = "types")]
 mod filling;
 mod fragment;
 mod index;
@@ -24,13 +23,13 @@ use bumpalo::Bump;
 
 pub use build::{Content, Extent};
 pub(crate) use compare::Numbers;
-#[cfg(feature = "types")]
-pub(crate) use filling::Filling;
+pub use filling::Filling;
 pub(crate) use fragment::Fragment;
 pub(crate) use index::{ByKeys, Index, Likeness};
 pub use node::{Children, Node, Tag};
 pub use text::key_hash;
-pub(crate) use text::{character_count, is_ascii, same_bytes};
+pub use text::same_bytes;
+pub(crate) use text::{character_count, is_ascii};
 pub use write::write_string;
 
 /// The most bytes that one document is read from; kube-apiserver takes 3 MiB.

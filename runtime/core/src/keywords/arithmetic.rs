@@ -9,7 +9,7 @@ pub(super) fn truncate(float: f64) -> i64 {
 }
 
 /// Whole, or so near to it that the server takes it for whole.
-pub(crate) fn is_json_integer(float: f64, release: Release) -> bool {
+pub fn is_json_integer(float: f64, release: Release) -> bool {
     const LARGEST_EXACT: f64 = ((1u64 << 53) - 1) as f64;
     const RELATIVE_ERROR: f64 = 1e-9;
     if float.abs() > LARGEST_EXACT {

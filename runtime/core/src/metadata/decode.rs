@@ -1,10 +1,10 @@
 //! What decoding into Go's `ObjectMeta` does: refuse wrong types, prune unknown fields, drop empty ones.
 
+use super::object_meta::{GoType, OBJECT_META_IN_GO, Struct};
 use crate::document::{Document, Id, Node, Tag};
 use crate::fault::Hint;
 use crate::findings::{Findings, Unknown};
 use crate::go::time;
-use crate::shape::{ANY, Presence, Shape};
 
 pub(crate) struct Malformed {
     pub node: Id,
@@ -13,91 +13,13 @@ pub(crate) struct Malformed {
     pub hint: Hint,
 }
 
-#[derive(Clone, Copy)]
-enum GoType {
-    String,
-    /// A named string type, such as `types.UID`.
-    Text(&'static str),
-    Int64,
-    Bool,
-    Time,
-    Raw,
-    StringMap,
-    Strings,
-    Structs(&'static Struct),
-}
-
-struct Struct {
-    name: &'static str,
-    /// What Go's messages put before a field: the way to this struct from `ObjectMeta`.
-    path: &'static str,
-    field: fn(&[u8]) -> Option<GoType>,
-    /// Strings that are written even when empty.
-    always: &'static [&'static str],
-}
-
-static OBJECT_META: Struct = Struct { name: "ObjectMeta", path: "", field: object_meta_field, always: &[] };
-
-static OWNER_REFERENCE: Struct = Struct {
-    name: "OwnerReference",
-    path: "ownerReferences.",
-    field: |name| match name {
-        b"apiVersion" | b"kind" | b"name" => Some(GoType::String),
-        b"uid" => Some(GoType::Text("types.UID")),
-        b"controller" | b"blockOwnerDeletion" => Some(GoType::Bool),
-        _ => None,
-    },
-    always: &["apiVersion", "kind", "name", "uid"],
-};
-
-static MANAGED_FIELDS_ENTRY: Struct = Struct {
-    name: "ManagedFieldsEntry",
-    path: "managedFields.",
-    field: |name| match name {
-        b"manager" | b"apiVersion" | b"fieldsType" | b"subresource" => Some(GoType::String),
-        b"operation" => Some(GoType::Text("v1.ManagedFieldsOperationType")),
-        b"time" => Some(GoType::Time),
-        b"fieldsV1" => Some(GoType::Raw),
-        _ => None,
-    },
-    always: &[],
-};
-
-/// The fields that people write, offered in place of a misspelt one.
-static SUGGESTIONS: Shape = Shape {
-    fields: &[
-        ("name", &ANY, Presence::Optional),
-        ("labels", &ANY, Presence::Optional),
-        ("namespace", &ANY, Presence::Optional),
-        ("finalizers", &ANY, Presence::Optional),
-        ("annotations", &ANY, Presence::Optional),
-        ("generateName", &ANY, Presence::Optional),
-        ("ownerReferences", &ANY, Presence::Optional),
-    ],
-    ..Shape::OBJECT
-};
-
-fn object_meta_field(name: &[u8]) -> Option<GoType> {
-    Some(match name {
-        b"name" | b"generateName" | b"namespace" | b"selfLink" | b"resourceVersion" => GoType::String,
-        b"uid" => GoType::Text("types.UID"),
-        b"generation" | b"deletionGracePeriodSeconds" => GoType::Int64,
-        b"creationTimestamp" | b"deletionTimestamp" => GoType::Time,
-        b"labels" | b"annotations" => GoType::StringMap,
-        b"finalizers" => GoType::Strings,
-        b"ownerReferences" => GoType::Structs(&OWNER_REFERENCE),
-        b"managedFields" => GoType::Structs(&MANAGED_FIELDS_ENTRY),
-        _ => return None,
-    })
-}
-
 pub(crate) fn decode(doc: &mut Document, findings: &mut Findings, meta: Id) -> Result<(), Malformed> {
     let node = doc.node(meta);
     if !matches!(node.tag(), Tag::Object | Tag::Null) {
         let message = format!("json: cannot unmarshal {} into Go value of type v1.ObjectMeta", json_type(node));
         return Err(Malformed { node: meta, message, hint: Hint::None });
     }
-    decode_struct(doc, findings, meta, &OBJECT_META)
+    decode_struct(doc, findings, meta, &OBJECT_META_IN_GO)
 }
 
 fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'static Struct) -> Result<(), Malformed> {
@@ -112,7 +34,7 @@ fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'stat
         let node = doc.node(member);
         let kept = match (of.field)(node.key_bytes()) {
             None => {
-                findings.unknown.push(Unknown { node: member, owner: &SUGGESTIONS });
+                findings.unknown.push(Unknown { node: member, owner: of.shape });
                 false
             }
             Some(_) if node.is_null() => false,

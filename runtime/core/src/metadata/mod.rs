@@ -2,10 +2,13 @@
 
 mod decode;
 pub(crate) mod embedded;
+mod object_meta;
 mod owners;
 mod rules;
 
 pub(crate) use decode::decode;
+pub(crate) use object_meta::OBJECT_META;
+pub use object_meta::SEEN_BY_RULES;
 pub(crate) use rules::{ANNOTATION_BYTES, Meta, Names};
 
 use crate::document::{Document, Id};

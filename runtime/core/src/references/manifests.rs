@@ -40,7 +40,7 @@ impl Manifests {
     }
 
     /// Adds a struct, such as a generated kind or k8s-openapi's `Secret`, in place of any with its identity.
-    #[cfg(feature = "types")]
+    #[cfg(feature = "serde")]
     pub fn add(&mut self, object: &impl serde::Serialize) -> Result<(), Invalid> {
         let json = serde_json::to_vec(object);
         self.insert(&json.map_err(|error| Invalid::malformed("", format!("the object is not JSON: {error}")))?)

@@ -1,14 +1,10 @@
 //! Listing and resolving the references that `x-crdc-reference` declares.
 //!
-//! A kind that has any gets `references`, `resolve` and `clear_resolved` methods; [`Validator`] has the same for JSON.
+//! The look-ups that need kube are in `crdc-runtime`.
 
 mod answer;
 mod batch;
-#[cfg(feature = "client")]
-mod cluster;
 mod fallback;
-#[cfg(feature = "controller")]
-mod index;
 mod lookup;
 mod manifests;
 mod outcome;
@@ -16,27 +12,20 @@ mod question;
 mod resolver;
 mod selection;
 mod sites;
-#[cfg(feature = "controller")]
-mod stores;
 mod target;
 mod template;
 
 #[doc(hidden)]
 pub use batch::Batch;
-#[cfg(feature = "client")]
-pub use cluster::Cluster;
-#[cfg(feature = "controller")]
-pub use index::Index;
 pub use lookup::{Lookup, LookupError};
 pub use manifests::Manifests;
-#[cfg(feature = "types")]
-pub(crate) use outcome::HIDDEN;
+#[doc(hidden)]
+pub use outcome::HIDDEN;
 pub use outcome::{ResolveError, Resolved, State, Unresolved};
-pub(crate) use question::Referrer;
+#[doc(hidden)]
+pub use question::Referrer;
 use resolver::Resolver;
 pub use selection::Selection;
-#[cfg(feature = "controller")]
-pub use stores::{Stores, TargetStore};
 pub use target::{Reference, Target};
 
 use crate::session::Session;

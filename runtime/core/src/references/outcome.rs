@@ -8,7 +8,7 @@ use super::target::Target;
 use crate::Invalid;
 
 /// What is shown in place of a Secret's value.
-pub(crate) const HIDDEN: &str = "<secret>";
+pub const HIDDEN: &str = "<secret>";
 
 /// A reference and the value that it stands for. `Debug` hides a value that came from a Secret.
 #[derive(Clone)]
@@ -26,7 +26,8 @@ pub struct Resolved {
     #[doc(hidden)]
     pub is_weak: bool,
     /// The field's place in the schema, with `*` for items and map values.
-    pub(crate) place: Vec<&'static str>,
+    #[doc(hidden)]
+    pub place: Vec<&'static str>,
     /// The content of a key that is not UTF-8.
     pub(super) binary: Option<Arc<[u8]>>,
     pub(super) is_secret: bool,
@@ -50,7 +51,7 @@ impl Resolved {
     }
 
     /// The target as a struct. `None` if the reference is `external`.
-    #[cfg(feature = "types")]
+    #[cfg(feature = "serde")]
     pub fn object<K: serde::de::DeserializeOwned>(&self) -> Result<Option<K>, serde_json::Error> {
         let Some((json, target)) = self.json().zip(self.target.as_ref()) else { return Ok(None) };
         match serde_json::from_str(json) {

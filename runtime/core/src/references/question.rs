@@ -59,6 +59,7 @@ pub(super) enum Meaning {
 
 impl Meaning {
     /// Of `value`, in the object `root`, which is of this `kind`.
+    /// Reads the object at `root` in the session's document.
     pub fn of(validator: &Validator, kind: &Kind, root: Node<'_>, reference: &Reference, value: Node<'_>) -> Self {
         let Some(parts) = reference.parts(value) else { return Self::NoTarget };
         if let Some(external) = parts.external {
@@ -141,20 +142,21 @@ impl Wish {
 }
 
 /// The object that is being resolved.
-pub(crate) struct Referrer {
+pub struct Referrer {
     /// `None` if it has no name.
     pub identity: Option<Target>,
     pub(super) references: Vec<Asked>,
 }
 
 impl Referrer {
-    pub fn read(validator: &Validator, object: &[u8]) -> Result<Self, Invalid> {
+    pub(crate) fn read(validator: &Validator, object: &[u8]) -> Result<Self, Invalid> {
         // Not the thread's session, which the caller may be using.
         let mut session = Session::default();
         let root = session.parse(object, "the object")?;
         Self::of(validator, &mut session, root)
     }
 
+    /// Reads the object at `root` in the session's document.
     pub fn of(validator: &Validator, session: &mut Session, root: Id) -> Result<Self, Invalid> {
         let kind = validator.kind_of(session.doc.node(root))?;
         session.normalize(kind, root);
@@ -176,6 +178,7 @@ impl Referrer {
         Ok(Self { identity, references })
     }
 
+    /// Those that it sets.
     pub fn into_references(self) -> Vec<super::Reference> {
         let reference = |asked: Asked| super::Reference { target: asked.wish.target().cloned(), field: asked.field };
         self.references.into_iter().map(reference).collect()

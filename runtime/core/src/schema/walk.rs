@@ -12,6 +12,8 @@ use crate::shape::{Field, ListType, Presence, Shape, UNDECLARED};
 pub(crate) enum Mode {
     /// Only prune, as converting to another version does.
     Prune,
+    /// Only default. Unknown fields and nulls stay.
+    Default,
     /// Only prune and default.
     Normalize,
     Judge,
@@ -56,7 +58,7 @@ impl Walk<'_> {
             self.findings.ruled.push((id, shape));
         }
         match tag {
-            Tag::Object if shape.resource && id != self.root.0 => self.embedded(id, shape),
+            Tag::Object if shape.resource && id != self.root.0 && self.mode != Mode::Default => self.embedded(id, shape),
             Tag::Object => self.object(id, shape),
             Tag::List => self.list(id, shape),
             _ => {}
@@ -127,7 +129,7 @@ impl Walk<'_> {
                     seen |= bit;
                     true
                 }
-                None if shape.preserve => true,
+                None if shape.preserve || self.mode == Mode::Default => true,
                 None if shape.resource
                     && matches!(self.doc.node(member).key_bytes(), b"apiVersion" | b"kind" | b"metadata") =>
                 {
@@ -219,7 +221,7 @@ impl Walk<'_> {
         if self.mode == Mode::AsWritten {
             return true;
         }
-        self.default_of("", shape).map(|value| self.doc.replace(id, value)).is_some()
+        self.default_of("", shape).map(|value| self.doc.replace(id, value)).is_some() || self.mode == Mode::Default
     }
 
     /// `name` is that of the member which it is to become, if that is new.

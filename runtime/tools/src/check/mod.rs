@@ -1,7 +1,8 @@
 //! Checking manifests, with a line and a column for each problem. The `validate` command runs the same code.
 //!
-//! ```
-//! # use crdc_generated::{VALIDATOR, crdc_runtime};
+//! ```no_run
+//! # mod crdc_runtime { pub use crdc_tools::check as yaml; }
+//! # static VALIDATOR: crdc_core::Validator = crdc_core::Validator::new(&[]);
 //! use crdc_runtime::yaml::{self, Status};
 //!
 //! let file = "\

@@ -1,7 +1,8 @@
 //! The command line of a validator program.
 //!
 //! ```no_run
-//! # use crdc_generated::{VALIDATOR, crdc_runtime};
+//! # use crdc_tools as crdc_runtime;
+//! # static VALIDATOR: crdc_core::Validator = crdc_core::Validator::new(&[]);
 //! fn main() -> std::process::ExitCode {
 //!     crdc_runtime::cli::main(&VALIDATOR)
 //! }

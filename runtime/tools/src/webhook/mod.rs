@@ -38,7 +38,8 @@ use routes::Routes;
 /// one; TLS, connections and logs are left to the server that mounts it.
 ///
 /// ```
-/// # use crdc_generated::{VALIDATOR, crdc_runtime};
+/// # use crdc_tools as crdc_runtime;
+/// # static VALIDATOR: crdc_core::Validator = crdc_core::Validator::new(&[]);
 /// let webhook = crdc_runtime::webhook::Webhook::new(&VALIDATOR);
 /// // axum: Router::new().nest_service("/admission", webhook)
 /// // hyper: http1::Builder::new().serve_connection(io, webhook.clone())

@@ -1,9 +1,10 @@
 //! From typed fields straight into a document, as if their JSON had been parsed.
 
+use crdc_core::support::{Content, Document, Filling, Id, Node};
+
 use super::sparse::without_unset;
 use super::wire::{Keys, Struct, View};
 use super::{Json, JsonObject};
-use crate::document::{Content, Document, Filling, Id};
 
 /// Adds a tree, and returns its root. `identity` holds the members that a kind has besides its fields.
 pub(super) fn add_struct(doc: &mut Document, fields: &dyn Struct, identity: &[(&str, View<'_>)]) -> Id {
@@ -16,10 +17,14 @@ pub(super) fn add_struct(doc: &mut Document, fields: &dyn Struct, identity: &[(&
     root
 }
 
-/// The same, for an object that is JSON already.
-pub(super) fn add_object(doc: &mut Document, members: &JsonObject) -> Id {
-    let root = doc.add(Content::Object, 0);
-    add_members(doc, Filling::new(root), members);
+/// The same, for a value that is JSON already.
+pub(super) fn add_value(doc: &mut Document, json: &Json) -> Id {
+    let holder = doc.add(Content::List, 0);
+    let mut items = Filling::new(holder).of_list();
+    add_json(doc, &mut items, "", json);
+    doc.finish(items);
+    let root = doc.node(holder).children().next().map_or(holder, Node::id);
+    doc.make_root(root);
     root
 }
 

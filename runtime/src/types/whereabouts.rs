@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crdc_core::support::Shape;
+
 use super::Json;
-use crate::shape::Shape;
 
 /// The positions of the items that have one identity.
 #[derive(Default)]

@@ -7,11 +7,12 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::jiff::Timestamp;
 use k8s_openapi::jiff::civil::Date;
+use crdc_core::support::go;
 
 use super::{Checked, Stored};
 use crate::types::blank::Blank;
 use crate::types::{Condition, IntOrString, Json, JsonObject, Wire, convert, decode};
-use crate::{Cause, Reason, go};
+use crate::{Cause, Reason};
 
 /// Reads a value as a field of a generated struct would.
 fn decoded<T: Wire + Blank>(stored: &Stored<'_>) -> Result<T, Cause> {

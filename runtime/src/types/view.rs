@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use crdc_core::references::{HIDDEN, Referrer};
+use crdc_core::tooling::Session;
+
 use super::resource::{Kinded, add_to};
 use crate::Validator;
-use crate::references::{HIDDEN, Lookup, Reference, Referrer, ResolveError, Resolved};
-use crate::session::Session;
+use crate::references::{Lookup, Reference, ResolveError, Resolved};
 
 /// The methods of a kind that has references.
 #[doc(hidden)]

@@ -1,14 +1,15 @@
-//! The schema's defaults, for typed objects. Unlike the server's pass over an object, this prunes nothing.
+//! The schema's defaults, for typed objects.
 
 use std::fmt;
 
 use serde::de::DeserializeOwned;
+use crdc_core::support::steps;
+use crdc_core::support::Shape;
 
+use super::documents::with_defaults;
 use super::resource::{Definition, Kinded, encode_resource, rebuilt, root_shape};
 use super::{Blank, Json};
 use crate::Validator;
-use crate::path::steps;
-use crate::shape::Shape;
 
 /// Why a field's default cannot be read.
 #[derive(Debug)]
@@ -35,9 +36,7 @@ impl fmt::Display for DefaultError {
 impl std::error::Error for DefaultError {}
 
 pub fn defaulted<T: Kinded + Blank>(resource: &T) -> T {
-    let mut json = encode_resource(resource);
-    fill(&mut json, root_shape(resource));
-    rebuilt(json)
+    rebuilt(with_defaults(&encode_resource(resource), root_shape(resource)))
 }
 
 pub fn default_at<T: DeserializeOwned>(
@@ -51,44 +50,10 @@ pub fn default_at<T: DeserializeOwned>(
         let below = if is_position && shape.items.is_some() { shape.items } else { shape.member(step) };
         shape = below.ok_or_else(|| DefaultError::NoSuchField(path.to_owned()))?;
     }
-    let mut default = default_of(shape).ok_or_else(|| DefaultError::NoDefault(path.to_owned()))?;
-    fill(&mut default, shape);
-    serde_json::from_value(default).map_err(|error| DefaultError::WrongType(path.to_owned(), error))
+    let default = default_of(shape).ok_or_else(|| DefaultError::NoDefault(path.to_owned()))?;
+    serde_json::from_value(with_defaults(&default, shape)).map_err(|error| DefaultError::WrongType(path.to_owned(), error))
 }
 
 fn default_of(shape: &Shape) -> Option<Json> {
     serde_json::from_str(shape.default?).ok()
-}
-
-pub(super) fn fill(value: &mut Json, shape: &Shape) {
-    if value.is_null()
-        && !shape.nullable
-        && let Some(default) = default_of(shape)
-    {
-        *value = default;
-    }
-    match value {
-        Json::Object(members) => {
-            for (name, field, _) in shape.fields {
-                if !members.contains_key(*name)
-                    && let Some(default) = default_of(field)
-                {
-                    members.insert((*name).to_owned(), default);
-                }
-            }
-            for (name, member) in members {
-                if let Some(below) = shape.member(name) {
-                    fill(member, below);
-                }
-            }
-        }
-        Json::Array(items) => {
-            if let Some(below) = shape.items {
-                for item in items {
-                    fill(item, below);
-                }
-            }
-        }
-        _ => {}
-    }
 }

@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use std::time::Duration;
-//! use crdc_core::{IntOrString, convert};
+//! use crdc_runtime::{IntOrString, convert};
 //!
 //! assert_eq!(convert::to_duration("1h30m")?, Duration::from_secs(5400));
 //! assert_eq!(convert::from_duration(Duration::from_secs(5400)), "1h30m");
@@ -22,10 +22,10 @@ use k8s_openapi::jiff::Timestamp;
 use k8s_openapi::jiff::civil::Date;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use crdc_core::support::go;
 
 use super::unfit::Difference;
 use super::{Json, Misfit, Unfit};
-use crate::go;
 
 /// Why a value does not convert.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,9 +9,7 @@ use kube_core::{DeserializeGuard, Resource};
 use kube_runtime::reflector::{ObjectRef, Store};
 use serde::Serialize;
 
-use super::lookup::{Lookup, LookupError};
-use super::selection::Selection;
-use super::target::Target;
+use super::{Lookup, LookupError, Selection, Target};
 
 type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T, LookupError>> + Send + 'a>>;
 

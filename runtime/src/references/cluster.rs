@@ -7,12 +7,10 @@ use kube_client::discovery::{self, ApiResource, Scope};
 use kube_client::{Client, Error};
 use kube_core::params::{GetParams, ListParams};
 use kube_core::{DynamicObject, Request, Resource};
+use crdc_core::support::{Document, Node};
+use crdc_core::support::go::names;
 
-use super::lookup::{Lookup, LookupError};
-use super::selection::Selection;
-use super::target::Target;
-use crate::document::{Document, Node};
-use crate::go::names;
+use super::{Lookup, LookupError, Selection, Target};
 
 /// Group, version and kind.
 type KindKey = (String, Option<String>, String);

@@ -1,10 +1,12 @@
 //! What is left over from decoding a value: the differences to keep, and the faults to report.
 
-use crate::keywords::Type;
-use crate::shape::Shape;
+use crdc_core::support::Type;
+use crdc_core::support::Shape;
+use crdc_core::support::path;
+
 use crate::types::Json;
 use crate::types::unfit::{Difference, Misfit};
-use crate::{Cause, Reason, path};
+use crate::{Cause, Reason};
 
 /// So that an error stays short enough for a log line or an Event.
 const MOST_CAUSES: usize = 10;

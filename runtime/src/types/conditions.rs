@@ -37,7 +37,7 @@ impl From<bool> for ConditionStatus {
 /// A CRD's own form of condition is read and written by the standard names, and its other fields are left alone.
 ///
 /// ```
-/// use crdc_core::{Condition, Conditions};
+/// use crdc_runtime::{Condition, Conditions};
 ///
 /// let mut conditions = Vec::<Condition>::new();
 /// assert!(conditions.set_condition(Condition::new("Ready", true, "Provisioned", "")));

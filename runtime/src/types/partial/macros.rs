@@ -26,12 +26,12 @@ macro_rules! partial_object {
     };
 }
 
-/// The twin of a kind: its name, the kind's, its definition, its validator, its merging, and its fields.
+/// The twin of a kind: its name, the kind's, its definition, its validator, and its fields.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! partial_resource {
     (
-        $name:ident, $full:ident, $definition:ident, $validator:path, $merging:ident
+        $name:ident, $full:ident, $definition:ident, $validator:path
         $(, $mode:ident $field:ident = $key:literal)*
     ) => {
         $crate::wire_object!($name, metadata metadata = "metadata" $(, $mode $field = $key)*);
@@ -48,19 +48,19 @@ macro_rules! partial_resource {
             ///
             /// `None` if that is not known: this object has no `managedFields`, or `manager` applied another version.
             pub fn extract(&self, manager: &str) -> ::std::option::Option<$name> {
-                $crate::support::extract_twin(self, manager, "", &$merging)
+                $crate::support::extract_twin(self, manager, "")
             }
 
             /// The same, for what was applied through the status subresource.
             pub fn extract_status(&self, manager: &str) -> ::std::option::Option<$name> {
-                $crate::support::extract_twin(self, manager, "status", &$merging)
+                $crate::support::extract_twin(self, manager, "status")
             }
 
             /// Sets what `twin` sets, by the CRD's list and map types, as a manager's first forced apply would.
             ///
             /// Fails, and changes nothing, if the result would lack a required field.
             pub fn merge(&mut self, twin: &$name) -> ::std::result::Result<(), $crate::FieldError> {
-                $crate::support::merge_twin(self, twin, &$merging)
+                $crate::support::merge_twin(self, twin)
             }
         }
 

@@ -1,9 +1,10 @@
 //! The side table of what a decoded object held beyond its fields.
 
+use crdc_core::support::path;
+use crdc_core::support::Shape;
+
 use super::Json;
 use super::whereabouts::whereabouts;
-use crate::path;
-use crate::shape::Shape;
 
 /// What a stored object holds beyond its fields: unknown fields, and other spellings of the values that they show.
 ///
@@ -156,7 +157,7 @@ impl Difference {
             (Self::Value { stored, typed, .. }, current) if current == *typed => stored.clone(),
             (Self::Members(members), Some(Json::Object(mut object))) => {
                 for (key, difference) in members {
-                    let below = shape.and_then(|shape| shape.member(key));
+                    let below = shape.and_then(|shape| shape.declared(key).or(shape.values));
                     if let Some(restored) = difference.restore(object.remove(key), below) {
                         object.insert(key.clone(), restored);
                     }

@@ -1,10 +1,10 @@
 //! Putting one value, already read, into its place.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use crdc_core::support::is_json_integer;
 
 use super::{Flaw, Outcome, Remainder};
 use crate::Release;
-use crate::keywords::is_json_integer;
 use crate::types::unfit::Difference;
 use crate::types::wire::{Place, View, Wire};
 use crate::types::{IntOrString, Json};

@@ -1,13 +1,14 @@
 //! The checks of every generated kind, for generic code.
 
+use crdc_core::tooling::{Session, Subject};
+
 use super::resource::{Kinded, add_to};
 use crate::Invalid;
-use crate::session::{Session, Subject};
 
 /// Every generated kind has this trait, and so has `Resource`, the enum of them all.
 ///
 /// ```
-/// use crdc_core::{Invalid, Validate};
+/// use crdc_runtime::{Invalid, Validate};
 ///
 /// fn check_all<K: Validate>(children: &[K]) -> Result<(), Invalid> {
 ///     children.iter().try_for_each(K::validate)

@@ -87,7 +87,7 @@ impl Visitor<'_> for KeyFinder<'_> {
 
     #[inline]
     fn visit_str<E>(self, key: &str) -> Result<Key, E> {
-        let is_it = |known: &&str| crate::document::same_bytes(known.as_bytes(), key.as_bytes());
+        let is_it = |known: &&str| crdc_core::support::same_bytes(known.as_bytes(), key.as_bytes());
         let (earlier, later) = self.keys.split_at(self.start);
         if let Some(position) = later.iter().position(is_it) {
             return Ok(Key::Field(self.start + position));

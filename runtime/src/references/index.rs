@@ -7,9 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use kube_core::Resource;
 use kube_runtime::reflector::{ObjectRef, Store};
 
-use super::lookup::{Lookup, LookupError};
-use super::selection::Selection;
-use super::target::Target;
+use super::{Lookup, LookupError, Selection, Target};
 
 /// A target, in any version. An empty name stands for all that a selector could pick.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -1,18 +1,15 @@
 //! What the partial twins of generated types are built from: they hold only what a manager means to own.
 
-mod extract;
 mod macros;
-mod merge;
-mod merging;
 
 use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 
 use super::decode::{fresh, read_json};
-use super::resource::{Kinded, decode_kind, encode_resource, rebuilt, refuse_faults};
-use super::{Blank, FieldError, Json, Wire};
-pub use merging::Merging;
+use super::documents::{merged, owned_part};
+use super::resource::{Kinded, decode_kind, encode_resource, rebuilt, refuse_faults, root_shape};
+use super::{Blank, FieldError, JsonObject, Wire};
 
 pub fn collect_list<T>(items: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
     items.into_iter().map(Into::into).collect()
@@ -61,8 +58,8 @@ pub fn kind_of_twin<T: Kinded + Blank>(twin: &dyn Kinded) -> Result<T, FieldErro
     decode_kind(encode_resource(twin))
 }
 
-pub fn merge_twin<T: Kinded + Blank>(full: &mut T, twin: &dyn Kinded, merging: &Merging) -> Result<(), FieldError> {
-    *full = decode_kind(merge::merge(encode_resource(full), encode_resource(twin), merging))?;
+pub fn merge_twin<T: Kinded + Blank>(full: &mut T, twin: &dyn Kinded) -> Result<(), FieldError> {
+    *full = decode_kind(merged(&encode_resource(full), &encode_resource(twin), root_shape(full)))?;
     Ok(())
 }
 
@@ -71,7 +68,6 @@ pub fn extract_twin<T: Kinded + Blank>(
     full: &dyn Kinded,
     manager: &str,
     subresource: &str,
-    merging: &Merging,
 ) -> Option<T> {
     let metadata = full.object_meta();
     let entries = metadata.managed_fields.as_ref().filter(|entries| !entries.is_empty())?;
@@ -85,11 +81,12 @@ pub fn extract_twin<T: Kinded + Blank>(
     if applied_through.is_some_and(|version| version != full.definition().api_version) {
         return None;
     }
+    let shape = root_shape(full);
     let owned = match entry.and_then(|entry| entry.fields_v1.as_ref()) {
-        Some(fields) => extract::extract(&encode_resource(full), &fields.0, merging),
-        None => Json::Null,
+        Some(fields) => owned_part(&encode_resource(full), &fields.0, shape),
+        None => JsonObject::new().into(),
     };
     let identity =
         ObjectMeta { name: metadata.name.clone(), namespace: metadata.namespace.clone(), ..Default::default() };
-    Some(rebuilt(merge::merge(owned, serde_json::json!({"metadata": identity}), merging)))
+    Some(rebuilt(merged(&owned, &serde_json::json!({"metadata": identity}), shape)))
 }

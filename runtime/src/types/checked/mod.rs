@@ -5,11 +5,12 @@ mod values;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use crdc_core::support::path;
 
-use super::defaulting::fill;
+use super::documents::with_defaults;
 use super::resource::{Kinded, encode_resource, root_shape};
 use super::{FieldError, Json, JsonObject, decode};
-use crate::{Cause, Reason, path};
+use crate::{Cause, Reason};
 
 /// A type in a checked view.
 pub trait Checked: Sized {
@@ -51,21 +52,18 @@ enum Way<'a> {
 /// The view of a kind. An absent `spec` reads as an empty one, so that the defaults of its fields hold.
 pub fn check_kind<T: Checked>(resource: &dyn Kinded) -> Result<T, FieldError> {
     let shape = root_shape(resource);
-    let mut json = encode_resource(resource);
-    fill(&mut json, shape);
+    let mut json = with_defaults(&encode_resource(resource), shape);
     if let Some(spec) = shape.field("spec").filter(|spec| !spec.fields.is_empty())
         && json["spec"].is_null()
     {
-        json["spec"] = JsonObject::new().into();
-        fill(&mut json["spec"], spec);
+        json["spec"] = with_defaults(&JsonObject::new().into(), spec);
     }
     T::check(&Stored { json: &json, way: Way::Root }).map_err(|cause| failure(resource, cause))
 }
 
 /// The status has a view of its own, so that a value which the operator will overwrite does not keep it from the spec.
 pub fn check_status<T: Checked>(resource: &dyn Kinded) -> Result<T, FieldError> {
-    let mut json = encode_resource(resource);
-    fill(&mut json, root_shape(resource));
+    let json = with_defaults(&encode_resource(resource), root_shape(resource));
     Stored { json: &json, way: Way::Root }.field(&["status"]).map_err(|cause| failure(resource, cause))
 }
 

@@ -4,11 +4,11 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use crdc_core::support::{Document, Id};
+use crdc_core::support::Shape;
 
 use super::{Blank, FieldError, Json, Struct, Unfit, View, Wire, decode, encode, into_document};
-use crate::document::{Document, Id};
-use crate::shape::Shape;
-use crate::{Invalid, Validator};
+use crate::Validator;
 
 /// One version of a CRD.
 pub struct Definition {
@@ -148,10 +148,8 @@ pub fn encode_resource(resource: &dyn Kinded) -> Json {
 
 /// Puts the whole object into a document, and returns its root.
 pub(super) fn add_to(doc: &mut Document, resource: &dyn Kinded) -> Id {
-    if !resource.unfit().is_empty()
-        && let Json::Object(members) = encode_resource(resource)
-    {
-        return into_document::add_object(doc, &members);
+    if !resource.unfit().is_empty() {
+        return into_document::add_value(doc, &encode_resource(resource));
     }
     into_document::add_struct(doc, resource, &resource.definition().identity_views())
 }
@@ -190,47 +188,4 @@ pub(super) fn refuse_faults(remainder: &decode::Remainder) -> Result<(), FieldEr
 
 pub fn named(name: String) -> meta::ObjectMeta {
     meta::ObjectMeta { name: Some(name), ..Default::default() }
-}
-
-impl From<Invalid> for meta::Status {
-    fn from(invalid: Invalid) -> Self {
-        let message = Some(invalid.to_string());
-        let cause = |cause: crate::Cause| meta::StatusCause {
-            field: Some(cause.field),
-            reason: Some(cause.reason.as_str().to_owned()),
-            message: Some(cause.message),
-        };
-        let causes = Some(invalid.causes.into_iter().map(cause).collect());
-        let details = Some(meta::StatusDetails {
-            group: Some(invalid.group),
-            kind: Some(invalid.kind),
-            name: Some(invalid.name),
-            causes,
-            ..Default::default()
-        });
-        Self {
-            status: Some("Failure".to_owned()),
-            code: Some(422),
-            reason: Some("Invalid".to_owned()),
-            message,
-            details,
-            ..Self::default()
-        }
-    }
-}
-
-#[cfg(feature = "kube")]
-impl From<Invalid> for kube_core::Status {
-    fn from(invalid: Invalid) -> Self {
-        use kube_core::response::{StatusCause, StatusDetails};
-        let status = Self::failure(&invalid.to_string(), "Invalid").with_code(422);
-        let cause = |cause: crate::Cause| StatusCause {
-            reason: cause.reason.as_str().to_owned(),
-            message: cause.message,
-            field: cause.field,
-        };
-        let Invalid { group, kind, name, causes } = invalid;
-        let causes = causes.into_iter().map(cause).collect();
-        status.with_details(StatusDetails { name, group, kind, uid: String::new(), causes, retry_after_seconds: 0 })
-    }
 }
