@@ -13,14 +13,14 @@ description = "What the code that crdc generates from Kubernetes CRDs links agai
 [features]
 default = ["types", "kube", "schemars", "regex", "time-zones"]
 # Generated structs: serde and k8s-openapi.
-types = ["crdc-core/types"]
+types = ["crdc-core/k8s-openapi", "crdc-core/serde", "dep:k8s-openapi", "dep:serde", "dep:serde_json"]
 # kube's CustomResourceExt and Status.
-kube = ["types", "crdc-core/kube"]
-schemars = ["types", "crdc-core/schemars"]
+kube = ["types", "crdc-core/kube", "dep:kube-core"]
+schemars = ["types", "dep:schemars"]
 # Resolving references against a live cluster.
-client = ["kube", "crdc-core/client"]
+client = ["kube", "dep:kube-client"]
 # Look-ups in reflector stores, and an index for a controller's watches.
-controller = ["client", "crdc-core/controller"]
+controller = ["client", "dep:kube-runtime"]
 # Patterns too large for a table, and CEL's find, findAll and computed patterns.
 regex = ["crdc-core/regex"]
 # CEL's named time zones.
@@ -40,6 +40,13 @@ source = ["crdc-core/source", "crdc-tools/source", "crdc-yaml/source"]
 crdc-core = { version = "=0.3.0", path = "core" }
 crdc-tools = { version = "=0.3.0", path = "tools", optional = true }
 crdc-yaml = { version = "=0.3.0", path = "yaml", optional = true }
+k8s-openapi = { version = "0.29", optional = true }
+kube-client = { version = "5", optional = true, default-features = false, features = ["client"] }
+kube-core = { version = "5", optional = true }
+kube-runtime = { version = "5", optional = true }
+schemars = { version = "1", optional = true, default-features = false, features = ["std"] }
+serde = { version = "1", optional = true }
+serde_json = { version = "1", optional = true, features = ["float_roundtrip"] }
 
 [lib]
 test = false
@@ -47,6 +54,45 @@ doctest = false
 bench = false
 "#),
     ("source.rs", include_str!("source.rs")),
+    ("src/guard.rs", include_str!("src/guard.rs")),
     ("src/lib.rs", include_str!("src/lib.rs")),
+    ("src/references/cluster.rs", include_str!("src/references/cluster.rs")),
+    ("src/references/index.rs", include_str!("src/references/index.rs")),
+    ("src/references/mod.rs", include_str!("src/references/mod.rs")),
+    ("src/references/stores.rs", include_str!("src/references/stores.rs")),
+    ("src/types/blank.rs", include_str!("src/types/blank.rs")),
+    ("src/types/checked/macros.rs", include_str!("src/types/checked/macros.rs")),
+    ("src/types/checked/mod.rs", include_str!("src/types/checked/mod.rs")),
+    ("src/types/checked/values.rs", include_str!("src/types/checked/values.rs")),
+    ("src/types/conditions.rs", include_str!("src/types/conditions.rs")),
+    ("src/types/convert.rs", include_str!("src/types/convert.rs")),
+    ("src/types/decode/custom.rs", include_str!("src/types/decode/custom.rs")),
+    ("src/types/decode/members.rs", include_str!("src/types/decode/members.rs")),
+    ("src/types/decode/mod.rs", include_str!("src/types/decode/mod.rs")),
+    ("src/types/decode/remainder.rs", include_str!("src/types/decode/remainder.rs")),
+    ("src/types/decode/scalars.rs", include_str!("src/types/decode/scalars.rs")),
+    ("src/types/defaulting.rs", include_str!("src/types/defaulting.rs")),
+    ("src/types/documents.rs", include_str!("src/types/documents.rs")),
+    ("src/types/encode.rs", include_str!("src/types/encode.rs")),
+    ("src/types/field_error.rs", include_str!("src/types/field_error.rs")),
+    ("src/types/into_document.rs", include_str!("src/types/into_document.rs")),
+    ("src/types/kind_macros.rs", include_str!("src/types/kind_macros.rs")),
+    ("src/types/macros.rs", include_str!("src/types/macros.rs")),
+    ("src/types/mod.rs", include_str!("src/types/mod.rs")),
+    ("src/types/modes.rs", include_str!("src/types/modes.rs")),
+    ("src/types/object_meta.rs", include_str!("src/types/object_meta.rs")),
+    ("src/types/partial/macros.rs", include_str!("src/types/partial/macros.rs")),
+    ("src/types/partial/mod.rs", include_str!("src/types/partial/mod.rs")),
+    ("src/types/policies.rs", include_str!("src/types/policies.rs")),
+    ("src/types/resource.rs", include_str!("src/types/resource.rs")),
+    ("src/types/shared.rs", include_str!("src/types/shared.rs")),
+    ("src/types/sparse.rs", include_str!("src/types/sparse.rs")),
+    ("src/types/status_conditions.rs", include_str!("src/types/status_conditions.rs")),
+    ("src/types/unfit.rs", include_str!("src/types/unfit.rs")),
+    ("src/types/unlisted.rs", include_str!("src/types/unlisted.rs")),
+    ("src/types/validate.rs", include_str!("src/types/validate.rs")),
+    ("src/types/view.rs", include_str!("src/types/view.rs")),
+    ("src/types/whereabouts.rs", include_str!("src/types/whereabouts.rs")),
+    ("src/types/wire.rs", include_str!("src/types/wire.rs")),
     ("src/version.rs", include_str!("src/version.rs")),
 ]

@@ -10,13 +10,13 @@ rust-version = "1.95"
 license = "Apache-2.0"
 description = "The part of crdc-runtime that generated validators and types call"
 
-# crdc-runtime has these features under the same names, and says what they are for.
 [features]
-types = ["dep:k8s-openapi", "dep:serde", "dep:serde_json"]
-kube = ["types", "dep:kube-core"]
-schemars = ["types", "dep:schemars"]
-client = ["kube", "dep:kube-client"]
-controller = ["client", "dep:kube-runtime"]
+# Objects that serialize, as requests and as targets of references.
+serde = ["dep:serde", "dep:serde_json"]
+# A refusal as the Status of these crates. Rust allows such a conversion only beside one of its two types.
+k8s-openapi = ["dep:k8s-openapi"]
+kube = ["k8s-openapi", "dep:kube-core"]
+# crdc-runtime says what these two are for.
 regex = ["dep:regex-automata", "dep:regex-syntax"]
 time-zones = ["dep:jiff"]
 source = []
@@ -27,12 +27,9 @@ spelling = ["dep:strsim"]
 bumpalo = { version = "3.16", features = ["collections"] }
 jiff = { version = "0.2.16", optional = true, default-features = false, features = ["std", "tzdb-bundle-always"] }
 k8s-openapi = { version = "0.29", optional = true }
-kube-client = { version = "5", optional = true, default-features = false, features = ["client"] }
 kube-core = { version = "5", optional = true }
-kube-runtime = { version = "5", optional = true }
 regex-automata = { version = "0.4", optional = true, default-features = false, features = ["std", "syntax", "meta", "nfa", "hybrid", "unicode-case", "unicode-gencat", "unicode-script"] }
 regex-syntax = { version = "0.8", optional = true, default-features = false, features = ["std", "unicode-age", "unicode-case", "unicode-gencat", "unicode-script"] }
-schemars = { version = "1", optional = true, default-features = false, features = ["std"] }
 serde = { version = "1", optional = true }
 serde_json = { version = "1", optional = true, features = ["float_roundtrip"] }
 simdutf8 = "0.1.5"
@@ -50,7 +47,9 @@ doctest = false
 bench = false
 "#),
     ("source.rs", include_str!("source.rs")),
+    ("src/apply/children.rs", include_str!("src/apply/children.rs")),
     ("src/apply/client_side.rs", include_str!("src/apply/client_side.rs")),
+    ("src/apply/extract.rs", include_str!("src/apply/extract.rs")),
     ("src/apply/last_applied.rs", include_str!("src/apply/last_applied.rs")),
     ("src/apply/mod.rs", include_str!("src/apply/mod.rs")),
     ("src/apply/order.rs", include_str!("src/apply/order.rs")),
@@ -133,6 +132,7 @@ bench = false
     ("src/metadata/decode.rs", include_str!("src/metadata/decode.rs")),
     ("src/metadata/embedded.rs", include_str!("src/metadata/embedded.rs")),
     ("src/metadata/mod.rs", include_str!("src/metadata/mod.rs")),
+    ("src/metadata/object_meta.rs", include_str!("src/metadata/object_meta.rs")),
     ("src/metadata/owners.rs", include_str!("src/metadata/owners.rs")),
     ("src/metadata/rules.rs", include_str!("src/metadata/rules.rs")),
     ("src/path.rs", include_str!("src/path.rs")),
@@ -159,9 +159,11 @@ bench = false
     ("src/schema/ratchet.rs", include_str!("src/schema/ratchet.rs")),
     ("src/schema/uniqueness.rs", include_str!("src/schema/uniqueness.rs")),
     ("src/schema/walk.rs", include_str!("src/schema/walk.rs")),
+    ("src/serialized.rs", include_str!("src/serialized.rs")),
     ("src/session.rs", include_str!("src/session.rs")),
     ("src/shape.rs", include_str!("src/shape.rs")),
     ("src/spelling.rs", include_str!("src/spelling.rs")),
+    ("src/status.rs", include_str!("src/status.rs")),
     ("src/unsafe_text.rs", include_str!("src/unsafe_text.rs")),
     ("src/validator.rs", include_str!("src/validator.rs")),
     ("src/verdict.rs", include_str!("src/verdict.rs")),

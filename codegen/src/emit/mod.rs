@@ -37,6 +37,7 @@ enum Job<'p, 'a> {
     View(&'p Types<'a>, &'p Resource<'a>, &'p CheckedView<'a>),
     Shared(&'p Types<'a>, Root),
     Definition(&'p Group<'a>, &'a Crd),
+    Policies(&'p Group<'a>, &'a Crd, &'p str),
 }
 
 /// The source files, by their paths from the root file's folder.
@@ -54,6 +55,9 @@ pub(crate) fn sources(plan: &Plan<'_>, root: Root) -> Files {
             for kind in &group.names.kinds {
                 if types.resources.iter().any(|resource| resource.crd.name == kind.crd.name) {
                     jobs.push(Job::Definition(group, kind.crd));
+                }
+                if let Some(json) = types.policies.get(kind.crd.name.as_str()) {
+                    jobs.push(Job::Policies(group, kind.crd, json));
                 }
             }
         }
@@ -81,6 +85,9 @@ impl Job<'_, '_> {
                 (path, print::file(views::file(types, resource, view)))
             }
             Self::Shared(types, root) => ("shared.rs".to_owned(), print::file(shared::file(types, root))),
+            Self::Policies(group, crd, json) => {
+                (format!("{}/{}", group.names.module, parts::policies_file(crd)), format!("{json}\n"))
+            }
             Self::Definition(group, crd) => {
                 (format!("{}/{}.json", group.names.module, crd.plural), crd.plain.to_json() + "\n")
             }

@@ -1,11 +1,17 @@
-//! What a kind gets for its list kind, its spec, its status and its conditions.
+//! What a kind gets for its list kind, its policies, its spec, its status and its conditions.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::fields::{Form, Speller};
 use super::tokens::ident;
+use crate::model::Crd;
 use crate::plan::types::{ConditionAccess, Resource, Ty};
+
+/// In the folder of the CRD's group.
+pub(super) fn policies_file(crd: &Crd) -> String {
+    format!("{}.policies.json", crd.plural)
+}
 
 pub(super) fn implementations<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) -> TokenStream {
     let name = ident(&resource.name);
@@ -20,6 +26,13 @@ pub(super) fn implementations<'a>(speller: &Speller<'_, 'a>, resource: &Resource
         declared => declared.to_owned(),
     };
     let mut items = invoke("listable", quote!(, #list_kind));
+
+    if speller.types.policies.contains_key(resource.crd.name.as_str()) {
+        let file = format!("../{}", policies_file(resource.crd));
+        items.extend(invoke("with_policies", quote!(, include_str!(#file))));
+    } else {
+        items.extend(invoke("with_policies", quote!()));
+    }
 
     match resource.body.field("spec").map(|spec| &spec.ty) {
         Some(Ty::Option(spec)) => {

@@ -28,16 +28,21 @@ pub(crate) use stream::{Choice, Contents, export};
 use crate::diagnostics::Report;
 use crate::model::Crd;
 
-/// One CRD's ValidatingAdmissionPolicies and their bindings, as `{"policies": [...], "bindings": [...]}`.
+/// One CRD's ValidatingAdmissionPolicies, their bindings and what they leave unenforced, unless there is none of those.
 ///
 /// They are those that `crdc export` prints, and cover every served version, whichever a filter has kept.
-#[allow(dead_code, reason = "for generated code")]
-pub(crate) fn policies_json(crd: &Crd) -> String {
-    let mut policies = Vec::new();
-    let mut bindings = Vec::new();
-    for bound in policy::of(crd, &mut Report::default()) {
-        policies.push(bound.policy);
-        bindings.push(bound.binding);
+pub(crate) fn policies_json(crd: &Crd) -> Option<String> {
+    let mut report = Report::default();
+    let (policies, bindings): (Vec<_>, Vec<_>) =
+        policy::of(crd, &mut report).into_iter().map(|bound| (bound.policy, bound.binding)).unzip();
+    let unenforced: Vec<_> = report.findings().iter().map(|finding| finding.message.clone()).collect();
+    if policies.is_empty() && unenforced.is_empty() {
+        return None;
     }
-    nodes::map([("policies", nodes::list(policies)), ("bindings", nodes::list(bindings))]).to_json()
+    let parts = [
+        ("policies", nodes::list(policies)),
+        ("bindings", nodes::list(bindings)),
+        ("unenforced", nodes::strings(unenforced)),
+    ];
+    Some(nodes::map(parts).to_json())
 }

@@ -13,6 +13,8 @@ pub(crate) struct Types<'a> {
     pub definitions: Table<TypeDefinition<'a>>,
     /// One for each served version of each kind, by group.
     pub resources: Vec<Resource<'a>>,
+    /// The admission policies of each CRD that has any, as JSON, by its name.
+    pub policies: HashMap<&'a str, String>,
     /// By module.
     pub shared: Vec<SharedType<'a>>,
     /// The places whose type is an alias, and the position of what they stand for in `shared`.

@@ -108,7 +108,9 @@ pub mod support {
     pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
     pub use crate::deadline::within;
     pub use crate::defaults::{DefaultFaults, fill_defaults, judge_default};
-    pub use crate::document::{Content, Document, Filling, Id, MAX_BYTES, Node, SyntaxError, Tag, key_hash, same_bytes, write_string};
+    pub use crate::document::{
+        Content, Document, Filling, Id, MAX_BYTES, Node, SyntaxError, Tag, key_hash, same_bytes, write_string,
+    };
     pub use crate::extensions::{
         ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Lock, Marks, NAMESPACE_PREFIX, Reference, Sibling, Trigger,
         demand,
@@ -118,6 +120,7 @@ pub mod support {
     pub use crate::kind::Kind;
     pub use crate::metadata::SEEN_BY_RULES;
     pub use crate::path::steps;
+    pub use crate::references::Batch;
     pub use crate::release::{Change, Release};
     pub use crate::scale::Scale;
     pub use crate::shape::Presence::{Defaulted, Optional, Required};

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crdc_core::support::go::names;
+use crdc_core::support::{Document, Node};
 use kube_client::discovery::{self, ApiResource, Scope};
 use kube_client::{Client, Error};
 use kube_core::params::{GetParams, ListParams};
 use kube_core::{DynamicObject, Request, Resource};
-use crdc_core::support::{Document, Node};
-use crdc_core::support::go::names;
 
 use super::{Lookup, LookupError, Selection, Target};
 

@@ -15,6 +15,7 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
+use crdc_core::support::go;
 use k8s_openapi::ByteString;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
@@ -22,7 +23,6 @@ use k8s_openapi::jiff::Timestamp;
 use k8s_openapi::jiff::civil::Date;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use crdc_core::support::go;
 
 use super::unfit::Difference;
 use super::{Json, Misfit, Unfit};

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use serde::de::DeserializeOwned;
-use crdc_core::support::steps;
 use crdc_core::support::Shape;
+use crdc_core::support::steps;
+use serde::de::DeserializeOwned;
 
 use super::documents::with_defaults;
 use super::resource::{Definition, Kinded, encode_resource, rebuilt, root_shape};
@@ -51,7 +51,8 @@ pub fn default_at<T: DeserializeOwned>(
         shape = below.ok_or_else(|| DefaultError::NoSuchField(path.to_owned()))?;
     }
     let default = default_of(shape).ok_or_else(|| DefaultError::NoDefault(path.to_owned()))?;
-    serde_json::from_value(with_defaults(&default, shape)).map_err(|error| DefaultError::WrongType(path.to_owned(), error))
+    serde_json::from_value(with_defaults(&default, shape))
+        .map_err(|error| DefaultError::WrongType(path.to_owned(), error))
 }
 
 fn default_of(shape: &Shape) -> Option<Json> {

@@ -19,6 +19,7 @@ mod macros;
 mod modes;
 mod object_meta;
 mod partial;
+mod policies;
 mod resource;
 mod shared;
 mod sparse;
@@ -43,6 +44,7 @@ pub mod for_users {
     pub use super::conditions::Conditions;
     pub use super::defaulting::DefaultError;
     pub use super::field_error::FieldError;
+    pub use super::policies::Policies;
     pub use super::shared::{Condition, ConditionStatus, IntOrString};
     pub use super::unfit::{Misfit, Unfit, UnfitEntry};
     pub use super::unlisted::UnlistedValue;
@@ -58,6 +60,7 @@ pub mod for_generated_code {
     pub use super::defaulting::{default_at, defaulted};
     pub use super::modes::{slot, view};
     pub use super::partial::*;
+    pub use super::policies::read_policies;
     pub use super::resource::*;
     pub use super::unlisted::ensure_listed;
     pub use super::validate::{validate, validate_status_update, validate_update};

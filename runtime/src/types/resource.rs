@@ -1,11 +1,11 @@
 //! What the macros call for a whole kind, written once so that it is compiled once.
 
+use crdc_core::support::Shape;
+use crdc_core::support::{Document, Id};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use crdc_core::support::{Document, Id};
-use crdc_core::support::Shape;
 
 use super::{Blank, FieldError, Json, Struct, Unfit, View, Wire, decode, encode, into_document};
 use crate::Validator;

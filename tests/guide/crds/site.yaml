@@ -30,6 +30,7 @@ spec:
                 type: object
                 required: [name, key]
                 properties: {name: {type: string}, key: {type: string}}
+                x-crdc-immutable: true
                 x-crdc-reference: {key: key, to: [{group: "", kind: Secret}]}
           status:
             type: object

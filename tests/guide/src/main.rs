@@ -27,7 +27,7 @@ struct Context {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     if std::env::args().nth(1).as_deref() == Some("crd") {
-        println!("{}", serde_json::to_string(&Site::crd())?);
+        println!("{}\n{}", serde_json::to_string(&Site::crd())?, serde_json::to_string(&Site::policies())?);
         return Ok(());
     }
     let client = Client::try_default().await?;

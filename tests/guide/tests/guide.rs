@@ -66,6 +66,12 @@ fn a_site_is_deployed_once_its_secret_has_the_key() {
     let deployment = cluster.request("GET", "/apis/apps/v1/namespaces/default/deployments/shop", "").body;
     assert_eq!(deployment["spec"]["replicas"], 2);
     assert_eq!(deployment["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"]["memory"], "64Mi");
+
+    let path = "/apis/web.example.com/v1/namespaces/default/sites/shop?dryRun=All";
+    eventually("the policy refuses another Secret", || {
+        let reply = cluster.request("PATCH", path, r#"{"spec": {"passwordRef": {"name": "other"}}}"#);
+        reply.body["message"].as_str()?.contains("spec.passwordRef: field is immutable").then_some(())
+    });
 }
 
 #[test]
@@ -73,7 +79,7 @@ fn a_site_is_deployed_once_its_secret_has_the_key() {
 fn a_site_that_was_stored_under_an_older_schema_gets_an_event_and_stops_no_other() {
     let cluster = Cluster::start();
     let crd = read("crds/site.yaml");
-    let plain = crd.replace("x-crdc-reference", "# x-crdc-reference");
+    let plain = crd.replace("x-crdc-", "# x-crdc-");
     let replicas = "{type: integer, minimum: 0, maximum: 100, default: 2}";
     cluster.apply(&plain.replace(replicas, "{x-kubernetes-int-or-string: true}"));
     for (name, replicas) in [("text", json!("3")), ("huge", json!(1000)), ("sound", json!(1))] {

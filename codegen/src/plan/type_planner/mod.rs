@@ -21,6 +21,7 @@ use super::types::{ReferenceField, Resource, ResourceTwin, TypeDefinition, Types
 use crate::customize::Customizations;
 use crate::model::{Schema, Step, Version};
 use crate::name::{self, GroupNames, KindNames};
+use crate::{export, parallel};
 pub(crate) use refusals::check_customizations;
 use structs::{Reserved, TypePlanner};
 
@@ -40,9 +41,16 @@ pub(super) fn plan<'a>(groups: &[GroupNames<'a>], customizations: &'a Customizat
         }
     }
     settle_variants(&mut resources);
-    let mut types = Types { definitions, resources, shared: Vec::new(), aliases: HashMap::new() };
+    let policies = policies(&resources);
+    let mut types = Types { definitions, resources, policies, shared: Vec::new(), aliases: HashMap::new() };
     sharing::share(&mut types);
     types
+}
+
+fn policies<'a>(resources: &[Resource<'a>]) -> HashMap<&'a str, String> {
+    let mut crds: Vec<_> = resources.iter().map(|resource| resource.crd).collect();
+    crds.dedup_by_key(|crd| &crd.name);
+    parallel::map(crds, |crd| Some((crd.name.as_str(), export::policies_json(crd)?))).into_iter().flatten().collect()
 }
 
 fn resource<'a>(

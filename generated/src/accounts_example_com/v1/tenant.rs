@@ -42,6 +42,8 @@ impl Tenant {
 
 crdc_runtime::listable!(Tenant, "TenantList");
 
+crdc_runtime::with_policies!(Tenant, include_str!("../tenants.policies.json"));
+
 crdc_runtime::with_spec!(Tenant, Spec);
 
 crdc_runtime::has_spec!(Tenant, required, Spec);
@@ -61,7 +63,6 @@ crdc_runtime::partial_resource!(
     Tenant,
     DEFINITION,
     super::super::super::VALIDATOR,
-    MERGING,
     optional spec = "spec"
 );
 
@@ -73,11 +74,6 @@ impl PartialTenant {
         self
     }
 }
-
-const MERGING: crdc_runtime::support::Merging = {
-    use crdc_runtime::support::Merging::*;
-    Fields(&[("metadata", Metadata)])
-};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {

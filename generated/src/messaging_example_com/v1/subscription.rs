@@ -52,6 +52,11 @@ impl Subscription {
 
 crdc_runtime::listable!(Subscription, "SubscriptionList");
 
+crdc_runtime::with_policies!(
+    Subscription,
+    include_str!("../subscriptions.policies.json")
+);
+
 crdc_runtime::with_spec!(Subscription, Spec);
 
 crdc_runtime::has_spec!(Subscription, required, Spec);
@@ -103,7 +108,6 @@ crdc_runtime::partial_resource!(
     Subscription,
     DEFINITION,
     super::super::super::VALIDATOR,
-    MERGING,
     optional spec = "spec",
     optional status = "status"
 );
@@ -123,16 +127,6 @@ impl PartialSubscription {
         self
     }
 }
-
-const MERGING: crdc_runtime::support::Merging = {
-    use crdc_runtime::support::Merging::*;
-    Fields(
-        &[
-            ("metadata", Metadata),
-            ("status", Fields(&[("conditions", Keyed(&[("type", None)], &Plain))])),
-        ],
-    )
-};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {

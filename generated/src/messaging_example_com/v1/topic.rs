@@ -53,6 +53,8 @@ impl Topic {
 
 crdc_runtime::listable!(Topic, "TopicList");
 
+crdc_runtime::with_policies!(Topic, include_str!("../topics.policies.json"));
+
 crdc_runtime::with_spec!(Topic, Spec);
 
 crdc_runtime::has_spec!(Topic, required, Spec);
@@ -94,7 +96,6 @@ crdc_runtime::partial_resource!(
     Topic,
     DEFINITION,
     super::super::super::VALIDATOR,
-    MERGING,
     optional spec = "spec",
     optional status = "status"
 );
@@ -114,17 +115,6 @@ impl PartialTopic {
         self
     }
 }
-
-const MERGING: crdc_runtime::support::Merging = {
-    use crdc_runtime::support::Merging::*;
-    Fields(
-        &[
-            ("metadata", Metadata),
-            ("spec", Fields(&[("schemas", Keyed(&[("version", None)], &Plain))])),
-            ("status", Fields(&[("conditions", Keyed(&[("type", None)], &Plain))])),
-        ],
-    )
-};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {

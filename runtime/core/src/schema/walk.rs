@@ -58,7 +58,9 @@ impl Walk<'_> {
             self.findings.ruled.push((id, shape));
         }
         match tag {
-            Tag::Object if shape.resource && id != self.root.0 && self.mode != Mode::Default => self.embedded(id, shape),
+            Tag::Object if shape.resource && id != self.root.0 && self.mode != Mode::Default => {
+                self.embedded(id, shape)
+            }
             Tag::Object => self.object(id, shape),
             Tag::List => self.list(id, shape),
             _ => {}

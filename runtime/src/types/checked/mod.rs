@@ -3,9 +3,9 @@
 mod macros;
 mod values;
 
+use crdc_core::support::path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use crdc_core::support::path;
 
 use super::documents::with_defaults;
 use super::resource::{Kinded, encode_resource, root_shape};

@@ -1,7 +1,7 @@
 //! Putting one value, already read, into its place.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use crdc_core::support::is_json_integer;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 
 use super::{Flaw, Outcome, Remainder};
 use crate::Release;

@@ -64,11 +64,7 @@ pub fn merge_twin<T: Kinded + Blank>(full: &mut T, twin: &dyn Kinded) -> Result<
 }
 
 /// What `manager` has applied to `full`, through `subresource` unless that is empty.
-pub fn extract_twin<T: Kinded + Blank>(
-    full: &dyn Kinded,
-    manager: &str,
-    subresource: &str,
-) -> Option<T> {
+pub fn extract_twin<T: Kinded + Blank>(full: &dyn Kinded, manager: &str, subresource: &str) -> Option<T> {
     let metadata = full.object_meta();
     let entries = metadata.managed_fields.as_ref().filter(|entries| !entries.is_empty())?;
     let entry = entries.iter().find(|entry| {
