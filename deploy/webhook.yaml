@@ -48,9 +48,13 @@ spec:
         - --tls-cert=/tls/tls.crt
         - --tls-key=/tls/tls.key
         - --drain-delay=5s
-        # These two keep the worst case within the memory limit below; see docs/webhook.md.
+        # These three keep the worst case within the memory limit below; see docs/webhook.md.
         - --max-body-bytes=8388608
         - --max-buffered-bytes=67108864
+        - --max-connections=250
+        env:
+        # Has glibc give large blocks back at once, where each thread would keep its own.
+        - {name: MALLOC_MMAP_THRESHOLD_, value: "262144"}
         ports:
         - {name: https, containerPort: 8443}
         readinessProbe:

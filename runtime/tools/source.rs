@@ -107,6 +107,7 @@ bench = false
     ("src/webhook/memory.rs", include_str!("src/webhook/memory.rs")),
     ("src/webhook/metrics.rs", include_str!("src/webhook/metrics.rs")),
     ("src/webhook/mod.rs", include_str!("src/webhook/mod.rs")),
+    ("src/webhook/queue.rs", include_str!("src/webhook/queue.rs")),
     ("src/webhook/rejection.rs", include_str!("src/webhook/rejection.rs")),
     ("src/webhook/reply.rs", include_str!("src/webhook/reply.rs")),
     ("src/webhook/routes.rs", include_str!("src/webhook/routes.rs")),

@@ -55,6 +55,27 @@ async fn large_bodies_share_one_budget_and_small_ones_pass_it_by() {
 }
 
 #[tokio::test]
+async fn stalled_bodies_give_way_to_later_requests() {
+    let server = Server::start(&["--max-body-bytes=1000000", "--max-buffered-bytes=2000000", "--body-timeout=2m"]);
+    let client = server.client();
+    let mut stalled = Vec::new();
+    // Enough to fill the memory for large bodies, and that for small ones.
+    for (count, size) in [(6, 500_000), (300, 64_000)] {
+        for _ in 0..count {
+            stalled.push(client.say(&(post_head(size + 1) + &" ".repeat(size))).await);
+        }
+    }
+    for oldest in [0, 6] {
+        hear(&mut stalled[oldest], "HTTP/1.1 503").await;
+    }
+    for mut connection in [client.http1().await, client.http2().await] {
+        for size in [0, 40_000, 600_000] {
+            assert!(connection.allows(&create(bulky_topic(size))).await);
+        }
+    }
+}
+
+#[tokio::test]
 async fn nesting_past_the_limit_is_refused() {
     let server = Server::start(&[]);
     let reply = server.client().http1().await.post(&"[".repeat(1_000_000)).await;

@@ -6,6 +6,8 @@ mod admission;
 mod client;
 mod cluster;
 mod converter;
+#[cfg(target_os = "linux")]
+mod hunger;
 mod lifecycle;
 mod limits;
 #[cfg(target_os = "linux")]

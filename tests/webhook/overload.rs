@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use crate::client::{Client, hear, post_head};
-use crate::reviews::{create, review, topic};
+use crate::reviews::{bulky_topic, create, review, topic};
 use crate::server::Server;
 
 const DEPLOYMENT: &str = include_str!("../../deploy/webhook.yaml");
@@ -16,13 +16,12 @@ const PROBE_PAUSE: Duration = Duration::from_millis(100);
 const MOST_PROBES: usize = 2000;
 const COSTLY_CLIENTS: usize = 8;
 const DEAF_CLIENTS: usize = 12;
-const IDLE_CLIENTS: usize = 150;
 
-fn shipped_flags() -> Vec<&'static str> {
+pub fn shipped_flags() -> Vec<&'static str> {
     DEPLOYMENT.split_whitespace().filter(|word| word.starts_with("--max-")).collect()
 }
 
-fn shipped_number(before: &str) -> usize {
+pub fn shipped_number(before: &str) -> usize {
     let (_, rest) = DEPLOYMENT.split_once(before).unwrap();
     rest.split(|character: char| !character.is_ascii_digit()).next().unwrap().parse().unwrap()
 }
@@ -57,8 +56,7 @@ async fn probe(client: &Client) -> Duration {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "keeps every processor busy for some seconds"]
 async fn costly_and_oversized_requests_hold_up_no_probe_and_fit_the_shipped_memory() {
-    let mut flags =
-        vec!["--crds=crds", "--crds=tests/webhook/costly.yaml", "--max-connections=100", "--body-timeout=1m"];
+    let mut flags = vec!["--crds=crds", "--crds=tests/webhook/costly.yaml", "--body-timeout=1m"];
     flags.extend(shipped_flags());
     let server = Server::start_crdc(&flags);
     let client = server.client();
@@ -66,7 +64,7 @@ async fn costly_and_oversized_requests_hold_up_no_probe_and_fit_the_shipped_memo
     let costly: Arc<str> = create(grid(json!({"rows": vec![vec![0; 300]; 10]}))).to_string().into();
 
     let mut held_open = Vec::new();
-    for _ in 0..IDLE_CLIENTS {
+    for _ in 0..shipped_number("--max-connections=") + 50 {
         held_open.push(client.stream("http/1.1").await.unwrap());
     }
     let many_faults = densest(50_000);
@@ -79,7 +77,8 @@ async fn costly_and_oversized_requests_hold_up_no_probe_and_fit_the_shipped_memo
     for _ in 0..COSTLY_CLIENTS {
         heavy.spawn(expect(client.clone(), Arc::clone(&costly), r#""allowed":true"#));
     }
-    for bytes in [largest, largest / 8, largest / 8] {
+    heavy.spawn(expect(client.clone(), densest(largest), "judging it takes more than the limit"));
+    for bytes in [3 << 20, largest / 8, largest / 8] {
         heavy.spawn(expect(client.clone(), densest(bytes), "more causes are not listed"));
     }
     let mut times = Vec::new();
@@ -113,4 +112,24 @@ async fn a_cheap_request_overtakes_costly_ones_that_came_first() {
     probe(&client).await;
     // Had they held the workers, at least one of them would have been answered by now.
     assert_eq!(client.http1().await.metric("admission_duration_seconds_count").await, 1);
+}
+
+#[tokio::test]
+#[ignore = "keeps every processor busy for some seconds"]
+async fn a_middling_request_overtakes_large_ones_that_came_first() {
+    let mut flags = vec!["--crds=crds", "--crds=tests/webhook/costly.yaml", "--body-timeout=1m"];
+    flags.extend(shipped_flags());
+    let server = Server::start_crdc(&flags);
+    let client = server.client();
+    let costly = create(grid(json!({"rows": vec![vec![0; 300]; 10]}))).to_string();
+    let large = costly + &" ".repeat(shipped_number("--max-body-bytes=") - (1 << 20));
+    let mut waiting = Vec::new();
+    for _ in 0..12 {
+        waiting.push(client.say(&(post_head(large.len()) + &large)).await);
+    }
+    let mut connection = client.http1().await;
+    let before = connection.metric("admission_duration_seconds_count").await;
+    assert!(connection.allows(&create(bulky_topic(600_000))).await);
+    // Had it stood in line, all that were waiting would have been answered by now.
+    assert!(connection.metric("admission_duration_seconds_count").await <= before + 3);
 }

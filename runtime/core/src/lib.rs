@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+mod allowance;
 mod apply;
 mod builtin;
 #[allow(missing_docs, reason = "for generated code")]
@@ -68,6 +69,7 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// # Ok::<(), crdc_core::Invalid>(())
 /// ```
 pub mod tooling {
+    pub use crate::allowance::within_bytes;
     pub use crate::apply::{Applier, ApplyMode, is_from_cluster, outgrows_annotations};
     pub use crate::builtin::Certainty;
     pub use crate::deadline::within;

@@ -103,11 +103,14 @@ impl Session {
     /// Judges by the extensions alone a request that the server has converted from another version, whose schema and
     /// rules it has met.
     pub fn review_converted(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Review<'_> {
-        for object in subject.old.into_iter().chain([subject.object]) {
-            self.normalize(kind, object);
-        }
         self.findings.clear();
-        self.judge_extensions(kind, Written::Elsewhere, subject);
+        if self.doc.fits_allowance(0) {
+            for object in subject.old.into_iter().chain([subject.object]) {
+                self.normalize(kind, object);
+                self.findings.clear();
+            }
+            self.judge_extensions(kind, Written::Elsewhere, subject);
+        }
         Review { doc: &mut self.doc, findings: &mut self.findings, kind, root: subject.object }
     }
 
@@ -115,6 +118,9 @@ impl Session {
     fn judge(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
         self.findings.clear();
         self.findings.faults.release = kind.release;
+        if !self.doc.fits_allowance(0) {
+            return subject.object;
+        }
         if let Some(builtin) = kind.builtin {
             self.judge_builtin(kind, builtin, subject);
             return subject.object;
@@ -131,7 +137,7 @@ impl Session {
         }
         let subject = Subject { old, status_only: subject.status_only && kind.status && old.is_some(), ..subject };
         let root = self.prepare(kind, subject);
-        if !self.findings.faults.is_empty() {
+        if !self.findings.faults.is_empty() || !self.doc.fits_allowance(0) {
             return root;
         }
         self.pairs.reset(old.map(|old| (root, old, kind.shape)));

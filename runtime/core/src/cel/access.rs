@@ -2,7 +2,8 @@
 //! so every read checks it, as the server does.
 
 use super::value::{List, Map};
-use super::{Error, Res, Val};
+use super::{Error, OVER_BUDGET, Res, Val};
+use crate::allowance;
 use crate::document::{Children, Node, Tag};
 use crate::go::{duration, text, time};
 use crate::keywords::Type;
@@ -129,6 +130,7 @@ impl<'a> Node<'a> {
             "duration" => ("duration", duration::parse_lenient(text).map(Val::Duration)),
             "date" => ("date formatted string", time::parse_date(text).map(Val::Timestamp)),
             "date-time" => ("date-time formatted string", time::parse_date_time(text).map(Val::Timestamp)),
+            "byte" if !allowance::admits_in(self.scratch(), text.len()) => return Err(OVER_BUDGET),
             "byte" => {
                 let mut bytes = bumpalo::collections::Vec::new_in(self.scratch());
                 (

@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use super::{Cx, OVER_BUDGET, Res, tenth};
-use crate::deadline;
 use crate::document::character_count;
+use crate::{allowance, deadline};
 
 /// The server's limit on the cost of one expression.
 pub(super) const EXPRESSION_BUDGET: u64 = 1_000_000;
 /// An expression whose temporary values pass this counts as over its budget.
 const MEMORY_BUDGET: usize = 512 << 20;
-/// Under a deadline, the cost between two looks at the clock.
+/// Under a deadline or an allowance, the cost between two looks at the clock and the memory.
 pub(super) const LOOK_INTERVAL: u64 = 256;
 /// A cost that ends all rules.
 const EVERYTHING: u64 = u64::MAX;
@@ -45,13 +45,13 @@ impl<'a> Cx<'a> {
 
     #[cold]
     fn look(&self) -> Res<'a, ()> {
-        if deadline::has_passed() {
+        if deadline::has_passed() || !allowance::admits_in(self.arena, 0) {
             self.charge(EVERYTHING);
         }
         if self.spent.get() > EXPRESSION_BUDGET {
             return Err(OVER_BUDGET);
         }
-        let interval = if deadline::is_set() { LOOK_INTERVAL } else { EXPRESSION_BUDGET };
+        let interval = if deadline::is_set() || allowance::is_set() { LOOK_INTERVAL } else { EXPRESSION_BUDGET };
         self.next_look.set(EXPRESSION_BUDGET.min(self.spent.get() + interval));
         Ok(())
     }
@@ -63,7 +63,9 @@ impl<'a> Cx<'a> {
 
     /// Called before building a value whose cost does not bound its size.
     pub(super) fn reserve(&self, bytes: usize) -> Res<'a, ()> {
-        if bytes.saturating_add(self.arena.allocated_bytes()) > MEMORY_BUDGET {
+        if bytes.saturating_add(self.arena.allocated_bytes()) > MEMORY_BUDGET
+            || !allowance::admits_in(self.arena, bytes)
+        {
             self.charge(EVERYTHING);
             return Err(OVER_BUDGET);
         }

@@ -169,7 +169,7 @@ impl<'a> Identities<'a> {
     fn new(cx: &Cx<'a>, items: impl Iterator<Item = Res<'a>>, list_type: &'static ListType) -> Res<'a, Self> {
         let mut sorted = ArenaVec::new_in(cx.arena);
         for (position, item) in items.enumerate() {
-            sorted.push((identity(cx, item?, list_type)?, position));
+            cx.push(&mut sorted, (identity(cx, item?, list_type)?, position))?;
         }
         cx.reserve(0)?;
         sorted.sort_unstable_by(|a, b| identity_order(a.0, b.0).then(a.1.cmp(&b.1)));

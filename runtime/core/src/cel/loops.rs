@@ -143,7 +143,7 @@ pub fn transform_map_entry<'a, T: Copy>(
     for map in gather(cx, step, items, keep, make)? {
         cx.reserve(0)?;
         for (key, value) in map.pairs(cx)? {
-            entries.push((key, value?));
+            cx.push(&mut entries, (key, value?))?;
         }
     }
     distinct_map(cx, entries.into_bump_slice_mut())

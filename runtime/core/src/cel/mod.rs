@@ -33,6 +33,7 @@ pub use value::{NamedFormat, Val};
 
 pub use crate::shape::{Cx, Error, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
 
+use crate::allowance;
 use crate::document::{Document, Node};
 use crate::release::Release;
 use crate::shape::{ANY, Complaint, Shape};
@@ -56,10 +57,22 @@ impl<'a> Error<'a> {
     }
 }
 
+/// Text in scratch memory, which stops growing at the review's allowance.
+struct Printer<'a>(bumpalo::collections::String<'a>);
+
+impl Write for Printer<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if !allowance::admits_in(self.0.bump(), text.len()) {
+            return Err(fmt::Error);
+        }
+        self.0.write_str(text)
+    }
+}
+
 fn print<'a>(arena: &'a Bump, text: fmt::Arguments<'_>) -> &'a str {
-    let mut out = bumpalo::collections::String::new_in(arena);
+    let mut out = Printer(bumpalo::collections::String::new_in(arena));
     let _ = out.write_fmt(text);
-    out.into_bump_str()
+    out.0.into_bump_str()
 }
 
 impl<'a> Cx<'a> {
@@ -129,10 +142,20 @@ impl<'a> Cx<'a> {
     fn list(&self, items: impl IntoIterator<Item = Res<'a>>) -> Res<'a> {
         let mut list = bumpalo::collections::Vec::new_in(self.arena);
         for item in items {
-            list.push(item?);
+            self.push(&mut list, item?)?;
         }
         self.reserve(0)?;
         Ok(Val::list(list.into_bump_slice()))
+    }
+
+    /// For a list whose cost does not bound its length.
+    #[inline]
+    fn push<T>(&self, list: &mut bumpalo::collections::Vec<'a, T>, item: T) -> Res<'a, ()> {
+        if list.len() == list.capacity() && !list.is_empty() {
+            self.reserve(size_of_val(list.as_slice()))?;
+        }
+        list.push(item);
+        Ok(())
     }
 
     fn strings(&self, items: impl IntoIterator<Item = impl AsRef<str>>) -> Res<'a> {

@@ -2,6 +2,7 @@
 
 use super::node::NARROW;
 use super::{Id, Node, Numbers};
+use crate::allowance;
 
 /// A sense in which two items can be the same.
 pub(crate) trait Likeness {
@@ -53,7 +54,9 @@ impl<'a, L: Likeness> Index<'a, L> {
         }
         let entry =
             |item| Entry { fingerprint: likeness.fingerprint(item), position: item.index() as u32, item: item.id() };
-        let sorted = list.scratch().alloc_slice_fill_iter(list.children().map(entry));
+        // Without room, any answer will do.
+        let indexed = if allowance::admits_in(list.scratch(), 0) { list.len() } else { 1 };
+        let sorted = list.scratch().alloc_slice_fill_iter(list.children().take(indexed).map(entry));
         sorted.sort_unstable_by_key(|entry| (entry.fingerprint, entry.position));
         Self { list, likeness, sorted }
     }

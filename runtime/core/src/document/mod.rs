@@ -21,6 +21,8 @@ use std::hash::RandomState;
 
 use bumpalo::Bump;
 
+use crate::allowance;
+
 pub use build::{Content, Extent};
 pub(crate) use compare::Numbers;
 pub use filling::Filling;
@@ -36,6 +38,11 @@ pub use write::write_string;
 pub const MAX_BYTES: usize = 256 << 20;
 /// The deepest nesting of lists and objects; kube-apiserver's own limit is 10,000.
 pub const MAX_DEPTH: usize = 10_240;
+
+/// What judging may take for each node: the node, its pairing with an old one, its place in lists and indexes.
+const WEIGHT_OF_NODE: usize = 128;
+/// And for each byte of text, which a message may quote with escapes.
+const WEIGHT_OF_BYTE: usize = 16;
 
 /// A node's place in its [`Document`].
 pub type Id = u32;
@@ -183,6 +190,16 @@ impl Document {
     #[inline]
     pub(crate) fn held_bytes(&self) -> usize {
         self.slots.capacity() * size_of::<Slot>() + self.text.capacity() + self.scratch.allocated_bytes()
+    }
+
+    /// Whether the review's allowance covers this document, with `json_bytes` more of any JSON.
+    #[inline]
+    pub(crate) fn fits_allowance(&self, json_bytes: usize) -> bool {
+        let nodes = self.slots.len() + json_bytes / 2;
+        let bytes = self.text.len() + json_bytes;
+        allowance::admits_document(
+            nodes.saturating_mul(WEIGHT_OF_NODE).saturating_add(bytes.saturating_mul(WEIGHT_OF_BYTE)),
+        )
     }
 
     #[inline]

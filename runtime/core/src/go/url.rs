@@ -120,6 +120,11 @@ impl<'a> Url<'a> {
         entries
     }
 
+    /// At most; some may be empty or malformed.
+    pub fn query_pair_count(&self) -> usize {
+        self.query.map_or(0, |query| query.split('&').count())
+    }
+
     /// The bytes of Go's `URL.String`.
     fn canonical(&self) -> impl Iterator<Item = u8> {
         let mark = |present: bool, mark: &'static str| if present { mark } else { "" }.bytes();

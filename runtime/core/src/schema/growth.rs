@@ -13,7 +13,9 @@ impl Findings {
     /// Whether the object whose root is `root` may grow by a default of this size. If not, it is refused.
     #[inline]
     pub fn may_default(&mut self, root: Node<'_>, bytes: usize) -> bool {
-        self.defaulted_bytes = self.defaulted_bytes.saturating_add(bytes);
+        // A review that is past its allowance ends in the same way.
+        let added = if root.document().fits_allowance(bytes) { bytes } else { usize::MAX };
+        self.defaulted_bytes = self.defaulted_bytes.saturating_add(added);
         if self.is_outgrown() {
             self.refuse_as_outgrown(root);
         }

@@ -1,12 +1,12 @@
 //! From the bytes of an AdmissionReview to a decision.
 
 use crdc_core::tooling::go::quote;
-use crdc_core::tooling::{Kind, Limit, MAX_DEPTH, Node, Review, Session, Subject, Write, within};
+use crdc_core::tooling::{Kind, Limit, MAX_DEPTH, Node, Review, Session, Subject, Write, within, within_bytes};
 use crdc_core::{Invalid, Validator};
 
 use super::answer;
 use super::envelope::{Envelope, Operation, malformed, type_of};
-use super::lanes::{Attempt, Lane};
+use super::lanes::{Attempt, Ending, Lane, Ration};
 use super::log::Log;
 use super::rejection::{Ground, Rejection};
 
@@ -47,21 +47,28 @@ pub(super) struct Admission<'a> {
 }
 
 impl Admission<'_> {
-    pub fn decide(self, body: &[u8], lane: Lane) -> Attempt<Decision> {
-        // Only the async workers keep their memory from one request to the next, since their bodies are small.
-        match lane {
-            Lane::Immediate => Session::with(|session| self.decide_in(session, body, lane)),
-            Lane::Brief | Lane::Long => self.decide_in(&mut Session::default(), body, lane),
+    pub fn decide(self, body: &[u8], ration: Ration) -> Attempt<Decision> {
+        if ration.lane != Lane::Immediate {
+            return self.decide_in(&mut Session::default(), body, ration);
         }
+        // Only the async workers keep their memory from one request to the next, since their bodies are small.
+        Session::with(|session| {
+            let attempt = self.decide_in(session, body, ration);
+            if matches!(attempt, Ok(Ending::OutOfMemory)) {
+                // What this request has grown would count against the next.
+                *session = Session::default();
+            }
+            attempt
+        })
     }
 
-    fn decide_in(self, session: &mut Session, body: &[u8], lane: Lane) -> Attempt<Decision> {
+    fn decide_in(self, session: &mut Session, body: &[u8], ration: Ration) -> Attempt<Decision> {
         let envelope = Envelope::open(self.parse(session, body)?)?;
         let operation = envelope.operation;
         if matches!(operation, Operation::Delete | Operation::Connect) {
             let deleted = envelope.request.get("oldObject").and_then(type_of);
             let kind = deleted.and_then(|(api_version, kind)| self.validator.find(api_version, kind));
-            return Ok(Some(unchecked(envelope, kind, &[])));
+            return Ok(Ending::Decided(unchecked(envelope, kind, &[])));
         }
         let object = envelope.object()?;
         let old = envelope.old_object()?;
@@ -72,12 +79,13 @@ impl Admission<'_> {
         {
             let mut outcome = Outcome::default();
             outcome.add_locks(kind, scaling, envelope);
-            return Ok(Some(self.conclude(envelope, kind, outcome)));
+            return Ok(Ending::Decided(self.conclude(envelope, kind, outcome)));
         }
         let Some(kind) = self.validator.find(named.0, named.1) else {
-            let warning =
-                format!("not validated: the webhook does not know kind {} in {}", quote(named.1), quote(named.0));
-            return Ok(Some(unchecked(envelope, None, &[warning])));
+            let api_version = quote(abridged(named.0));
+            let kind = quote(abridged(named.1));
+            let warning = format!("not validated: the webhook does not know kind {kind} in {api_version}");
+            return Ok(Ending::Decided(unchecked(envelope, None, &[warning])));
         };
         let is_converted = envelope.is_converted_to(kind);
         let addressed = if is_converted { envelope.addressed(self.validator) } else { Some(kind) };
@@ -88,17 +96,18 @@ impl Admission<'_> {
         let subject = Subject { object: object.id(), old: old.map(Node::id), status_only, user: user.as_deref() };
         let request = envelope.request.id();
 
-        let review = match lane.time_limit() {
+        let review = within_bytes(ration.bytes, || match ration.time {
             Some(time) => within(time, || judge(session, kind, subject, is_converted)),
             None => Some(judge(session, kind, subject, is_converted)),
-        };
-        let Some(review) = review else { return Ok(None) };
+        });
+        let Some(review) = review else { return Ok(Ending::OutOfMemory) };
+        let Some(review) = review else { return Ok(Ending::OutOfTime) };
         let envelope = Envelope { request: review.document().node(request), operation };
         let mut outcome = Outcome { refusal: review.result().err(), warnings: review.warnings() };
         if let Some((addressed, write)) = addressed.zip(write) {
             outcome.add_locks(addressed, write, envelope);
         }
-        Ok(Some(self.conclude(envelope, kind, outcome)))
+        Ok(Ending::Decided(self.conclude(envelope, kind, outcome)))
     }
 
     fn parse<'s>(self, session: &'s mut Session, body: &[u8]) -> Result<Node<'s>, Rejection> {
@@ -114,14 +123,21 @@ impl Admission<'_> {
         Ok(review)
     }
 
-    fn conclude(self, envelope: Envelope<'_>, kind: &'static Kind, outcome: Outcome) -> Decision {
-        if let Some(invalid) = &outcome.refusal {
+    fn conclude(self, envelope: Envelope<'_>, kind: &'static Kind, mut outcome: Outcome) -> Decision {
+        if let Some(invalid) = &mut outcome.refusal {
+            invalid.name.truncate(abridged(&invalid.name).len());
             log_denial(self.log, envelope.request, kind, invalid);
         }
         let answer = answer::review(envelope.uid(), outcome.refusal.as_ref(), &outcome.warnings);
         let ruling = if outcome.refusal.is_some() { Ruling::Denied } else { Ruling::Allowed };
         Decision { kind: Some(kind), operation: envelope.operation, ruling, answer }
     }
+}
+
+/// Names are repeated in the answer, with escapes, and no real one is nearly this long.
+fn abridged(name: &str) -> &str {
+    const LONGEST_NAME: usize = 1024;
+    &name[..name.floor_char_boundary(LONGEST_NAME)]
 }
 
 fn unchecked(envelope: Envelope<'_>, kind: Option<&'static Kind>, warnings: &[String]) -> Decision {

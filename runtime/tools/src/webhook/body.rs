@@ -2,20 +2,15 @@
 
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::task::Poll;
 
 use bytes::{Buf, BufMut};
 use http_body::Body;
 use tokio::time::timeout;
 
 use super::Limits;
-use super::memory::{Memory, SMALL_BYTES, Share};
+use super::memory::{Buffered, Claim, MIDDLING_BYTES, Memory};
 use super::rejection::{Ground, Rejection};
-
-pub(super) struct Buffered {
-    pub bytes: Vec<u8>,
-    /// Empty for a small body that came all at once, and so has not had to wait.
-    pub share: Share,
-}
 
 pub(super) async fn read<B>(body: B, limits: &Limits, memory: &Memory) -> Result<Buffered, Rejection>
 where
@@ -39,17 +34,31 @@ async fn collect<B: Body>(mut body: Pin<&mut B>, limits: &Limits, memory: &Memor
     if announced > limits.body_bytes {
         return Err(too_large(limits));
     }
-    let mut buffered = Buffered { bytes: Vec::with_capacity(announced.min(SMALL_BYTES)), share: Share::default() };
-    while let Some(frame) = poll_fn(|cx| body.as_mut().poll_frame(cx)).await {
+    let ticket = memory.ticket();
+    let mut buffered = Buffered::default();
+    memory.grow(&mut buffered.share, 0, Claim::Prompt, ticket)?;
+    while !body.is_end_stream() {
+        let mut parking = memory.park(ticket, buffered);
+        let frame = poll_fn(|cx| match Pin::new(&mut parking.displaced).poll(cx) {
+            Poll::Ready(_) => Poll::Ready(None),
+            Poll::Pending => body.as_mut().poll_frame(cx),
+        })
+        .await;
+        buffered = parking.resume()?;
+        let Some(frame) = frame else { break };
         let frame = frame.map_err(|_| Ground::Malformed.because("the body broke off before its end"))?;
         let Ok(data) = frame.into_data() else { continue };
         let size = buffered.bytes.len() + data.remaining();
         if size > limits.body_bytes {
             return Err(too_large(limits));
         }
-        let is_whole = body.is_end_stream();
-        if size > SMALL_BYTES || !is_whole {
-            memory.grow(&mut buffered.share, size)?;
+        if size > buffered.bytes.capacity() {
+            // Memory follows what has come, since announcing costs a client nothing.
+            let most = if announced >= size { announced } else { limits.body_bytes };
+            let capacity = size.next_power_of_two().min(most);
+            let claim = if announced.max(size) <= MIDDLING_BYTES { Claim::Prompt } else { Claim::Lasting };
+            memory.grow(&mut buffered.share, capacity, claim, ticket)?;
+            buffered.bytes.reserve_exact(capacity - buffered.bytes.len());
         }
         buffered.bytes.put(data);
     }

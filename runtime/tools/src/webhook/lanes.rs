@@ -1,21 +1,30 @@
-//! Where a body is judged, so that a cheap request never waits for a costly one.
+//! Where a body is judged, so that a cheap request never waits for a costly one, and all together fit the memory.
 //!
-//! Size does not tell what a request costs, so each is tried under a time limit, and starts again in the next lane if
-//! it runs out: first on the thread that read it, then briefly on another, and last for as long as it takes.
+//! Size does not tell what a request costs, so each is tried with limited time and memory, and starts again if it runs
+//! out of either: first on the thread that read it, then briefly on another, and last for as long as it takes.
 
 use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-
 use super::Limits;
-use super::body::Buffered;
-use super::memory::{Memory, SMALL_BYTES};
-use super::rejection::Rejection;
+use super::memory::{Buffered, Claim, MIDDLING_BYTES, Memory, SMALL_BYTES};
+use super::queue::{Queue, Turn};
+use super::rejection::{Ground, Rejection};
 
-const BRIEF_BYTES: usize = 512 << 10;
-const MOST_BRIEF_TURNS: usize = 4;
+/// The memory for judging a body, for each of its bytes. Reading it never takes more.
+const BYTES_PER_BYTE: usize = 32;
+const IMMEDIATE: Ration =
+    Ration { lane: Lane::Immediate, time: Some(Duration::from_micros(500)), bytes: SMALL_BYTES * BYTES_PER_BYTE };
+/// For each step of the body's size that is begun.
+const BRIEF_TIME: Duration = Duration::from_millis(20);
+const BRIEF_STEP_BYTES: usize = 512 << 10;
+/// A body gets at least this much on a thread of its own, and so many times more at each new start.
+const LEAST_BYTES: usize = 4 << 20;
+const GROWTH: usize = 4;
+/// Each thread keeps some memory, so their number must not follow the node's processors.
+const MOST_WORKERS: usize = 8;
+const MOST_TURNS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Lane {
@@ -25,83 +34,103 @@ pub(super) enum Lane {
     Long,
 }
 
-impl Lane {
-    pub fn time_limit(self) -> Option<Duration> {
-        match self {
-            Self::Immediate => Some(Duration::from_micros(500)),
-            Self::Brief => Some(Duration::from_millis(20)),
-            Self::Long => None,
-        }
-    }
+/// What one try may take.
+#[derive(Clone, Copy)]
+pub(super) struct Ration {
+    pub lane: Lane,
+    pub time: Option<Duration>,
+    pub bytes: usize,
 }
 
-/// `None` if the lane's time ran out.
-pub(super) type Attempt<T> = Result<Option<T>, Rejection>;
+/// How one try ended.
+pub(super) enum Ending<T> {
+    Decided(T),
+    OutOfTime,
+    OutOfMemory,
+}
+
+pub(super) type Attempt<T> = Result<Ending<T>, Rejection>;
 
 pub(super) struct Lanes {
-    brief_turns: Arc<Semaphore>,
-    long_turns: Arc<Semaphore>,
-    /// Judging takes many times a body's size, so the long lane holds no more bytes at once than one body may have.
-    long_bytes: Arc<Semaphore>,
+    brief: Queue,
+    long: Queue,
 }
 
 fn processors() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// How many threads the lanes can keep busy.
+fn turns() -> usize {
+    processors().min(MOST_TURNS)
+}
+
+/// How many async workers a server should have.
+pub(super) fn workers() -> usize {
+    processors().min(MOST_WORKERS)
+}
+
+/// How many other threads the lanes can keep busy.
 pub(super) fn threads() -> usize {
-    processors().min(MOST_BRIEF_TURNS) + processors()
+    2 * turns()
 }
 
 impl Lanes {
     pub fn new(limits: &Limits) -> Self {
-        Self {
-            brief_turns: Arc::new(Semaphore::new(processors().min(MOST_BRIEF_TURNS))),
-            long_turns: Arc::new(Semaphore::new(processors())),
-            long_bytes: Arc::new(Semaphore::new(limits.body_bytes)),
-        }
+        let brief_bytes = MIDDLING_BYTES * BYTES_PER_BYTE;
+        // Defaults and rules need room even where bodies must be small.
+        let long_bytes = limits.body_bytes.saturating_mul(BYTES_PER_BYTE).max(brief_bytes);
+        Self { brief: Queue::new(turns(), brief_bytes), long: Queue::new(turns(), long_bytes) }
     }
 
     pub async fn run<T, J>(&self, mut body: Buffered, memory: &Memory, judge: J) -> Result<T, Rejection>
     where
         T: Send + 'static,
-        J: Fn(&[u8], Lane) -> Attempt<T> + Clone + Send + 'static,
+        J: Fn(&[u8], Ration) -> Attempt<T> + Clone + Send + 'static,
     {
         let size = body.bytes.len();
-        if size <= SMALL_BYTES
-            && let Some(decision) = judge(&body.bytes, Lane::Immediate)?
-        {
-            return Ok(decision);
-        }
-        memory.grow(&mut body.share, size)?;
-        let body = Arc::new(body);
-        if size <= BRIEF_BYTES {
-            let turn = wait_for(&self.brief_turns, 1).await?;
-            if let Some(decision) = on_own_thread(Arc::clone(&body), Lane::Brief, turn, judge.clone()).await? {
+        if size <= SMALL_BYTES {
+            if let Ending::Decided(decision) = judge(&body.bytes, IMMEDIATE)? {
                 return Ok(decision);
             }
+            memory.grow(&mut body.share, size, Claim::Lasting, memory.ticket())?;
         }
-        let room = wait_for(&self.long_bytes, size).await?;
-        let turn = wait_for(&self.long_turns, 1).await?;
-        on_own_thread(body, Lane::Long, (room, turn), judge).await?.ok_or_else(Rejection::internal)
+        let body = Arc::new(body);
+        let bytes = size.saturating_mul(BYTES_PER_BYTE).max(LEAST_BYTES);
+        let mut ration = Ration { lane: Lane::Long, time: None, bytes };
+        if size <= MIDDLING_BYTES {
+            ration =
+                Ration { lane: Lane::Brief, time: Some(BRIEF_TIME * size.div_ceil(BRIEF_STEP_BYTES) as u32), bytes };
+        }
+        loop {
+            let queue = if ration.lane == Lane::Long { &self.long } else { &self.brief };
+            let turn = queue.wait(ration.bytes).await?;
+            let most = queue.capacity();
+            match on_own_thread(Arc::clone(&body), ration, turn, judge.clone()).await? {
+                Ending::Decided(decision) => return Ok(decision),
+                Ending::OutOfMemory if ration.bytes < most => {
+                    ration.bytes = ration.bytes.saturating_mul(GROWTH).min(most)
+                }
+                _ if ration.lane == Lane::Brief => ration = Ration { lane: Lane::Long, time: None, ..ration },
+                _ => {
+                    return Err(
+                        Ground::TooLarge.because(format!("judging it takes more than the limit of {most} bytes"))
+                    );
+                }
+            }
+        }
     }
-}
-
-async fn wait_for(pool: &Arc<Semaphore>, permits: usize) -> Result<OwnedSemaphorePermit, Rejection> {
-    Arc::clone(pool).acquire_many_owned(permits as u32).await.map_err(|_| Rejection::internal())
 }
 
 async fn on_own_thread<T: Send + 'static>(
     body: Arc<Buffered>,
-    lane: Lane,
-    permits: impl Send + 'static,
-    judge: impl Fn(&[u8], Lane) -> Attempt<T> + Send + 'static,
+    ration: Ration,
+    turn: Turn,
+    judge: impl Fn(&[u8], Ration) -> Attempt<T> + Send + 'static,
 ) -> Attempt<T> {
     let work = tokio::task::spawn_blocking(move || {
-        // The permits and the body's share of memory last as long as the work, even if the client has left.
-        let _permits = permits;
-        judge(&body.bytes, lane)
+        // The turn and the body's share of memory last as long as the work, even if the client has left.
+        let _turn = turn;
+        judge(&body.bytes, ration)
     });
     work.await.unwrap_or_else(|_| Err(Rejection::internal()))
 }

@@ -12,6 +12,7 @@ mod limits;
 mod log;
 mod memory;
 mod metrics;
+mod queue;
 mod rejection;
 mod reply;
 mod routes;

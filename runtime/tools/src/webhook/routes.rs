@@ -11,9 +11,9 @@ use http::{HeaderValue, Method, Request, Response, StatusCode, Version};
 use http_body::Body;
 
 use super::admission::{Admission, Decision};
-use super::lanes::{Attempt, Lane, Lanes};
+use super::lanes::{Attempt, Lanes, Ration};
 use super::log::Log;
-use super::memory::Memory;
+use super::memory::{Buffered, Memory};
 use super::metrics::Metrics;
 use super::rejection::{Ground, Rejection};
 use super::reply::Reply;
@@ -80,19 +80,20 @@ impl Routes {
         response
     }
 
-    async fn validate(self: &Arc<Self>, body: body::Buffered) -> Result<Reply, Rejection> {
+    async fn validate(self: &Arc<Self>, body: Buffered) -> Result<Reply, Rejection> {
         let started = Instant::now();
         let routes = Arc::clone(self);
-        let mut decision = self.lanes.run(body, &self.memory, move |bytes, lane| routes.decide(bytes, lane)).await?;
+        let mut decision =
+            self.lanes.run(body, &self.memory, move |bytes, ration| routes.decide(bytes, ration)).await?;
         let reply = Reply::counted(std::mem::take(&mut decision.answer), &self.memory)?;
         self.metrics.record(&decision, started.elapsed());
         Ok(reply)
     }
 
-    fn decide(&self, body: &[u8], lane: Lane) -> Attempt<Decision> {
+    fn decide(&self, body: &[u8], ration: Ration) -> Attempt<Decision> {
         // A bug must not take the connection's other requests with it. The session is emptied before each use.
         let admission = Admission { validator: self.validator, depth: self.limits.depth, log: &self.log };
-        let decide = AssertUnwindSafe(|| admission.decide(body, lane));
+        let decide = AssertUnwindSafe(|| admission.decide(body, ration));
         panic::catch_unwind(decide).unwrap_or_else(|_| Err(Rejection::internal()))
     }
 

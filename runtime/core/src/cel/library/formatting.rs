@@ -35,8 +35,10 @@ fn fill<'a>(cx: &Cx<'a>, mut template: &str, values: Items<'a>) -> Res<'a> {
         }
         let unparsable = |why| cx.fail(format_args!("could not parse formatting clause: {why}"));
         let (precision, verb, rest) = parse_clause(clause).or_else(unparsable)?;
+        let value = value?;
+        reserve_for(cx, value, &mut out.len())?;
         let text =
-            show(cx, value?, precision, verb).or_else(|why| cx.fail(format_args!("error during formatting: {why}")))?;
+            show(cx, value, precision, verb).or_else(|why| cx.fail(format_args!("error during formatting: {why}")))?;
         cx.reserve(text.len())?;
         out.push_str(&text);
         template = rest;
@@ -44,6 +46,34 @@ fn fill<'a>(cx: &Cx<'a>, mut template: &str, values: Items<'a>) -> Res<'a> {
     }
     out.push_str(template);
     Ok(Val::String(out.into_bump_str()))
+}
+
+/// Reserves what showing `value` may take, on top of `bytes`. A list can hold the same large value many times over.
+fn reserve_for<'a>(cx: &Cx<'a>, value: Val<'a>, bytes: &mut usize) -> Res<'a, ()> {
+    /// A string of its own, in a list of them.
+    const BYTES_PER_VALUE: usize = 32;
+    *bytes += match value {
+        Val::String(text) => BYTES_PER_VALUE + 2 * text.len(),
+        Bytes(raw) => BYTES_PER_VALUE + 2 * raw.len(),
+        Double(double) if double.abs() > 1e9 => BYTES_PER_VALUE + f64::MAX_10_EXP as usize,
+        _ => BYTES_PER_VALUE,
+    };
+    cx.reserve(*bytes)?;
+    match value {
+        List(list) => {
+            for item in list.iter().flatten() {
+                reserve_for(cx, item, bytes)?;
+            }
+        }
+        Map(map) => {
+            for (key, value) in map.iter() {
+                reserve_for(cx, key, bytes)?;
+                reserve_for(cx, value.unwrap_or(Val::Null), bytes)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 /// The precision, the verb and what follows them.

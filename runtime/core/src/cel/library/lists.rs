@@ -114,7 +114,7 @@ functions! {
         [List(list)] => {
             let mut keyed = ArenaVec::new_in(cx.arena);
             for item in list.iter() {
-                keyed.push((item?, item?));
+                cx.push(&mut keyed, (item?, item?))?;
             }
             sorted_by_key(cx, &mut keyed)?
         },
@@ -177,10 +177,7 @@ fn flattened<'a>(cx: &Cx<'a>, list: Items<'a>, depth: i64) -> Res<'a> {
         cx.reserve(0)?;
         list.iter().try_for_each(|item| match item? {
             List(inner) if depth > 0 => extend(cx, out, inner, depth - 1),
-            other => {
-                out.push(other);
-                Ok(())
-            }
+            other => cx.push(out, other),
         })
     }
     cx.spend(list.len() as u64)?;

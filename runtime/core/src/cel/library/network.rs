@@ -8,6 +8,9 @@ use crate::cel::{Cx, NO_OVERLOAD, Res, new_map};
 use crate::go::{net, url};
 use crate::release::Change;
 
+/// What `getQuery` builds for each pair, besides its text.
+const BYTES_PER_PAIR: usize = 128;
+
 functions! {
     is_url as "isURL"(cx) {
         [String(text)] => Bool(url::is_request_uri(text)),
@@ -36,6 +39,7 @@ functions! {
     }
     get_query as "getQuery"(cx) {
         [Url(url)] => {
+            cx.reserve(url.query_pair_count().saturating_mul(BYTES_PER_PAIR))?;
             let mut query = url.query();
             query.sort();
             let entries = query.iter().map(|(name, values)| Ok((cx.text(name), Some(cx.strings(values)?))));

@@ -69,7 +69,7 @@ mod compiled_at_run_time {
         work: impl FnOnce(&Regex) -> Res<'a>,
     ) -> Res<'a> {
         spend(cx, text, pattern)?;
-        recent::with_compiled(pattern, |compiled| match compiled {
+        recent::with_compiled(pattern, cx.arena.allocated_bytes(), |compiled| match compiled {
             Ok(regex) => work(regex),
             Err(why) => cx.fail(format_args!("{prefix}{why}")),
         })

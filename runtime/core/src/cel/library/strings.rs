@@ -67,6 +67,7 @@ functions! {
     quote as "strings.quote"(cx) {
         [String(text)] => {
             cx.spend_on(text)?;
+            cx.reserve(text.len())?;
             let mut quoted = ArenaString::from_str_in("\"", cx.arena);
             for character in text.chars() {
                 match "\x07\x08\x0c\n\r\t\x0b\\\"".find(character) {
@@ -123,6 +124,7 @@ pub(super) fn search<'a>(cx: &Cx<'a>, text: &str, part: &str, from: Option<i64>,
 
 fn recased<'a>(cx: &Cx<'a>, text: &str, recase: fn(&mut str)) -> Res<'a> {
     cx.spend_on(text)?;
+    cx.reserve(text.len())?;
     let copy = cx.arena.alloc_str(text);
     recase(copy);
     Ok(String(copy))
@@ -136,7 +138,7 @@ pub(super) fn at_most(limit: i64) -> usize {
 fn replaced<'a>(cx: &Cx<'a>, text: &str, old: &str, new: &str, limit: i64) -> Res<'a> {
     cx.spend(tenth(2 * character_count(text)))?;
     let places = || text.match_indices(old).take(at_most(limit));
-    cx.reserve(places().count().saturating_mul(new.len()))?;
+    cx.reserve(places().count().saturating_mul(new.len()).saturating_add(text.len()))?;
     let mut out = ArenaString::new_in(cx.arena);
     let mut copied = 0;
     for (at, _) in places() {
@@ -167,7 +169,7 @@ fn joined<'a>(cx: &Cx<'a>, list: ListValue<'a>, separator: &str) -> Res<'a> {
             Ok(other) => return cx.fail(format_args!("join: invalid input: {other}")),
             Err(error) => return cx.fail(format_args!("join: invalid input: {}", error.message())),
         };
-        cx.reserve(text.len() + separator.len())?;
+        cx.reserve(out.len() + text.len() + separator.len())?;
         out.extend([if position > 0 { separator } else { "" }, text]);
     }
     cx.spend(tenth(2 * out.chars().count()))?;

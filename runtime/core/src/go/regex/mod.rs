@@ -13,7 +13,7 @@ use regex_automata::nfa::thompson::WhichCaptures;
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{Capture, Class, Hir, HirKind};
 
-use crate::deadline;
+use crate::{allowance, deadline};
 use program::{Program, Wanted};
 
 /// The library takes up to a microsecond to compile each.
@@ -71,10 +71,24 @@ impl Regex {
         Ok(Regex { engine, size: term.size as usize })
     }
 
+    /// The most that parsing `pattern` takes. An escape or a bracket can stand for thousands of ranges.
+    fn parsing_bytes(pattern: &str) -> usize {
+        const PER_BYTE: usize = 512;
+        const PER_CLASS: usize = 32 << 10;
+        let classes = pattern.bytes().filter(|byte| matches!(byte, b'\\' | b'[')).count();
+        pattern.len().saturating_mul(PER_BYTE).saturating_add(classes.saturating_mul(PER_CLASS))
+    }
+
     /// Compiles in a fraction of the time and memory, and matches more slowly.
-    fn for_brief_use(pattern: &str) -> Result<Regex, String> {
+    ///
+    /// `None` if the review's allowance has no room for it beside `held` bytes.
+    fn for_brief_use(pattern: &str, held: usize) -> Result<Option<Regex>, String> {
+        /// With the memory for a search.
+        const PER_INSTRUCTION: usize = 96;
         let term = parse_node(pattern)?;
-        Ok(Regex { engine: Engine::Program(Program::new(&term.hir)), size: term.size as usize })
+        let size = term.size as usize;
+        let has_room = allowance::admits(held.saturating_add(size.saturating_mul(PER_INSTRUCTION)));
+        Ok(has_room.then(|| Regex { engine: Engine::Program(Program::new(&term.hir)), size }))
     }
 
     fn program_bytes(&self) -> usize {

@@ -35,6 +35,7 @@ pub(crate) fn run(validator: &'static Validator, listen: &str, files: TlsFiles, 
     let routes = Arc::new(Routes::new(validator, limits, Log::to_stderr().map_err(cannot_start)?));
     let certificates = Certificates::watch(files, Arc::clone(&routes))?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(lanes::workers())
         .max_blocking_threads(lanes::threads())
         .enable_all()
         .build()
