@@ -109,6 +109,7 @@ bench = false
     ("src/go/net.rs", include_str!("src/go/net.rs")),
     ("src/go/quantity.rs", include_str!("src/go/quantity.rs")),
     ("src/go/regex/class.rs", include_str!("src/go/regex/class.rs")),
+    ("src/go/regex/library.rs", include_str!("src/go/regex/library.rs")),
     ("src/go/regex/mod.rs", include_str!("src/go/regex/mod.rs")),
     ("src/go/regex/node.rs", include_str!("src/go/regex/node.rs")),
     ("src/go/regex/parser.rs", include_str!("src/go/regex/parser.rs")),

@@ -1,5 +1,6 @@
 //! Requests that would take many times their size to judge, against the memory that `deploy/` ships.
 
+use crdc_testkit::Random;
 use serde_json::{Value, json};
 
 use crate::overload::{shipped_flags, shipped_number};
@@ -89,4 +90,27 @@ async fn the_densest_update_that_etcd_stores_is_judged() {
     let body = filled(update(object.clone(), object), &list("0", (1536 << 10) / 2));
     let reply = server.client().http1().await.post(&body).await;
     assert!(reply.text.contains(r#""allowed":true"#), "{:.300}", reply.text);
+}
+
+#[tokio::test]
+#[ignore = "keeps a processor busy for a minute"]
+async fn many_patterns_share_one_bound_on_their_caches() {
+    let mut properties = json!({});
+    let mut spec = json!({});
+    let mut random = Random(1);
+    let noise: String = (0..20_000).map(|_| *random.pick(&['a', 'b'])).collect();
+    for number in 0..60 {
+        // Nearly every character leads such a pattern to a new state.
+        properties[number.to_string()] =
+            json!({"type": "string", "pattern": format!("^[ab]*a[ab]{{20}}c{{0,{number}}}$")});
+        spec[number.to_string()] = json!(noise);
+    }
+    let overlay = json!({"apiVersion": "crdc/v1", "kind": "Overlay", "crd": "pits.load.example.com", "fields": {"spec": {"properties": properties}}});
+    let file = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
+    std::fs::write(&file, overlay.to_string()).unwrap();
+    let server = Server::start_crdc(&["--crds=tests/webhook/hungry.yaml", "--crds", file.path().to_str().unwrap()]);
+    assert_eq!(server.client().http1().await.post(&create(pit(spec)).to_string()).await.code, 200);
+    let kept_mib = server.kib("VmRSS") >> 10;
+    println!("{kept_mib} MiB");
+    assert!(kept_mib < 80, "{kept_mib} MiB");
 }

@@ -1,7 +1,7 @@
 //! A limit on the memory of one review, so that a server can hold its own whatever the request and the schema.
 //!
 //! The document is weighed, with all that judging takes for each of its values. Whatever can outgrow the document asks
-//! first: defaults, indexes, and the temporary values and computed patterns of rules. Once one is refused, they give any
+//! first: defaults, filled-in metadata, indexes, and the temporary values and computed patterns of rules. Once one is refused, they give any
 //! answer at once, and [`within_bytes`] discards the result.
 
 use std::cell::Cell;

@@ -47,7 +47,7 @@ fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'stat
         }
     }
     for name in of.always {
-        if doc.node(id).get(name).is_none() {
+        if doc.node(id).get(name).is_none() && doc.fits_allowance(0) {
             doc.set_string(id, name, "");
         }
     }

@@ -2,6 +2,7 @@
 //! milliseconds, and otherwise as a `Program`.
 
 mod class;
+mod library;
 mod node;
 mod parser;
 mod program;
@@ -9,11 +10,10 @@ pub(crate) mod recent;
 
 use std::ops::Range;
 
-use regex_automata::nfa::thompson::WhichCaptures;
-use regex_automata::{Input, meta};
 use regex_syntax::hir::{Capture, Class, Hir, HirKind};
 
 use crate::{allowance, deadline};
+use library::Library;
 use program::{Program, Wanted};
 
 /// The library takes up to a microsecond to compile each.
@@ -44,9 +44,9 @@ pub struct Regex {
 
 #[derive(Debug)]
 enum Engine {
-    Library(meta::Regex),
+    Library(Library),
     /// Most texts are ASCII, and without its other characters a pattern is often small enough for the library.
-    LibraryForAscii(meta::Regex, Program),
+    LibraryForAscii(Library, Program),
     Program(Program),
 }
 
@@ -57,12 +57,12 @@ impl Regex {
         let is_shallow = term.height <= MOST_HEIGHT;
         let engine = if is_shallow
             && term.states <= MOST_STATES
-            && let Some(whole) = with_library(&term.hir)
+            && let Some(whole) = Library::new(&term.hir)
         {
             Engine::Library(whole)
         } else if is_shallow
             && term.size <= MOST_STATES
-            && let Some(ascii) = with_library(&ascii_part(&term.hir))
+            && let Some(ascii) = Library::new(&ascii_part(&term.hir))
         {
             Engine::LibraryForAscii(ascii, Program::new(&term.hir))
         } else {
@@ -103,10 +103,9 @@ impl Regex {
         if !deadline::allows(self.size.saturating_mul(text.len())) {
             return false;
         }
-        // The library's `is_match` can stop at a `\B` inside a character, and then miss a real match around it.
         match &self.engine {
-            Engine::Library(library) => library.search_half(&text.into()).is_some(),
-            Engine::LibraryForAscii(library, _) if text.is_ascii() => library.search_half(&text.into()).is_some(),
+            Engine::Library(library) => library.is_match(text),
+            Engine::LibraryForAscii(library, _) if text.is_ascii() => library.is_match(text),
             Engine::LibraryForAscii(_, program) | Engine::Program(program) => {
                 program.find(text, 0, Wanted::Any).is_some()
             }
@@ -118,7 +117,7 @@ impl Regex {
             return None;
         }
         match &self.engine {
-            Engine::Library(library) => library.search(&Input::new(text).range(from..)).map(|found| found.range()),
+            Engine::Library(library) => library.find(text, from),
             Engine::LibraryForAscii(_, program) | Engine::Program(program) => program.find(text, from, Wanted::First),
         }
     }
@@ -140,11 +139,6 @@ impl Regex {
             }
         })
     }
-}
-
-fn with_library(hir: &Hir) -> Option<meta::Regex> {
-    let config = meta::Config::new().which_captures(WhichCaptures::Implicit);
-    meta::Builder::new().configure(config).build_from_hir(hir).ok()
 }
 
 /// Matches the same ASCII texts.
@@ -201,7 +195,7 @@ mod tests {
             let Ok(program) = Regex::for_brief_use(&source) else { continue };
             let hir = parse(&source).unwrap();
             let [ascii, library] = [ascii_part(&hir), hir]
-                .map(|hir| Regex { engine: Engine::Library(with_library(&hir).unwrap()), size: 0 });
+                .map(|hir| Regex { engine: Engine::Library(Library::new(&hir).unwrap()), size: 0 });
             for _ in 0..20 {
                 let text: String = (0..random.below(6)).map(|_| *random.pick(&['a', 'b', 'é', '1', '\n'])).collect();
                 assert!(program.find_all(&text).eq(library.find_all(&text)), "{source:?} on {text:?}");
