@@ -32,6 +32,7 @@ pub(crate) struct Examined {
 pub(crate) fn examine(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings, preferred: Option<&[PathBuf]>) -> Examined {
     let mut report = Report::default();
     let (sources, mut documents) = load::load(files, &mut report);
+    copies::drop_generated(&mut documents.crds, &sources);
     if let Some(preferred) = preferred {
         copies::settle(&mut documents.crds, preferred, &sources, &mut report);
     }

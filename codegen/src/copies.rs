@@ -1,10 +1,11 @@
 //! Choosing among several copies of one CRD, such as a repository's and a cluster's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{self, Path, PathBuf};
 
 use crate::diagnostics::{Report, Sources};
 use crate::tree::Tree;
+use crate::write;
 
 /// What decides a validator's answers. A server fills in the rest, so that it differs between true copies.
 const SUBSTANCE: [&str; 3] = ["spec.scope", "spec.names.kind", "spec.versions"];
@@ -40,6 +41,28 @@ pub(crate) fn drop_identical(crds: &mut Vec<Tree>) {
         let first: &Tree = firsts.entry(crd.text("metadata.name")).or_insert(crd);
         is_kept.push(first.at == crd.at || first.to_go_json() != crd.to_go_json());
     }
+    retain_marked(crds, is_kept);
+}
+
+/// Drops the copy that `crdc generate` writes beside its code, if the CRD that it came from is there too.
+pub(crate) fn drop_generated(crds: &mut Vec<Tree>, sources: &Sources) {
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for crd in crds.iter() {
+        *counts.entry(crd.text("metadata.name")).or_default() += 1;
+    }
+    let mut is_copy = Vec::new();
+    let mut originals = HashSet::new();
+    for crd in crds.iter() {
+        let name = crd.text("metadata.name");
+        let is_generated = counts[name] > 1 && write::has_written(&sources.file_of(crd.at).path);
+        if !is_generated {
+            originals.insert(name);
+        }
+        is_copy.push(is_generated);
+    }
+    let is_kept =
+        crds.iter().zip(is_copy).map(|(crd, is_copy)| !is_copy || !originals.contains(crd.text("metadata.name")));
+    let is_kept = is_kept.collect();
     retain_marked(crds, is_kept);
 }
 

@@ -12,7 +12,7 @@ use crate::parallel;
 use crate::tree::{Tree, Value};
 
 /// Of YAML; a schema spends two levels on each of its own.
-const MAX_NESTING: usize = 256;
+pub(crate) const MAX_NESTING: usize = 256;
 
 const CRD_KIND: &str = "CustomResourceDefinition";
 
@@ -165,12 +165,14 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
         let start = Place { origin, ..place(part.range.start) };
         match Tree::from_node(root, start, MAX_NESTING) {
             Some(tree) => trees.push(tree),
-            None => {
-                report.error(start, format!("the document is nested deeper than the limit of {MAX_NESTING} levels"))
-            }
+            None => report.error(start, too_deep()),
         }
     }
     trees
+}
+
+pub(crate) fn too_deep() -> String {
+    format!("the document is nested deeper than the limit of {MAX_NESTING} levels")
 }
 
 impl Documents {

@@ -73,6 +73,15 @@ pub(crate) fn write(folder: &Path, files: &Files) -> Result<(), Error> {
     write_index(folder, &index_text(files.keys()))
 }
 
+/// Whether the index of some folder above `file` lists it.
+pub(crate) fn has_written(file: &Path) -> bool {
+    let Ok(file) = std::path::absolute(file) else { return false };
+    file.ancestors().skip(1).any(|folder| {
+        let index = if folder.join(INDEX).is_file() { fs::read_to_string(folder.join(INDEX)).ok() } else { None };
+        index.is_some_and(|index| index.lines().any(|name| folder.join(name) == file))
+    })
+}
+
 /// Keeps other runs out of `folder` until it is dropped. Where a folder cannot be locked, runs do not wait.
 fn take_turn(folder: &Path) -> Option<File> {
     let handle = File::open(folder.join(".")).ok()?;

@@ -13,7 +13,7 @@ description = "The part of crdc-runtime that checks manifests, and the command l
 # crdc-runtime has these features under the same names, and says what they are for.
 [features]
 yaml = ["crdc-core/spelling", "dep:crdc-yaml"]
-cli = ["yaml", "crdc-core/regex", "dep:clap", "dep:clap_complete", "dep:serde_core", "dep:serde_json", "dep:tempfile"]
+cli = ["yaml", "crdc-core/regex", "dep:clap", "dep:clap_complete", "dep:serde_core", "dep:serde_json", "dep:signal-hook", "dep:tempfile"]
 webhook = ["dep:bytes", "dep:http", "dep:http-body", "dep:hyper", "dep:hyper-util", "dep:tokio", "dep:tokio-rustls", "dep:tower-service"]
 source = []
 
@@ -34,6 +34,9 @@ tokio = { version = "1.44", optional = true, features = ["net", "rt-multi-thread
 tokio-rustls = { version = "0.26", optional = true, default-features = false, features = ["ring", "tls12"] }
 tower-service = { version = "0.3", optional = true }
 
+[target.'cfg(unix)'.dependencies]
+signal-hook = { version = "0.3.18", optional = true, default-features = false, features = ["iterator"] }
+
 [lib]
 test = false
 doctest = false
@@ -50,13 +53,22 @@ bench = false
     ("src/check/placeholders.rs", include_str!("src/check/placeholders.rs")),
     ("src/check/policy.rs", include_str!("src/check/policy.rs")),
     ("src/check/problem.rs", include_str!("src/check/problem.rs")),
+    ("src/check/redaction.rs", include_str!("src/check/redaction.rs")),
+    ("src/check/secrets.rs", include_str!("src/check/secrets.rs")),
+    ("src/check/size.rs", include_str!("src/check/size.rs")),
     ("src/check/source.rs", include_str!("src/check/source.rs")),
     ("src/check/suggest.rs", include_str!("src/check/suggest.rs")),
     ("src/cli/completions.rs", include_str!("src/cli/completions.rs")),
     ("src/cli/console.rs", include_str!("src/cli/console.rs")),
     ("src/cli/dashes.rs", include_str!("src/cli/dashes.rs")),
     ("src/cli/findings.rs", include_str!("src/cli/findings.rs")),
-    ("src/cli/git.rs", include_str!("src/cli/git.rs")),
+    ("src/cli/git/checkout.rs", include_str!("src/cli/git/checkout.rs")),
+    ("src/cli/git/mod.rs", include_str!("src/cli/git/mod.rs")),
+    ("src/cli/git/moves.rs", include_str!("src/cli/git/moves.rs")),
+    ("src/cli/git/repository.rs", include_str!("src/cli/git/repository.rs")),
+    ("src/cli/git/scratch.rs", include_str!("src/cli/git/scratch.rs")),
+    ("src/cli/git/search.rs", include_str!("src/cli/git/search.rs")),
+    ("src/cli/git/tree.rs", include_str!("src/cli/git/tree.rs")),
     ("src/cli/input/discover.rs", include_str!("src/cli/input/discover.rs")),
     ("src/cli/input/kustomization.rs", include_str!("src/cli/input/kustomization.rs")),
     ("src/cli/input/mod.rs", include_str!("src/cli/input/mod.rs")),
@@ -72,6 +84,7 @@ bench = false
     ("src/cli/report/sarif.rs", include_str!("src/cli/report/sarif.rs")),
     ("src/cli/report/tap.rs", include_str!("src/cli/report/tap.rs")),
     ("src/cli/report/text.rs", include_str!("src/cli/report/text.rs")),
+    ("src/cli/report/top.rs", include_str!("src/cli/report/top.rs")),
     ("src/cli/resolve/graph.rs", include_str!("src/cli/resolve/graph.rs")),
     ("src/cli/resolve/list.rs", include_str!("src/cli/resolve/list.rs")),
     ("src/cli/resolve/mod.rs", include_str!("src/cli/resolve/mod.rs")),
@@ -83,6 +96,8 @@ bench = false
     ("src/cli/validate/history.rs", include_str!("src/cli/validate/history.rs")),
     ("src/cli/validate/kustomize/blame.rs", include_str!("src/cli/validate/kustomize/blame.rs")),
     ("src/cli/validate/kustomize/build.rs", include_str!("src/cli/validate/kustomize/build.rs")),
+    ("src/cli/validate/kustomize/complaint.rs", include_str!("src/cli/validate/kustomize/complaint.rs")),
+    ("src/cli/validate/kustomize/confine.rs", include_str!("src/cli/validate/kustomize/confine.rs")),
     ("src/cli/validate/kustomize/lineage.rs", include_str!("src/cli/validate/kustomize/lineage.rs")),
     ("src/cli/validate/kustomize/mod.rs", include_str!("src/cli/validate/kustomize/mod.rs")),
     ("src/cli/validate/kustomize/written.rs", include_str!("src/cli/validate/kustomize/written.rs")),

@@ -38,5 +38,6 @@ bench = false
     ("src/parser/resolve.rs", include_str!("src/parser/resolve.rs")),
     ("src/parser/scalar.rs", include_str!("src/parser/scalar.rs")),
     ("src/parser/tree.rs", include_str!("src/parser/tree.rs")),
+    ("src/secrets.rs", include_str!("src/secrets.rs")),
     ("src/split.rs", include_str!("src/split.rs")),
 ]

@@ -1,6 +1,6 @@
 //! What decoding into Go's structs does: refuse wrong types, prune unknown fields, drop empty ones, and default.
 
-use crdc_runtime::support::builtin::{Content, Hint, Id, Note, Notes};
+use crdc_runtime::support::builtin::{Content, HIDDEN, Hint, Id, Note, Notes};
 use crdc_runtime::support::go::{text, time};
 use crdc_runtime::support::{Document, Node, Shape, Tag};
 use crdc_runtime::{Reason, Release};
@@ -124,8 +124,8 @@ impl<'a> Decoder<'a, '_> {
             node,
             field: self.types.path(self.root, node),
             reason: Reason::TypeInvalid,
-            // It may be a secret.
-            value: Some(&if matches!(form, Form::Bytes) { "(not shown)".to_owned() } else { abridged(node) }),
+            // Bytes may be a key, even outside a Secret.
+            value: Some(&if matches!(form, Form::Bytes) { HIDDEN.to_owned() } else { abridged(node) }),
             detail: &format!("must be {}", form.description()),
             hint: if form.is_text() { Hint::WantsString } else { Hint::None },
         };

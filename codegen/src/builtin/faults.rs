@@ -80,11 +80,6 @@ impl<'a> Faults<'a, '_> {
         self.note(place, Reason::Invalid, &quote(place.key()), detail, Hint::None);
     }
 
-    /// For a value that must stay out of reports.
-    pub fn invalid_secret(&mut self, place: Place<'_>, detail: &str) {
-        self.note(place, Reason::Invalid, "(not shown)", detail, Hint::None);
-    }
-
     /// Refuses a value that differs from `old`, and says where.
     pub fn immutable(&mut self, place: Place<'_>, old: Place<'_>) {
         let Some(difference) = self.difference(place, old) else { return };

@@ -1,5 +1,6 @@
 //! Reading a decoded object as Go code does, in which what is absent has its zero value.
 
+use crdc_runtime::support::builtin::{HIDDEN, is_secret};
 use crdc_runtime::support::go::quantity::Quantity;
 use crdc_runtime::support::go::text;
 use crdc_runtime::support::{Node, Tag};
@@ -114,6 +115,9 @@ pub(super) fn quantity(node: Node<'_>) -> Option<Quantity> {
 
 /// A value as a message shows it.
 pub(super) fn abridged(node: Node<'_>) -> String {
+    if is_secret(node) {
+        return HIDDEN.to_owned();
+    }
     if let Some(string) = node.as_str() {
         return text::quote(string);
     }

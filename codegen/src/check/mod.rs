@@ -21,9 +21,9 @@ use std::collections::HashMap;
 
 use crate::diagnostics::{Report, Sources};
 use crate::model::Crd;
-use crate::parallel;
 use crate::settings::Settings;
 use crate::tree::Tree;
+use crate::{install, parallel};
 
 /// The CRDs by group, then kind. They are sound only if `report` has no error afterwards.
 pub(crate) fn check(trees: Vec<Tree>, sources: &Sources, settings: Settings, report: &mut Report) -> Vec<Crd> {
@@ -43,6 +43,7 @@ pub(crate) fn check(trees: Vec<Tree>, sources: &Sources, settings: Settings, rep
     }
     // Before sorting, so that it is the later one in the input that is blamed.
     report_repeats(&crds, sources, report);
+    install::check_together(&crds, settings, report);
     crds.sort_by(|a, b| (&a.group, &a.kind).cmp(&(&b.group, &b.kind)));
     targets::check(&crds, report);
     crds

@@ -46,6 +46,7 @@ pub(super) fn command() -> Command {
                 .hide_possible_values(true)
                 .help("Leave these lints out"),
             switch("deny-warnings", "Make every warning an error"),
+            findings::size_flag(),
         ])
         .next_help_heading("Output")
         .args(findings::flags())
@@ -56,12 +57,15 @@ pub(super) fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let files = load::read(load::files(&flags::inputs(matches))?)?;
     let mut examined = compiler::examine(files, settings, None);
     let lints = chosen_lints(matches);
-    if !lints.is_empty() {
-        for crd in &examined.crds {
-            let mut found = Report::default();
+    for crd in &examined.crds {
+        let mut found = Report::default();
+        if !lints.is_empty() {
             lints::run(crd, &lints, &mut found);
-            examined.report.absorb_about(crd.plain.at, &crd.name, found);
         }
+        if let Some(excess) = findings::excess(crd.plain.to_go_json().len(), matches) {
+            found.refusal(crd.plain.at, excess);
+        }
+        examined.report.absorb_about(crd.plain.at, &crd.name, found);
     }
     let subjects = subjects(examined.report, &examined.sources, matches);
     if subjects.is_empty() {

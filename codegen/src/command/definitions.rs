@@ -36,7 +36,7 @@ pub(super) fn in_cluster() -> Result<Source, Error> {
 }
 
 /// Each input that has CRDs, overlays or the like, with its other documents blanked so that lines keep their numbers.
-pub(super) fn among(manifests: &mut Manifests) -> Vec<Source> {
+pub(super) fn among(manifests: &Manifests) -> Vec<Source> {
     let mut seen = HashSet::new();
     let mut found = Vec::new();
     for (name, text) in manifests.texts() {

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use crdc_runtime::Validator;
 use crdc_runtime::cli::{self, Manifests};
 
 use super::definitions::{self, Source};
 use super::flags;
+use super::installer::Installer;
 use super::output::say;
 use crate::builtin::Catalog;
 use crate::diagnostics::printable;
@@ -41,8 +43,14 @@ fn is_validate(name: &str) -> bool {
 fn builtin_flags() -> [Arg; 2] {
     let builtin = Arg::new("builtin")
         .long("builtin")
-        .action(ArgAction::SetTrue)
-        .help("Check Kubernetes' own kinds too, as is done without --crds");
+        .value_name("BOOL")
+        .value_parser(BoolishValueParser::new())
+        .hide_possible_values(true)
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_missing_value("true")
+        .default_value("true")
+        .help("Check Kubernetes' own kinds; --builtin=false skips them");
     let openapi = Arg::new("openapi")
         .long("openapi")
         .value_name("PATH")
@@ -114,24 +122,22 @@ fn reads_stdin(subcommand: &str, own: &ArgMatches) -> bool {
     }
 }
 
-/// Without `--crds`, the CRDs among the manifests count, and built-in kinds are checked unasked.
+/// Without `--crds`, the CRDs among the manifests count.
 fn validate(own: &ArgMatches) -> Result<ExitCode, Error> {
-    let gather = || Manifests::gather(own).map_err(|why| Error::Usage(printable(&why.to_string())));
-    let mut sources = named_sources(own)?;
-    if own.contains_id(flags::INPUT) {
-        let mut validator = link(sources, own)?;
-        if own.get_flag("builtin") || own.contains_id("openapi") {
-            validator = catalog(own)?.validator(Some(validator));
+    static NO_KINDS: Validator = Validator::new(&[]);
+    let named = named_sources(own)?;
+    let manifests = Manifests::gather(own).map_err(|why| Error::Usage(printable(&why.to_string())))?.with_pipes_kept();
+    let custom = if own.contains_id(flags::INPUT) {
+        link(named.clone(), own)?
+    } else {
+        match link([named.clone(), definitions::among(&manifests)].concat(), own) {
+            Err(Error::NoCrds) => &NO_KINDS,
+            outcome => outcome?,
         }
-        return Ok(cli::validate_manifests(validator, gather()?));
-    }
-    let mut manifests = gather()?;
-    sources.extend(definitions::among(&mut manifests));
-    let custom = match link(sources, own) {
-        Err(Error::NoCrds) => None,
-        outcome => Some(outcome?),
     };
-    Ok(cli::validate_manifests(catalog(own)?.validator(custom), manifests))
+    let validator = if own.get_flag("builtin") { catalog(own)?.validator(Some(custom)) } else { custom };
+    let installer = Installer::new(flags::config(own).settings(Installing::Examined)?, named, &manifests);
+    Ok(cli::validate_manifests(validator, &manifests, &installer))
 }
 
 /// What `--crds` and `--cluster` give.

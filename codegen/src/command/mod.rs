@@ -8,9 +8,12 @@ mod explain;
 mod export;
 mod flags;
 mod generate;
+mod installer;
 mod linked;
 mod output;
 mod preset;
+mod revision;
+mod stranger;
 mod type_flags;
 
 use std::process::ExitCode;

@@ -1,5 +1,6 @@
 //! `crdc.toml`: the inputs and flags that a repository's checks always have.
 
+use std::any::TypeId;
 use std::ffi::OsString;
 use std::fs;
 use std::ops::Range;
@@ -8,10 +9,12 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use crdc_runtime::cli::CONFINE_BUILDS;
 use crdc_runtime::support::closest;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use super::stranger::Boundary;
 use crate::Error;
 use crate::diagnostics::printable;
 
@@ -43,13 +46,16 @@ pub(super) fn complete(program: &Command, mut arguments: Vec<OsString>) -> Resul
     if !COMMANDS.contains(&name) || given.get_flag("no-config") {
         return Ok(arguments);
     }
-    let path = match given.get_one::<PathBuf>("config") {
-        Some(path) => path.as_path(),
-        None if Path::new(FILE).is_file() => Path::new(FILE),
+    let (path, boundary) = match given.get_one::<PathBuf>("config") {
+        Some(path) => (path.as_path(), None),
+        None if Path::new(FILE).is_file() => (Path::new(FILE), Some(Boundary::here()?)),
         None => return Ok(arguments),
     };
+    if let Some(boundary) = &boundary {
+        boundary.allow_file(path).map_err(Error::Usage)?;
+    }
     let text = fs::read_to_string(path).map_err(Error::io(path))?;
-    let added = Preset { path, text: &text }.arguments(program, name, given)?;
+    let added = Preset { path, text: &text, boundary }.arguments(program, name, given)?;
     arguments.splice(2..2, added.flags);
     if !added.paths.is_empty() && !arguments.iter().any(|argument| argument == "--") {
         arguments.push("--".into());
@@ -66,6 +72,8 @@ fn without_requirements(subcommand: Command) -> Command {
 struct Preset<'a> {
     path: &'a Path,
     text: &'a str,
+    /// What the file is kept within, if nobody named it.
+    boundary: Option<Boundary>,
 }
 
 #[derive(Default)]
@@ -90,6 +98,7 @@ impl Preset<'_> {
                 let flag = self.flag(subcommand, key)?;
                 let words = self.words(subcommand, flag, value)?;
                 if subcommand.get_name() == running && !is_overridden(subcommand, flag, given) {
+                    added.flags.extend(self.confine(flag, value)?);
                     if flag.is_positional() { added.paths.extend(words) } else { added.flags.extend(words) }
                 }
             }
@@ -99,12 +108,26 @@ impl Preset<'_> {
 
     fn flag<'c>(&self, subcommand: &'c Command, key: &Spanned<DeString<'_>>) -> Result<&'c Arg, Error> {
         let name = |flag: &'c Arg| flag.get_long().unwrap_or(PATHS);
-        let flags = || subcommand.get_arguments().filter(|flag| !matches!(name(flag), "config" | "no-config"));
+        let flags =
+            || subcommand.get_arguments().filter(|flag| !matches!(name(flag), "config" | "no-config" | CONFINE_BUILDS));
         flags().find(|flag| name(flag) == key.get_ref()).ok_or_else(|| {
             let hint = closest(key.get_ref(), flags().map(name)).map(|near| format!("; did you mean `{near}`?"));
             let message = format!("`crdc {}` has no `{key}`{}", subcommand.get_name(), hint.unwrap_or_default());
             self.error(key.span(), &message)
         })
+    }
+
+    /// Refuses what a stranger may not ask for, and gives the flag that keeps the rest within bounds.
+    fn confine(&self, flag: &Arg, value: &Spanned<DeValue<'_>>) -> Result<Option<OsString>, Error> {
+        let Some(boundary) = &self.boundary else { return Ok(None) };
+        if value.get_ref().as_bool() == Some(true) {
+            return boundary.allow_switch(flag).map_err(|why| self.error(value.span(), &why));
+        }
+        for item in items(value).iter().filter(|_| takes_path(flag)) {
+            let path = self.value(flag, item)?;
+            boundary.allow_input(flag, Path::new(&path)).map_err(|why| self.error(item.span(), &why))?;
+        }
+        Ok(None)
     }
 
     /// One key and its value, as they would stand on the command line.
@@ -114,12 +137,8 @@ impl Preset<'_> {
             let truth = value.get_ref().as_bool().ok_or_else(|| self.error(value.span(), "expected true or false"))?;
             return Ok(truth.then(|| format!("--{long}").into()).into_iter().collect());
         }
-        let items = match value.get_ref() {
-            DeValue::Array(items) => &items[..],
-            _ => std::slice::from_ref(value),
-        };
         let mut words = Vec::new();
-        for item in items {
+        for item in items(value) {
             let mut word = OsString::from(if flag.is_positional() { String::new() } else { format!("--{long}=") });
             word.push(self.value(flag, item)?);
             let trial = [subcommand.get_name().into(), word.clone()];
@@ -141,11 +160,11 @@ impl Preset<'_> {
             DeValue::String(text) => text,
             // As written, since 1.30 is a release.
             DeValue::Integer(_) | DeValue::Float(_) => &self.text[item.span()],
+            DeValue::Boolean(_) if flag.get_value_parser().type_id() == TypeId::of::<bool>() => &self.text[item.span()],
             _ => return Err(self.error(item.span(), "expected a string, a number, or a list of them")),
         };
-        let is_path = flag.get_value_parser().type_id() == std::any::TypeId::of::<PathBuf>();
         let is_word = text == "-" || (flag.get_id() == "prefer" && matches!(text, "stdin" | "cluster"));
-        Ok(if is_path && !is_word { self.path.with_file_name(text).into() } else { text.into() })
+        Ok(if takes_path(flag) && !is_word { self.path.with_file_name(text).into() } else { text.into() })
     }
 
     fn error(&self, span: Range<usize>, message: &str) -> Error {
@@ -153,6 +172,18 @@ impl Preset<'_> {
         let line = before.matches('\n').count() + 1;
         Error::Usage(printable(&format!("{}:{line}: {message}", self.path.display())))
     }
+}
+
+/// A list's items, or else the value itself.
+fn items<'v, 'i>(value: &'v Spanned<DeValue<'i>>) -> &'v [Spanned<DeValue<'i>>] {
+    match value.get_ref() {
+        DeValue::Array(items) => &items[..],
+        _ => std::slice::from_ref(value),
+    }
+}
+
+fn takes_path(flag: &Arg) -> bool {
+    flag.get_value_parser().type_id() == TypeId::of::<PathBuf>()
 }
 
 /// Whether the command line has the flag, or one that cannot stand beside it.

@@ -106,12 +106,15 @@ impl fmt::Display for Error {
             Self::Stale(paths) => {
                 f.write_str("error: the generated code is stale:")?;
                 for path in paths {
-                    write!(f, "\n  {}", path.display())?;
+                    write!(f, "\n  {}", printable(&path.to_string_lossy()))?;
                 }
                 Ok(())
             }
-            Self::Usage(message) => write!(f, "error: {message}"),
-            Self::Io(path, error) => write!(f, "error: {}: {error}", path.display()),
+            Self::Usage(message) => {
+                let lines: Vec<_> = message.split('\n').map(printable).collect();
+                write!(f, "error: {}", lines.join("\n"))
+            }
+            Self::Io(path, error) => write!(f, "error: {}: {error}", printable(&path.to_string_lossy())),
         }
     }
 }

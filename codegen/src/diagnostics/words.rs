@@ -1,6 +1,6 @@
 //! Pieces of messages.
 
-use crdc_runtime::support::{closest, is_unsafe};
+use crdc_runtime::support::{closest, is_unsafe_at, push_escape};
 
 /// "; did you mean `x`?", if one of `known` is close to `written`.
 pub(crate) fn suggestion<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
@@ -24,12 +24,12 @@ impl Hints {
     }
 }
 
-/// Escapes what would move a terminal's cursor, end a comment or reorder the text around it.
+/// Escapes what would move a terminal's cursor, end a comment, reorder the text around it or command a CI runner.
 pub(crate) fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_unsafe(character) {
-            out.extend(character.escape_default());
+    for (at, character) in text.char_indices() {
+        if is_unsafe_at(text, at, character) {
+            let _ = push_escape(&mut out, character);
         } else {
             out.push(character);
         }

@@ -1,7 +1,7 @@
 //! One group's validators: a static or a function for each thing in its plan.
 
 use crdc_runtime::Reason;
-use crdc_runtime::support::OldSelf;
+use crdc_runtime::support::{OldSelf, Step};
 use heck::ToShoutySnakeCase;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -170,8 +170,26 @@ fn rule(rule: &Rule, names: &ItemNames) -> TokenStream {
         let old_self = variant(rule.old_self);
         facts.push(quote!(old_self: OldSelf::#old_self));
     }
+    // A plain rule reads the whole of `self`.
+    if !rule.reads.iter().any(Vec::is_empty) {
+        let paths = rule.reads.iter().map(|path| path.iter().map(step).collect::<Vec<_>>());
+        facts.push(quote!(reads: &[#(&[#(#paths),*]),*]));
+    }
     let test = names.test(rule.test);
     quote!(Rule { test: #test, #(#facts,)* ..Rule::PLAIN })
+}
+
+fn step(step: &Step<String>) -> TokenStream {
+    match step {
+        Step::Field(name) => quote!(Step::Field(#name)),
+        Step::Index(index) => {
+            let index = Literal::usize_unsuffixed(*index);
+            quote!(Step::Index(#index))
+        }
+        Step::Items => quote!(Step::Items),
+        Step::Children => quote!(Step::Children),
+        Step::Size => quote!(Step::Size),
+    }
 }
 
 fn pattern(pattern: &Pattern) -> TokenStream {

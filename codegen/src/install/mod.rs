@@ -1,6 +1,7 @@
 //! What else a server checks when a CRD is installed: things that do not keep crdc from compiling it.
 
 mod advice;
+mod clashes;
 mod columns;
 mod conversion;
 mod cost;
@@ -8,8 +9,10 @@ mod definition;
 mod metadata;
 mod slips;
 
+pub(crate) use clashes::Owners;
+
 use crate::diagnostics::Report;
-use crate::model::Version;
+use crate::model::{Crd, Version};
 use crate::settings::{Installing, Settings};
 use crate::tree::Tree;
 
@@ -49,6 +52,20 @@ pub(crate) fn check_version(tree: &Tree, version: &Version, settings: Settings, 
     cost::check(version, settings, report);
     if settings.installing == Installing::Examined {
         slips::check_version(tree, version, release, report);
+    }
+}
+
+/// Checks what shows only between CRDs. Of two that clash, the later one is blamed.
+pub(crate) fn check_together(crds: &[Crd], settings: Settings, report: &mut Report) {
+    if settings.installing == Installing::Assumed {
+        return;
+    }
+    let mut owners = Owners::default();
+    for crd in crds {
+        let mut found = Report::default();
+        owners.check(&crd.plain, &mut found);
+        owners.add(&crd.plain);
+        report.absorb_about(crd.plain.at, &crd.name, found);
     }
 }
 

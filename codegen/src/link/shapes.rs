@@ -90,7 +90,18 @@ pub(super) fn rule(rule: &Rule, tables: &Tables) -> &'static rt::Rule {
         old_self: rule.old_self,
         source: leak::text(&rule.source),
         message: leak::text(&rule.message),
+        reads: leak::slice(rule.reads.iter().map(|path| leak::slice(path.iter().map(step)))),
         ..rt::Rule::PLAIN
     };
     leak::value(linked)
+}
+
+fn step(step: &rt::Step<String>) -> rt::Step {
+    match step {
+        rt::Step::Field(name) => rt::Step::Field(leak::text(name)),
+        rt::Step::Index(index) => rt::Step::Index(*index),
+        rt::Step::Items => rt::Step::Items,
+        rt::Step::Children => rt::Step::Children,
+        rt::Step::Size => rt::Step::Size,
+    }
 }

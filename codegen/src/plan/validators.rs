@@ -5,6 +5,7 @@ use crdc_runtime::{Reason, Release};
 
 use super::lowered::{Bool, Text};
 use super::pattern::Pattern;
+use super::rules::reads;
 use super::shape_ref::ShapeRef;
 use super::table::{Id, Table};
 use crate::model::{Float, ListKind, Range, Scale};
@@ -201,6 +202,8 @@ pub(crate) struct Rule {
     /// As the server prints it, and the names along it.
     pub field_path: Option<(String, Vec<String>)>,
     pub old_self: OldSelf,
+    /// The paths from `self` on which the test depends.
+    pub reads: Vec<reads::Path>,
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]

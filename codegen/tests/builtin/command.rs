@@ -63,10 +63,10 @@ fn a_misspelt_field_and_a_wrong_type_are_errors_at_their_lines() {
 }
 
 #[test]
-fn beside_crds_they_are_checked_only_when_asked() {
+fn beside_crds_they_are_checked_too() {
     let files = [("crd.yaml", CRD), ("web.yaml", &DEPLOYMENT.replace("3", "-1"))];
-    expect(&files, "--crds crd.yaml web.yaml --allow-empty", 0, &["1 skipped"]);
-    expect(&files, "--crds crd.yaml web.yaml --builtin", 1, &["must be greater than or equal to 0"]);
+    expect(&files, "--crds crd.yaml web.yaml --builtin=false --allow-empty", 0, &["1 skipped"]);
+    expect(&files, "--crds crd.yaml web.yaml", 1, &["must be greater than or equal to 0"]);
 }
 
 #[test]

@@ -1,10 +1,17 @@
 //! `crdc validate` on whole repositories, as they are written.
 
+mod definitions;
+mod history;
 mod integrations;
 mod kustomize;
+mod logs;
+mod namespaces;
 mod placeholders;
 mod preset;
 mod repository;
+mod secrets;
+mod sizes;
 mod sources;
+mod stranger;
 mod unchecked;
 mod variables;

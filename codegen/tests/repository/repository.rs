@@ -17,6 +17,8 @@ pub fn shed(name: &str, spec: &[&str]) -> String {
     )
 }
 
+pub const FORMATS: [&str; 6] = ["text", "json", "junit", "sarif", "github", "tap"];
+
 pub struct Repository(TempDir);
 
 pub struct Run {
@@ -53,6 +55,17 @@ impl Repository {
         command
     }
 
+    pub fn crdc(&self, line: &str) -> Run {
+        run(&mut self.command(line), "")
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: impl AsRef<Path>) {
+        let path = self.path().join(name);
+        let _ = fs::remove_file(&path);
+        std::os::unix::fs::symlink(target, path).unwrap();
+    }
+
     pub fn validate(&self, line: &str) -> Run {
         run(&mut self.command(&format!("validate --crds crds {line}")), "")
     }
@@ -63,9 +76,14 @@ impl Repository {
     }
 
     pub fn commit(&self) {
-        self.git("init -q");
-        self.git("add .");
-        self.git("-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm t");
+        self.commit_in(".");
+    }
+
+    pub fn commit_in(&self, folder: &str) {
+        let settings = "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false";
+        for line in ["init -q", "add .", "commit -qm t"] {
+            self.git(&format!("-C {folder} {settings} {line}"));
+        }
     }
 }
 
@@ -87,6 +105,14 @@ impl Run {
         for part in parts {
             assert!(printed.contains(part), "no {part:?} in:\n{printed}");
         }
+        self
+    }
+
+    /// Asserts that `part` was printed to neither stream.
+    #[track_caller]
+    pub fn never(&self, part: &str) -> &Self {
+        let printed = format!("{}{}", self.stdout, self.stderr);
+        assert!(!printed.contains(part), "{part:?} is in:\n{printed}");
         self
     }
 }

@@ -66,18 +66,18 @@ fn values_come_from_objects_and_flags_win() {
     let sources = "\
 {apiVersion: v1, kind: ConfigMap, data: {A: map, B: map, C: map, D: map}}
 ---
-{apiVersion: v1, kind: Secret, data: {B: c2VjcmV0Cg==}, stringData: {E: 'ENC[AES256_GCM,data:x]'}}
+{apiVersion: v1, kind: Secret, data: {B: bmV2ZXIK}, stringData: {E: 'ENC[AES256_GCM,data:x]'}}
 ---
 {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, spec: {postBuild: {substitute: {C: inline}}}}
 ";
     let repository = Repository::new(&[
-        ("a.yaml", &showing("${A} ${B} ${C} ${D} ${E:=unknown}")),
+        ("a.yaml", &showing("${A} ${C} ${D} ${E:=unknown}")),
+        ("b.yaml", &showing("${B}")),
         ("values.yaml", sources),
         ("bad.env", "A=1\nhunter2\n"),
     ]);
-    repository
-        .validate("a.yaml --set D=flag --set-from values.yaml")
-        .expect(1, &[r#""map secret inline flag unknown""#]);
+    repository.validate("a.yaml --set D=flag --set-from values.yaml").expect(1, &[r#""map inline flag unknown""#]);
+    repository.validate("b.yaml --set-from values.yaml").expect(0, &[]);
     assert!(!repository.validate("a.yaml --set-from bad.env").expect(2, &["bad.env:2"]).stderr.contains("hunter2"));
     repository.validate("a.yaml --set-from a.yaml").expect(2, &["no ConfigMap"]);
     repository.validate("a.yaml --set 1A=x").expect(2, &["a variable's name"]);
@@ -98,4 +98,16 @@ fn expansion_has_limits() {
     for (text, expected) in [(deep, "limit of 32 levels"), (doubling, "limit of 1 MiB")] {
         Repository::new(&[("a.yaml", &showing(&text))]).validate("a.yaml --set A=aaaa").expect(1, &[expected]);
     }
+}
+
+#[test]
+fn only_an_old_object_that_is_updated_is_filled_in() {
+    // Filled in all at once, these would take 20 GB.
+    let old: Vec<_> = (0..20_000).map(|number| shed(&format!("s{number}"), &["size: 1", "plot: ${LONG}"])).collect();
+    let repository = Repository::new(&[
+        ("old.yaml", &old.join("---\n")),
+        ("new.yaml", &shed("s7", &["size: 1", "plot: north"])),
+        ("values.env", &format!("LONG={}", "x".repeat(1_000_000))),
+    ]);
+    repository.validate("new.yaml --old old.yaml --set-from values.env").expect(1, &["spec.plot: Forbidden"]);
 }

@@ -104,6 +104,7 @@ static SUBSCRIPTION_SPEC_RULE: Rule = Rule {
     source: "!has(self.tokenSecret) || self.endpoint.startsWith('https://')",
     message: "a token may be sent only over HTTPS",
     field_path: Some(("endpoint", &["endpoint"])),
+    reads: &[&[Step::Field("endpoint")]],
     ..Rule::PLAIN
 };
 

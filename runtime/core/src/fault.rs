@@ -1,6 +1,7 @@
 //! A cause, tied to its node so that it can be ratcheted and located.
 
 use crate::document::{Id, Node};
+use crate::shape::Rule;
 use crate::verdict::Cause;
 
 /// What a tool needs to know to explain a cause better than the server does.
@@ -15,7 +16,7 @@ pub enum Hint {
     /// Not a fault of its own: other faults kept the CEL rules from running.
     RulesNotChecked,
     /// This CEL rule failed, with the finding's anchor as `self`.
-    Rule(&'static str),
+    Rule(&'static Rule),
     /// A junctor failed.
     Junctor,
 }

@@ -11,6 +11,8 @@ pub const MOST_LISTED: usize = 1000;
 pub(crate) const MOST_LISTED_BYTES: usize = 256 << 10;
 /// A longer message loses its middle, which is a part of the value that it quotes.
 const LONGEST_MESSAGE: usize = 32 << 10;
+/// The same for those that are listed past the limit, of which there may be one for each value.
+const LONGEST_SURPLUS_MESSAGE: usize = 512;
 
 /// Says whether a fault of this stage, at this anchor, is none.
 pub(crate) type Excuse = Box<dyn FnMut(Stage, Node<'_>) -> bool + Send>;
@@ -114,8 +116,20 @@ impl Faults {
         false
     }
 
+    /// For a caller that wants to know where every fault is, and nothing more.
+    pub fn unlimited_and_brief(release: Release) -> Self {
+        let tally = Tally { listed_bytes: MOST_LISTED_BYTES, ..Tally::default() };
+        Self { is_unlimited: true, release, tally, ..Self::default() }
+    }
+
+    /// How long the next message may be, if it is listed only because there is no limit.
+    pub fn surplus_room(&self) -> Option<usize> {
+        let is_surplus = self.is_unlimited && self.tally.listed_bytes >= MOST_LISTED_BYTES;
+        is_surplus.then_some(LONGEST_SURPLUS_MESSAGE)
+    }
+
     pub fn list(&mut self, mut fault: Fault) {
-        shorten(&mut fault.cause);
+        shorten(&mut fault.cause, self.surplus_room().unwrap_or(LONGEST_MESSAGE));
         self.tally.count(&fault);
         self.listed.push(fault);
     }
@@ -147,11 +161,11 @@ impl Tally {
     }
 }
 
-fn shorten(cause: &mut Cause) {
+fn shorten(cause: &mut Cause, longest: usize) {
     let message = &cause.message;
-    if message.len() > LONGEST_MESSAGE {
-        let head = &message[..message.floor_char_boundary(LONGEST_MESSAGE / 2)];
-        let tail = &message[message.ceil_char_boundary(message.len() - LONGEST_MESSAGE / 2)..];
+    if message.len() > longest {
+        let head = &message[..message.floor_char_boundary(longest / 2)];
+        let tail = &message[message.ceil_char_boundary(message.len() - longest / 2)..];
         cause.message = format!("{head}…{tail}");
     }
 }

@@ -4,7 +4,7 @@ use crate::document::{Id, Node};
 use crate::fault::{Fault, Hint, Stage};
 use crate::faults::Faults;
 use crate::release::Release;
-use crate::shape::Shape;
+use crate::shape::{Rule, Shape};
 use crate::verdict::Cause;
 
 /// A pruned member.
@@ -54,10 +54,10 @@ impl Findings {
         self.faults.add(node, Fault::new(stage, node, cause));
     }
 
-    /// For the CEL rule `source` of `this`, whose cause is shown at `node`.
+    /// For a CEL rule of `this`, whose cause is shown at `node`.
     #[cold]
-    pub fn refuse_by_rule(&mut self, this: Node<'_>, node: Node<'_>, cause: Cause, source: &'static str) {
-        let fault = Fault { anchor: this.id(), hint: Hint::Rule(source), ..Fault::new(Stage::Other, node, cause) };
+    pub fn refuse_by_rule(&mut self, this: Node<'_>, node: Node<'_>, cause: Cause, rule: &'static Rule) {
+        let fault = Fault { anchor: this.id(), hint: Hint::Rule(rule), ..Fault::new(Stage::Other, node, cause) };
         self.faults.add(this, fault);
     }
 

@@ -32,6 +32,7 @@ mod review;
 #[allow(missing_docs, reason = "for generated code")]
 mod scale;
 mod schema;
+mod secret;
 #[cfg(feature = "serde")]
 mod serialized;
 mod session;
@@ -83,10 +84,11 @@ pub mod tooling {
     pub use crate::kind::Kind;
     pub use crate::metadata::DEFAULT_NAMESPACE;
     pub use crate::review::{Finding, Review, UnknownField};
+    pub use crate::secret::{HIDDEN, is_secret_object};
     pub use crate::session::{Session, Subject};
     #[cfg(feature = "spelling")]
     pub use crate::spelling::closest;
-    pub use crate::unsafe_text::is_unsafe;
+    pub use crate::unsafe_text::{is_unsafe, is_unsafe_at, push_escape};
 
     /// Paths such as `metadata.annotations[example.com/zone]`.
     pub mod path {
@@ -96,9 +98,10 @@ pub mod tooling {
     /// Go's ways of reading and writing values, which flags, logs and messages keep to.
     pub mod go {
         pub use crate::go::duration::parse as parse_duration;
+        pub use crate::go::names::dns1123_label;
         #[cfg(feature = "regex")]
         pub use crate::go::regex::Regex;
-        pub use crate::go::text::{decode_base64, quote, replace_each_broken_byte};
+        pub use crate::go::text::{decode_base64, float, quote, replace_each_broken_byte};
         pub use crate::go::time::Time;
     }
 }
@@ -107,6 +110,7 @@ pub mod tooling {
 #[doc(hidden)]
 pub mod support {
     pub use crate::apply::{keep_owned, merge_applied};
+    pub use crate::cel::reads::Step;
     pub use crate::cel::{Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
     pub use crate::deadline::within;
     pub use crate::defaults::{DefaultFaults, fill_defaults, judge_default};
@@ -132,7 +136,7 @@ pub mod support {
     };
     #[cfg(feature = "spelling")]
     pub use crate::spelling::closest;
-    pub use crate::unsafe_text::is_unsafe;
+    pub use crate::unsafe_text::{is_unsafe, is_unsafe_at, push_escape};
     pub use crate::validator::work_spent;
     pub use crate::verdict::Reason;
 
@@ -141,6 +145,7 @@ pub mod support {
         pub use crate::document::{Content, Id};
         pub use crate::fault::Hint;
         pub use crate::path::spell;
+        pub use crate::secret::{HIDDEN, is_secret};
     }
 
     pub mod cel {

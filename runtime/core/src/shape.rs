@@ -3,9 +3,11 @@
 //! A [`Shape`] holds its [`Rule`]s, and a rule is given its shape in a [`Cx`], so the three share this module.
 
 use std::cell::Cell;
+use std::fmt;
 
 use bumpalo::Bump;
 
+use crate::cel::reads::Step;
 use crate::document::{Node, key_hash, same_bytes};
 use crate::keywords::{Check, SpeltFormat, Type};
 use crate::metadata::OBJECT_META;
@@ -190,6 +192,8 @@ pub struct Rule {
     /// As the server prints it, and as the names along it.
     pub field_path: Option<(&'static str, &'static [&'static str])>,
     pub old_self: OldSelf,
+    /// The paths from `self` on which its test depends.
+    pub reads: &'static [&'static [Step]],
 }
 
 impl Rule {
@@ -202,7 +206,20 @@ impl Rule {
         reason: Reason::Invalid,
         field_path: None,
         old_self: OldSelf::Unused,
+        reads: &[&[]],
     };
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.source.fmt(f)
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// The state of one expression's evaluation. Its methods are in `cel`.

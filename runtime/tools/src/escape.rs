@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crdc_core::tooling::is_unsafe;
+use crdc_core::tooling::{is_unsafe_at, push_escape};
 
 /// Writes `text`, with `special` characters through `replace`, and other unsafe ones as Rust would escape them.
 fn write(
@@ -12,9 +12,12 @@ fn write(
     replace: impl Fn(&mut Formatter<'_>, char) -> fmt::Result,
 ) -> fmt::Result {
     let mut written = 0;
-    for (at, character) in text.char_indices().filter(|&(_, character)| special(character) || is_unsafe(character)) {
+    for (at, character) in text.char_indices() {
+        if !special(character) && !is_unsafe_at(text, at, character) {
+            continue;
+        }
         f.write_str(&text[written..at])?;
-        if special(character) { replace(f, character) } else { character.escape_default().fmt(f) }?;
+        if special(character) { replace(f, character) } else { push_escape(f, character) }?;
         written = at + character.len_utf8();
     }
     f.write_str(&text[written..])

@@ -22,6 +22,7 @@ mod false_space;
 mod hints;
 mod lines;
 mod parser;
+mod secrets;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -30,7 +31,8 @@ use crdc_core::tooling::{Document, Id, Limit, MAX_BYTES, SyntaxError, Tag};
 
 pub use decode::decode;
 pub use false_space::FalseSpace;
-pub use lines::{Lines, Location};
+pub use lines::{Lines, Location, WITHHELD};
+pub use secrets::mentions_secret;
 pub use split::{Part, split};
 
 use split::Format;

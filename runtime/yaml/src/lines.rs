@@ -1,14 +1,20 @@
 //! Byte offsets into lines and columns.
 
+use crate::secrets::Secrets;
+
 /// The bytes between two checkpoints, and so the most that one look-up counts.
 const STRIDE: usize = 512;
 /// The most characters of an excerpt.
 const WINDOW: usize = 160;
 
+/// The excerpt from a document that holds a Secret.
+pub const WITHHELD: &str = "(this line is not shown, since it may hold a Secret's value)";
+
 /// An index of one text's lines.
 #[derive(Clone, Debug)]
 pub struct Lines {
     checkpoints: Vec<Position>,
+    secrets: Secrets,
 }
 
 /// A place in a text, for people.
@@ -18,7 +24,7 @@ pub struct Location<'t> {
     pub line: usize,
     /// From 1, in characters.
     pub column: usize,
-    /// The line without its ending; of a long line, the part around the place.
+    /// The line without its ending; of a long line, the part around the place. [`WITHHELD`] in a Secret.
     pub excerpt: &'t str,
     /// The characters of `excerpt` before the place.
     pub caret: usize,
@@ -53,10 +59,10 @@ impl Lines {
             position = position.after(chunk);
             position
         }));
-        Self { checkpoints }
+        Self { checkpoints, secrets: Secrets::of(text) }
     }
 
-    /// Finds `offset` in the text that was indexed, in constant time. An offset past the end means the end.
+    /// Finds `offset` in the text that was indexed. An offset past the end means the end.
     pub fn locate<'t>(&self, text: &'t str, offset: usize) -> Location<'t> {
         let offset = text.floor_char_boundary(offset);
         let checkpoint = self.checkpoints.get(offset / STRIDE).copied().unwrap_or_default();
@@ -67,6 +73,9 @@ impl Lines {
         let caret = column.min(WINDOW - ahead().take(WINDOW / 2).count());
         let start = offset - before.chars().rev().take(caret).map(char::len_utf8).sum::<usize>();
         let end = offset + ahead().take(WINDOW - caret).map(char::len_utf8).sum::<usize>();
+        if self.secrets.overlap(text, start..end) {
+            return Location { line: line + 1, column: column + 1, excerpt: WITHHELD, caret: 0 };
+        }
         let excerpt = text[start..end].trim_end_matches('\r');
         Location { line: line + 1, column: column + 1, excerpt, caret: caret.min(excerpt.chars().count()) }
     }

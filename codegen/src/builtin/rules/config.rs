@@ -1,4 +1,4 @@
-//! ConfigMaps and Secrets. No message shows a Secret's value.
+//! ConfigMaps and Secrets.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -68,7 +68,7 @@ fn keys_of_type(secret: Place<'_>, faults: &mut Faults<'_, '_>) {
             let (value, bytes) = find(key);
             faults.require(value, &needs(key));
             if bytes.is_some_and(|bytes| !is_json_object(&bytes)) {
-                faults.invalid_secret(value, "must be a JSON object");
+                faults.invalid(value, "must be a JSON object");
             }
         }
         "kubernetes.io/basic-auth" if !find("password").0.exists() => {

@@ -1,6 +1,6 @@
 //! For programs, with each finding on a line of its own.
 
-use crdc_runtime::support::{is_unsafe, write_string};
+use crdc_runtime::support::{is_unsafe_at, write_string};
 
 use crate::diff::{Changes, Finding, Location};
 
@@ -54,8 +54,8 @@ fn finding(finding: &Finding) -> String {
     let json = object(always.into_iter().chain(place(&finding.location)).chain(given));
     // Such a character can only be in a string, where an escape stands for it.
     let mut out = String::new();
-    for character in json.chars() {
-        if is_unsafe(character) {
+    for (at, character) in json.char_indices() {
+        if is_unsafe_at(&json, at, character) {
             out.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
         } else {
             out.push(character);

@@ -11,10 +11,10 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use crdc_runtime::cli::findings::Annotations;
-use crdc_runtime::cli::git::Revision;
 
 use super::flags;
 use super::output::{print, say};
+use super::revision::files_in;
 use crate::diff::{Allowance, Changes, Diff, Level};
 use crate::{Error, load};
 
@@ -94,19 +94,6 @@ fn compare(matches: &ArgMatches) -> Result<Changes, Error> {
         }
     }
     diff.run()
-}
-
-/// What the inputs held in a revision. Each file is called `REV:PATH`, as `git show` takes it.
-fn files_in(revision: &str, inputs: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>, Error> {
-    for input in inputs {
-        input.metadata().map_err(Error::io(input))?;
-    }
-    let files = Revision::of(revision, inputs).and_then(|found| match found {
-        Some(found) => found.files(|_, below| below.ancestors().any(load::is_hidden)),
-        None => Ok(Vec::new()),
-    });
-    let files = files.map_err(|why| Error::Usage(format!("--against: {why}")))?;
-    Ok(files.into_iter().map(|file| (format!("{revision}:{}", file.name).into(), file.content)).collect())
 }
 
 fn report(changes: &Changes, matches: &ArgMatches) -> Result<(), Error> {

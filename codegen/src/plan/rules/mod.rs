@@ -6,6 +6,7 @@ mod loops;
 mod lowering;
 mod operand;
 mod operators;
+pub(super) mod reads;
 mod selection;
 
 use crdc_runtime::support::OldSelf;
@@ -33,8 +34,9 @@ impl Planner {
             Some(_) => OldSelf::Required,
         };
         let field_path = rule.field_path.clone();
+        let reads = reads::of(&rule.test.typed);
         self.add_rule(
-            Rule { test, source, message, message_expression, reason: rule.reason, field_path, old_self },
+            Rule { test, source, message, message_expression, reason: rule.reason, field_path, old_self, reads },
             place,
         )
     }

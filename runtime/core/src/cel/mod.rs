@@ -13,6 +13,7 @@ mod loops;
 mod names;
 mod operators;
 mod ordering;
+pub(crate) mod reads;
 mod rule;
 mod value;
 

@@ -47,7 +47,8 @@ impl Rule {
         }
     }
 
-    fn name(&self) -> &'static str {
+    /// What stands for it in causes.
+    pub fn name(&self) -> &'static str {
         if self.message.is_empty() { self.source } else { self.message }
     }
 }
@@ -107,12 +108,12 @@ impl Run<'_> {
         &mut self,
         cx: &Cx<'a>,
         this: Node<'a>,
-        rule: &Rule,
+        rule: &'static Rule,
         outcome: Res<'a, bool>,
         spent: u64,
     ) -> Result<(), NoMoreRules> {
         if self.findings.faults.is_verdict_only {
-            self.findings.refuse_by_rule(this, this, Cause::wordless(rule.reason), rule.source);
+            self.findings.refuse_by_rule(this, this, Cause::wordless(rule.reason), rule);
             return Err(NoMoreRules);
         }
         let name = rule.name();
@@ -129,7 +130,7 @@ impl Run<'_> {
             (_, Ok(_)) => return self.broken(cx, this, rule),
         };
         let cause = Cause::invalid(self.root.path_to(this), quote(cx.shape.ty.name()), &detail);
-        self.findings.refuse_by_rule(this, this, cause, rule.source);
+        self.findings.refuse_by_rule(this, this, cause, rule);
         then
     }
 
@@ -139,7 +140,7 @@ impl Run<'_> {
     }
 
     /// Reports a rule that gave false, unless the update is forgiven it.
-    fn broken<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &Rule) -> Result<(), NoMoreRules> {
+    fn broken<'a>(&mut self, cx: &Cx<'a>, this: Node<'a>, rule: &'static Rule) -> Result<(), NoMoreRules> {
         let mut reason = rule.reason;
         let mut detail = None;
         let mut then = Ok(());
@@ -178,7 +179,7 @@ impl Run<'_> {
             };
             // A budget's end is reported as an error is, with the type.
             let value = if then.is_ok() { refused_value(cx, this) } else { quote(cx.shape.ty.name()) };
-            self.findings.refuse_by_rule(this, place, Cause::worded(field, reason, &value, &detail), rule.source);
+            self.findings.refuse_by_rule(this, place, Cause::worded(field, reason, &value, &detail), rule);
         }
         then
     }

@@ -266,10 +266,15 @@ impl<'a> Check<'a> {
     fn among<'m>(&mut self, node: Node<'_>, members: impl Iterator<Item = Member<'m>> + Clone, hint: Hint) {
         if !members.clone().any(|member| member.matches(node)) {
             let release = self.release;
+            let room = self.faults.as_ref().and_then(|faults| faults.surplus_room());
             self.fail_with_hint(node, Reason::NotSupported, hint, |field, _| {
                 let mut listed = String::with_capacity(128);
                 for member in members.clone() {
                     listed.push_str(if listed.is_empty() { "" } else { ", " });
+                    if room.is_some_and(|room| listed.len() > room / 2) {
+                        listed.push('…');
+                        break;
+                    }
                     push_quoted(&mut listed, &member.text());
                 }
                 Cause::worded(field, Reason::NotSupported, &shown(node, release), &["supported values: ", &listed])

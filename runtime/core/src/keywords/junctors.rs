@@ -174,9 +174,7 @@ impl Check<'_> {
     /// The server explains one branch only, but a caller that passes over some values must know of them all.
     #[cold]
     fn note_disputed(&mut self, node: Node<'_>, branches: &[impl Branch]) {
-        let mut objections = Faults::default();
-        objections.is_unlimited = true;
-        objections.release = self.release;
+        let mut objections = Faults::unlimited_and_brief(self.release);
         for &branch in branches {
             Check { anchor: Some(node.id()), ..Check::new(&mut objections, self.base) }.apply(node, branch);
         }

@@ -16,11 +16,11 @@ mod target;
 mod template;
 
 #[doc(hidden)]
+pub use crate::secret::HIDDEN;
+#[doc(hidden)]
 pub use batch::Batch;
 pub use lookup::{Lookup, LookupError};
 pub use manifests::Manifests;
-#[doc(hidden)]
-pub use outcome::HIDDEN;
 pub use outcome::{ResolveError, Resolved, State, Unresolved};
 #[doc(hidden)]
 pub use question::Referrer;

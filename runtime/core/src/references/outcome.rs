@@ -6,9 +6,7 @@ use std::sync::Arc;
 use super::lookup::LookupError;
 use super::target::Target;
 use crate::Invalid;
-
-/// What is shown in place of a Secret's value.
-pub const HIDDEN: &str = "<secret>";
+use crate::secret::HIDDEN;
 
 /// A reference and the value that it stands for. `Debug` hides a value that came from a Secret.
 #[derive(Clone)]

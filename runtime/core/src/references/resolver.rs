@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::answer::{Answer, Attempt, Failure, MAX_CHAIN, Namespace, Need, Value};
 use super::lookup::{Lookup, LookupError};
-use super::outcome::{HIDDEN, ResolveError, Resolved, State, Unresolved};
+use super::outcome::{ResolveError, Resolved, State, Unresolved};
 use super::question::{Asked, Key, Meaning, Question, Selector, Wish};
 use super::selection::Selection;
 use super::target::Target;
@@ -13,6 +13,7 @@ use crate::Validator;
 use crate::document::{Document, Id, Node};
 use crate::kind::Kind;
 use crate::path::follow;
+use crate::secret::HIDDEN;
 use crate::session::Session;
 
 struct Fetched {

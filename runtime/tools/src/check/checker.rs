@@ -1,17 +1,20 @@
 //! Documents in, outcomes out.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use crdc_core::tooling::{ApplyMode, Document, Id, Kind, MOST_LISTED, Node, Session, Subject, outgrows_annotations};
 use crdc_yaml::Part;
 
 use super::classify::{Catalog, Class, NO_CRD, NOT_A_MANIFEST, UNRECORDED, is_local, metadata, type_of};
-use super::explain::{Locator, explain, forgiven};
+use super::explain::{Explainer, Locator, Refusal, forgiven};
 use super::lists::expand;
 use super::outcome::{Identity, Status};
 use super::policy::Policy;
 use super::problem::{Code, Problem, Severity};
+use super::secrets::Secrets;
+use super::size::Excess;
 use super::source::Source;
 use crate::escape::shortened;
 
@@ -28,6 +31,14 @@ pub(crate) enum Old {
     Manifest(Id),
 }
 
+/// What comes up about an object on its way to the server.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    /// Each with its node.
+    pub problems: Vec<(Id, Problem)>,
+    pub secrets: Secrets,
+}
+
 /// Takes the outcomes of one file, and knows what the file itself does not say.
 pub(crate) trait Recipient {
     /// Takes one outcome, and says whether to go on. Identifying an object costs, so it is left to be asked for.
@@ -39,12 +50,15 @@ pub(crate) trait Recipient {
     ) -> ControlFlow<()>;
 
     /// Adds to the document the old object that `object` would update, if there is one.
-    fn add_old(&self, _doc: &mut Document, _kind: &Kind, _object: Id) -> Option<Old> {
+    fn add_old(&self, _doc: &mut Document, _kind: &Kind, _object: Id, _remarks: &mut Remarks) -> Option<Old> {
         None
     }
 
-    /// Changes an object as it will be changed on its way to the server, and gives the problems with that.
-    fn rewrite(&self, _doc: &mut Document, _object: Id) -> Vec<(Id, Problem)> {
+    /// Changes an object as it will be changed on its way to the server.
+    fn rewrite(&self, _doc: &mut Document, _object: Id, _remarks: &mut Remarks) {}
+
+    /// What the server finds in a CRD beyond its structure. Only the compiler can say.
+    fn refusals(&self, _crd: Node<'_>) -> Vec<Refusal> {
         Vec::new()
     }
 
@@ -150,21 +164,23 @@ impl<'a> Checker<'a> {
         recipient: &mut impl Recipient,
     ) -> ControlFlow<()> {
         let mut name_field = "name";
+        let mut remarks = Remarks::default();
         let mut status = match self.catalog.classify(session.doc.node(object), self.policy) {
             Class::Known(kind) => {
-                for (node, problem) in recipient.rewrite(&mut session.doc, object) {
-                    problems.push(locator.at_value(session.doc.node(node), problem));
-                }
+                recipient.rewrite(&mut session.doc, object, &mut remarks);
+                self.policy.fill_namespace(&mut session.doc, kind, object);
+                remarks.secrets.add_merged_entries(session.doc.node(object));
                 recipient.note_judged(kind, session.doc.node(object), locator.offset);
                 // Asked now, since the review makes a name up.
                 if metadata(session.doc.node(object), "name").is_empty() {
                     name_field = "generateName";
                 }
-                let old = recipient.add_old(&mut session.doc, kind, object);
-                if let Some(problem) = self.oversize(&mut session.doc, kind, object, old) {
-                    problems.push(problem.at(locator.source, locator.offset));
+                let old = recipient.add_old(&mut session.doc, kind, object, &mut remarks);
+                for (node, problem) in remarks.problems.drain(..) {
+                    problems.push(locator.at_value(session.doc.node(node), problem));
                 }
-                self.review(session, kind, object, old, locator, &mut problems);
+                let explainer = Explainer { kind, locator, policy: self.policy, secrets: &remarks.secrets };
+                problems.extend(self.judge(session, object, old, &explainer, recipient));
                 let has_error = problems.iter().any(|problem| problem.severity == Severity::Error);
                 if has_error { Status::Invalid } else { Status::Valid }
             }
@@ -191,11 +207,38 @@ impl<'a> Checker<'a> {
         if matches!(status, Status::Skipped(_)) {
             problems.retain(|problem| problem.code != Code::DuplicateKey);
         }
-        recipient.record(status, problems, || identify(session.doc.node(object), name_field, locator))
+        remarks.secrets.hide_in_problems(&mut problems);
+        recipient.record(status, problems, || remarks.secrets.hide_in_identity(identify(node, name_field, locator)))
+    }
+
+    fn judge(
+        &self,
+        session: &mut Session,
+        object: Id,
+        old: Option<Old>,
+        explainer: &Explainer<'_>,
+        recipient: &impl Recipient,
+    ) -> Vec<Problem> {
+        let Explainer { kind, locator, .. } = *explainer;
+        // These three are about the manifest, which the review changes.
+        let mut refusals = refusals(&session.doc, object, old, explainer, recipient);
+        let unsendable = Excess::in_sending(&session.doc, object);
+        let unannotatable = self.outgrows_annotations(&mut session.doc, kind, object, old);
+
+        let mut problems = self.review(session, object, old, explainer);
+        if !refusals.is_empty() {
+            let reported: HashSet<_> = problems.iter().map(|problem| (problem.offset, problem.severity)).collect();
+            refusals.retain(|refusal| !reported.contains(&(refusal.offset, Severity::Error)));
+            problems.append(&mut refusals);
+        }
+        let excess = unsendable.or_else(|| Excess::in_storing(&session.doc, kind, object, self.policy.etcd_limit));
+        let too_large = excess.map(|excess| Problem::new(Severity::Error, Code::TooLarge, "", &excess.to_string()));
+        problems.extend(too_large.or(unannotatable).map(|problem| locator.at_object(problem)));
+        problems
     }
 
     /// Only a warning unless the user has said that the object is applied client-side.
-    fn oversize(&self, doc: &mut Document, kind: &Kind, object: Id, old: Option<Old>) -> Option<Problem> {
+    fn outgrows_annotations(&self, doc: &mut Document, kind: &Kind, object: Id, old: Option<Old>) -> Option<Problem> {
         let applier = &self.policy.applier;
         let severity = match (applier.mode, old) {
             (ApplyMode::ClientSide, _) => Severity::Error,
@@ -212,15 +255,8 @@ impl<'a> Checker<'a> {
         Some(Problem::new(severity, Code::ClientSideApply, "", message).with_help(Some(help)))
     }
 
-    fn review(
-        &self,
-        session: &mut Session,
-        kind: &'static Kind,
-        object: Id,
-        old: Option<Old>,
-        locator: &Locator<'_>,
-        problems: &mut Vec<Problem>,
-    ) {
+    fn review(&self, session: &mut Session, object: Id, old: Option<Old>, explainer: &Explainer<'_>) -> Vec<Problem> {
+        let kind = explainer.kind;
         let mut as_new = Vec::new();
         let old = match old {
             None => None,
@@ -231,15 +267,39 @@ impl<'a> Checker<'a> {
             Some(Old::Manifest(earlier)) => {
                 // No cluster need ever have accepted the earlier one.
                 let copy = session.doc.copy(object);
-                explain(&session.review(kind, Subject::create(copy)), kind, locator, self.policy, &mut as_new);
+                as_new = explainer.review(&session.review(kind, Subject::create(copy)));
                 Some(earlier)
             }
         };
         let subject = Subject { old, user: self.policy.user.as_deref(), ..Subject::create(object) };
-        explain(&session.review(kind, subject), kind, locator, self.policy, problems);
-        let warnings = forgiven(as_new, problems);
+        let mut problems = explainer.review(&session.review(kind, subject));
+        let warnings = forgiven(as_new, &problems);
         problems.extend(warnings);
+        problems
     }
+}
+
+/// Why the server would not install the object, if it is a CRD.
+fn refusals(
+    doc: &Document,
+    object: Id,
+    old: Option<Old>,
+    explainer: &Explainer<'_>,
+    recipient: &impl Recipient,
+) -> Vec<Problem> {
+    if explainer.kind.builtin.is_none() || explainer.kind.kind != "CustomResourceDefinition" {
+        return Vec::new();
+    }
+    let mut problems = explainer.refusals(doc.node(object), recipient.refusals(doc.node(object)));
+    // The server spares an update much of what it has accepted before, such as the cost of an unchanged rule.
+    if let Some(Old::Live(live)) = old {
+        let held: HashSet<_> = recipient.refusals(doc.node(live)).into_iter().map(|refusal| refusal.message).collect();
+        for problem in problems.iter_mut().filter(|problem| held.contains(&problem.message)) {
+            problem.severity = Severity::Warning;
+            problem.help = Some("the cluster's copy has this too, but a cluster without it would refuse it".to_owned());
+        }
+    }
+    problems
 }
 
 #[cfg(feature = "cli")]

@@ -1,6 +1,7 @@
 //! A review's findings as problems at places in a file.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crdc_core::Reason;
@@ -10,8 +11,12 @@ use crdc_yaml::FalseSpace;
 use super::placeholders::{Doubts, is_placeholder};
 use super::policy::Policy;
 use super::problem::{Code, Problem, Severity};
+use super::secrets::Secrets;
 use super::source::Source;
 use super::suggest::did_you_mean;
+
+/// Past this many, for one object, no member of an enum is suggested.
+const MOST_COMPARISONS: usize = 50_000;
 
 /// Where an object was written.
 pub(super) struct Locator<'a> {
@@ -23,6 +28,10 @@ pub(super) struct Locator<'a> {
 }
 
 impl Locator<'_> {
+    pub fn at_object(&self, problem: Problem) -> Problem {
+        problem.at(self.source, self.offset)
+    }
+
     /// At a scalar itself, and at the name of anything larger.
     pub fn at_value(&self, node: Node<'_>, problem: Problem) -> Problem {
         let is_scalar = !matches!(node.tag(), Tag::List | Tag::Object | Tag::Null);
@@ -39,55 +48,119 @@ impl Locator<'_> {
     }
 }
 
-/// Adds what a review found, less what `policy` skips.
-pub(super) fn explain(
-    review: &Review<'_>,
-    kind: &Kind,
-    locator: &Locator<'_>,
-    policy: &Policy,
-    problems: &mut Vec<Problem>,
-) {
-    let mut causes = Quota { listed: 0, unlisted: review.unlisted_errors() };
-    let mut changes = Quota { listed: 0, unlisted: review.unlisted_tolerated() };
-    let doubts = if policy.skip_placeholders { Some(Doubts::new(review)) } else { None };
-    let errors = review.errors().map(|finding| (Severity::Error, finding));
-    for (severity, finding) in errors.chain(review.tolerated().map(|finding| (Severity::Warning, finding))) {
-        let quota = if severity == Severity::Error { &mut causes } else { &mut changes };
-        let Finding { cause, field, node, .. } = finding;
-        let skipped = policy.skipped_fields.cover(kind, node, field)
-            || doubts.as_ref().is_some_and(|doubts| doubts.cover(&finding));
-        if finding.hint == Hint::RulesNotChecked {
-            let message = "some validation rules were not checked, because they need every value to fit the schema";
-            problems.push(
-                Problem::new(Severity::Note, Code::RulesNotChecked, "", message).at(locator.source, locator.offset),
-            );
-        } else if (!skipped || finding.is_undecodable) && quota.admits() {
-            // Nothing else is checked after a failure to decode, so skipping that would pass anything.
-            let problem = Problem::new(severity, Code::Cause(cause.reason), field, &cause.message);
-            problems.push(locator.at_value(node, problem.with_help(help(finding.hint, node))));
+/// Something in a CRD for which the server would not install it.
+pub struct Refusal {
+    /// Of a value or of its name, in the CRD's document.
+    pub offset: usize,
+    /// What is wrong there.
+    pub message: String,
+}
+
+/// Words what was found in one object, less what `policy` skips.
+pub(super) struct Explainer<'a> {
+    pub kind: &'static Kind,
+    pub locator: &'a Locator<'a>,
+    pub policy: &'a Policy,
+    pub secrets: &'a Secrets,
+}
+
+impl Explainer<'_> {
+    pub fn review(&self, review: &Review<'_>) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        self.causes(review, &mut problems);
+        if let Some(severity) = self.policy.unknown_fields {
+            self.unknown_fields(review, severity, &mut problems);
+        }
+        if let Some(message) = self.kind.deprecation {
+            problems.push(self.locator.at_object(Problem::new(Severity::Warning, Code::Deprecated, "", message)));
+        }
+        problems
+    }
+
+    fn causes(&self, review: &Review<'_>, problems: &mut Vec<Problem>) {
+        let mut causes = Quota { listed: 0, unlisted: review.unlisted_errors() };
+        let mut changes = Quota { listed: 0, unlisted: review.unlisted_tolerated() };
+        let mut comparisons = 0;
+        let doubts = if self.policy.skip_placeholders { Some(Doubts::new(review)) } else { None };
+        let errors = review.errors().map(|finding| (Severity::Error, finding));
+        for (severity, finding) in errors.chain(review.tolerated().map(|finding| (Severity::Warning, finding))) {
+            let quota = if severity == Severity::Error { &mut causes } else { &mut changes };
+            let Finding { cause, field, node, .. } = finding;
+            let skipped = self.policy.skipped_fields.cover(self.kind, node, field)
+                || doubts.as_ref().is_some_and(|doubts| doubts.cover(&finding));
+            if finding.hint == Hint::RulesNotChecked {
+                let message = "some validation rules were not checked, because they need every value to fit the schema";
+                problems.push(self.locator.at_object(Problem::new(Severity::Note, Code::RulesNotChecked, "", message)));
+            } else if (!skipped || finding.is_undecodable) && quota.admits() {
+                // Nothing else is checked after a failure to decode, so skipping that would pass anything.
+                let problem = Problem::new(severity, Code::Cause(cause.reason), field, &self.message(&finding));
+                let hint = self.hint(&finding, &mut comparisons);
+                problems.push(self.locator.at_value(node, problem.with_help(help(hint, node))));
+            }
+        }
+        causes.report(Severity::Error, Code::Cause(Reason::TooMany), "errors", self.locator, problems);
+        changes.report(Severity::Warning, Code::Cause(Reason::TooMany), "warnings", self.locator, problems);
+    }
+
+    /// A rule can compute its message from a secret, in a form that nothing could recognize.
+    fn message<'f>(&self, finding: &Finding<'f>) -> Cow<'f, str> {
+        match finding.hint {
+            Hint::Rule(rule) if self.secrets.are_within(finding.anchor) => {
+                format!("failed rule: {}", rule.name()).into()
+            }
+            _ => finding.cause.message.as_str().into(),
         }
     }
-    causes.report(Severity::Error, Code::Cause(Reason::TooMany), "errors", locator, problems);
-    changes.report(Severity::Warning, Code::Cause(Reason::TooMany), "warnings", locator, problems);
-    if let Some(severity) = policy.unknown_fields {
+
+    /// A suggestion would all but show a secret, and costs a comparison with each choice.
+    fn hint(&self, finding: &Finding<'_>, comparisons: &mut usize) -> Hint {
+        let Hint::OneOf(choices) = finding.hint else { return finding.hint };
+        if *comparisons > MOST_COMPARISONS || self.secrets.are_within(finding.node) {
+            return Hint::None;
+        }
+        *comparisons += choices.len();
+        finding.hint
+    }
+
+    fn unknown_fields(&self, review: &Review<'_>, severity: Severity, problems: &mut Vec<Problem>) {
         let mut fields = Quota { listed: 0, unlisted: 0 };
         for unknown in review.unknown_fields() {
             let field = unknown.field();
-            if !policy.skipped_fields.cover(kind, unknown.node, &field) && fields.admits() {
+            if !self.policy.skipped_fields.cover(self.kind, unknown.node, &field) && fields.admits() {
                 let help = match field.as_str() {
                     "sops" => Some("`--skip-field sops --skip-placeholders` passes over what SOPS adds".to_owned()),
                     _ => false_space(unknown.node.key())
                         .or_else(|| did_you_mean(unknown.node.key(), unknown.known_names())),
                 };
                 let problem = Problem::new(severity, Code::UnknownField, &field, "unknown field");
-                problems.push(locator.at_name(unknown.node, problem.with_help(help)));
+                problems.push(self.locator.at_name(unknown.node, problem.with_help(help)));
             }
         }
-        fields.report(severity, Code::UnknownField, "unknown fields", locator, problems);
+        fields.report(severity, Code::UnknownField, "unknown fields", self.locator, problems);
     }
-    if let Some(message) = kind.deprecation {
+
+    pub fn refusals(&self, crd: Node<'_>, refusals: Vec<Refusal>) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        if refusals.is_empty() {
+            return problems;
+        }
+        // An object starts where its first member's name does, and then the member is taken.
+        let nodes: HashMap<_, _> =
+            crd.descendants().flat_map(|node| [(node.key_offset(), node), (node.offset(), node)]).collect();
+        let code = Code::Definition("refused");
+        let mut quota = Quota { listed: 0, unlisted: 0 };
+        for Refusal { offset, message } in refusals {
+            let node = nodes.get(&offset).copied().unwrap_or(crd);
+            let skipped = self.policy.skipped_fields.cover(self.kind, node, "")
+                || self.policy.skip_placeholders && is_placeholder(node);
+            if !skipped && quota.admits() {
+                let problem = Problem::new(Severity::Error, code, "", &message);
+                let place = if offset == node.key_offset() { Locator::at_name } else { Locator::at_value };
+                problems.push(place(self.locator, node, problem));
+            }
+        }
+        quota.report(Severity::Error, code, "errors", self.locator, &mut problems);
         problems
-            .push(Problem::new(Severity::Warning, Code::Deprecated, "", message).at(locator.source, locator.offset));
     }
 }
 
@@ -126,7 +199,7 @@ impl Quota {
     fn report(&self, severity: Severity, code: Code, sort: &str, locator: &Locator<'_>, problems: &mut Vec<Problem>) {
         if self.unlisted > 0 {
             let message = format!("{} more {sort} are not listed", self.unlisted);
-            problems.push(Problem::new(severity, code, "", &message).at(locator.source, locator.offset));
+            problems.push(locator.at_object(Problem::new(severity, code, "", &message)));
         }
     }
 }

@@ -23,12 +23,15 @@
 
 pub(crate) mod checker;
 pub(crate) mod classify;
-mod explain;
+pub(crate) mod explain;
 pub(crate) mod lists;
 mod outcome;
 pub(crate) mod placeholders;
 pub(crate) mod policy;
 mod problem;
+pub(crate) mod redaction;
+pub(crate) mod secrets;
+pub(crate) mod size;
 pub(crate) mod source;
 mod suggest;
 

@@ -68,6 +68,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub(crate) fn new(status: Status, identity: Identity, mut problems: Vec<Problem>) -> Self {
+        problems.iter_mut().for_each(Problem::shorten);
         let is_note = |problem: &Problem| problem.severity == Severity::Note;
         problems.sort_unstable_by(|a, b| (is_note(a), a).cmp(&(is_note(b), b)));
         problems.dedup();

@@ -1,8 +1,9 @@
 //! What counts as a problem, and the kinds, fields and values that are passed over.
 
-use crdc_core::tooling::{Applier, Kind, Node, Tag, path};
+use crdc_core::tooling::{Applier, Document, Id, Kind, Node, Tag, path};
 
 use super::problem::Severity;
+use super::size::ETCD_BYTES;
 
 /// What the flags of `validate` say about judging.
 pub(crate) struct Policy {
@@ -17,6 +18,10 @@ pub(crate) struct Policy {
     pub skip_placeholders: bool,
     pub user: Option<String>,
     pub applier: Applier,
+    /// For the objects that name none, if it is not the default one.
+    pub namespace: Option<String>,
+    /// The most bytes that etcd takes.
+    pub etcd_limit: usize,
 }
 
 impl Default for Policy {
@@ -32,6 +37,8 @@ impl Default for Policy {
             skip_placeholders: false,
             user: None,
             applier: Applier::default(),
+            namespace: None,
+            etcd_limit: ETCD_BYTES,
         }
     }
 }
@@ -40,6 +47,26 @@ impl Policy {
     /// Whether some of what a review finds may be passed over.
     pub fn skips_findings(&self) -> bool {
         self.skip_placeholders || !self.skipped_fields.0.is_empty()
+    }
+
+    /// The namespace that an object goes to. A kind that has none counts as in the default one.
+    #[cfg(feature = "cli")]
+    pub fn namespace_of<'a>(&'a self, kind: &Kind, object: Node<'a>) -> &'a str {
+        use crdc_core::tooling::DEFAULT_NAMESPACE;
+        match super::classify::metadata(object, "namespace") {
+            _ if !kind.namespaced => DEFAULT_NAMESPACE,
+            "" => self.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE),
+            written => written,
+        }
+    }
+
+    /// Writes `--namespace` into an object that names none, as kubectl does.
+    pub fn fill_namespace(&self, doc: &mut Document, kind: &Kind, object: Id) {
+        let Some(namespace) = self.namespace.as_deref().filter(|_| kind.namespaced) else { return };
+        let Some(meta) = doc.node(object).get("metadata").filter(|meta| meta.tag() == Tag::Object) else { return };
+        if meta.get("namespace").is_none_or(|written| written.is_null() || written.as_str() == Some("")) {
+            doc.set_string(meta.id(), "namespace", namespace);
+        }
     }
 }
 

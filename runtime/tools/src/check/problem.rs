@@ -65,6 +65,10 @@ pub enum Code {
     Variable,
     /// An object that is too large for the annotation into which client-side apply copies it.
     ClientSideApply,
+    /// An object that is too large for a request, or for etcd.
+    TooLarge,
+    /// An object without a namespace, whose old namesakes are all in other namespaces than the default one.
+    UnpairedObject,
     /// A kustomization that does not build.
     Kustomize,
     /// Something that `crdc check` found in a CRD, such as `refused` or the name of a lint.
@@ -89,6 +93,8 @@ impl Code {
             Self::DuplicateObject => "duplicate-object",
             Self::Variable => "variable",
             Self::ClientSideApply => "client-side-apply",
+            Self::TooLarge => "too-large",
+            Self::UnpairedObject => "unpaired-object",
             Self::Kustomize => "kustomize",
             Self::Definition(name) => name,
         }
@@ -127,20 +133,28 @@ pub struct Problem {
 
 impl Problem {
     pub(crate) fn new(severity: Severity, code: Code, field: &str, message: &str) -> Self {
-        let field = shortened(field, LONGEST_TEXT);
-        let message = without_middle(message);
         Self {
             line: 0,
             column: 0,
             severity,
-            field,
-            message,
+            field: field.to_owned(),
+            message: message.to_owned(),
             code,
             help: None,
             excerpt: String::new(),
             caret: 0,
             offset: 0,
             file: None,
+        }
+    }
+
+    /// Cuts its texts to size. That comes last, so that no secret in them is cut before it is found.
+    pub(super) fn shorten(&mut self) {
+        if self.field.len() > LONGEST_TEXT {
+            self.field = shortened(&self.field, LONGEST_TEXT);
+        }
+        if self.message.len() > LONGEST_TEXT {
+            self.message = without_middle(&self.message);
         }
     }
 
@@ -178,8 +192,6 @@ impl fmt::Display for Problem {
 
 /// The reason comes after the value, so a long message keeps its end.
 fn without_middle(message: &str) -> String {
-    if message.len() <= LONGEST_TEXT {
-        return message.to_owned();
-    }
-    shortened(message, LONGEST_TEXT / 2) + &message[message.ceil_char_boundary(message.len() - LONGEST_TEXT / 2)..]
+    shortened(message, LONGEST_TEXT / 2 - '…'.len_utf8())
+        + &message[message.ceil_char_boundary(message.len() - LONGEST_TEXT / 2)..]
 }

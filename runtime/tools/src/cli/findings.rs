@@ -9,7 +9,8 @@ use clap::{Arg, ArgMatches};
 use super::console::{WRONG_INPUT, say, unless_pipe_closed};
 use super::input::{Input, Origin};
 use super::report::{Counts, Entry, Report, github, sarif};
-use super::validate::{Appearance, output_flags};
+use super::validate::{Appearance, etcd_limit, etcd_limit_flag, output_flags};
+use crate::check::size::Excess;
 use crate::check::{Code, Identity, Outcome, Problem, Severity, Status};
 
 /// What was found about one object, or about text that yields none.
@@ -40,6 +41,16 @@ pub struct Finding {
 /// The flags that [`report`] reads.
 pub fn flags() -> [Arg; 4] {
     output_flags()
+}
+
+/// The flag that [`excess`] reads.
+pub fn size_flag() -> Arg {
+    etcd_limit_flag()
+}
+
+/// Why a CRD is too large, if its JSON has this many bytes.
+pub fn excess(bytes: usize, matches: &ArgMatches) -> Option<String> {
+    Excess::of_json(bytes, etcd_limit(matches)).map(|excess| excess.to_string())
 }
 
 /// Writes the report, and gives the exit status.

@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use crdc_core::tooling::is_unsafe;
+use crdc_core::tooling::is_unsafe_at;
 use serde_core::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
@@ -56,12 +56,13 @@ impl Layout {
 
 impl Formatter for Layout {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
-        // serde_json has escaped the ASCII controls, except DEL.
-        if fragment.is_ascii() && !fragment.contains('\x7f') {
+        // serde_json has escaped the ASCII controls, except DEL. A `#` may start a command in a log.
+        if fragment.is_ascii() && !fragment.contains(['\x7f', '#']) {
             return out.write_all(fragment.as_bytes());
         }
         let mut written = 0;
-        for (at, character) in fragment.char_indices().filter(|&(_, character)| is_unsafe(character)) {
+        for (at, character) in fragment.char_indices().filter(|&(at, character)| is_unsafe_at(fragment, at, character))
+        {
             write!(out, "{}\\u{:04x}", &fragment[written..at], u32::from(character))?;
             written = at + character.len_utf8();
         }

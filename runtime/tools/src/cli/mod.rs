@@ -29,7 +29,7 @@ mod validate;
 
 use std::env;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
@@ -38,7 +38,12 @@ use crdc_core::Validator;
 use crate::escape;
 use console::{TROUBLE, say};
 #[doc(hidden)]
-pub use {dashes::with_two_dashes, release::flag as release_flag, validate::Manifests};
+pub use {
+    crate::check::explain::Refusal,
+    dashes::with_two_dashes,
+    release::flag as release_flag,
+    validate::{CONFINE_BUILDS, Installer, Manifests},
+};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -87,7 +92,9 @@ pub fn run_subcommand(validator: &'static Validator, matches: &ArgMatches) -> Ex
         return exit_status(Err(error));
     }
     exit_status(match matches.subcommand() {
-        Some(("validate", matches)) => Manifests::gather(matches).and_then(|found| validate::run(validator, found)),
+        Some(("validate", matches)) => {
+            Manifests::gather(matches).and_then(|found| validate::run(validator, &found, None))
+        }
         Some(("resolve", matches)) => resolve::run(validator, matches),
         Some(("review", _)) => {
             review::run(validator, io::stdin().lock(), io::stdout().lock()).map(|()| ExitCode::SUCCESS)
@@ -100,8 +107,15 @@ pub fn run_subcommand(validator: &'static Validator, matches: &ArgMatches) -> Ex
 
 /// The second half of `validate`.
 #[doc(hidden)]
-pub fn validate_manifests(validator: &'static Validator, manifests: Manifests) -> ExitCode {
-    exit_status(validate::run(validator, manifests))
+pub fn validate_manifests(validator: &'static Validator, manifests: &Manifests, installer: &dyn Installer) -> ExitCode {
+    exit_status(validate::run(validator, manifests, Some(installer)))
+}
+
+/// The files that `validate` reads for a path.
+#[doc(hidden)]
+pub fn manifest_files(path: &Path) -> Vec<PathBuf> {
+    let inputs = input::discover(&[path.to_owned()], |_| false);
+    inputs.into_iter().filter(input::Input::is_read).map(|input| input.path).collect()
 }
 
 fn exit_status(outcome: io::Result<ExitCode>) -> ExitCode {

@@ -49,14 +49,14 @@ impl<'a> Aliases<'a> {
 
     /// Looks up the alias at `at`; the answer is never `Open`.
     pub fn expand(&mut self, name: &str, at: usize) -> Result<Anchored> {
-        let shown = &name[..name.len().min(64)];
+        // The name is not quoted, since it may be a password that starts with `*`.
         let Some(&anchored) = self.anchors.get(name) else {
-            return fail(at, format!("no anchor `&{shown}` comes before this alias in its document"));
+            return fail(at, "no anchor of this name comes before this alias; quote the value if it is text");
         };
         let visits = match anchored {
             Anchored::Scalar(_) => 1,
             Anchored::Collection { visits, .. } => visits,
-            Anchored::Open(_) => return fail(at, format!("the alias is inside `&{shown}`, the value that it repeats")),
+            Anchored::Open(_) => return fail(at, "the alias is inside the value that it repeats"),
         };
         self.visits += visits;
         self.visits_through_aliases += visits;

@@ -65,9 +65,9 @@ pub(super) fn read_objects(paths: &[PathBuf]) -> Vec<Result<Manifest, Unreadable
 }
 
 /// The same, for files that have been found already.
-pub(super) fn objects_in(inputs: &[Input]) -> Vec<Result<Manifest, Unreadable>> {
+pub(super) fn objects_in<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Vec<Result<Manifest, Unreadable>> {
     let mut collector = Collector::new();
-    for input in inputs.iter().filter(|input| input.is_read()) {
+    for input in inputs.into_iter().filter(|input| input.is_read()) {
         collector.add_file(input, read(input, Vec::new()));
     }
     collector.found

@@ -7,6 +7,7 @@ mod junit;
 pub(super) mod sarif;
 mod tap;
 mod text;
+mod top;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde_core::ser::{Serialize, SerializeMap, Serializer};
 
+use super::top::Top;
 use super::{Entry, Report};
 use crate::check::Problem;
 use crate::cli::json::{self, Items, Members, Spacing};
@@ -34,7 +35,8 @@ struct SarifRun<'a>(&'a Report<'a>);
 impl Serialize for SarifRun<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Self(report) = *self;
-        let results = || report.problems().map(|(entry, problem)| SarifResult { report, entry, problem });
+        let top = &Top::find();
+        let results = || report.problems().map(|(entry, problem)| SarifResult { report, top, entry, problem });
         let mut map = to.serialize_map(None)?;
         map.serialize_entry("tool", &Members([("driver", Driver(report))]))?;
         map.serialize_entry("columnKind", "unicodeCodePoints")?;
@@ -58,14 +60,15 @@ impl Serialize for Driver<'_> {
 
 struct SarifResult<'a> {
     report: &'a Report<'a>,
+    top: &'a Top,
     entry: &'a Entry,
     problem: &'a Problem,
 }
 
 impl Serialize for SarifResult<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self { report, entry, problem } = *self;
-        let location = PhysicalLocation { uri: uri(&report.file_of(entry, problem)), problem };
+        let Self { report, top, entry, problem } = *self;
+        let location = PhysicalLocation { uri: uri(&top.path_to(&report.file_of(entry, problem))), problem };
         let mut map = to.serialize_map(None)?;
         map.serialize_entry("ruleId", problem.code.as_str())?;
         map.serialize_entry("level", problem.severity.as_str())?;

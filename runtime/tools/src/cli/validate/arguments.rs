@@ -7,13 +7,17 @@ use std::sync::Arc;
 use std::{env, thread};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
-use crdc_core::tooling::go::Regex;
+use crdc_core::tooling::go::{Regex, dns1123_label};
 use crdc_core::tooling::{Applier, ApplyMode};
 
 use super::variables::{Substitution, Values, parse_assignment};
 use crate::check::Severity;
 use crate::check::policy::{Fields, Kinds, Policy};
+use crate::check::size::ETCD_BYTES;
 use crate::cli::report::ReportFormat;
+
+/// The flag by which `crdc` keeps the builds that a stranger's `crdc.toml` asks for within a folder.
+pub const CONFINE_BUILDS: &str = "confine-builds";
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -73,7 +77,7 @@ fn harmless(name: &'static str) -> Arg {
     switch(name, "").hide(true)
 }
 
-fn checking() -> [Arg; 6] {
+fn checking() -> [Arg; 8] {
     [
         single("unknown-fields", "LEVEL", "What a field is that the schema lacks")
             .value_parser(["error", "warn", "ignore"])
@@ -81,6 +85,9 @@ fn checking() -> [Arg; 6] {
         switch("strict", "Make duplicate keys errors"),
         repeated("reject", "KINDS", "Refuse these: Kind or group/version/Kind, with commas").value_delimiter(','),
         switch("require-schemas", "Fail on a kind that would be skipped for want of a schema"),
+        single("namespace", "NAME", "The namespace of the objects that name none [default: default]")
+            .value_parser(parse_namespace),
+        etcd_limit_flag(),
         switch("exit-on-error", "Stop at the first object or file that fails"),
         single("jobs", "N", "How many threads to use [default: one for each core]")
             .short('n')
@@ -89,8 +96,22 @@ fn checking() -> [Arg; 6] {
     ]
 }
 
-fn rendering() -> [Arg; 5] {
+fn parse_namespace(name: &str) -> Result<String, String> {
+    dns1123_label(name).into_iter().next().map_or_else(|| Ok(name.to_owned()), Err)
+}
+
+pub(in crate::cli) fn etcd_limit_flag() -> Arg {
+    single("etcd-limit", "BYTES", "The cluster's --max-request-bytes for etcd [default: 1572864]")
+        .value_parser(value_parser!(usize))
+}
+
+pub(in crate::cli) fn etcd_limit(matches: &ArgMatches) -> usize {
+    matches.get_one("etcd-limit").copied().unwrap_or(ETCD_BYTES)
+}
+
+fn rendering() -> [Arg; 6] {
     [
+        single(CONFINE_BUILDS, "FOLDER", "").hide(true).value_parser(value_parser!(PathBuf)),
         switch("kustomize", "Check what each top-level kustomization builds; needs kustomize or kubectl"),
         switch("enable-helm", "Let kustomize inflate `helmCharts`; needs helm").requires("kustomize"),
         switch("substitute", "Fill in ${VAR} as Flux does"),
@@ -147,6 +168,8 @@ pub(super) struct Options {
     pub policy: Policy,
     pub kustomize: bool,
     pub enable_helm: bool,
+    /// The folder outside of which no build may read.
+    pub confinement: Option<PathBuf>,
     pub substitution: Option<Substitution>,
     pub exit_on_error: bool,
     pub threads: usize,
@@ -189,6 +212,7 @@ impl Options {
             policy: policy(matches),
             kustomize: matches.get_flag("kustomize"),
             enable_helm: matches.get_flag("enable-helm"),
+            confinement: matches.get_one(CONFINE_BUILDS).cloned(),
             substitution: substitution(matches)?,
             exit_on_error: matches.get_flag("exit-on-error"),
             threads: matches.get_one::<u16>("jobs").map_or_else(cores, |&jobs| jobs.into()),
@@ -242,6 +266,8 @@ fn policy(matches: &ArgMatches) -> Policy {
             },
             manager: matches.get_one("field-manager").cloned(),
         },
+        namespace: matches.get_one("namespace").cloned(),
+        etcd_limit: etcd_limit(matches),
     }
 }
 

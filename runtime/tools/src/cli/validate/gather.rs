@@ -7,16 +7,18 @@ use super::arguments::Options;
 use super::kustomize;
 use crate::cli::input::{self, Input, kustomization, read_plain_file};
 
-/// Finds the files, sets patches aside and, if asked, builds the kustomizations.
+/// Finds the files, sets patches aside and, if asked, builds the kustomizations. No build reads outside
+/// of `confinement`.
 pub(super) fn gather(
     paths: &[PathBuf],
     options: &Options,
+    confinement: Option<&Path>,
     is_ignored: impl Fn(&Path) -> bool,
 ) -> io::Result<Vec<Input>> {
     let mut inputs = input::discover(paths, is_ignored);
     kustomization::skip_patches(&mut inputs, |_, input| read_plain_file(&input.path));
     if options.kustomize {
-        kustomize::build_all(&mut inputs, options)?;
+        kustomize::build_all(&mut inputs, options, confinement)?;
     }
     Ok(inputs)
 }

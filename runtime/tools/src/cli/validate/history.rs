@@ -1,49 +1,140 @@
-//! The old objects of `--old-git`.
+//! The old objects of `--old-git`, each with the file that holds it now.
 
+use std::collections::HashSet;
 use std::fmt::Display;
+use std::hash::Hash;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::arguments::Options;
 use super::gather::gather;
-use crate::cli::git::{File, Revision};
-use crate::cli::input::{self, Collector, Input, Manifest, Origin, Unreadable, decode, kustomization};
+use crate::cli::console::say;
+use crate::cli::git::{Checkout, File, Revision, Search, Standing, moves};
+use crate::cli::input::kustomization::{self, absolute};
+use crate::cli::input::{self, Collector, Input, Manifest, Origin, Unreadable, decode};
 
 type Objects = Vec<Result<Manifest, Unreadable>>;
 
-/// The objects that the paths being checked held in `revision` of the repository that they are in.
-pub(super) fn read_objects(revision: &str, options: &Options) -> io::Result<Objects> {
+/// An old object, and the file whose object of that key updates it.
+pub(super) struct Predecessor<Key> {
+    pub key: Key,
+    pub file: PathBuf,
+    pub json: Arc<str>,
+}
+
+/// What `revision` held of the objects in `inputs`. `key_in` says which object some JSON is.
+pub(super) fn predecessors<Key: Clone + Eq + Hash>(
+    revision: &str,
+    options: &Options,
+    inputs: &[Input],
+    key_in: impl Fn(&str) -> Option<Key>,
+) -> io::Result<Vec<Predecessor<Key>>> {
     let with_flag = |why: &dyn Display| io::Error::other(format!("--old-git: {why}"));
     if options.paths.iter().any(|path| path == "-") {
         return Err(with_flag(&"standard input has no history; name files or folders, or use --old"));
     }
-    let objects = Revision::of(revision, &options.paths).and_then(|found| match found {
-        Some(revision) if options.kustomize => built(&revision, options),
-        Some(revision) => as_written(&revision, options),
-        None => Ok(Vec::new()),
-    });
-    objects.map_err(|why| with_flag(&why))
+    let Some(revision) = Revision::of(revision, &options.paths).map_err(|why| with_flag(&why))? else {
+        return Ok(Vec::new());
+    };
+    // The bases of a kustomization may be anywhere in the tree.
+    let checkout = if options.kustomize { Some(revision.check_out().map_err(|why| with_flag(&why))?) } else { None };
+    History { revision: &revision, checkout, options, key_in }.predecessors(inputs).map_err(|why| with_flag(&why))
 }
 
-/// Builds the kustomizations in a copy of the whole tree, since their bases may be anywhere in it.
-fn built(revision: &Revision, options: &Options) -> io::Result<Objects> {
-    let scratch = tempfile::tempdir()?;
-    let copy = revision.copy_into(scratch.path())?;
-    let relative = |path: &Path, base: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
-    let mut copied: Vec<_> = revision.paths.iter().map(|path| copy.join(relative(path, &revision.root))).collect();
-    copied.retain(|path| path.exists());
-    let mut objects = input::objects_in(&gather(&copied, options, |path| options.ignores(&relative(path, &copy)))?);
-    for object in &mut objects {
-        let (Ok(Manifest { place, .. }) | Err(Unreadable { place, .. })) = object;
-        place.file = revision.root.join(relative(Path::new(&place.file), &copy)).to_string_lossy().into_owned();
+struct History<'a, F> {
+    revision: &'a Revision,
+    checkout: Option<Checkout>,
+    options: &'a Options,
+    key_in: F,
+}
+
+impl<Key: Clone + Eq + Hash, F: Fn(&str) -> Option<Key>> History<'_, F> {
+    fn predecessors(&self, inputs: &[Input]) -> io::Result<Vec<Predecessor<Key>>> {
+        let objects = self.old_objects(self.revision)?;
+        for error in objects.iter().filter_map(|object| object.as_ref().err()) {
+            // History cannot be mended, and this very change may be the repair.
+            say(format_args!("warning: {error} (in the old revision)"));
+        }
+        let (mut then, mut texts) = self.standings(objects);
+        let mut found: Vec<_> = then.iter().zip(&texts).map(|(old, json)| Predecessor::of(old, json)).collect();
+
+        // A pipe can be read only once.
+        let (mut now, _) = self.standings(input::objects_in(inputs.iter().filter(|input| input.path.is_file())));
+        let settled: HashSet<_> = then.iter().map(|old| (&old.key, &old.file)).collect();
+        let arrivals = now.iter().filter(|new| !settled.contains(&(&new.key, &new.file)));
+        let arrived: HashSet<_> = arrivals.map(|new| new.key.clone()).collect();
+        if arrived.is_empty() {
+            return Ok(found);
+        }
+        // An object may have come from outside the paths, or its true heir may be there.
+        let elsewhere = self.revision.changed_elsewhere()?;
+        let (more, more_texts) = self.standings(self.old_objects(&elsewhere)?);
+        then.extend(more);
+        texts.extend(more_texts);
+        if then.iter().any(|old| arrived.contains(&old.key)) {
+            now.extend(self.standings(self.present_objects(&elsewhere)?).0);
+        }
+        found.extend(moves(&then, &now).into_iter().map(|moved| Predecessor::of(&now[moved.to], &texts[moved.from])));
+        Ok(found)
     }
-    Ok(objects)
+
+    fn standings(&self, objects: Objects) -> (Vec<Standing<Key>>, Vec<Arc<str>>) {
+        let mut standings = Vec::new();
+        let mut texts = Vec::new();
+        for Manifest { place, json } in objects.into_iter().flatten() {
+            if let Some(key) = (self.key_in)(&json) {
+                standings.push(Standing::new(key, absolute(Path::new(&place.file)), &json));
+                texts.push(json.into());
+            }
+        }
+        (standings, texts)
+    }
+
+    fn old_objects(&self, revision: &Revision) -> io::Result<Objects> {
+        let files = revision.files(Search::Manifests, |path| self.options.ignores(path))?;
+        match &self.checkout {
+            Some(checkout) => self.built(revision, checkout),
+            None => Ok(as_written(files)),
+        }
+    }
+
+    fn built(&self, revision: &Revision, checkout: &Checkout) -> io::Result<Objects> {
+        let copies = revision.copies_in(checkout);
+        let confinement = self.options.confinement.as_ref().map(|_| checkout.top());
+        let is_ignored = |copy: &Path| {
+            let path = copies.original(copy);
+            self.options.ignores(&path) || revision.leaves_out(&path)
+        };
+        let inputs = gather(&copies.paths(), self.options, confinement, is_ignored)?;
+        // The build may have failed for want of it, and then nothing would be compared.
+        if inputs.iter().any(|input| matches!(input.origin, Origin::Built(Err(_)))) {
+            revision.require_submodules()?;
+        }
+        let mut objects = input::objects_in(&inputs);
+        for object in &mut objects {
+            let (Ok(Manifest { place, .. }) | Err(Unreadable { place, .. })) = object;
+            place.file = copies.original(Path::new(&place.file)).to_string_lossy().into_owned();
+        }
+        Ok(objects)
+    }
+
+    fn present_objects(&self, elsewhere: &Revision) -> io::Result<Objects> {
+        let is_ignored = |path: &Path| self.options.ignores(path) || elsewhere.leaves_out(path);
+        let confinement = self.options.confinement.as_deref();
+        Ok(input::objects_in(&gather(&elsewhere.present_paths(), self.options, confinement, is_ignored)?))
+    }
 }
 
-fn as_written(revision: &Revision, options: &Options) -> io::Result<Objects> {
-    let files = revision.files(|name, _| options.ignores(name))?;
+impl<Key: Clone> Predecessor<Key> {
+    fn of(holder: &Standing<Key>, json: &Arc<str>) -> Self {
+        Self { key: holder.key.clone(), file: holder.file.clone(), json: Arc::clone(json) }
+    }
+}
+
+fn as_written(files: Vec<File>) -> Objects {
     let input = |file: &File| Input {
-        path: revision.root.join(&file.name),
+        path: file.path.clone(),
         origin: if file.is_named { Origin::Named } else { Origin::Found },
     };
     let mut inputs: Vec<_> = files.iter().map(input).collect();
@@ -52,5 +143,5 @@ fn as_written(revision: &Revision, options: &Options) -> io::Result<Objects> {
     for (input, file) in inputs.iter().zip(files).filter(|(input, _)| input.is_read()) {
         collector.add_file(input, decode(file.content));
     }
-    Ok(collector.found)
+    collector.found
 }

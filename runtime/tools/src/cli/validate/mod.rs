@@ -16,15 +16,17 @@ use std::process::ExitCode;
 
 use clap::ArgMatches;
 use crdc_core::Validator;
+use crdc_core::tooling::Node;
 
-pub use arguments::command;
-pub(super) use arguments::{Appearance, output_flags};
+pub(super) use arguments::{Appearance, etcd_limit, etcd_limit_flag, output_flags};
+pub use arguments::{CONFINE_BUILDS, command};
 
 use super::console::{TROUBLE, WRONG_INPUT, say, unless_pipe_closed};
 use super::input::kustomization::PATCH;
 use super::input::{self, Input, Origin};
 use super::report::Report;
 use crate::check::classify::Catalog;
+use crate::check::explain::Refusal;
 use crate::escape::Printable;
 use arguments::Options;
 use old::OldObjects;
@@ -32,6 +34,12 @@ use worker::Job;
 
 /// How many skipped kinds a run names, and how many files if it checked nothing.
 const NAMED_SKIPS: usize = 50;
+
+/// Says why the server would not install a CRD that is among the manifests. Only the compiler can.
+pub trait Installer: Sync {
+    /// Empty if it would.
+    fn refusals(&self, crd: Node<'_>) -> Vec<Refusal>;
+}
 
 /// What `validate` is asked to check. `crdc` looks for CRDs in it before it has a validator.
 pub struct Manifests {
@@ -43,26 +51,36 @@ impl Manifests {
     /// Finds the files, and builds kustomizations if asked.
     pub fn gather(matches: &ArgMatches) -> io::Result<Self> {
         let options = Options::new(matches)?;
-        let inputs = gather::gather(&options.paths, &options, |path| options.ignores(path))?;
+        let confinement = options.confinement.as_deref();
+        let inputs = gather::gather(&options.paths, &options, confinement, |path| options.ignores(path))?;
         Ok(Self { options, inputs })
     }
 
+    /// Reads pipes ahead, so that [`Manifests::texts`] does not use them up.
+    pub fn with_pipes_kept(mut self) -> Self {
+        self.inputs.iter_mut().for_each(input::keep_if_piped);
+        self
+    }
+
     /// The name and the text of each input. What cannot be read is left for the check to report.
-    pub fn texts(&mut self) -> impl Iterator<Item = (PathBuf, String)> {
-        self.inputs.iter_mut().filter(|input| input.is_read()).filter_map(|input| {
-            input::keep_if_piped(input);
+    pub fn texts(&self) -> impl Iterator<Item = (PathBuf, String)> {
+        self.inputs.iter().filter(|input| input.is_read()).filter_map(|input| {
             let source = input::read(input, Vec::new()).ok()?;
             Some((PathBuf::from(&*input.name()), source.text))
         })
     }
 }
 
-pub(super) fn run(validator: &'static Validator, manifests: Manifests) -> io::Result<ExitCode> {
+pub(super) fn run(
+    validator: &'static Validator,
+    manifests: &Manifests,
+    installer: Option<&dyn Installer>,
+) -> io::Result<ExitCode> {
     let Manifests { options, inputs } = manifests;
-    let (old, unreadable) = OldObjects::load(validator, &options, &inputs)?;
-    let job = Job { catalog: Catalog::new(validator), options: &options, old, inputs: &inputs };
+    let (old, unreadable) = OldObjects::load(validator, options, inputs)?;
+    let job = Job { catalog: Catalog::new(validator), options, old, inputs, installer };
     let harvest = schedule::check_all(&job)?;
-    let mut report = Report::new(&inputs, harvest.entries, harvest.unlisted, options.appearance.verbose);
+    let mut report = Report::new(inputs, harvest.entries, harvest.unlisted, options.appearance.verbose);
     report.unchecked = harvest.unchecked;
 
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());

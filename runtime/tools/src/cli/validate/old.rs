@@ -2,62 +2,78 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crdc_core::Validator;
-use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Id, Kind, Node, is_from_cluster};
+use crdc_core::tooling::{Document, Id, Kind, Node, is_from_cluster};
 
 use super::arguments::Options;
 use super::gather::gather;
 use super::history;
 use super::variables::Substitution;
-use crate::check::checker::Old;
+use crate::check::checker::{Old, Remarks};
 use crate::check::classify::{group_of, metadata, type_of};
-use crate::cli::console::say;
+use crate::check::{Code, Problem, Severity};
+use crate::cli::input::kustomization::absolute;
 use crate::cli::input::{self, Input, Manifest, Origin, Unreadable};
+use crate::escape::shortened;
 
-/// Group, kind, namespace and name.
-type ObjectKey = (&'static str, &'static str, String, String);
+/// In bytes, and longer than any valid name. Variables can make one as long as they like.
+const LONGEST_NAME: usize = 1024;
+
+/// What makes two objects one, but for the namespace.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Name {
+    group: &'static str,
+    kind: &'static str,
+    name: String,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    name: Name,
+    namespace: String,
+}
 
 struct Namesake {
     /// Its file's path backwards, so that sorting brings paths with like endings together.
     backwards: Vec<u8>,
-    json: String,
+    /// As it was written. Its variables are filled in only when it is used, since they can make it far larger.
+    json: Arc<str>,
 }
 
-#[derive(Default)]
-pub(super) struct OldObjects {
+pub(super) struct OldObjects<'a> {
+    options: &'a Options,
     /// A repository often holds one name several times, once for each cluster.
-    by_key: HashMap<ObjectKey, Vec<Namesake>>,
-    /// Then they are manifests, even if someone once exported them from a cluster.
-    are_from_git: bool,
+    by_key: HashMap<Key, Vec<Namesake>>,
+    /// For each name that `--old` has, one of its namespaces.
+    namespaces: HashMap<Name, String>,
     /// The kustomizations that are built now, backwards. Each is for a cluster of its own, so no other takes its objects.
     builds: HashSet<Vec<u8>>,
 }
 
-impl OldObjects {
+impl<'a> OldObjects<'a> {
     /// The objects, and what could not be read of `--old`.
-    pub fn load(validator: &Validator, options: &Options, inputs: &[Input]) -> io::Result<(Self, Vec<Unreadable>)> {
+    pub fn load(validator: &Validator, options: &'a Options, inputs: &[Input]) -> io::Result<(Self, Vec<Unreadable>)> {
         if options.old.iter().any(|path| path == "-") && options.paths.iter().any(|path| path == "-") {
             return Err(io::Error::other("standard input cannot hold both the old and the new objects"));
         }
-        let found = match &options.old_revision {
-            Some(revision) => history::read_objects(revision, options)?,
-            None => input::objects_in(&gather(&options.old, options, |_| false)?),
-        };
-        let built = inputs.iter().filter(|input| matches!(input.origin, Origin::Built(_)));
-        let builds = built.map(|input| backwards(&resolved(&input.path))).collect();
-        let mut all = Self { are_from_git: options.old_revision.is_some(), builds, ..Self::default() };
+        let mut all = Self { options, by_key: HashMap::new(), namespaces: HashMap::new(), builds: HashSet::new() };
         let mut unreadable = Vec::new();
-        let mut doc = Document::new();
-        for object in found {
-            match (object, &options.old_revision) {
-                (Ok(Manifest { place, json }), _) => {
-                    all.insert(validator, &mut doc, &place.file, json, options.substitution.as_ref())
+        if let Some(revision) = &options.old_revision {
+            for old in history::predecessors(revision, options, inputs, |json| all.key_in(validator, json))? {
+                all.insert(old.key, &old.file, old.json);
+            }
+        } else {
+            let built = inputs.iter().filter(|input| matches!(input.origin, Origin::Built(_)));
+            all.builds = built.map(|input| backwards(&resolved(&input.path))).collect();
+            for object in input::objects_in(&gather(&options.old, options, options.confinement.as_deref(), |_| false)?)
+            {
+                match object {
+                    Ok(manifest) => all.insert_manifest(validator, manifest),
+                    Err(error) => unreadable.push(error),
                 }
-                // History cannot be mended, and this very change may be the repair.
-                (Err(error), Some(_)) => say(format_args!("warning: {error} (in the old revision)")),
-                (Err(error), None) => unreadable.push(error),
             }
         }
         for namesakes in all.by_key.values_mut() {
@@ -69,66 +85,105 @@ impl OldObjects {
         Ok((all, unreadable))
     }
 
-    fn insert(
-        &mut self,
-        validator: &Validator,
-        doc: &mut Document,
-        file: &str,
-        mut json: String,
-        substitution: Option<&Substitution>,
-    ) {
-        doc.clear();
-        let Ok(root) = doc.parse_json_str(&json) else { return };
-        if let Some(substitution) = substitution
-            && (self.are_from_git || !is_from_cluster(doc.node(root)))
-        {
-            // What is wrong with an old object's variables is not for this change to mend.
-            substitution.apply(doc, root);
-            json = doc.node(root).to_json();
+    fn insert_manifest(&mut self, validator: &Validator, Manifest { place, json }: Manifest) {
+        let Some(key) = self.key_in(validator, &json) else { return };
+        self.namespaces.entry(key.name.clone()).or_insert_with(|| key.namespace.clone());
+        self.insert(key, Path::new(&place.file), json.into());
+    }
+
+    fn insert(&mut self, key: Key, file: &Path, json: Arc<str>) {
+        self.by_key.entry(key).or_default().push(Namesake { backwards: backwards(file), json });
+    }
+
+    fn key_in(&self, validator: &Validator, json: &str) -> Option<Key> {
+        let mut doc = Document::new();
+        let root = doc.parse_json_str(json).ok()?;
+        if let Some(substitution) = self.substitution(doc.node(root)) {
+            substitution.apply_to_identity(&mut doc, root);
         }
-        let object = doc.node(root);
-        let (api_version, kind) = type_of(object);
-        let kind = validator.named(kind).find(|known| known.group() == group_of(api_version));
-        if let Some(key) = kind.and_then(|kind| key(kind, object)) {
-            self.by_key.entry(key).or_default().push(Namesake { backwards: backwards(Path::new(file)), json });
+        let (api_version, kind) = type_of(doc.node(root));
+        let kind = validator.named(kind).find(|known| known.group() == group_of(api_version))?;
+        self.key(kind, doc.node(root))
+    }
+
+    fn key(&self, kind: &Kind, object: Node<'_>) -> Option<Key> {
+        let name = shortened(metadata(object, "name"), LONGEST_NAME);
+        if name.is_empty() {
+            return None;
         }
+        let namespace = shortened(self.options.policy.namespace_of(kind, object), LONGEST_NAME);
+        Some(Key { name: Name { group: kind.group(), kind: kind.kind, name }, namespace })
+    }
+
+    /// What is in a revision is a manifest, even if someone once exported it from a cluster.
+    fn is_live(&self, old: Node<'_>) -> bool {
+        self.options.old_revision.is_none() && is_from_cluster(old)
+    }
+
+    fn substitution(&self, old: Node<'_>) -> Option<&'a Substitution> {
+        self.options.substitution.as_ref().filter(|_| !self.is_live(old))
     }
 
     /// Adds to `doc` the old object that `object`, from `file`, would update.
-    pub fn add_namesake(&self, doc: &mut Document, kind: &Kind, object: Id, file: &Path) -> Option<Old> {
+    pub fn add_namesake(
+        &self,
+        doc: &mut Document,
+        kind: &Kind,
+        object: Id,
+        file: &Path,
+        remarks: &mut Remarks,
+    ) -> Option<Old> {
         if self.by_key.is_empty() {
             return None;
         }
-        let old = match self.by_key.get(&key(kind, doc.node(object))?)?.as_slice() {
-            [only] if self.builds.is_empty() => only,
-            several if self.builds.is_empty() => nearest(several, &backwards(file))?,
+        let key = self.key(kind, doc.node(object))?;
+        let Some(namesakes) = self.by_key.get(&key) else {
+            if metadata(doc.node(object), "namespace").is_empty()
+                && let Some(namespace) = self.namespaces.get(&key.name)
+            {
+                remarks.problems.push((object, unpaired(namespace)));
+            }
+            return None;
+        };
+        let old = doc.parse_json_str(&self.choose(namesakes, file)?.json).ok()?;
+        if let Some(substitution) = self.substitution(doc.node(old)) {
+            // What is wrong with an old object's variables is not for this change to mend.
+            let before = remarks.problems.len();
+            substitution.apply(doc, old, remarks);
+            remarks.problems.truncate(before);
+        }
+        self.options.policy.fill_namespace(doc, kind, old);
+        // All that the server does to convert between versions, unless the CRD has a conversion webhook.
+        doc.set_string(old, "apiVersion", kind.api_version);
+        Some(if self.is_live(doc.node(old)) { Old::Live(old) } else { Old::Manifest(old) })
+    }
+
+    fn choose<'n>(&self, namesakes: &'n [Namesake], file: &Path) -> Option<&'n Namesake> {
+        match namesakes {
+            // Each is already listed under the file that holds it now.
+            _ if self.options.old_revision.is_some() => {
+                let own = backwards(file);
+                namesakes.binary_search_by(|old| old.backwards.cmp(&own)).ok().map(|at| &namesakes[at])
+            }
+            [only] if self.builds.is_empty() => Some(only),
+            several if self.builds.is_empty() => nearest(several, &backwards(file)),
             several => {
                 let own = backwards(&resolved(file));
                 let is_free = |old: &&Namesake| old.backwards == own || !self.builds.contains(&old.backwards);
-                several.iter().filter(is_free).max_by_key(|old| in_common(old, &own))?
+                several.iter().filter(is_free).max_by_key(|old| in_common(old, &own))
             }
-        };
-        let old = doc.parse_json_str(&old.json).ok()?;
-        // All that the server does to convert between versions, unless the CRD has a conversion webhook.
-        doc.set_string(old, "apiVersion", kind.api_version);
-        Some(if !self.are_from_git && is_from_cluster(doc.node(old)) { Old::Live(old) } else { Old::Manifest(old) })
+        }
     }
 }
 
-fn key(kind: &Kind, object: Node<'_>) -> Option<ObjectKey> {
-    let namespace = match metadata(object, "namespace") {
-        written if kind.namespaced && !written.is_empty() => written,
-        _ => DEFAULT_NAMESPACE,
-    };
-    let name = metadata(object, "name");
-    if name.is_empty() {
-        return None;
-    }
-    Some((kind.group(), kind.kind, namespace.to_owned(), name.to_owned()))
+fn unpaired(namespace: &str) -> Problem {
+    let message = format!("this names no namespace, so it is checked as new, though --old has one in {namespace:?}");
+    let help = "if it is applied there, say so with --namespace".to_owned();
+    Problem::new(Severity::Warning, Code::UnpairedObject, "", &message).with_help(Some(help))
 }
 
 fn backwards(file: &Path) -> Vec<u8> {
-    path::absolute(file).unwrap_or_default().as_os_str().as_encoded_bytes().iter().rev().copied().collect()
+    absolute(file).as_os_str().as_encoded_bytes().iter().rev().copied().collect()
 }
 
 /// The one whose path has the longest ending in common, which sorts next to `backwards`.
@@ -141,7 +196,6 @@ fn in_common(old: &Namesake, backwards: &[u8]) -> usize {
     old.backwards.iter().zip(backwards).take_while(|(a, b)| a == b).count()
 }
 
-/// As Git's files are spelt.
 fn resolved(file: &Path) -> PathBuf {
     file.canonicalize().unwrap_or_else(|_| file.to_owned())
 }

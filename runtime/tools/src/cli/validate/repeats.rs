@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crdc_core::tooling::{DEFAULT_NAMESPACE, Document, Kind, Node};
+use crdc_core::tooling::{Document, Kind, Node};
 use crdc_yaml::Part;
 
 use crate::check::checker::identity_at;
 use crate::check::classify::metadata;
 use crate::check::lists::expand;
+use crate::check::policy::Policy;
 use crate::check::source::Source;
 use crate::check::{Code, Identity, Problem, Severity};
 
@@ -25,12 +26,9 @@ pub(super) struct Sighting {
 
 impl Sighting {
     /// `None` for an object whose name the server makes up.
-    pub fn of(kind: &Kind, object: Node<'_>, offset: usize) -> Option<Self> {
+    pub fn of(kind: &Kind, object: Node<'_>, offset: usize, policy: &Policy) -> Option<Self> {
         let name = metadata(object, "name");
-        let namespace = match metadata(object, "namespace") {
-            written if kind.namespaced && !written.is_empty() => written,
-            _ => DEFAULT_NAMESPACE,
-        };
+        let namespace = policy.namespace_of(kind, object);
         let mut hasher = DefaultHasher::new();
         (kind.group(), kind.kind, namespace, name).hash(&mut hasher);
         if name.is_empty() { None } else { Some(Self { offset, key: hasher.finish() }) }

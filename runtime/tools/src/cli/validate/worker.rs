@@ -6,12 +6,14 @@ use std::ops::ControlFlow;
 use crdc_core::tooling::{Document, Id, Kind, Node};
 use crdc_yaml::Part;
 
+use super::Installer;
 use super::arguments::Options;
 use super::kustomize;
 use super::old::OldObjects;
 use super::repeats::{self, Repeat, Sighting};
-use crate::check::checker::{Checker, Old, Recipient};
+use crate::check::checker::{Checker, Old, Recipient, Remarks};
 use crate::check::classify::Catalog;
+use crate::check::explain::Refusal;
 use crate::check::source::Source;
 use crate::check::{Code, Identity, Outcome, Problem, Severity, Status};
 use crate::cli::input::{self, Input, NoText, Origin};
@@ -25,8 +27,9 @@ const LONGEST_KIND: usize = 400;
 pub(super) struct Job<'a> {
     pub catalog: Catalog<'a>,
     pub options: &'a Options,
-    pub old: OldObjects,
+    pub old: OldObjects<'a>,
     pub inputs: &'a [Input],
+    pub installer: Option<&'a dyn Installer>,
 }
 
 #[derive(Default)]
@@ -56,8 +59,11 @@ impl Harvest {
             let of_file = &mut self.entries[start..end];
             let is_it = |entry: &&mut Entry| {
                 let listed = &entry.outcome.identity;
+                let is_namesake = listed.kind == identity.kind
+                    && listed.name == identity.name
+                    && (listed.namespace == identity.namespace || identity.namespace.is_empty());
                 // Its name may have had a variable in it.
-                listed.line == identity.line && (problem.column == 1 || *listed == identity)
+                listed.line == identity.line && (problem.column == 1 || is_namesake)
             };
             if let Some(Entry { outcome, .. }) = of_file.iter_mut().rfind(is_it) {
                 outcome.problems.insert(0, problem);
@@ -133,7 +139,8 @@ impl<'a> Worker<'a> {
     /// Uses up the sightings, which are all those of the file.
     pub fn find_repeats(&mut self, file: usize, source: &Source, parts: &[Part]) {
         // Standard input may be the builds for several clusters, and a run that stops early has not seen every object.
-        let is_file = matches!(self.job.inputs[file].origin, Origin::Named | Origin::Found);
+        let input = &self.job.inputs[file];
+        let is_file = !self.is_built(file) && input.path.as_os_str() != "-";
         if is_file && !self.job.options.exit_on_error {
             self.harvest.repeats.extend(repeats::find(file, &mut self.harvest.sightings, source, parts));
         }
@@ -176,16 +183,22 @@ impl Recipient for FileRecord<'_> {
         if options.exit_on_error && status.is_failure() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn add_old(&self, doc: &mut Document, kind: &Kind, object: Id) -> Option<Old> {
-        self.job.old.add_namesake(doc, kind, object, &self.job.inputs[self.file].path)
+    fn add_old(&self, doc: &mut Document, kind: &Kind, object: Id, remarks: &mut Remarks) -> Option<Old> {
+        self.job.old.add_namesake(doc, kind, object, &self.job.inputs[self.file].path, remarks)
     }
 
-    fn rewrite(&self, doc: &mut Document, object: Id) -> Vec<(Id, Problem)> {
-        self.job.options.substitution.as_ref().map(|substitution| substitution.apply(doc, object)).unwrap_or_default()
+    fn rewrite(&self, doc: &mut Document, object: Id, remarks: &mut Remarks) {
+        if let Some(substitution) = &self.job.options.substitution {
+            substitution.apply(doc, object, remarks);
+        }
+    }
+
+    fn refusals(&self, crd: Node<'_>) -> Vec<Refusal> {
+        self.job.installer.map(|installer| installer.refusals(crd)).unwrap_or_default()
     }
 
     fn note_judged(&mut self, kind: &Kind, object: Node<'_>, offset: usize) {
-        self.harvest.sightings.extend(Sighting::of(kind, object, offset));
+        self.harvest.sightings.extend(Sighting::of(kind, object, offset, &self.job.options.policy));
     }
 
     fn note_unchecked(&mut self, api_version: &str, kind: &str) {

@@ -4,8 +4,8 @@ use std::mem;
 use std::path::Path;
 
 use crdc_core::Reason;
-use crdc_core::tooling::{Document, Node, Tag, path};
-use crdc_yaml::Part;
+use crdc_core::tooling::{Document, Node, Tag, is_secret_object, path};
+use crdc_yaml::{Part, WITHHELD};
 
 use super::lineage::{Lineage, Lineages, Piece};
 use crate::check::source::Source;
@@ -79,7 +79,9 @@ fn moved(problem: Problem, object: Node<'_>, part: &Part, lineage: &Lineage) -> 
     let culprit = culprit.unwrap_or_else(|| fault.nearest_in(&lineage.base));
     let file = &culprit.written.file;
     let offset = culprit.written.offset_of(culprit.node(), is_unknown);
-    Problem { file: Some(file.name.clone()), ..problem.at(&file.source, offset) }
+    let problem = Problem { file: Some(file.name.clone()), ..problem.at(&file.source, offset) };
+    // A patch for a Secret need not say what it is for.
+    if is_secret_object(object) { Problem { excerpt: WITHHELD.to_owned(), caret: 0, ..problem } } else { problem }
 }
 
 struct Fault<'a> {

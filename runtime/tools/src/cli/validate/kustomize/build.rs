@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
 
+use super::complaint;
+use super::confine::{self, Restrictor};
 use crate::cli::input::kustomization::{self, Kustomization, absolute};
 use crate::cli::input::{IGNORED, Input, Origin};
 use crate::cli::validate::arguments::Options;
@@ -15,7 +17,11 @@ use crate::cli::validate::arguments::Options;
 const BUILDERS: [(&str, &str); 2] = [("kustomize", "build"), ("kubectl", "kustomize")];
 
 /// Builds each kustomization that no other includes, and sets aside the files that go into those.
-pub(in crate::cli::validate) fn build_all(inputs: &mut [Input], options: &Options) -> io::Result<()> {
+pub(in crate::cli::validate) fn build_all(
+    inputs: &mut [Input],
+    options: &Options,
+    confinement: Option<&Path>,
+) -> io::Result<()> {
     let mut graph = Graph::default();
     let mut candidates = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
@@ -33,14 +39,14 @@ pub(in crate::cli::validate) fn build_all(inputs: &mut [Input], options: &Option
     let mut tops = Vec::new();
     for (index, file) in candidates {
         if !covered.contains(&file) {
-            tops.push((index, inputs[index].path.with_file_name("")));
+            tops.push((index, file.clone()));
             graph.cover(file, &mut covered);
         }
     }
     for input in inputs.iter_mut().filter(|input| !covered.is_empty() && covered.contains(&absolute(&input.path))) {
         input.origin = Origin::Covered;
     }
-    for (index, built) in run_all(tops, options)? {
+    for (index, built) in run_all(tops, options, confinement)? {
         inputs[index].origin = Origin::Built(built);
     }
     Ok(())
@@ -81,13 +87,17 @@ impl Graph {
 /// What kustomize printed, or its complaint.
 type Built = Result<Vec<u8>, String>;
 
-/// Each folder comes with its index among the inputs.
-fn run_all(folders: Vec<(usize, PathBuf)>, options: &Options) -> io::Result<Vec<(usize, Built)>> {
-    let threads = options.threads.min(folders.len());
-    let queue = Mutex::new(folders.into_iter());
+/// Each kustomization comes with its index among the inputs.
+fn run_all(
+    files: Vec<(usize, PathBuf)>,
+    options: &Options,
+    confinement: Option<&Path>,
+) -> io::Result<Vec<(usize, Built)>> {
+    let threads = options.threads.min(files.len());
+    let queue = Mutex::new(files.into_iter());
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || -> io::Result<Vec<_>> {
-        std::iter::from_fn(next).map(|(index, folder)| Ok((index, run(&folder, options)?))).collect()
+        std::iter::from_fn(next).map(|(index, file)| Ok((index, run(&file, options, confinement)?))).collect()
     };
     thread::scope(|scope| {
         let others: Vec<_> =
@@ -100,11 +110,21 @@ fn run_all(folders: Vec<(usize, PathBuf)>, options: &Options) -> io::Result<Vec<
     })
 }
 
-fn run(folder: &Path, options: &Options) -> io::Result<Built> {
+/// `file` is absolute.
+fn run(file: &Path, options: &Options, confinement: Option<&Path>) -> io::Result<Built> {
+    let folder = file.parent().unwrap_or(file);
+    let restrictor = match confinement.map(|boundary| confine::restrictor(folder, boundary)) {
+        None => Restrictor::None,
+        Some(Ok(restrictor)) => restrictor,
+        Some(Err(why)) => {
+            let advice = "a build that only crdc.toml asks for stays within it, unless you pass --kustomize";
+            return Ok(Err(format!("{why}; {advice}")));
+        }
+    };
     for (program, subcommand) in BUILDERS {
         let mut command = Command::new(program);
-        // An absolute path is taken neither for a flag nor for a URL. Flux, too, lets a build read outside its folder.
-        command.arg(subcommand).arg(absolute(&folder.join("."))).arg("--load-restrictor=LoadRestrictionsNone");
+        // An absolute path is taken neither for a flag nor for a URL.
+        command.arg(subcommand).arg(folder).arg(restrictor.flag());
         if options.enable_helm {
             command.arg("--enable-helm");
         }
@@ -116,10 +136,10 @@ fn run(folder: &Path, options: &Options) -> io::Result<Built> {
         if output.status.success() {
             return Ok(Ok(output.stdout));
         }
-        let said = String::from_utf8_lossy(&output.stderr);
-        // Notices of deprecated fields start with `#`.
-        let lines: Vec<_> = said.lines().filter(|line| !line.starts_with('#')).map(str::trim).collect();
-        return Ok(Err(format!("`{program} {subcommand}` failed ({}): {}", output.status, lines.join(" "))));
+        let mut files = HashSet::new();
+        Graph::default().cover(file.to_owned(), &mut files);
+        let said = complaint::retell(&String::from_utf8_lossy(&output.stderr), &files, options.enable_helm);
+        return Ok(Err(format!("`{program} {subcommand}` failed ({}): {said}", output.status)));
     }
     Err(io::Error::other("--kustomize needs `kustomize` or `kubectl` on the PATH, and neither is there"))
 }

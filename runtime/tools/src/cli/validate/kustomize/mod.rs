@@ -2,6 +2,8 @@
 
 mod blame;
 mod build;
+mod complaint;
+mod confine;
 mod lineage;
 mod written;
 

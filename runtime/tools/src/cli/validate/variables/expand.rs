@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::glob::Glob;
-use super::values::Values;
+use super::values::{Secrecy, Values};
 
 /// Of expressions inside each other.
 const DEEPEST: usize = 32;
@@ -55,11 +55,15 @@ pub(super) struct Expanded<'a> {
     pub text: String,
     /// The variables that were taken to be empty.
     pub unset: BTreeSet<&'a str>,
+    /// The parts of `text` that were made from a secret.
+    pub secrets: Vec<String>,
 }
 
 /// With `keeps_unset`, an expression that needs a variable with no value stays as it is written.
 pub(super) fn expand<'a>(text: &'a str, values: &'a Values, keeps_unset: bool) -> Result<Expanded<'a>, String> {
-    let mut expander = Expander { rest: text, values, unset: Vec::new(), depth: 0, longest: text.len() + MOST_GROWTH };
+    let longest = text.len() + MOST_GROWTH;
+    let mut expander = Expander { rest: text, values, unset: Vec::new(), has_read_secret: false, depth: 0, longest };
+    let mut secrets = Vec::new();
     let mut filled = String::new();
     while let Some(at) = expander.rest.find('$') {
         filled.push_str(&expander.rest[..at]);
@@ -70,23 +74,29 @@ pub(super) fn expand<'a>(text: &'a str, values: &'a Values, keeps_unset: bool) -
             filled.push('$');
             continue;
         }
+        expander.has_read_secret = false;
         let value = expander.expression()?;
         if keeps_unset && !expander.unset.is_empty() {
             expander.unset.clear();
             filled.push_str(&written[..written.len() - expander.rest.len()]);
         } else {
             filled.push_str(&value);
+            if expander.has_read_secret {
+                secrets.push(value);
+            }
         }
         expander.check_length(filled.len())?;
     }
     filled.push_str(expander.rest);
-    Ok(Expanded { text: filled, unset: expander.unset.into_iter().collect() })
+    Ok(Expanded { text: filled, unset: expander.unset.into_iter().collect(), secrets })
 }
 
 struct Expander<'a> {
     rest: &'a str,
     values: &'a Values,
     unset: Vec<&'a str>,
+    /// In the outermost expression at hand.
+    has_read_secret: bool,
     depth: usize,
     /// In bytes, for any result.
     longest: usize,
@@ -117,7 +127,8 @@ impl<'a> Expander<'a> {
             return Err("`${` must be followed by a variable's name".to_owned());
         }
         let known = self.values.get(name);
-        let value = known.unwrap_or_default();
+        let value = known.map_or("", |known| &known.text);
+        self.has_read_secret |= !value.is_empty() && known.is_some_and(|known| known.secrecy == Secrecy::Secret);
         let operator = OPERATORS.iter().find(|(spelling, _)| !wants_length && self.take(spelling)).map(|found| found.1);
         if known.is_none() && !matches!(operator, Some(Operator::Default)) {
             self.unset.push(name);
@@ -127,7 +138,8 @@ impl<'a> Expander<'a> {
             None if wants_length => value.len().to_string(),
             None => value.to_owned(),
         };
-        if self.take("}") { Ok(result) } else { Err(format!("`${{{name}` lacks its `}}`, or has an unknown operator")) }
+        // The name is not quoted, since it may be the rest of a password.
+        if self.take("}") { Ok(result) } else { Err("a `${` lacks its `}`, or has an unknown operator".to_owned()) }
     }
 
     /// Reads the operator's arguments.

@@ -4,8 +4,9 @@ mod expand;
 mod glob;
 mod values;
 
-use crdc_core::tooling::{Content, Document, Id, MAX_BYTES, Node, Tag, path};
+use crdc_core::tooling::{Content, Document, HIDDEN, Id, MAX_BYTES, Node, Tag, path};
 
+use crate::check::checker::Remarks;
 use crate::check::{Code, Problem, Severity};
 use expand::{Expanded, expand};
 pub(super) use values::{Values, parse_assignment};
@@ -20,57 +21,94 @@ pub(super) struct Substitution {
 }
 
 impl Substitution {
-    /// Fills in the strings and names of an object, and gives each problem with its node.
-    pub fn apply(&self, doc: &mut Document, object: Id) -> Vec<(Id, Problem)> {
+    /// Fills in the strings and names of an object.
+    pub fn apply(&self, doc: &mut Document, object: Id, remarks: &mut Remarks) {
         let root = doc.node(object);
-        let is_disabled = |map: &str| {
-            path::follow(root, &format!("metadata.{map}{SWITCH}")).and_then(Node::as_str) == Some("disabled")
-        };
-        let mut problems = Vec::new();
-        if is_disabled("labels") || is_disabled("annotations") {
-            return problems;
+        if is_disabled(root) {
+            return;
         }
-        let with_variable = |node: Node<'_>, text: &str| text.contains('$').then(|| (node.id(), text.to_owned()));
         let members = root.descendants().filter(|node| node.parent().is_some_and(|parent| parent.tag() == Tag::Object));
         let keys: Vec<_> = members.filter_map(|member| with_variable(member, member.key())).collect();
         let strings: Vec<_> = root.descendants().filter_map(|node| with_variable(node, node.as_str()?)).collect();
         for (member, key) in keys {
-            if let Some(filled) = self.fill(doc, member, &key, &mut problems) {
-                doc.rename(member, &filled);
+            let Some(filled) = self.fill(doc, member, &key, remarks) else { continue };
+            doc.rename(member, &filled.text);
+            if filled.is_secret {
+                remarks.secrets.add_name(&filled.text);
             }
         }
         for (node, text) in strings {
-            let Some(filled) = self.fill(doc, node, &text, &mut problems) else { continue };
-            match value_of(doc, &filled, is_written_plain(&text)) {
-                Ok(value) => doc.replace(node, value),
-                Err(why) => {
-                    let message = format!("with its variables filled in, this is not YAML: {why}");
-                    problems.push((node, Problem::new(Severity::Error, Code::Variable, "", &message)));
-                }
+            self.fill_string(doc, node, &text, remarks);
+        }
+    }
+
+    /// Fills in only what says which object it is.
+    pub fn apply_to_identity(&self, doc: &mut Document, object: Id) {
+        if is_disabled(doc.node(object)) {
+            return;
+        }
+        for field in ["metadata", "metadata.name", "metadata.namespace"] {
+            let string = path::follow(doc.node(object), field).and_then(|node| with_variable(node, node.as_str()?));
+            if let Some((node, text)) = string {
+                self.fill_string(doc, node, &text, &mut Remarks::default());
             }
         }
-        problems
+    }
+
+    fn fill_string(&self, doc: &mut Document, node: Id, text: &str, remarks: &mut Remarks) {
+        let Some(filled) = self.fill(doc, node, text, remarks) else { return };
+        match value_of(doc, &filled.text, is_written_plain(text)) {
+            Ok(value) => {
+                doc.replace(node, value);
+                if filled.is_secret {
+                    remarks.secrets.add_value(doc.node(node));
+                }
+            }
+            Err(why) => {
+                let why = if filled.is_secret { HIDDEN } else { &why };
+                let message = format!("with its variables filled in, this is not YAML: {why}");
+                remarks.problems.push((node, Problem::new(Severity::Error, Code::Variable, "", &message)));
+            }
+        }
     }
 
     /// `None` if the text stays as it is.
-    fn fill(&self, doc: &Document, node: Id, text: &str, problems: &mut Vec<(Id, Problem)>) -> Option<String> {
+    fn fill(&self, doc: &Document, node: Id, text: &str, remarks: &mut Remarks) -> Option<Filled> {
         let expanded = if doc.text_end() as usize > 2 * MAX_BYTES {
             Err("variables make the document larger than the limit of 512 MiB".to_owned())
         } else {
             expand(text, &self.values, self.keeps_unset)
         };
         match expanded {
-            Ok(Expanded { text: filled, unset }) => {
-                problems.extend(unset.iter().map(|name| (node, unset_variable(name))));
-                if filled == text { None } else { Some(filled) }
+            Ok(Expanded { text: filled, unset, secrets }) => {
+                remarks.problems.extend(unset.iter().map(|name| (node, unset_variable(name))));
+                let is_secret = !secrets.is_empty();
+                secrets.into_iter().for_each(|part| remarks.secrets.add_text(part));
+                if filled == text { None } else { Some(Filled { text: filled, is_secret }) }
             }
             Err(why) => {
                 let help = "`$${` stands for a plain `${`".to_owned();
-                problems.push((node, Problem::new(Severity::Error, Code::Variable, "", &why).with_help(Some(help))));
+                let problem = Problem::new(Severity::Error, Code::Variable, "", &why).with_help(Some(help));
+                remarks.problems.push((node, problem));
                 None
             }
         }
     }
+}
+
+struct Filled {
+    text: String,
+    /// Some of it was made from a secret.
+    is_secret: bool,
+}
+
+fn is_disabled(object: Node<'_>) -> bool {
+    let switch = |map| path::follow(object, &format!("metadata.{map}{SWITCH}")).and_then(Node::as_str);
+    switch("labels") == Some("disabled") || switch("annotations") == Some("disabled")
+}
+
+fn with_variable(node: Node<'_>, text: &str) -> Option<(Id, String)> {
+    text.contains('$').then(|| (node.id(), text.to_owned()))
 }
 
 fn unset_variable(name: &str) -> Problem {

@@ -11,7 +11,19 @@ use crate::check::placeholders::is_encrypted;
 use crate::cli::input::{self, Input, Origin};
 
 #[derive(Default)]
-pub(in crate::cli::validate) struct Values(HashMap<String, String>);
+pub(in crate::cli::validate) struct Values(HashMap<String, Value>);
+
+pub(super) struct Value {
+    pub text: String,
+    pub secrecy: Secrecy,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Secrecy {
+    Public,
+    /// It comes from a Secret.
+    Secret,
+}
 
 impl Values {
     /// A later file wins over an earlier one, and `assigned` over all of them.
@@ -22,21 +34,21 @@ impl Values {
             added.map_err(|why| io::Error::other(format!("--set-from: {why}")))?;
         }
         for (name, value) in assigned {
-            values.set(name, value);
+            values.set(name, value, Secrecy::Public);
         }
         Ok(values)
     }
 
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
+    pub(super) fn get(&self, name: &str) -> Option<&Value> {
+        self.0.get(name)
     }
 
     /// Flux drops line breaks. What SOPS has encrypted is not known.
-    fn set(&mut self, name: &str, value: &str) {
+    fn set(&mut self, name: &str, value: &str, secrecy: Secrecy) {
         if is_encrypted(value) {
             self.0.remove(name);
         } else {
-            self.0.insert(name.to_owned(), value.replace('\n', ""));
+            self.0.insert(name.to_owned(), Value { text: value.replace('\n', ""), secrecy });
         }
     }
 
@@ -48,7 +60,7 @@ impl Values {
             if !line.is_empty() && !line.starts_with('#') {
                 let (name, value) =
                     parse_assignment(line).map_err(|why| format!("{}:{number}: {why}", file.display()))?;
-                self.set(&name, &value);
+                self.set(&name, &value, Secrecy::Public);
             }
         }
         Ok(())
@@ -71,13 +83,14 @@ impl Values {
                 _ => continue,
             };
             has_source = true;
+            let secrecy = if kind == "Secret" { Secrecy::Secret } else { Secrecy::Public };
             for &map in maps {
                 for entry in path::follow(object, map).into_iter().flat_map(Node::children) {
                     let value = text_of(entry, kind == "Secret" && map == "data");
-                    self.set(
-                        entry.key(),
-                        &value.map_err(|why| format!("{}: {map}.{} {why}", manifest.place, entry.key()))?,
-                    );
+                    // A name with other characters may be a name and its value, with the space left out.
+                    let shown = entry.key().split([':', '=']).next().unwrap_or_default();
+                    let value = value.map_err(|why| format!("{}: {map}.{shown} {why}", manifest.place))?;
+                    self.set(entry.key(), &value, secrecy);
                 }
             }
         }
