@@ -158,6 +158,7 @@ bench = false
     ("src/schema/pairs.rs", include_str!("src/schema/pairs.rs")),
     ("src/schema/prepared.rs", include_str!("src/schema/prepared.rs")),
     ("src/schema/ratchet.rs", include_str!("src/schema/ratchet.rs")),
+    ("src/schema/reading.rs", include_str!("src/schema/reading.rs")),
     ("src/schema/uniqueness.rs", include_str!("src/schema/uniqueness.rs")),
     ("src/schema/walk.rs", include_str!("src/schema/walk.rs")),
     ("src/serialized.rs", include_str!("src/serialized.rs")),

@@ -162,6 +162,8 @@ pub struct Finding {
     pub object: Option<String>,
     /// Why it is only a note: a waiver's reason, or the allowance that covers it.
     pub waived: Option<String>,
+    /// The server is sure to refuse the new CRD, and with it the upgrade of every version.
+    pub(super) stops_upgrade: bool,
 }
 
 impl Finding {
@@ -190,6 +192,7 @@ impl Finding {
             cause: None,
             object: None,
             waived: None,
+            stops_upgrade: false,
         }
     }
 

@@ -14,15 +14,17 @@
 //! # }
 //! ```
 
-mod alike;
 mod comparison;
 mod finding;
 mod logic;
+mod new_fields;
 mod remarks;
 mod replay;
 mod schemas;
+mod server;
 mod side;
 mod solve;
+mod storage;
 mod trial;
 mod versions;
 mod waivers;
@@ -39,7 +41,6 @@ use crate::model::Crd;
 use crate::settings::Installing;
 use crate::{Config, Error, parallel};
 use replay::Objects;
-use side::Definition;
 use waivers::Waivers;
 
 /// A comparison of two sets of CRDs.
@@ -61,7 +62,7 @@ pub struct Diff {
 pub enum Allowance {
     /// Those at and below `status`.
     Status,
-    /// Those about an alpha version, or about a CRD that has no other.
+    /// Those about an alpha version, or about a CRD that has no other, unless the server is sure to refuse the new CRD.
     Alpha,
     /// CRDs that only the old side has, as when that is a whole cluster.
     AbsentCrds,
@@ -106,7 +107,7 @@ impl Diff {
         self
     }
 
-    /// Makes notes of the findings that this file waives. A waiver that matches nothing is an error.
+    /// Makes notes of the findings that this file waives. A waiver that matches nothing gets a warning.
     pub fn waivers(self, file: impl Into<PathBuf>) -> Self {
         Self { waivers: Some(file.into()), ..self }
     }
@@ -125,25 +126,26 @@ impl Diff {
         let old = match self.old.analyze(Installing::Assumed) {
             Err(Error::NoCrds) if self.from_nothing => {
                 let warning = "warning: the old side has no CRD, so every CRD is new".to_owned();
-                return waivers.apply(&mut []).map(|()| Changes { warnings: vec![warning], ..Changes::default() });
+                let mut warnings = vec![warning];
+                warnings.extend(waivers.apply(&mut [])?);
+                return Ok(Changes { warnings, ..Changes::default() });
             }
             outcome => outcome.map_err(naming("old", &self.old))?,
         };
         let by_name: HashMap<_, _> = new.crds.iter().map(|crd| (&crd.name, crd)).collect();
-        let compared = parallel::map(old.crds.iter().collect(), |crd| {
-            let before = Definition::new(crd, &old.sources);
-            let after = by_name.get(&crd.name).map(|crd| Definition::new(crd, &new.sources));
-            let successor = || new.crds.iter().find(|other| other.group == crd.group && other.kind == crd.kind);
-            let findings = match &after {
-                Some(after) => versions::compare(&before, after),
-                None => vec![versions::removed(&before, successor().map(|crd| crd.name.as_str()))],
-            };
-            (findings, objects.replay(&before, after.as_ref()))
+        let pairs: Vec<_> = old.crds.iter().map(|crd| (crd, by_name.get(&crd.name).copied())).collect();
+        let replays = objects.replay(&pairs)?;
+        let compared = parallel::map(pairs, |(crd, namesake)| match namesake {
+            Some(namesake) => versions::compare((crd, &old.sources), (namesake, &new.sources)),
+            None => {
+                let successor = new.crds.iter().find(|other| other.group == crd.group && other.kind == crd.kind);
+                vec![versions::removed(crd, &old.sources, successor.map(|crd| crd.name.as_str()))]
+            }
         });
 
         let mut changes = Changes { crds: old.crds.len(), ..Changes::default() };
         changes.warnings.extend(new.warnings.iter().map(ToString::to_string));
-        for (crd, (findings, replay)) in old.crds.iter().zip(compared) {
+        for ((crd, findings), replay) in old.crds.iter().zip(compared).zip(replays) {
             for mut finding in findings.into_iter().chain(replay.findings) {
                 self.let_through(&mut finding, crd, !by_name.contains_key(&crd.name));
                 changes.findings.push(finding);
@@ -154,28 +156,36 @@ impl Diff {
         if !self.objects.is_empty() && changes.objects == 0 {
             changes.warnings.push("warning: none of the objects is one that the old CRDs store".to_owned());
         }
-        waivers.apply(&mut changes.findings)?;
+        changes.warnings.extend(waivers.apply(&mut changes.findings)?);
         Ok(changes)
     }
 
     fn let_through(&self, finding: &mut Finding, crd: &Crd, is_absent: bool) {
-        let is_alpha = |version: &str| version.contains("alpha");
-        let reason = |allowance: &Allowance| match allowance {
-            Allowance::Status if crdc_runtime::support::steps(&finding.field).next() == Some("status") => {
-                Some("changes to `status` are allowed")
-            }
-            Allowance::Alpha if is_alpha(&finding.version) => Some("changes to alpha versions are allowed"),
-            Allowance::Alpha if crd.plain.items_at("spec.versions").iter().all(|it| is_alpha(it.text("name"))) => {
+        if finding.level == Level::Note || finding.stops_upgrade {
+            return;
+        }
+        let is_in_status = crdc_runtime::support::steps(&finding.field).next() == Some("status");
+        let reason = self.allowances.iter().find_map(|allowance| match allowance {
+            Allowance::Status if is_in_status => Some("changes to `status` are allowed"),
+            Allowance::Alpha if is_alpha(&finding.version) || has_only_alpha_versions(crd) => {
                 Some("changes to alpha versions are allowed")
             }
             Allowance::AbsentCrds if is_absent && finding.harm == Harm::Removed => Some("absent CRDs are allowed"),
             _ => None,
-        };
-        if let Some(reason) = self.allowances.iter().find_map(reason).filter(|_| finding.level > Level::Note) {
+        });
+        if let Some(reason) = reason {
             finding.level = Level::Note;
             finding.waived = Some(reason.to_owned());
         }
     }
+}
+
+fn is_alpha(version: &str) -> bool {
+    version.contains("alpha")
+}
+
+fn has_only_alpha_versions(crd: &Crd) -> bool {
+    crd.plain.items_at("spec.versions").iter().all(|version| is_alpha(version.text("name")))
 }
 
 /// Says which side it is that has no CRD.

@@ -1,36 +1,44 @@
 //! The changes to a CRD around its schemas: names, scope, versions and subresources.
 
+use std::collections::HashSet;
+
 use super::comparison::Comparison;
-use super::finding::{Finding, Harm, Level, Victim};
-use super::logic::{Demand, Found, Kinds, Scalars, Test};
+use super::finding::{Finding, Harm, Level, Location, Victim};
+use super::logic::{Demand, Found, Kinds, Plans, Scalars, Test};
 use super::side::{Definition, Side};
-use crate::diagnostics::Place;
-use crate::model::Version;
+use super::storage::Storage;
+use crate::diagnostics::{Place, Sources};
+use crate::model::{Crd, Scale, Version};
+use crate::plan::validators::ServedKind;
 use crate::tree::Tree;
 
 /// For a CRD that has no namesake. `successor` has its group and its kind.
-pub(super) fn removed(old: &Definition<'_>, successor: Option<&str>) -> Finding {
-    let location = old.locate(old.crd.at);
+pub(super) fn removed(old: &Crd, sources: &Sources, successor: Option<&str>) -> Finding {
+    let location = Location::new(sources, old.at);
     let loss = "deleting it deletes every stored object, and no client finds the resource";
     match successor {
         Some(name) => Finding::new(
-            &old.crd.name,
+            &old.name,
             Harm::Identity,
             location,
             format!("the CRD is now `{name}`, to which no object moves; {loss}"),
         ),
-        None => Finding::new(&old.crd.name, Harm::Removed, location, format!("the CRD is gone; {loss}")),
+        None => Finding::new(&old.name, Harm::Removed, location, format!("the CRD is gone; {loss}")),
     }
 }
 
-pub(super) fn compare<'a>(old: &'a Definition<'a>, new: &'a Definition<'a>) -> Vec<Finding> {
-    let mut pair = Pair { old, new, scalars: Scalars::default(), findings: Vec::new() };
+/// Each CRD comes with the files that it was read from.
+pub(super) fn compare((old, old_sources): (&Crd, &Sources), (new, new_sources): (&Crd, &Sources)) -> Vec<Finding> {
+    let plans = &Plans::new(old, new);
+    let new = &Definition { crd: new, sources: new_sources, plans, first_kind: old.versions.len() };
+    let old = &Definition { crd: old, sources: old_sources, plans, first_kind: 0 };
+    let mut pair = Pair { old, new, scalars: Scalars::new(new.crd.release), findings: Vec::new() };
     pair.identity();
     pair.conversion();
     for written in old.written_versions() {
         let name = written.text("name");
         match (old.served(name), new.served(name)) {
-            (Some(before), Some(after)) => pair.version(before, after),
+            (Some(before), Some(after)) => pair.version(&before, &after),
             _ => pair.withdrawal(written),
         }
     }
@@ -84,7 +92,8 @@ impl<'a> Pair<'a> {
         if old.namespaced != new.namespaced {
             let [from, to] = [old, new].map(|crd| crd.plain.text("spec.scope"));
             let why = "the server refuses that change, so the CRD must be deleted with all its objects";
-            self.add_at(Harm::Identity, "spec.scope", format!("the scope goes from {from} to {to}; {why}"));
+            self.add_at(Harm::Identity, "spec.scope", format!("the scope goes from {from} to {to}; {why}"))
+                .stops_upgrade = true;
         }
         let [old_list, new_list] = [old, new].map(|crd| match crd.plain.text("spec.names.listKind") {
             "" => format!("{}List", crd.kind),
@@ -96,7 +105,8 @@ impl<'a> Pair<'a> {
                 Harm::Identity,
                 "spec.names.kind",
                 format!("the kind goes from {} to {}; {why}", old.kind, new.kind),
-            );
+            )
+            .stops_upgrade = true;
         } else if old_list != new_list {
             let message =
                 format!("the kind of a list goes from {old_list} to {new_list}, which typed clients do not know");
@@ -159,46 +169,64 @@ impl<'a> Pair<'a> {
         hurts.sort();
         let finding = self.add_in(name, Harm::Removed, "name", message);
         finding.hurts = hurts;
+        finding.stops_upgrade = is_stored;
         if !was_served && !is_stored {
             finding.level = if may_be_stored { Level::Possible } else { Level::Note };
         }
     }
 
-    fn version(&mut self, old: &'a Version, new: &'a Version) {
-        self.subresources(old, new);
-        self.selectable_fields(&old.name);
-        self.exempt_users(old, new);
-        if old.deprecation.is_none() && new.deprecation.is_some() {
+    fn version(&mut self, old: &Side<'a>, new: &Side<'a>) {
+        let name = &old.version.name;
+        let ServedKind {
+            status,
+            scale,
+            deprecation,
+            exempt_users,
+            // These are compared for the whole CRD.
+            api_version: _,
+            kind: _,
+            plural: _,
+            namespaced: _,
+            stored_as: _,
+            // `Comparison` walks these, in which the release shows.
+            shape: _,
+            marks: _,
+            has_rules: _,
+            release: _,
+        } = old.kind;
+        if *status && !new.kind.status {
+            let message = "the status subresource is gone, so a controller that writes through it fails";
+            self.add_in(name, Harm::Removed, "subresources.status", message).hurts = vec![Victim::StoredObjects];
+        }
+        if let Some(scale) = scale {
+            self.scale(name, scale, new.kind.scale.as_ref());
+        }
+        self.selectable_fields(name);
+        if *exempt_users != new.kind.exempt_users {
+            self.exempt_users(old.version, new.version);
+        }
+        if deprecation.is_none() && new.kind.deprecation.is_some() {
             self.add_in(
-                &old.name,
+                name,
                 Harm::Reader,
                 "deprecated",
                 "the version is now deprecated, so its clients get a warning",
             );
         }
-        let old = Side::new(self.old, old);
-        let new = Side::new(self.new, new);
-        self.findings.extend(Comparison::new(&old, &new, &self.scalars).whole());
+        self.findings.extend(Comparison::new(old, new, &self.scalars).whole());
     }
 
-    fn subresources(&mut self, old: &Version, new: &Version) {
-        if old.status && !new.status {
-            let message = "the status subresource is gone, so a controller that writes through it fails";
-            self.add_in(&old.name, Harm::Removed, "subresources.status", message).hurts = vec![Victim::StoredObjects];
-        }
-        match (&old.scale, &new.scale) {
-            (Some(_), None) => {
-                let message = "the scale subresource is gone, so autoscalers and `kubectl scale` fail";
-                self.add_in(&old.name, Harm::Removed, "subresources.scale", message).hurts =
-                    vec![Victim::StoredObjects];
-            }
-            (Some(a), Some(b))
-                if (&a.spec_replicas, &a.status_replicas, &a.label_selector)
-                    != (&b.spec_replicas, &b.status_replicas, &b.label_selector) =>
-            {
-                self.add_in(&old.name, Harm::Reader, "subresources.scale", "the scale subresource reads other fields");
-            }
-            _ => {}
+    fn scale(&mut self, version: &str, old: &Scale, new: Option<&Scale>) {
+        let Scale { spec_replicas, status_replicas, label_selector } = old;
+        let Some(new) = new else {
+            let message = "the scale subresource is gone, so autoscalers and `kubectl scale` fail";
+            self.add_in(version, Harm::Removed, "subresources.scale", message).hurts = vec![Victim::StoredObjects];
+            return;
+        };
+        if (spec_replicas, status_replicas, label_selector)
+            != (&new.spec_replicas, &new.status_replicas, &new.label_selector)
+        {
+            self.add_in(version, Harm::Reader, "subresources.scale", "the scale subresource reads other fields");
         }
     }
 
@@ -232,19 +260,25 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// Without a webhook, what is written through any version is also pruned by the storage version's schema.
     fn storage(&mut self) {
-        let (Some(old), Some(new)) = (self.old.storage(), self.new.storage()) else { return };
-        let is_compared = old.name == new.name && self.old.served(&old.name).and(self.new.served(&new.name)).is_some();
+        let Some(((old_version, old), (new_version, new))) = self.old.storage().zip(self.new.storage()) else { return };
+        let name = &old_version.name;
+        let is_compared = *name == new_version.name && self.old.served(name).and(self.new.served(name)).is_some();
         if is_compared || self.old.has_webhook() || self.new.has_webhook() {
             return;
         }
-        let served_by_both = |version: &'a Version| Some((version, self.new.served(&version.name)?));
-        let mut versions = self.old.served(&old.name).into_iter().chain(&self.old.crd.versions);
-        let Some((before, after)) = versions.find_map(served_by_both) else { return };
-        let before = Side::new(self.old, before);
-        let after = Side::new(self.new, after);
-        let storage = [Side::new(self.old, old), Side::new(self.new, new)];
-        self.findings.extend(Comparison::new(&before, &after, &self.scalars).through_storage(&storage[0], &storage[1]));
+        let storage = Storage { old, new, new_version };
+        let mut versions: Vec<_> = self.old.crd.versions.iter().collect();
+        versions.sort_by_key(|version| !version.storage);
+        // The change is one, whichever version shows it.
+        let mut reported = HashSet::new();
+        for version in versions {
+            let Some((before, after)) = self.old.served(&version.name).zip(self.new.served(&version.name)) else {
+                continue;
+            };
+            let found = Comparison::new(&before, &after, &self.scalars).through_storage(&storage);
+            self.findings
+                .extend(found.into_iter().filter(|finding| reported.insert((finding.harm, finding.field.clone()))));
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! A file of findings that are accepted, each with its reason.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::finding::{Finding, Harm, Level};
@@ -17,11 +18,17 @@ pub(super) struct Waivers {
 
 struct Waiver {
     at: Place,
+    target: Target,
+    reason: String,
+}
+
+/// The findings that a waiver covers. Without a CRD or a version, it covers those of any.
+#[derive(PartialEq, Eq, Hash)]
+struct Target {
     crd: Option<String>,
     version: Option<String>,
     field: String,
     harm: Harm,
-    reason: String,
 }
 
 impl Waivers {
@@ -40,26 +47,45 @@ impl Waivers {
         Ok(Self { sources, all })
     }
 
-    /// Makes notes of the findings that are waived. A waiver that has none is an error.
-    pub fn apply(&self, findings: &mut [Finding]) -> Result<(), Error> {
-        let mut report = Report::default();
-        for waiver in &self.all {
-            let mut is_used = false;
-            for finding in findings.iter_mut().filter(|finding| waiver.covers(finding)) {
+    /// Makes notes of the findings that are waived, and gives a warning for each waiver that has none.
+    ///
+    /// That is no error: once its change is merged, a waiver matches nothing in the next comparison.
+    pub fn apply(&self, findings: &mut [Finding]) -> Result<Vec<String>, Error> {
+        let positions: HashMap<_, _> = self.all.iter().map(|waiver| &waiver.target).zip(0..).collect();
+        let mut is_used = vec![false; self.all.len()];
+        for finding in findings {
+            let mut covering: Vec<usize> =
+                targets(finding).iter().filter_map(|it| positions.get(it).copied()).collect();
+            // The reason that is written last counts.
+            covering.sort_unstable();
+            for position in covering {
+                is_used[position] = true;
                 finding.level = Level::Note;
-                finding.waived = Some(waiver.reason.clone());
-                is_used = true;
-            }
-            if !is_used {
-                let Waiver { harm, field, .. } = waiver;
-                report.error(
-                    waiver.at,
-                    format!("this waiver matches no finding: none is `{}` at `{field}`", harm.as_str()),
-                );
+                finding.waived = Some(self.all[position].reason.clone());
             }
         }
-        report.conclude(&self.sources, Installing::Assumed).map(drop)
+        let mut report = Report::default();
+        for Waiver { at, target, reason: _ } in self.all.iter().filter(|waiver| !is_used[positions[&waiver.target]]) {
+            let sought = format!("`{}` at `{}`", target.harm.as_str(), target.field);
+            report.warning(
+                *at,
+                format!("this waiver matches no finding: none is {sought}; if its change is merged, remove it"),
+            );
+        }
+        Ok(report.conclude(&self.sources, Installing::Assumed)?.iter().map(ToString::to_string).collect())
     }
+}
+
+/// All that cover the finding.
+fn targets(finding: &Finding) -> Vec<Target> {
+    let mut all = Vec::new();
+    for crd in [None, Some(&finding.crd)] {
+        for version in [None, Some(&finding.version)] {
+            let field = finding.field.clone();
+            all.push(Target { crd: crd.cloned(), version: version.cloned(), field, harm: finding.harm });
+        }
+    }
+    all
 }
 
 impl Waiver {
@@ -72,20 +98,7 @@ impl Waiver {
         let field = fields.required_text("field");
         let harm = fields.choice("harm", &Harm::ALL.map(|harm| (harm.as_str(), harm)));
         let reason = fields.required_text("reason");
-        Some(Self {
-            at: tree.at,
-            crd,
-            version,
-            field: field?.to_owned(),
-            harm: harm?,
-            reason: reason?.trim().to_owned(),
-        })
-    }
-
-    fn covers(&self, finding: &Finding) -> bool {
-        self.harm == finding.harm
-            && self.field == finding.field
-            && self.crd.as_ref().is_none_or(|crd| *crd == finding.crd)
-            && self.version.as_ref().is_none_or(|version| *version == finding.version)
+        let target = Target { crd, version, field: field?.to_owned(), harm: harm? };
+        Some(Self { at: tree.at, target, reason: reason?.trim().to_owned() })
     }
 }

@@ -7,7 +7,7 @@ use crate::plan::{Id, Pattern, ShapeRef};
 /// Each list is in the order of the plan's table.
 #[derive(Default)]
 pub(crate) struct Tables {
-    pub(super) kinds: Vec<&'static rt::Kind>,
+    pub kinds: Vec<&'static rt::Kind>,
     pub(super) shapes: Vec<&'static rt::Shape>,
     pub(super) checks: Vec<&'static LinkedCheck>,
     pub(super) rules: Vec<&'static rt::Rule>,

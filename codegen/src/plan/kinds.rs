@@ -9,7 +9,7 @@ use crate::model::{self, Crd, Version};
 use crate::name;
 
 impl Planner {
-    pub(super) fn kinds(&mut self, crd: &Crd) {
+    pub fn kinds(&mut self, crd: &Crd) {
         let place = name::words(&crd.kind);
         let stored = crd.storage().map(|version| self.root_shape(&version.schema, &place));
         for version in &crd.versions {

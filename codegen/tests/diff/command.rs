@@ -102,12 +102,72 @@ fn status_and_alpha_versions_can_be_let_through() {
 }
 
 #[test]
-fn a_waiver_needs_a_reason_and_a_finding() {
+fn no_allowance_covers_what_stops_the_upgrade() {
+    let alpha = crd(WIDE).replace("name: v1", "name: v1alpha1");
+    for (from, to) in [("v1alpha1", "v1alpha2"), ("Namespaced", "Cluster"), ("kind: Kite", "kind: Glider")] {
+        Folder::new(&alpha, &alpha.replace(from, to)).diff("--allow alpha", 1, &["the server refuses"]);
+    }
+    let both = crd(WIDE) + &version("v1alpha1", WIDE);
+    let stored_in =
+        |versions: &str| Folder::new(&format!("{both}status: {{storedVersions: [{versions}]}}"), &crd(WIDE));
+    stored_in("v1alpha1, v1").diff("--allow alpha", 1, &["storedVersions"]);
+    stored_in("v1").diff("--allow alpha", 0, &["1 note"]);
+}
+
+/// One more served version, to follow [`crd`].
+fn version(name: &str, spec: &str) -> String {
+    let schema = format!("{{openAPIV3Schema: {{type: object, properties: {{spec: {spec}}}}}}}");
+    format!("  - {{name: {name}, served: true, storage: false, schema: {schema}}}\n")
+}
+
+#[test]
+fn a_change_in_many_versions_and_crds_is_told_once() {
+    let [old, new] = [WIDE, NARROW].map(|spec| {
+        let kites = crd(spec) + &version("v2", spec);
+        format!("{kites}---\n{}", kites.replace("kites", "yoyos").replace("Kite", "Yoyo"))
+    });
+    let folder = Folder::new(&old, &new);
+    let also = "also in: kites.example.com v2; yoyos.example.com v1, v2";
+    let text = folder.diff("", 1, &[also, "2 CRDs: 1 certain, 0 possible, 0 notes, in 4 places"]);
+    assert_eq!(text.matches("example:").count(), 1);
+    let markdown = folder.diff("-o markdown", 1, &["Also in `kites.example.com v2`, `yoyos.example.com v1, v2`."]);
+    assert_eq!(markdown.matches("<details>").count(), 1);
+    assert_eq!(folder.findings("").as_array().unwrap().len(), 4);
+
+    folder.write("w.yaml", "waivers:\n- {field: spec.size, harm: refused, version: v1, reason: Unused.}");
+    folder.diff(
+        "--waivers w.yaml",
+        1,
+        &["also in: yoyos.example.com v2", "1 certain, 0 possible, 1 note, in 4 places"],
+    );
+}
+
+#[test]
+fn a_new_storage_version_prunes_and_defaults() {
+    let stored = "{type: object, properties: {size: {type: integer, default: 1}}}";
+    let new = crd(WIDE).replace("storage: true", "storage: false") + &version("v2", stored).replace("false", "true");
+    let parts = ["spec.tail: the storage version, v2, lacks the field", "v2, defaults the field to `1`, not nothing"];
+    Folder::new(&crd(WIDE), &new).diff("", 1, &parts);
+}
+
+#[test]
+fn a_narrower_format_refuses_numbers_from_the_release_that_enforces_it() {
+    for (wide, narrow) in [("integer, format: int64", "integer, format: int32"), ("number", "number, format: float")] {
+        let folder = Folder::new(&crd(&format!("{{type: {wide}}}")), &crd(&format!("{{type: {narrow}}}")));
+        folder.diff("--kubernetes 1.35", 0, &[]);
+        folder.diff("--kubernetes 1.36", 1, &["certain [refused]", "`format`", "the server says"]);
+    }
+}
+
+#[test]
+fn a_waiver_needs_a_reason_and_outlives_its_change() {
     let folder = Folder::narrowed();
     folder.write("w.yaml", "waivers:\n- {field: spec.size, harm: refused, reason: Nobody has one.}");
     folder.diff("--waivers w.yaml", 0, &["waived: Nobody has one."]);
     folder.write("w.yaml", "waivers:\n- {field: spec.size, harm: pruned, reason: Gone.}");
-    folder.diff("--waivers w.yaml", 2, &["w.yaml:2:3", "matches no finding"]);
+    folder.diff("--waivers w.yaml", 1, &["w.yaml:2:3", "matches no finding", "1 certain"]);
+    folder.write("old.yaml", &crd(NARROW));
+    folder.diff("--waivers w.yaml", 0, &["warning", "w.yaml:2:3", "matches no finding"]);
     folder.write("w.yaml", "waivers:\n- {field: spec.size, harm: refused}");
     folder.diff("--waivers w.yaml", 2, &["w.yaml:2:3", "`reason`"]);
 }
@@ -129,6 +189,25 @@ fn replayed_objects_are_named() {
     assert_eq!(
         json!(replayed.map(|finding| [&finding["object"], &finding["harm"]]).collect::<Vec<_>>()),
         json!([["Kite big", "refused"], ["Kite tailed", "pruned"], ["Kite plain", "default"]])
+    );
+}
+
+#[test]
+fn a_replayed_object_may_be_deep_and_wide() {
+    let spec = |entry: &str| {
+        let notes = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
+        let lines = format!("{{type: object, additionalProperties: {{type: object, properties: {{{entry}}}}}}}");
+        crd(&format!("{{type: object, properties: {{notes: {notes}, lines: {lines}}}}}"))
+    };
+    let folder = Folder::new(&spec("tail: {type: string}"), &spec(""));
+    let notes = format!("{}1{}", r#"{"a":"#.repeat(9000), "}".repeat(9000));
+    let lines: Vec<_> = (0..20_000).map(|number| format!(r#""k{number}": {{"tail": "red"}}"#)).collect();
+    let head = r#""apiVersion": "example.com/v1", "kind": "Kite", "metadata": {"name": "a"}"#;
+    folder.write("a.json", &format!(r#"{{{head}, "spec": {{"notes": {notes}, "lines": {{{}}}}}}}"#, lines.join(",")));
+    folder.diff(
+        "--objects a.json",
+        1,
+        &["Kite a v1 spec.lines[*].tail: the value `red` is pruned, and so are 19999 more"],
     );
 }
 

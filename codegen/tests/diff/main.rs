@@ -3,6 +3,8 @@
 mod command;
 mod own_crds;
 mod schemas;
+mod sizes;
+mod soundness;
 
 /// A CRD whose `spec` has this schema, which is on line 16.
 fn crd(spec: &str) -> String {

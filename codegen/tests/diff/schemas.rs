@@ -3,7 +3,7 @@
 use std::fs;
 
 use crdc::Config;
-use crdc::diff::{Changes, Diff, Harm, Level};
+use crdc::diff::{Changes, Diff, Harm, Level, Victim};
 use crdc_testkit::{Cluster, eventually};
 
 use crate::{crd, summary};
@@ -27,6 +27,10 @@ fn cases() -> Vec<Case> {
 
 fn spelt_out(schema: &str) -> String {
     let schema = schema.replace("NAME", "{type: string, maxLength: 9}");
+    let schema = schema.replace(
+        "SELECTOR",
+        "{type: object, properties: {matchLabels: {type: object, additionalProperties: {type: string}}}}",
+    );
     match schema.strip_suffix(")}").and_then(|schema| schema.split_once("RULE(")) {
         Some((before, rule)) => format!("{before}x-kubernetes-validations: [{{rule: \"{rule}\"}}]}}"),
         None => schema,
@@ -58,6 +62,7 @@ fn each_change_has_its_findings_and_each_certain_break_an_example() {
         for finding in changes.findings.iter().filter(|finding| finding.level == Level::Certain) {
             let is_shown = matches!(finding.harm, Harm::Refused | Harm::Pruned | Harm::Update);
             assert_eq!(finding.example.is_some(), is_shown, "{finding}");
+            assert_eq!(finding.cause.is_some(), is_shown && finding.harm != Harm::Pruned, "{finding}");
         }
     }
     assert!(differences.is_empty(), "{differences:#?}");
@@ -70,6 +75,8 @@ fn a_real_server_confirms_every_example() {
     let mut sides = Vec::new();
     for (number, case) in cases().iter().enumerate() {
         let findings = case.run().findings.into_iter().filter(|it| matches!(it.harm, Harm::Refused | Harm::Pruned));
+        // No server knows the extensions.
+        let findings = findings.filter(|_| !case.old.contains("x-crdc") && !case.new.contains("x-crdc"));
         if let Some(example) = findings.filter_map(|finding| finding.example).next() {
             sides.push((format!("old{number}.example.com"), case.old.clone(), example.clone()));
             sides.push((format!("new{number}.example.com"), case.new.clone(), example));
@@ -88,5 +95,51 @@ fn a_real_server_confirms_every_example() {
         let written: serde_json::Value = serde_json::from_str(&object).unwrap();
         let is_kept_whole = reply.code == 201 && reply.body["spec"] == written["spec"];
         assert_eq!(is_kept_whole, group.starts_with("old"), "{object}: {reply:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs kube-apiserver and etcd"]
+fn a_changed_type_hurts_stored_objects_where_a_real_server_fails_to_apply() {
+    let types = [
+        "{type: string}",
+        "{type: integer}",
+        "{type: number}",
+        "{type: boolean}",
+        "{x-kubernetes-int-or-string: true}",
+        "{x-kubernetes-preserve-unknown-fields: true}",
+        "{type: array, items: {type: string}}",
+        "{type: object}",
+    ];
+    let mut changes = Vec::new();
+    for (old, new) in types.iter().flat_map(|old| types.map(|new| (*old, new))) {
+        let [old, new] = [old, new].map(|schema| crd(&format!("{{type: object, properties: {{a: {schema}}}}}")));
+        let case = Case { old, new, findings: Vec::new() };
+        if let Some(finding) = case.run().findings.into_iter().find(|finding| finding.harm == Harm::Refused) {
+            changes.push((format!("c{}.example.com", changes.len()), case, finding));
+        }
+    }
+    let cluster = Cluster::start();
+    let install = |side: fn(&Case) -> &String| {
+        let crds: Vec<_> = changes.iter().map(|(group, case, _)| side(case).replace("example.com", group)).collect();
+        cluster.apply(&crds.join("---\n"));
+    };
+    let create = |group: &str, object: &str, query: &str| {
+        let path = format!("/apis/{group}/v1/namespaces/default/kites{query}");
+        cluster.request("POST", &path, &object.replace("example.com", group)).code
+    };
+    install(|case| &case.old);
+    for (group, _, finding) in &changes {
+        let example = finding.example.as_ref().unwrap();
+        eventually("the example is stored", || Some(()).filter(|()| create(group, example, "") == 201));
+    }
+    install(|case| &case.new);
+    for (group, _, finding) in &changes {
+        let example = finding.example.as_ref().unwrap();
+        eventually("the new CRD is in force", || Some(()).filter(|()| create(group, example, "?dryRun=All") == 422));
+        let label = format!("{{apiVersion: {group}/v1, kind: Kite, metadata: {{name: example, labels: {{a: b}}}}}}");
+        let applied = cluster.kubectl(&["apply", "--server-side", "--validate=false", "-f", "-"], &label);
+        let said = String::from_utf8_lossy(&applied.stderr);
+        assert_eq!(finding.hurts.contains(&Victim::StoredObjects), !applied.status.success(), "{finding}: {said}");
     }
 }

@@ -122,7 +122,7 @@ pub mod support {
         demand,
     };
     pub use crate::go::formats::Format;
-    pub use crate::keywords::{Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width, is_json_integer};
+    pub use crate::keywords::{Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width, is_json_integer, is_multiple};
     pub use crate::kind::Kind;
     pub use crate::metadata::SEEN_BY_RULES;
     pub use crate::path::steps;
@@ -136,6 +136,7 @@ pub mod support {
     };
     #[cfg(feature = "spelling")]
     pub use crate::spelling::closest;
+    pub use crate::tooling;
     pub use crate::unsafe_text::{is_unsafe, is_unsafe_at, push_escape};
     pub use crate::validator::work_spent;
     pub use crate::verdict::Reason;
@@ -158,6 +159,10 @@ pub mod support {
 
     pub mod path {
         pub use crate::path::{abridged, join};
+    }
+
+    pub mod schema {
+        pub use crate::schema::{normalize, prune};
     }
 }
 

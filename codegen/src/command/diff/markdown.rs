@@ -1,32 +1,39 @@
 //! For a pull request or release notes: the findings by level and CRD, with their examples folded away.
 
+use super::groups::{Group, groups};
 use super::{example, text};
 use crate::diagnostics::printable;
-use crate::diff::{Changes, Finding, Level};
+use crate::diff::{Changes, Level};
 
 const SECTIONS: [(Level, &str); 3] =
     [(Level::Certain, "Breaking changes"), (Level::Possible, "Possibly breaking changes"), (Level::Note, "Notes")];
 
 pub(super) fn report(changes: &Changes) -> String {
     let mut out = format!("## Changes to CRDs\n\n{}", text::summary(changes));
+    let groups = groups(&changes.findings);
     for (level, title) in SECTIONS {
-        let findings: Vec<_> = changes.findings.iter().filter(|finding| finding.level == level).collect();
-        if !findings.is_empty() {
+        let groups: Vec<_> = groups.iter().filter(|group| group.first.level == level).collect();
+        if !groups.is_empty() {
             out.push_str(&format!("\n### {title}\n"));
         }
-        for of_crd in findings.chunk_by(|a, b| a.crd == b.crd) {
-            out.push_str(&format!("\n#### {}\n\n", code(&of_crd[0].crd)));
-            of_crd.iter().for_each(|finding| write(&mut out, finding));
+        for of_crd in groups.chunk_by(|a, b| a.first.crd == b.first.crd) {
+            out.push_str(&format!("\n#### {}\n\n", code(&of_crd[0].first.crd)));
+            of_crd.iter().for_each(|group| write(&mut out, group));
         }
     }
     out
 }
 
-fn write(out: &mut String, finding: &Finding) {
+fn write(out: &mut String, group: &Group<'_>) {
+    let finding = group.first;
     let parts = finding.object.iter().chain([&finding.version, &finding.field]);
     let subject: String =
         parts.filter(|part| !matches!(part.as_str(), "" | ".")).map(|part| format!(" {}", code(part))).collect();
     out.push_str(&format!("- **{}**{subject}: {}.", finding.harm.as_str(), prose(&finding.message)));
+    if !group.others.is_empty() {
+        let places: Vec<_> = group.also_in().iter().map(|place| code(place)).collect();
+        out.push_str(&format!(" Also in {}.", places.join(", ")));
+    }
     if let Some(reason) = &finding.waived {
         out.push_str(&format!(" Waived: {}.", prose(reason.trim_end_matches('.'))));
     } else if finding.level > Level::Note {

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod example;
+mod groups;
 mod json;
 mod markdown;
 mod text;

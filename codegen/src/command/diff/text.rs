@@ -1,13 +1,14 @@
-//! For a terminal: each finding with both source lines, and its example.
+//! For a terminal: each change with both source lines, and its example.
 
 use super::example;
+use super::groups::{Group, groups};
 use crate::diagnostics::printable;
 use crate::diff::{Changes, Finding, Level, Location};
 
 pub(super) fn report(changes: &Changes) -> String {
     let mut out = String::new();
-    for finding in &changes.findings {
-        for line in lines(finding) {
+    for group in groups(&changes.findings) {
+        for line in lines(&group) {
             out.extend([line.trim_end(), "\n"]);
         }
         out.push('\n');
@@ -15,7 +16,8 @@ pub(super) fn report(changes: &Changes) -> String {
     out + &summary(changes)
 }
 
-fn lines(finding: &Finding) -> Vec<String> {
+fn lines(group: &Group<'_>) -> Vec<String> {
+    let finding = group.first;
     let mut lines = vec![finding.to_string()];
     let place = |location: &Location| printable(&format!("{}:{}", location.file.display(), location.line));
     let sources = match &finding.old_location {
@@ -26,6 +28,9 @@ fn lines(finding: &Finding) -> Vec<String> {
     let width = sources.iter().map(|(_, location)| place(location).chars().count()).max().unwrap_or(0);
     for (side, location) in sources {
         lines.push(format!("  {side} {:width$} | {}", place(location), printable(location.excerpt.trim())));
+    }
+    if !group.others.is_empty() {
+        lines.push(format!("  also in: {}", printable(&group.also_in().join("; "))));
     }
     if let Some(reason) = &finding.waived {
         lines.push(format!("  waived: {}", printable(reason)));
@@ -52,13 +57,16 @@ pub(super) fn victims(finding: &Finding) -> String {
 
 pub(super) fn summary(changes: &Changes) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let at = |level| changes.findings.iter().filter(|finding| finding.level == level).count();
+    let groups = groups(&changes.findings);
+    let at = |level| groups.iter().filter(|group| group.first.level == level).count();
     let mut compared = counted(changes.crds, "CRD");
     if changes.objects > 0 {
         compared.extend([" and ", &counted(changes.objects, "object")]);
     }
+    let places = changes.findings.len();
+    let repeats = if places > groups.len() { format!(", in {places} places") } else { String::new() };
     format!(
-        "{compared}: {} certain, {} possible, {}\n",
+        "{compared}: {} certain, {} possible, {}{repeats}\n",
         at(Level::Certain),
         at(Level::Possible),
         counted(at(Level::Note), "note")

@@ -7,7 +7,8 @@ use crate::model::Typed;
 
 /// What an expression stands for in the rule around it.
 pub(super) enum Meaning {
-    Stored(Path),
+    /// With the format by which CEL converts it, if there is one.
+    Stored(Path, Option<String>),
     /// Something that cannot be spelt apart from that rule.
     Entangled,
     /// No more than its parts say.
@@ -44,8 +45,8 @@ impl<'e, F: Fn(&Typed) -> Meaning> Speller<'e, F> {
         let is_own = self.starts_at_own_variable(expression);
         match if is_own { Meaning::Plain } else { (self.meaning)(expression) } {
             Meaning::Entangled => return None,
-            Meaning::Stored(path) => {
-                self.text.push('$');
+            Meaning::Stored(path, format) => {
+                self.text.extend(["$", &format.unwrap_or_default()]);
                 self.reads.push(path);
                 return Some(());
             }

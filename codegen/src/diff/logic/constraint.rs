@@ -1,22 +1,38 @@
 //! One thing that a version asks of a value, and where it says so.
 
+use crdc_runtime::support::Junctor;
+
 use super::claim::Claim;
-use crate::diagnostics::Place;
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Source {
     /// It holds of every stored object, though no keyword says so.
     Server,
+    Type,
     Keyword(&'static str),
+    /// The keyword of a limit that is outside the range of its own type.
+    UnfitLimit(&'static str),
+    Junctor(Junctor),
     Required(String),
+    Embedded,
     /// Its position among the schema's rules.
     Rule(usize),
     Unique,
     Scale,
-    Immutable(Place),
-    Exclusive(Place),
-    Fixed(Place),
-    Reference(Place),
+    Immutable,
+    /// Its position among the schema's groups.
+    Exclusive(usize),
+    Fixed(usize),
+    Reference,
+    /// Between the reference in the field of this name, its literal and its selector.
+    Siblings(String),
+}
+
+impl Source {
+    /// Whether `x-crdc-exempt-users` lifts it.
+    pub fn exempts_users(&self) -> bool {
+        matches!(self, Self::Immutable | Self::Fixed(_))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,103 +1,187 @@
-//! What the `x-crdc-*` extensions ask of a value.
+//! What the planned marks of the `x-crdc-*` extensions ask of a value.
 
-use crdc_runtime::support::{Forbid, Type};
+use crdc_runtime::support::{ANY_KIND, Forbid, Type};
 
 use super::claim::{Claim, Subject};
 use super::constraint::{Constraint, Source};
 use super::path::{Path, Root};
 use super::rules::has;
+use super::site::Site;
 use super::test::{Kinds, Test};
 use super::values;
-use crate::model::{Exclusive, Reference, Schema};
+use crate::plan::validators::{Exclusive, Immutable, Marks, Reference};
 
-/// All but immutability.
-pub(super) fn constraints(schema: &Schema, path: &Path) -> Vec<Constraint> {
+/// All but immutability, which holds of an absent value too.
+pub(super) fn constraints(site: Site<'_>, path: &Path) -> Vec<Constraint> {
+    // What lies below has sites of its own.
+    let Marks { immutable: _, exclusive, reference, fields, items: _, values: _, on_create: _ } = site.marks;
     let mut all = Vec::new();
-    let mut add = |mut constraint: Constraint| {
-        constraint.claim = Claim::is(path, Kinds::NULL).or(constraint.claim);
-        all.push(constraint);
-    };
-    for group in &schema.exclusive {
-        let set: Vec<_> = group.fields.iter().map(|name| is_set(schema, path, name)).collect();
-        let claim = if group.required { Claim::exactly_one(set) } else { !Claim::at_least(2, set) };
-        add(Constraint::new(Source::Exclusive(group.at), claim));
-        if group.fixed && path.root == Root::Object {
-            add(Constraint::on_update(Source::Fixed(group.at), is_not_swapped(group, schema, path)));
+    for (position, Exclusive { fields, required, fixed }) in exclusive.iter().enumerate() {
+        let set: Vec<_> = fields.iter().map(|name| is_set(site, path, name)).collect();
+        let claim = if *required { Claim::exactly_one(set) } else { !Claim::at_least(2, set) };
+        all.push(Constraint::new(Source::Exclusive(position), claim));
+        if *fixed && path.root == Root::Object {
+            all.push(Constraint::on_update(Source::Fixed(position), is_not_swapped(fields, site, path)));
         }
     }
-    for (name, property) in &schema.properties {
-        let of_items = property.items.as_ref().and_then(|items| items.reference.as_ref());
-        let Some(reference) = property.reference.as_ref().or(of_items) else { continue };
-        let set: Vec<_> = [name].into_iter().chain(&reference.literal).map(|name| is_set(schema, path, name)).collect();
-        let claim = if reference.required { Claim::exactly_one(set) } else { !Claim::at_least(2, set) };
-        add(Constraint::new(Source::Reference(reference.at), claim));
+    for (name, _) in fields {
+        let Some(field) = site.member(name) else { continue };
+        if let Some(reference) = field.reference().or_else(|| field.items().reference()) {
+            all.push(Constraint::new(
+                Source::Siblings(name.clone()),
+                agrees_with_siblings(reference, name, site, path),
+            ));
+        }
     }
-    if let Some(reference) = &schema.reference {
-        add(Constraint::new(Source::Reference(reference.at), is_well_formed(reference, schema, path)));
+    if let Some(id) = *reference {
+        all.push(Constraint::new(Source::Reference, is_well_formed(&site.plan().references[id], site, path)));
+    }
+    for constraint in &mut all {
+        constraint.claim = Claim::is(path, Kinds::NULL).or(constraint.claim.clone());
     }
     all
 }
 
-/// An empty list or map is not.
-fn is_set(object: &Schema, path: &Path, name: &str) -> Claim {
+/// Null is not, and neither is an empty list or map.
+fn is_set(object: Site<'_>, path: &Path, name: &str) -> Claim {
     let field = path.field(name);
-    match object.property(name) {
-        Some(schema) if schema.ty == Type::Array || schema.is_map() => Claim::test(&field, Test::Larger(0)),
-        Some(schema) => has(&field, schema),
-        None => Claim::exists(&field),
+    let is_filled = Claim::test(&field, Test::Larger(0));
+    match object.member(name) {
+        None => Claim::constant(false),
+        Some(site) if site.shape.ty == Type::Array || site.shape.ty == Type::Object && site.is_map() => is_filled,
+        Some(site) if site.is_map() => Claim::is(&field, Kinds::LIST.or(Kinds::OBJECT)).and(is_filled),
+        Some(site) if site.shape.ty == Type::Any => {
+            has(&field, site).and(Claim::is(&field, Kinds::LIST).implies(is_filled))
+        }
+        Some(site) => has(&field, site),
     }
 }
 
-fn is_not_swapped(group: &Exclusive, object: &Schema, path: &Path) -> Claim {
+fn is_not_swapped(fields: &[String], object: Site<'_>, path: &Path) -> Claim {
     let before = path.before();
-    let had_one = Claim::any(group.fields.iter().map(|name| is_set(object, &before, name)));
-    let is_kept = |name: &String| is_set(object, path, name).implies(is_set(object, &before, name));
-    had_one.implies(Claim::all(group.fields.iter().map(is_kept)))
+    let mut were_set = Vec::new();
+    let mut are_kept = Vec::new();
+    for name in fields {
+        let was_set = is_set(object, &before, name);
+        are_kept.push(is_set(object, path, name).implies(was_set.clone()));
+        were_set.push(was_set);
+    }
+    Claim::any(were_set).implies(Claim::all(are_kept))
 }
 
-fn is_well_formed(reference: &Reference, schema: &Schema, path: &Path) -> Claim {
-    if schema.ty != Type::Object {
-        return Claim::constant(reference.allow_empty).or(Claim::test(path, Test::Larger(0)));
+/// Between the field called `name`, which is a reference or a list of them, its literal and its selector.
+fn agrees_with_siblings(reference: &Reference, name: &str, object: Site<'_>, path: &Path) -> Claim {
+    let Reference {
+        literal,
+        beside_literal,
+        selector,
+        required,
+        // These are about the reference itself.
+        to: _,
+        name: _,
+        namespace: _,
+        external: _,
+        kind: _,
+        allow_empty: _,
+        cross_namespace: _,
+        // Only resolving reads these.
+        key: _,
+        aliases: _,
+        optional_if: _,
+    } = reference;
+    let refers = is_set(object, path, name).or(Claim::any(selector.iter().map(|name| is_set(object, path, name))));
+    let has_literal = Claim::any(literal.iter().map(|name| is_set(object, path, name)));
+    let mut parts = Vec::new();
+    if !beside_literal {
+        parts.push(!refers.clone().and(has_literal.clone()));
     }
-    let says = |part: &str| Claim::test(&path.follow(part), Test::Larger(0));
-    let name = says(&reference.name);
-    let external = says(&reference.external);
-    let namespace = says(&reference.namespace);
-    let mut parts = vec![!name.clone().and(external.clone()), !namespace.clone().and(external.clone())];
-    if !reference.allow_empty {
-        parts.push(name.or(external));
-    }
-    if !reference.cross_namespace {
-        let own = path.prefix(0).follow("metadata.namespace");
-        parts.push(namespace.implies(Claim::test(&path.follow(&reference.namespace), Test::Same(own))));
-    }
-    if reference.limits_kind() {
-        let offered = Test::among(reference.to.iter().map(|to| values::text(&to.kind)));
-        parts.push(says(&reference.kind).implies(Claim::test(&path.follow(&reference.kind), offered)));
+    if *required {
+        parts.push(refers.or(has_literal));
     }
     Claim::all(parts)
 }
 
-/// Whatever its `action`. It takes for granted only the nearest element above the value.
-pub(crate) fn immutability(schema: &Schema, path: &Path) -> Option<Constraint> {
-    let immutable = schema.immutable.as_ref()?;
+fn is_well_formed(reference: &Reference, site: Site<'_>, path: &Path) -> Claim {
+    let Reference {
+        to,
+        name,
+        namespace,
+        external,
+        kind,
+        allow_empty,
+        cross_namespace,
+        // These are about its siblings.
+        literal: _,
+        beside_literal: _,
+        selector: _,
+        required: _,
+        // Only resolving reads these.
+        key: _,
+        aliases: _,
+        optional_if: _,
+    } = reference;
+    if site.shape.ty != Type::Object {
+        return Claim::constant(*allow_empty).or(says(path));
+    }
+    let is_passed_over = Claim::any([name, namespace, external, kind].map(|part| is_mistyped(site, path, part)));
+    let [name, namespace, external, kind] = [name, namespace, external, kind].map(|part| path.follow(part));
+    let mut parts = vec![!says(&name).and(says(&external)), !says(&namespace).and(says(&external))];
+    if !allow_empty {
+        parts.push(says(&name).or(says(&external)));
+    }
+    if !cross_namespace {
+        let own = path.prefix(0).follow("metadata.namespace");
+        parts.push(says(&namespace).implies(Claim::test(&namespace, Test::Same(own))));
+    }
+    if !to.is_empty() && to.iter().all(|target| target.kind != ANY_KIND) {
+        let offered = Test::among(to.iter().map(|target| values::text(&target.kind)));
+        parts.push(says(&kind).implies(Claim::test(&kind, offered)));
+    }
+    is_passed_over.or(Claim::all(parts))
+}
+
+/// An empty string says nothing.
+fn says(part: &Path) -> Claim {
+    Claim::test(part, Test::Larger(0))
+}
+
+/// Whether a part of the reference at `path` is something other than a string.
+fn is_mistyped(reference: Site<'_>, path: &Path, part: &str) -> Claim {
+    match reference.at(&Path::OBJECT.follow(part)) {
+        Some(site) if site.shape.ty != Type::String => {
+            let part = path.follow(part);
+            Claim::exists(&part).and(!Claim::is(&part, Kinds::STRING.or(Kinds::NULL)))
+        }
+        _ => Claim::constant(false),
+    }
+}
+
+/// `None` unless a change is denied. It takes for granted only the nearest element above the value.
+pub(crate) fn immutability(site: Site<'_>, path: &Path) -> Option<Constraint> {
+    let Immutable { forbid, warn, message: _ } = site.marks.immutable.as_ref()?;
+    if *warn {
+        return None;
+    }
     let before = path.before();
-    let is = has(path, schema);
-    let was = has(&before, schema);
-    let gains = |has: &Path, lacks: &Path| {
-        let subject = Subject::Computed { text: "has an extra item".into(), reads: vec![has.clone(), lacks.clone()] };
-        Claim::test(has, Test::Larger(0)).and(Claim::about(subject, Test::Exists))
-    };
-    let happens = |forbid: &Forbid| match forbid {
-        Forbid::Set => is.clone().and(!was.clone()),
-        Forbid::Unset => was.clone().and(!is.clone()),
-        Forbid::Change => is.clone().and(was.clone()),
-        Forbid::AddItem => gains(path, &before),
-        Forbid::RemoveItem => gains(&before, path),
-    };
-    let is_whole = Forbid::WHOLE.iter().all(|forbid| immutable.forbid.contains(forbid));
-    let forbidden =
-        if is_whole { is.clone().or(was.clone()) } else { Claim::any(immutable.forbid.iter().map(happens)) };
+    let is = has(path, site);
+    let was = has(&before, site);
+    let mut happenings = Vec::new();
+    for forbidden in forbid {
+        happenings.push(match forbidden {
+            Forbid::Set => is.clone().and(!was.clone()),
+            Forbid::Unset => was.clone().and(!is.clone()),
+            Forbid::Change => is.clone().and(was.clone()),
+            Forbid::AddItem => has_extra_item(path, &before),
+            Forbid::RemoveItem => has_extra_item(&before, path),
+        });
+    }
+    let is_whole = Forbid::WHOLE.iter().all(|part| forbid.contains(part));
+    let forbidden = if is_whole { is.or(was) } else { Claim::any(happenings) };
     let is_kept = Claim::test(path, Test::Same(before.clone())).or(!forbidden);
-    Some(Constraint::on_update(Source::Immutable(immutable.at), Claim::exists(&before.element()).implies(is_kept)))
+    Some(Constraint::on_update(Source::Immutable, Claim::exists(&before.element()).implies(is_kept)))
+}
+
+fn has_extra_item(has: &Path, lacks: &Path) -> Claim {
+    let subject = Subject::Computed { text: "has an extra item".into(), reads: vec![has.clone(), lacks.clone()] };
+    Claim::test(has, Test::Larger(0)).and(Claim::about(subject, Test::Exists))
 }

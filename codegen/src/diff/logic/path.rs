@@ -28,6 +28,10 @@ impl Key {
     pub fn name(name: &str) -> Self {
         Self::Name(name.into())
     }
+
+    pub fn as_name(&self) -> Option<&str> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -64,6 +68,13 @@ impl Path {
 
     pub fn starts_with(&self, above: &Self) -> bool {
         self.root == above.root && self.keys.starts_with(&above.keys)
+    }
+
+    /// Whether these keys and positions in an object lead through this place.
+    pub fn leads_to(&self, steps: &[impl AsRef<str>]) -> bool {
+        let mut pairs = self.keys.iter().zip(steps);
+        self.keys.len() <= steps.len()
+            && pairs.all(|(key, step)| key.as_name().is_none_or(|name| name == step.as_ref()))
     }
 
     /// The same place in the stored object.

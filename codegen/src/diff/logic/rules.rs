@@ -5,13 +5,14 @@ use crdc_runtime::support::Type;
 
 use super::claim::{Claim, Items, Subject};
 use super::computed::{self, Meaning};
+use super::intervals::Interval;
 use super::path::{Key, Path};
 use super::site::Site;
-use super::terms::{Cases, Term, Truth};
+use super::terms::{Cases, Term, Truth, conversion};
 use super::test::{Kinds, Test};
 use super::texts::literal_pattern;
 use crate::functions::Function;
-use crate::model::{Call, Comparison, Comprehension, Connective, Constant, Macro, Native, Rule, Schema, Typed};
+use crate::model::{Call, Comparison, Comprehension, Connective, Constant, Macro, Native, Rule, Typed};
 
 /// Past any of these, an expression is left as something computed.
 const MAX_EXPRESSIONS: usize = 5_000;
@@ -19,23 +20,23 @@ const MAX_CASES: usize = 32;
 const MAX_WEIGHT: usize = 20_000;
 
 /// To a rule, null is absent.
-pub(super) fn has(path: &Path, schema: &Schema) -> Claim {
-    if schema.nullable { Claim::exists(path).and(!Claim::is(path, Kinds::NULL)) } else { Claim::exists(path) }
+pub(super) fn has(path: &Path, site: Site<'_>) -> Claim {
+    if site.shape.nullable { Claim::exists(path).and(!Claim::is(path, Kinds::NULL)) } else { Claim::exists(path) }
 }
 
-/// It also holds where the rule does not run.
-pub(super) fn passes(rule: &Rule, site: Site<'_>, path: &Path) -> Claim {
-    let mut reader = Reader { site, path, variables: Vec::new(), depth: 0, expressions: 0 };
+/// It also holds where the rule does not run. `stored` is the root of the version that stored the object.
+pub(super) fn passes<'a>(rule: &'a Rule, site: Site<'a>, path: &'a Path, stored: Site<'a>) -> Claim {
+    let mut reader = Reader { site, path, stored, variables: Vec::new(), depth: 0, expressions: 0 };
     let holds = reader.truth(&rule.test.typed).map(|truth| truth.holds).unwrap_or_else(|| {
         let whole = Subject::Computed { text: rule.test.source.as_str().into(), reads: vec![path.clone()] };
         Claim::about(whole, Test::Exists)
     });
     let mut runs = Claim::constant(true);
-    if site.schema.nullable {
-        runs = has(path, site.schema);
+    if site.shape.nullable {
+        runs = has(path, site);
     }
     if rule.test.old_self_at.is_some() && !rule.optional_old_self {
-        runs = runs.and(has(&path.before(), site.schema));
+        runs = runs.and(has(&path.before(), site));
     }
     runs.implies(holds)
 }
@@ -44,6 +45,8 @@ pub(super) fn passes(rule: &Rule, site: Site<'_>, path: &Path) -> Claim {
 struct Reader<'a> {
     site: Site<'a>,
     path: &'a Path,
+    /// The root whose keywords bound the values that are read.
+    stored: Site<'a>,
     /// Innermost last. The position of an item has no cases.
     variables: Vec<(&'a str, Option<Cases<'a>>)>,
     /// The number of quantifiers around the expression.
@@ -88,13 +91,13 @@ fn child<'a>(parent: Term<'a>, key: &Key, optional: bool) -> Option<Cases<'a>> {
         return if matches!(parent, Term::EmptyOptional) { Some(always(parent)) } else { None };
     };
     let path = path.join(key.clone());
-    let is_property = site.schema.ty == Type::Object && !site.schema.is_map();
+    let is_property = site.shape.ty == Type::Object && !site.is_map();
     // A key that is spelt with escapes is no member's name.
-    let site = site.child(key).filter(|site| site.schema.ty != Type::Any)?;
-    if site.schema.nullable && !is_property {
+    let site = site.child(key).filter(|site| site.shape.ty != Type::Any)?;
+    if site.shape.nullable && !is_property {
         return None;
     }
-    let is_there = has(&path, site.schema);
+    let is_there = has(&path, site);
     let mut cases = vec![(is_there.clone(), Term::Stored(path, site))];
     if optional {
         cases.push((!is_there, Term::EmptyOptional));
@@ -116,16 +119,23 @@ fn has_child(parent: &Term<'_>, key: &Key) -> Option<Truth> {
     Some(Truth::total(Claim::any(is_there)))
 }
 
-/// A number that is 0 or 1, or a count, as what is counted and the condition that it is defined.
-fn counted(cases: Cases<'_>) -> Option<(Vec<Claim>, Claim)> {
-    if let [(defined, Term::Count(claims))] = &cases[..] {
-        return Some((claims.clone(), defined.clone()));
+/// What a count counts, or the one condition under which a number that is 0 or 1 is 1.
+fn counted(cases: &Cases<'_>) -> Option<Vec<Claim>> {
+    if let [(_, Term::Count(claims))] = &cases[..] {
+        return Some(claims.clone());
     }
-    let is_one = Truth::by_case(&cases, |term| match term {
+    let is_one = Truth::by_case(cases, |term| match term {
         Term::Constant(Constant::Int(int @ (0 | 1))) => Some(Truth::total(Claim::constant(*int == 1))),
         _ => None,
     })?;
-    Some((vec![is_one.holds.clone()], is_one.defined()))
+    Some(vec![is_one.holds])
+}
+
+fn is_defined(cases: &Cases<'_>) -> Claim {
+    match &cases[..] {
+        [(holds, _), (fails, _)] => Truth { holds: holds.clone(), fails: fails.clone() }.defined(),
+        _ => Claim::any(cases.iter().map(|(condition, _)| condition.clone())),
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -156,19 +166,26 @@ impl<'a> Reader<'a> {
     }
 
     fn meaning(&self, expression: &Typed) -> Meaning {
-        match expression {
-            Typed::This => Meaning::Stored(self.path.clone()),
-            Typed::OldSelf { .. } => Meaning::Stored(self.path.before()),
+        let path = match expression {
+            Typed::This => self.path.clone(),
+            Typed::OldSelf { .. } => self.path.before(),
             Typed::Variable(name) => match self.variable(name).map(Vec::as_slice) {
-                Some([(_, Term::Stored(path, _))]) => Meaning::Stored(path.clone()),
-                _ => Meaning::Entangled,
+                Some([(_, Term::Stored(path, _))]) => path.clone(),
+                _ => return Meaning::Entangled,
             },
             Typed::Select(selection) => match self.meaning(&selection.operand) {
-                Meaning::Stored(path) => Meaning::Stored(path.field(&selection.name)),
-                other => other,
+                Meaning::Stored(path, _) => path.field(&selection.name),
+                other => return other,
             },
-            _ => Meaning::Plain,
-        }
+            _ => return Meaning::Plain,
+        };
+        let format = self.site_of(&path).and_then(conversion).map(str::to_owned);
+        Meaning::Stored(path, format)
+    }
+
+    /// For a path at or below `self` or `oldSelf`.
+    fn site_of(&self, path: &Path) -> Option<Site<'a>> {
+        self.site.along(path.keys.get(self.path.keys.len()..)?)
     }
 
     fn understood(&mut self, expression: &'a Typed) -> Option<Cases<'a>> {
@@ -179,7 +196,7 @@ impl<'a> Reader<'a> {
             Typed::OldSelf { optional: false } => Some(always(Term::Stored(self.path.before(), self.site))),
             Typed::OldSelf { optional: true } => {
                 let before = self.path.before();
-                let was = has(&before, self.site.schema);
+                let was = has(&before, self.site);
                 Some(vec![(was.clone(), Term::Stored(before, self.site)), (!was, Term::EmptyOptional)])
             }
             Typed::Variable(name) => self.variable(name).cloned(),
@@ -192,6 +209,11 @@ impl<'a> Reader<'a> {
                 let Truth { holds, fails } = self.truth(condition)?;
                 Some(given(&holds, self.cases(then)?).chain(given(&fails, self.cases(otherwise)?)).collect())
             }
+            Typed::Call(Call {
+                function: function @ (Function::Add | Function::Subtract | Function::Multiply),
+                args,
+                ..
+            }) => self.arithmetic(expression, *function, args),
             Typed::Call(call) => self.call(call),
             _ => self.condition(expression).map(Truth::cases),
         }
@@ -250,6 +272,45 @@ impl<'a> Reader<'a> {
         Truth::by_case(&left, |left| Truth::by_case(&right, |right| decide(left, right)))
     }
 
+    fn arithmetic(&mut self, whole: &'a Typed, function: Function, operands: &'a [Typed]) -> Option<Cases<'a>> {
+        let [left, right] = operands else { return None };
+        let left = self.cases(left)?;
+        let right = self.cases(right)?;
+        let is_defined = is_defined(&left).and(is_defined(&right));
+        if function == Function::Add
+            && let (Some(left), Some(right)) = (counted(&left), counted(&right))
+        {
+            return Some(vec![(is_defined, Term::Count([left, right].concat()))]);
+        }
+        let interval = self.hull(&left)?.combined(function, self.hull(&right)?)?;
+        let subject = computed::subject(whole, |part| self.meaning(part))?;
+        Some(vec![(is_defined, Term::Bounded(subject, interval))])
+    }
+
+    /// The bounds of an integer, in all its cases.
+    fn hull(&self, cases: &Cases<'a>) -> Option<Interval> {
+        let mut intervals = Vec::new();
+        for (_, term) in cases {
+            intervals.push(match term {
+                Term::Size(path) => self.bounding(path).map_or(Interval::ANY_SIZE, Interval::of_size),
+                Term::Tally(items) => {
+                    Interval { least: 0, ..self.bounding(&items.range).map_or(Interval::ANY_SIZE, Interval::of_size) }
+                }
+                Term::Stored(path, site) if site.shape.ty == Type::Integer => {
+                    Interval::of_integer(self.bounding(path)?)
+                }
+                _ => term.interval()?,
+            });
+        }
+        intervals.into_iter().reduce(Interval::hull)
+    }
+
+    /// The site whose keywords a value passed when it was stored. A new field can only hold its own default.
+    fn bounding(&self, path: &Path) -> Option<Site<'a>> {
+        let own = self.site_of(path)?;
+        Some(self.stored.at(path).unwrap_or(own)).filter(|site| site.shape.ty == own.shape.ty)
+    }
+
     fn call(&mut self, call: &'a Call) -> Option<Cases<'a>> {
         match (call.function, &call.args[..]) {
             (Function::Size, [Typed::Comprehension(filter)]) if filter.form == Macro::Filter => {
@@ -260,11 +321,6 @@ impl<'a> Reader<'a> {
                 Some(cases)
             }
             (Function::Size, [operand]) => then(self.cases(operand)?, size),
-            (Function::Add, [left, right]) => {
-                let (left, left_is_defined) = counted(self.cases(left)?)?;
-                let (right, right_is_defined) = counted(self.cases(right)?)?;
-                Some(vec![(left_is_defined.and(right_is_defined), Term::Count([left, right].concat()))])
-            }
             (Function::HasValue, [optional]) => has_value(&self.cases(optional)?).map(Truth::cases),
             (Function::Value, [optional]) => self.or_else(optional, Vec::new()),
             (Function::OrValue | Function::OrOptional, [optional, fallback]) => {
@@ -401,8 +457,8 @@ impl Elements {
 /// The key, if it is a map, and the value of each element in turn.
 fn element<'a>(range: &Path, site: Site<'a>, depth: usize) -> Option<(Option<Term<'a>>, Term<'a>)> {
     let path = range.join(Key::Variable(depth));
-    let own = site.child(&Key::Variable(depth)).filter(|own| !own.schema.nullable)?;
-    let key = match site.schema.ty {
+    let own = site.child(&Key::Variable(depth)).filter(|own| !own.shape.nullable)?;
+    let key = match site.shape.ty {
         Type::Array => None,
         Type::Object => Some(Term::Stored(path.join(Key::Text), own.child(&Key::Text)?)),
         _ => return None,
@@ -413,7 +469,7 @@ fn element<'a>(range: &Path, site: Site<'a>, depth: usize) -> Option<(Option<Ter
 fn is_in(wanted: &Term<'_>, container: &Term<'_>, depth: usize) -> Option<Truth> {
     match (wanted, container) {
         (_, Term::Constant(Constant::List(members))) => wanted.is_among(members),
-        (Term::Constant(Constant::String(name)), Term::Stored(_, site)) if site.schema.values().is_some() => {
+        (Term::Constant(Constant::String(name)), Term::Stored(_, site)) if site.has_values() => {
             has_child(container, &Key::name(name))
         }
         (_, Term::Stored(range, site)) => {
@@ -430,7 +486,7 @@ fn size(operand: Term<'_>) -> Option<Cases<'_>> {
         (Term::Constant(Constant::String(text)), _) => text.chars().count(),
         (Term::Constant(Constant::List(items)), _) => items.len(),
         (Term::Stored(_, site), Some(Subject::At(path))) => {
-            let kind = if site.schema.ty == Type::IntOrString { Kinds::STRING } else { Kinds::of(site.schema.ty) };
+            let kind = if site.shape.ty == Type::IntOrString { Kinds::STRING } else { Kinds::of(site.shape.ty) };
             return Some(vec![(Claim::is(&path, kind), Term::Size(path))]);
         }
         _ => return None,

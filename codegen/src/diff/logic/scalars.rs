@@ -6,9 +6,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crdc_runtime::support::Format;
+use crdc_runtime::Release;
+use crdc_runtime::support::{Format, is_multiple};
 
-use super::test::{Demand, Kinds, Test};
+use super::test::{Demand, Kinds, Members, Test};
 use super::texts::{Texts, TooLarge, literal_pattern};
 use super::values::{self, text, tree};
 use crate::tree::{Tree, Value};
@@ -24,8 +25,8 @@ pub(crate) enum Found {
 }
 
 /// Remembers automata and answers.
-#[derive(Default)]
 pub(crate) struct Scalars {
+    release: Release,
     texts: RefCell<Texts>,
     answers: RefCell<HashMap<Vec<Demand>, Found>>,
 }
@@ -34,16 +35,31 @@ pub(crate) struct Scalars {
 const KINDS: [Kinds; 7] =
     [Kinds::STRING, Kinds::INT, Kinds::FLOAT, Kinds::BOOL, Kinds::OBJECT, Kinds::LIST, Kinds::NULL];
 
+/// How many multiples of a fraction are tried, since rounding makes the server refuse some and not others.
+const MULTIPLES: u32 = 300;
+
 impl Scalars {
+    pub fn new(release: Release) -> Self {
+        Self { release, texts: RefCell::default(), answers: RefCell::default() }
+    }
+
     /// `None` if that cannot be told from this value alone.
     pub fn passes(&self, value: &Tree, test: &Test) -> Option<bool> {
         Some(match (test, value.as_str()) {
             (Test::Exists, _) => true,
             (Test::Is(kinds), _) => kinds.includes(Kinds::of_value(value)),
-            (Test::Among(members), _) => members.values.iter().any(|member| values::same(member, value)),
+            (Test::Among(members), _) => members.contains(value),
+            (Test::AmongOnceTruncated(members), _) => {
+                let truncated = values::number(value).map(|number| tree(Value::Float(number.trunc())));
+                members.contains(value) || truncated.is_some_and(|whole| members.contains(&whole))
+            }
             (Test::Above(limit), _) => values::compare(value, limit.0) == Some(Ordering::Greater),
             (Test::Below(limit), _) => values::compare(value, limit.0) == Some(Ordering::Less),
-            (Test::MultipleOf(factor), _) => values::number(value).is_some_and(|number| divides(factor.0, number)),
+            (Test::MultipleOf(factor), _) => match value.value {
+                Value::Int(int) => factor.0 >= 1.0 && int % factor.0 as i64 == 0,
+                Value::Float(float) => factor.0 > 0.0 && is_multiple(float, factor.0, self.release),
+                _ => false,
+            },
             (Test::Larger(limit), _) => values::size(value).is_some_and(|size| size > *limit),
             (Test::Matches(pattern), Some(text)) => self.texts.borrow_mut().is_match(pattern, text).ok()?,
             (Test::Format(format), Some(text)) => format.accepts(text),
@@ -53,7 +69,7 @@ impl Scalars {
                 let is_list = Kinds::of_value(value) == Kinds::LIST;
                 is_list && value.items().iter().all(|item| seen.insert(values::identity(item, keys)))
             }
-            (Test::Same(_) | Test::Less(_), _) => return None,
+            (Test::Same(_) | Test::Less(_) | Test::Fits(_), _) => return None,
         })
     }
 
@@ -73,14 +89,6 @@ impl Scalars {
     }
 
     fn find_afresh(&self, demands: &[Demand]) -> Found {
-        for demand in demands {
-            if let Demand { of: Kinds::ALL, test: Test::Among(members), truth: true } = demand {
-                // An empty string makes a poor example.
-                let mut members = members.values.to_vec();
-                members.sort_by_key(|member| member.as_str() == Some(""));
-                return self.first(members, demands).unwrap_or(Found::Nothing);
-            }
-        }
         let mut answer = Found::Nothing;
         for kind in KINDS {
             let demands: Vec<_> = demands.iter().filter(|demand| demand.of.includes(kind)).cloned().collect();
@@ -88,6 +96,9 @@ impl Scalars {
                 continue;
             }
             let found = match kind {
+                _ if let Some(members) = demands.iter().find_map(Demand::members) => {
+                    self.member(kind, members, &demands)
+                }
                 Kinds::STRING => self.string(&demands).unwrap_or(Found::Unknown),
                 Kinds::INT | Kinds::FLOAT => self.number(kind, &demands),
                 Kinds::BOOL => {
@@ -109,6 +120,13 @@ impl Scalars {
         candidates.into_iter().find(|value| self.admits(value, demands)).map(Found::Value)
     }
 
+    fn member(&self, kind: Kinds, members: &Members, demands: &[Demand]) -> Found {
+        let mut members: Vec<_> = members.values.iter().filter(|member| Kinds::of_value(member) == kind).collect();
+        // An empty string makes a poor example.
+        members.sort_by_key(|member| member.as_str() == Some(""));
+        self.first(members.into_iter().cloned(), demands).unwrap_or(Found::Nothing)
+    }
+
     /// Between two numbers that the demands name all numbers are alike, so those beside each are enough to try.
     fn number(&self, kind: Kinds, demands: &[Demand]) -> Found {
         let mut named = vec![1.0, 0.0];
@@ -117,13 +135,18 @@ impl Scalars {
             match &demand.test {
                 Test::Above(limit) | Test::Below(limit) => named.push(limit.0),
                 Test::Among(members) => named.extend(members.values.iter().filter_map(values::number)),
+                Test::AmongOnceTruncated(members) => {
+                    let numbers = members.values.iter().filter_map(values::number);
+                    named.extend(numbers.flat_map(|number| [number, number - 1.0, number + 1.0]));
+                }
                 Test::MultipleOf(factor) => factors.push((factor.0, demand.truth)),
                 _ => {}
             }
         }
         let wanted = || factors.iter().filter(|(_, truth)| *truth).map(|(factor, _)| *factor);
         let unit = Some(1.0).filter(|_| kind == Kinds::INT);
-        if factors.iter().any(|&(factor, truth)| !truth && wanted().chain(unit).any(|known| divides(factor, known))) {
+        let is_implied = |factor| wanted().chain(unit).any(|known| takes_every_multiple(factor, known, kind));
+        if factors.iter().any(|&(factor, truth)| if truth { factor <= 0.0 } else { is_implied(factor) }) {
             return Found::Nothing;
         }
         let step: f64 = wanted().product();
@@ -138,6 +161,14 @@ impl Scalars {
                 let floats = beside[..3].iter().chain(&multiples).chain(&beside[3..]);
                 candidates.extend(floats.filter(|float| float.is_finite()).map(|&float| Value::Float(float)));
             }
+        }
+        if kind == Kinds::FLOAT && !factors.is_empty() {
+            let as_typed = |times| (f64::from(times) * step * 1e9).round() / 1e9;
+            candidates.extend((1..MULTIPLES).map(as_typed).filter(|float| float.is_finite()).map(Value::Float));
+        }
+        if kind == Kinds::FLOAT {
+            // No server stores a whole float, so one makes no example.
+            candidates.sort_by_key(|number| matches!(number, Value::Float(float) if float.fract() == 0.0));
         }
         let otherwise = if factors.is_empty() { Found::Nothing } else { Found::Unknown };
         self.first(candidates.into_iter().map(tree), demands).unwrap_or(otherwise)
@@ -188,8 +219,15 @@ impl Scalars {
     }
 }
 
-fn divides(factor: f64, number: f64) -> bool {
-    (number / factor).fract() == 0.0
+/// Whether every multiple of `known` passes for one of `factor`. With other fractions, rounding may tell them apart.
+fn takes_every_multiple(factor: f64, known: f64, kind: Kinds) -> bool {
+    let ratio = known / factor;
+    let is_exact = kind == Kinds::INT || factor.fract() == 0.0 || is_power_of_two(factor) || is_power_of_two(ratio);
+    factor > 0.0 && ratio.fract() == 0.0 && is_exact
+}
+
+fn is_power_of_two(float: f64) -> bool {
+    float.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1
 }
 
 /// Whether some value of this kind could meet the demand.
@@ -197,11 +235,13 @@ fn suits(demand: &Demand, kind: Kinds) -> bool {
     let passing = match demand.test {
         Test::Is(kinds) => return kinds.includes(kind) == demand.truth,
         Test::Exists => return demand.truth,
-        Test::Above(_) | Test::Below(_) | Test::MultipleOf(_) | Test::Less(_) => Kinds::NUMBER,
+        Test::Above(_) | Test::Below(_) | Test::MultipleOf(_) | Test::AmongOnceTruncated(_) | Test::Less(_) => {
+            Kinds::NUMBER
+        }
         Test::Larger(_) => Kinds::STRING.or(Kinds::LIST).or(Kinds::OBJECT),
         Test::Matches(_) | Test::Format(_) => Kinds::STRING,
         Test::Unique(_) => Kinds::LIST,
-        Test::Among(_) | Test::Same(_) => Kinds::ALL,
+        Test::Among(_) | Test::Same(_) | Test::Fits(_) => Kinds::ALL,
     };
     !demand.truth || passing.includes(kind)
 }

@@ -2,7 +2,8 @@
 
 use crdc_runtime::support::Type;
 
-use super::claim::{Claim, Items, Subject};
+use super::claim::{Claim, Form, Items, Subject};
+use super::intervals::Interval;
 use super::path::Path;
 use super::site::Site;
 use super::test::{Kinds, Test};
@@ -18,6 +19,8 @@ pub(super) enum Term<'a> {
     Stored(Path, Site<'a>),
     Constant(Constant),
     Computed(Subject),
+    /// An integer that is computed, of which only the bounds are known.
+    Bounded(Subject, Interval),
     /// An optional that has a value is the term for that value.
     EmptyOptional,
     /// The size of a stored value.
@@ -82,20 +85,38 @@ pub(super) fn json(constant: &Constant) -> Option<Tree> {
     }))
 }
 
-/// Whether CEL sees something other than the JSON: bytes, a duration or a time.
-fn is_converted(site: Site<'_>) -> bool {
-    site.schema.ty == Type::String && matches!(site.schema.format.as_str(), "byte" | "duration" | "date" | "date-time")
+fn number(constant: &Constant) -> Option<f64> {
+    values::number(&json(constant)?)
+}
+
+/// The format for which CEL sees something other than the JSON: bytes, a duration or a time.
+pub(super) fn conversion(site: Site<'_>) -> Option<&str> {
+    let format = site.shape.format.as_ref().filter(|_| site.shape.ty == Type::String)?;
+    Some(format.spelling.as_str()).filter(|name| matches!(*name, "byte" | "duration" | "date" | "date-time"))
+}
+
+/// Two strings that differ can stand for one duration or time.
+fn are_equal(a: &Path, b: &Path, site: Site<'_>) -> Claim {
+    let are_same = Claim::test(a, Test::Same(b.clone()));
+    match (conversion(site), are_same.form()) {
+        (Some(format), Form::Test(Subject::At(a), Test::Same(b))) => {
+            let subject =
+                Subject::Computed { text: format!("equal as {format}").into(), reads: vec![a.clone(), b.clone()] };
+            Claim::about(subject, Test::Exists).or(are_same)
+        }
+        _ => are_same,
+    }
 }
 
 impl Term<'_> {
     /// What tests of this term's value are about.
     pub fn subject(&self) -> Option<Subject> {
         match self {
-            Self::Stored(path, site) if is_converted(*site) => {
-                Some(Subject::Computed { text: site.schema.format.as_str().into(), reads: vec![path.clone()] })
-            }
-            Self::Stored(path, _) => Some(Subject::At(path.clone())),
-            Self::Computed(subject) => Some(subject.clone()),
+            Self::Stored(path, site) => Some(match conversion(*site) {
+                Some(format) => Subject::Computed { text: format.into(), reads: vec![path.clone()] },
+                None => Subject::At(path.clone()),
+            }),
+            Self::Computed(subject) | Self::Bounded(subject, _) => Some(subject.clone()),
             _ => None,
         }
     }
@@ -133,7 +154,7 @@ impl Term<'_> {
     }
 
     fn is_stored_number(&self) -> bool {
-        matches!(self, Self::Stored(_, site) if matches!(site.schema.ty, Type::Integer | Type::Number))
+        matches!(self, Self::Stored(_, site) if matches!(site.shape.ty, Type::Integer | Type::Number))
     }
 
     pub fn compare(&self, comparison: Comparison, other: &Self) -> Option<Truth> {
@@ -152,7 +173,7 @@ impl Term<'_> {
             (Self::EmptyOptional, Self::EmptyOptional) => Some(Truth::total(Claim::constant(true))),
             (Self::EmptyOptional, Self::Computed(_)) | (Self::Computed(_), Self::EmptyOptional) => None,
             (Self::EmptyOptional, _) | (_, Self::EmptyOptional) => Some(Truth::total(Claim::constant(false))),
-            (Self::Stored(a, _), Self::Stored(b, _)) => Some(Truth::total(Claim::test(a, Test::Same(b.clone())))),
+            (Self::Stored(a, site), Self::Stored(b, _)) => Some(Truth::total(are_equal(a, b, *site))),
             (Self::Size(_) | Self::Count(_) | Self::Tally(_), Self::Constant(constant)) => {
                 let count = constant.as_int()?;
                 Some(Truth::total(self.at_least(count)?.and(!self.at_least(count.checked_add(1)?)?)))
@@ -163,21 +184,40 @@ impl Term<'_> {
         }
     }
 
+    /// As far as the term itself says.
+    pub fn interval(&self) -> Option<Interval> {
+        match self {
+            Self::Constant(constant) => constant.as_int().map(Interval::only),
+            Self::Bounded(_, interval) => Some(*interval),
+            Self::Count(claims) => Some(Interval { least: 0, most: claims.len().try_into().ok()? }),
+            _ => None,
+        }
+    }
+
+    /// A test that fails unless the term is a number.
+    fn ordered(&self, test: Test) -> Option<Truth> {
+        let subject = self.subject()?;
+        let kinds = if matches!(self, Self::Bounded(..)) { Kinds::INT } else { Kinds::NUMBER };
+        let is_number = Claim::about(subject.clone(), Test::Is(kinds));
+        Some(Truth::total(Claim::about(subject, test)).given(&is_number))
+    }
+
     fn is_less(&self, other: &Self) -> Option<Truth> {
-        let number = |constant| values::number(&json(constant)?);
-        let ordered = |term: &Self, test| {
-            let subject = term.subject()?;
-            let is_number = Claim::about(subject.clone(), Test::Is(Kinds::NUMBER));
-            Some(Truth::total(Claim::about(subject, test)).given(&is_number))
-        };
+        if let Some(truth) = self.interval().zip(other.interval()).and_then(|(a, b)| a.is_less(b)) {
+            return Some(Truth::total(Claim::constant(truth)));
+        }
         match (self, other) {
             (Self::Constant(a), Self::Constant(b)) => Some(Truth::total(Claim::constant(number(a)? < number(b)?))),
-            (Self::Stored(..) | Self::Computed(_), Self::Constant(b)) => ordered(self, Test::Below(Float(number(b)?))),
-            (Self::Constant(a), Self::Stored(..) | Self::Computed(_)) => ordered(other, Test::Above(Float(number(a)?))),
+            (Self::Stored(..) | Self::Computed(_) | Self::Bounded(..), Self::Constant(b)) => {
+                self.ordered(Test::Below(Float(number(b)?)))
+            }
+            (Self::Constant(a), Self::Stored(..) | Self::Computed(_) | Self::Bounded(..)) => {
+                other.ordered(Test::Above(Float(number(a)?)))
+            }
             (_, Self::Constant(b)) => Some(Truth::total(!self.at_least(b.as_int()?)?)),
             (Self::Constant(a), _) => Some(Truth::total(other.at_least(a.as_int()?.checked_add(1)?)?)),
             (_, Self::Stored(b, _)) if self.is_stored_number() && other.is_stored_number() => {
-                Some(ordered(self, Test::Less(b.clone()))?.given(&Claim::is(b, Kinds::NUMBER)))
+                Some(self.ordered(Test::Less(b.clone()))?.given(&Claim::is(b, Kinds::NUMBER)))
             }
             _ => None,
         }

@@ -6,7 +6,10 @@ use std::rc::Rc;
 use crdc_runtime::support::{Format, Tag, Type};
 
 use super::path::Path;
+use super::values;
 use crate::model::Float;
+use crate::plan::Id;
+use crate::plan::validators::Check;
 use crate::tree::{Tree, Value};
 
 /// A set of JSON's types.
@@ -44,6 +47,14 @@ impl Kinds {
         Self(self.0 | other.0)
     }
 
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -58,6 +69,19 @@ impl Kinds {
 pub(crate) struct Members {
     pub values: Rc<[Tree]>,
     sorted: Rc<[String]>,
+}
+
+impl Members {
+    pub fn new(values: impl IntoIterator<Item = Tree>) -> Self {
+        let values: Rc<[Tree]> = values.into_iter().map(values::as_stored).collect();
+        let mut sorted: Vec<_> = values.iter().map(values::spelling).collect();
+        sorted.sort();
+        Self { values, sorted: sorted.into() }
+    }
+
+    pub fn contains(&self, value: &Tree) -> bool {
+        self.sorted.binary_search(&values::spelling(value)).is_ok()
+    }
 }
 
 impl PartialEq for Members {
@@ -80,6 +104,8 @@ pub(crate) enum Test {
     Exists,
     Is(Kinds),
     Among(Members),
+    /// A fraction that is among them as it is, or with its decimals cut off.
+    AmongOnceTruncated(Members),
     Above(Float),
     Below(Float),
     MultipleOf(Float),
@@ -93,14 +119,13 @@ pub(crate) enum Test {
     Same(Path),
     /// Of two numbers.
     Less(Path),
+    /// It passes a branch of a junctor, which is not looked into.
+    Fits(Id<Check>),
 }
 
 impl Test {
     pub fn among(values: impl IntoIterator<Item = Tree>) -> Self {
-        let values: Rc<[Tree]> = values.into_iter().collect();
-        let mut sorted: Vec<_> = values.iter().map(Tree::to_json).collect();
-        sorted.sort();
-        Self::Among(Members { values, sorted: sorted.into() })
+        Self::Among(Members::new(values))
     }
 
     /// The other value that it reads.
@@ -120,5 +145,13 @@ pub(crate) struct Demand {
 impl Demand {
     pub fn new(test: Test, truth: bool) -> Self {
         Self { of: Kinds::ALL, test, truth }
+    }
+
+    /// Those that the value must be among.
+    pub fn members(&self) -> Option<&Members> {
+        match &self.test {
+            Test::Among(members) if self.truth => Some(members),
+            _ => None,
+        }
     }
 }

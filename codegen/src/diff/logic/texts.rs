@@ -118,6 +118,11 @@ impl Texts {
             wanted.push((self.position(pattern)?, *matches));
         }
         let graph = self.explore(&wanted)?;
+        if *length.start() > MAX_STEPS && !length.is_empty() {
+            // No such string is built. There is none at all unless one can pass through a state twice.
+            let has_loop = graph.is_partial || graph.path(graph.moves.len()..=usize::MAX)?.is_some();
+            return if has_loop { Err(TooLarge) } else { Ok(None) };
+        }
         match graph.path(length)? {
             Some(bytes) => String::from_utf8(bytes).map(Some).or(Err(TooLarge)),
             None if graph.is_partial => Err(TooLarge),

@@ -1,6 +1,7 @@
 //! Trees as plain JSON values, which were written nowhere.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use crdc_runtime::support::Document;
 
@@ -80,14 +81,15 @@ pub(crate) fn same(a: &Tree, b: &Tree) -> bool {
         (Value::Int(a), Value::Int(b)) => a == b,
         (Value::String(a), Value::String(b)) => a == b,
         (Value::List(a), Value::List(b)) => same_items(a, b),
-        (Value::Map(entries), Value::Map(others)) => {
-            entries.len() == others.len() && entries.iter().all(|one| both_same(Some(&one.value), member(b, &one.key)))
+        (Value::Map(entries), Value::Map(others)) if entries.len() == others.len() => {
+            let others: HashMap<_, _> = others.iter().map(|entry| (&entry.key, &entry.value)).collect();
+            entries.iter().all(|entry| both_same(Some(&entry.value), others.get(&entry.key).copied()))
         }
         _ => number(a).is_some() && number(a) == number(b),
     }
 }
 
-pub(crate) fn same_items(a: &[Tree], b: &[Tree]) -> bool {
+fn same_items(a: &[Tree], b: &[Tree]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
 }
 
@@ -96,6 +98,23 @@ pub(crate) fn both_same(a: Option<&Tree>, b: Option<&Tree>) -> bool {
     match (a, b) {
         (Some(a), Some(b)) => same(a, b),
         (a, b) => a.is_none() && b.is_none(),
+    }
+}
+
+/// A whole float is written without its point, and so is read back as an integer.
+pub(crate) fn as_stored(value: Tree) -> Tree {
+    match value.value {
+        Value::Float(float) if float.fract() == 0.0 && float.abs() < i64::MAX as f64 => tree(Value::Int(float as i64)),
+        _ => value,
+    }
+}
+
+/// Equal for values that are the [`same`].
+pub(crate) fn spelling(value: &Tree) -> String {
+    match value.value {
+        Value::List(_) | Value::Map(_) => value.to_go_json(),
+        Value::Float(_) => as_stored(value.clone()).to_json(),
+        _ => value.to_json(),
     }
 }
 

@@ -2,9 +2,13 @@
 
 mod building;
 mod editor;
+mod mending;
 mod proof;
+mod relations;
 mod samples;
+mod scaffolds;
 mod search;
 
-pub(super) use proof::is_impossible;
+pub(super) use proof::{Marking, is_impossible};
+pub(super) use scaffolds::Scaffolds;
 pub(super) use search::{Goal, find};

@@ -5,6 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crdc_runtime::support::Type;
+
+use super::relations::Relations;
 use crate::diff::logic::{Claim, Demand, Form, Found, Items, Key, Kinds, Path, Scalars, Subject, Test};
 use crate::diff::side::Side;
 
@@ -14,9 +17,16 @@ const BUDGET: usize = 1_000_000;
 const MAX_WITNESSES: usize = 6;
 const MAX_COUNT: usize = 100;
 
+/// Whether the old version's immutability holds for the sender.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Marking {
+    Binding,
+    Evaded,
+}
+
 /// Whether it is proven that no object which `old` stores satisfies `goal`.
-pub(crate) fn is_impossible(goal: &Claim, old: &Side<'_>, scalars: &Scalars) -> bool {
-    let mut prover = Prover { old, scalars, work: 0 };
+pub(crate) fn is_impossible(goal: &Claim, old: &Side<'_>, scalars: &Scalars, marking: Marking) -> bool {
+    let mut prover = Prover { old, scalars, marking, work: 0 };
     let mut branch = Branch::default();
     branch.focus.extend(goal.subjects());
     prover.assume(&mut branch, goal, true, Lineage::Goal).is_err() || prover.closes(branch)
@@ -75,7 +85,8 @@ impl Branch {
             Form::AtLeast(_, parts) => parts.iter().any(|part| self.is_relevant(part)),
             _ => choice.claim.subjects().iter().any(|subject| self.focus.contains(subject)),
         };
-        let of_goal = self.choices.iter().position(|choice| choice.lineage == Lineage::Goal);
+        // The latest comes first: it is what the way in hand turns on.
+        let of_goal = self.choices.iter().rposition(|choice| choice.lineage == Lineage::Goal);
         of_goal.or_else(|| self.choices.iter().position(is_relevant))
     }
 
@@ -86,50 +97,12 @@ impl Branch {
         };
         self.tests.iter().filter_map(demand).collect()
     }
-
-    /// Whether the two are assumed to be the same, or to be the same part of two values that are.
-    fn are_same(&self, a: &Path, b: &Path) -> bool {
-        let shared = a.keys.iter().rev().zip(b.keys.iter().rev()).take_while(|(a, b)| a == b).count();
-        (0..=shared).any(|dropped| {
-            let above = Claim::test(&a.prefix(a.keys.len() - dropped), Test::Same(b.prefix(b.keys.len() - dropped)));
-            self.truth(&above) == Some(true)
-        })
-    }
-
-    /// What the sameness of two values says about a test that is assumed: it goes for the twin as well.
-    fn carried_over(&self, test: &Claim) -> Vec<Claim> {
-        let Form::Test(Subject::At(path), own) = test.form() else { return Vec::new() };
-        let mut twins = Vec::new();
-        for same in self.tests.iter().filter(|same| own.other().is_none() && self.assumed[same]) {
-            let Form::Test(Subject::At(a), Test::Same(b)) = same.form() else { continue };
-            for (from, to) in [(a, b), (b, a)] {
-                if path.starts_with(from) && !to.starts_with(from) {
-                    let keys = [&to.keys, &path.keys[from.keys.len()..]].concat();
-                    twins.push(Claim::test(&Path { root: to.root, keys }, own.clone()));
-                }
-            }
-        }
-        twins
-    }
-
-    /// Whether the tests that relate two values contradict the others.
-    fn has_bad_relation(&self) -> bool {
-        self.tests.iter().any(|claim| match (claim.form(), self.assumed[claim]) {
-            (Form::Test(Subject::At(a), Test::Same(b)), false) => {
-                let is_absent = |path| self.truth(&Claim::exists(path)) == Some(false);
-                self.are_same(a, b) || is_absent(a) && is_absent(b)
-            }
-            (Form::Test(Subject::At(a), Test::Less(b)), true) => {
-                self.are_same(a, b) || self.truth(&Claim::test(b, Test::Less(a.clone()))) == Some(true)
-            }
-            (_, truth) => self.carried_over(claim).iter().any(|twin| self.truth(twin) == Some(!truth)),
-        })
-    }
 }
 
 struct Prover<'p, 'a> {
     old: &'p Side<'a>,
     scalars: &'p Scalars,
+    marking: Marking,
     work: usize,
 }
 
@@ -186,7 +159,11 @@ impl Prover<'_, '_> {
                 self.narrow(branch, choice)?;
             }
         }
+        let mut seen = HashSet::new();
         for subject in std::mem::take(&mut branch.unchecked) {
+            if !seen.insert(subject.clone()) {
+                continue;
+            }
             if !branch.focus.contains(&subject) {
                 branch.unchecked.push(subject);
                 continue;
@@ -201,7 +178,8 @@ impl Prover<'_, '_> {
         let relates = |test: &Claim| matches!(test.form(), Form::Test(_, Test::Same(_) | Test::Less(_)));
         if branch.tests.iter().any(relates) {
             self.work += 8 * branch.tests.len();
-            if branch.has_bad_relation() {
+            let relations = Relations::new(&branch.tests, &branch.assumed, self.old.root());
+            if branch.tests.iter().any(|test| relations.contradict(test)) {
                 return Err(Contradiction);
             }
         }
@@ -254,11 +232,10 @@ impl Prover<'_, '_> {
         match claim.form() {
             Form::Test(subject, test) => {
                 branch.tests.push(claim.clone());
-                if !branch.unchecked.contains(subject) {
-                    branch.unchecked.push(subject.clone());
-                }
+                branch.unchecked.push(subject.clone());
                 match (subject, test) {
                     (_, Test::Same(_)) => Ok(()),
+                    (Subject::At(path), _) if !truth => self.find_items(branch, path),
                     _ if !truth => Ok(()),
                     (Subject::At(path), Test::Exists) => self.enter(branch, path),
                     _ => self.assume(branch, &Claim::about(subject.clone(), Test::Exists), true, Lineage::Fact),
@@ -293,10 +270,27 @@ impl Prover<'_, '_> {
         }
         branch.values.push(path.clone());
         for fact in self.old.facts(path).iter() {
-            self.assume(branch, &fact.claim, true, Lineage::Fact)?;
+            if self.marking == Marking::Binding || !fact.source.exempts_users() {
+                self.assume(branch, &fact.claim, true, Lineage::Fact)?;
+            }
         }
         for (items, lineage) in branch.prohibitions.clone() {
             self.prohibit(branch, &items, path, lineage)?;
+        }
+        Ok(())
+    }
+
+    /// A list that is long enough has the item through which `path` leads.
+    fn find_items(&mut self, branch: &mut Branch, path: &Path) -> Result<(), Contradiction> {
+        for (length, key) in path.keys.iter().enumerate() {
+            let Key::At(position) = *key else { continue };
+            let list = path.prefix(length);
+            if self.old.root().at(&list).is_some_and(|site| site.shape.ty == Type::Array) {
+                let has_item =
+                    Claim::test(&list, Test::Larger(position)).implies(Claim::exists(&list.join(key.clone())));
+                branch.focus.extend(has_item.subjects());
+                self.assume(branch, &has_item, true, Lineage::Fact)?;
+            }
         }
         Ok(())
     }

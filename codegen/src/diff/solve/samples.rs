@@ -1,7 +1,8 @@
 //! Values to try where nothing says which would do.
 
 use crate::diff::logic::values::{text, tree};
-use crate::diff::logic::{Key, Path, parts};
+use crate::diff::logic::{Constraint, Key, Path, Source, parts};
+use crate::diff::side::Side;
 use crate::model::{Constant, Typed};
 use crate::tree::{Tree, Value};
 
@@ -43,8 +44,16 @@ pub(super) fn common() -> impl Iterator<Item = Tree> {
     TEXTS.map(text).into_iter().chain(numbers.chain([true, false].map(Value::Bool)).map(tree))
 }
 
+/// Values that may matter to a constraint that `side` has at `path`.
+pub(super) fn hints_for(side: &Side<'_>, path: &Path, constraint: &Constraint) -> Vec<Tree> {
+    match (&constraint.source, side.root().at(path)) {
+        (Source::Rule(position), Some(site)) => hints(&site.rule(*position).test.typed),
+        _ => Vec::new(),
+    }
+}
+
 /// The constants and names in a rule, and values near them.
-pub(super) fn hints(expression: &Typed) -> Vec<Tree> {
+fn hints(expression: &Typed) -> Vec<Tree> {
     let mut all = Vec::new();
     let mut open = vec![expression];
     while let Some(expression) = open.pop() {

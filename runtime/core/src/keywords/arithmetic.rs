@@ -22,3 +22,8 @@ pub fn is_json_integer(float: f64, release: Release) -> bool {
         float > 1.0 && float.fract() / (float + float.trunc()) < RELATIVE_ERROR
     }
 }
+
+/// Whether a float passes a `multipleOf` that is positive.
+pub fn is_multiple(float: f64, factor: f64, release: Release) -> bool {
+    is_json_integer(if factor < 1.0 { 1.0 / factor * float } else { float / factor }, release)
+}

@@ -7,7 +7,7 @@ mod numbers;
 mod pattern;
 mod types;
 
-pub use arithmetic::is_json_integer;
+pub use arithmetic::{is_json_integer, is_multiple};
 pub use check::{Check, Member, UNBOUNDED};
 pub use junctors::Junctor;
 pub use numbers::{Bound, Limit, Width};

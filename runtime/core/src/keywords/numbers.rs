@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::arithmetic::{is_json_integer, truncate};
+use super::arithmetic::{is_multiple, truncate};
 use super::check::Check;
 use crate::document::Node;
 use crate::fault::Hint;
@@ -163,8 +163,7 @@ impl Check<'_> {
             Number::Int(int) if truncate(factor) > 0 => Some(int % truncate(factor) == 0),
             Number::Int(_) => None,
             Number::Float(_) if factor <= 0.0 => None,
-            Number::Float(float) if factor < 1.0 => Some(is_json_integer(1.0 / factor * float, self.release)),
-            Number::Float(float) => Some(is_json_integer(float / factor, self.release)),
+            Number::Float(float) => Some(is_multiple(float, factor, self.release)),
         };
         let factor = value.like(factor);
         match divides {

@@ -4,6 +4,7 @@ mod growth;
 mod pairs;
 mod prepared;
 mod ratchet;
+mod reading;
 mod uniqueness;
 mod walk;
 
@@ -11,4 +12,5 @@ pub(crate) use growth::MOST_DEFAULTED_BYTES;
 pub(crate) use pairs::Pairs;
 pub(crate) use prepared::Prepared;
 pub(crate) use ratchet::Ratchet;
+pub use reading::{normalize, prune};
 pub(crate) use walk::{Mode, Walk};

@@ -8,6 +8,11 @@ use crate::keywords::Check;
 use crate::metadata::embedded;
 use crate::shape::{Field, ListType, Presence, Shape, UNDECLARED};
 
+/// Up to so many required or defaulted fields, searching the object for each is fastest.
+const FEW_EXPECTED: usize = 64;
+/// What is noted of them lies on the stack, so that a valid object allocates nothing.
+const POSITIONS_IN_A_PASS: usize = 2048;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
     /// Only prune, as converting to another version does.
@@ -148,9 +153,35 @@ impl Walk<'_> {
                 self.doc.unlink(previous, member);
             }
         }
+        if shape.expected.len() > FEW_EXPECTED {
+            return self.supply_many(id, shape, previous);
+        }
         for &position in shape.expected {
             if seen & bit(position as usize) == 0 && self.mode != Mode::Prune {
                 previous = self.supply(id, &shape.fields[position as usize], previous).or(previous);
+            }
+        }
+    }
+
+    /// Notes which fields there are in one pass, since searching the object for each would take their square.
+    #[cold]
+    fn supply_many(&mut self, object: Id, shape: &'static Shape, mut last: Option<Id>) {
+        if self.mode == Mode::Prune {
+            return;
+        }
+        for positions in shape.expected.chunks(POSITIONS_IN_A_PASS) {
+            let mut is_there = [false; POSITIONS_IN_A_PASS];
+            for member in self.doc.node(object).children() {
+                if let Some(position) = shape.position(member.key_bytes(), member.key_hash())
+                    && let Ok(found) = positions.binary_search(&(position as u32))
+                {
+                    is_there[found] = true;
+                }
+            }
+            for (&position, is_there) in positions.iter().zip(is_there) {
+                if !is_there {
+                    last = self.supply(object, &shape.fields[position as usize], last).or(last);
+                }
             }
         }
     }
