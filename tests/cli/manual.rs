@@ -5,9 +5,7 @@ use std::process::Command;
 
 /// The code blocks in `language`.
 fn blocks(language: &str) -> Vec<String> {
-    let pages = ["README.md", "docs/extensions.md", "docs/references.md"]
-        .map(|page| fs::read_to_string(page).unwrap())
-        .concat();
+    let pages = ["docs/extensions.md"].map(|page| fs::read_to_string(page).unwrap()).concat();
     let found: Vec<_> = pages
         .split("```")
         .filter_map(|piece| piece.strip_prefix(language)?.strip_prefix('\n'))

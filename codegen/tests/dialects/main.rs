@@ -6,7 +6,6 @@ mod crossplane;
 mod explain;
 mod flux;
 mod inputs;
-mod manual;
 
 use std::io::Write;
 use std::path::Path;

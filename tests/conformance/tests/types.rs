@@ -121,24 +121,3 @@ fn metadata_is_read_and_written_as_k8s_openapi_does() {
     assert_eq!(respelled.metadata, topic.metadata);
     assert_eq!(to_value(&respelled).unwrap(), object);
 }
-
-#[test]
-fn the_page_for_kopiums_users_shows_a_program_that_works() -> Result<(), crdc_runtime::FieldError> {
-    use topic::checked::spec::Region;
-
-    let tenant = topic::spec::TenantRef { name: Some("shop".into()), ..Default::default() };
-    let spec = topic::Spec { partitions: Some(3), ..topic::Spec::new(topic::spec::Region::EuWest, tenant) };
-    let topic = Topic::new("orders", spec).checked()?;
-    let partitions: u16 = topic.spec.partitions;
-    let zone = match topic.spec.region {
-        Region::EuWest => "eu",
-        Region::UsEast | Region::ApSouth => "far",
-    };
-    assert_eq!((partitions, zone), (3, "eu"));
-
-    let shown = include_str!("../../../docs/moving.md").split("```rust\n").nth(2).unwrap();
-    for line in shown.lines().take_while(|line| *line != "```") {
-        assert!(include_str!("types.rs").contains(line), "{line}");
-    }
-    Ok(())
-}

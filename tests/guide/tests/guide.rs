@@ -1,5 +1,7 @@
 //! The guide shows this crate's files, and its operator does what the guide says.
 
+mod examples;
+
 use std::fs;
 use std::process::Command;
 
@@ -29,11 +31,6 @@ fn the_page_shows_the_dependencies_as_a_user_writes_them() {
         .replace(r#"path = "../../codegen""#, r#"git = "URL""#)
         .replace(r#"k8s-openapi = "0.29""#, r#"k8s-openapi = { version = "0.29", features = ["latest"] }"#);
     assert!(read("../../docs/guide.md").contains(&dependencies), "docs/guide.md lacks:\n{dependencies}");
-}
-
-#[test]
-fn the_readme_has_the_same_build_script() {
-    assert!(read("../../README.md").contains(&read("build.rs").replace("Site", "Topic")));
 }
 
 #[test]

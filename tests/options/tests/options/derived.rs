@@ -51,6 +51,18 @@ fn a_derived_struct_is_validated_by_its_crd_and_an_overlay() {
     assert!(first_field(validator.validate_object_status_update(&new, &old)).ends_with("depth"));
 }
 
+/// docs/moving.md shows these lines.
+#[test]
+fn an_unchanged_object_passes_as_an_update() -> Result<(), Box<dyn std::error::Error>> {
+    let old = Buoy::new("a", BuoySpec { bay: "north".into(), lights: None, colour: Some(Colour::Green) });
+    let new = old.clone();
+
+    let crd = serde_json::to_string(&Buoy::crd())?;
+    let validator = crdc::Config::new("buoy-overlay.yaml").input_text("Buoy", crd).link()?.validator;
+    validator.validate_object_update(&new, &old)?;
+    Ok(())
+}
+
 #[test]
 fn a_value_that_is_not_json_is_refused() {
     let invalid = crdc_option_tests::all::VALIDATOR.validate_object(&BTreeMap::from([([1], 2)])).unwrap_err();
