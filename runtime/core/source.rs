@@ -47,6 +47,7 @@ doctest = false
 bench = false
 "#),
     ("source.rs", include_str!("source.rs")),
+    ("src/allowance.rs", include_str!("src/allowance.rs")),
     ("src/apply/children.rs", include_str!("src/apply/children.rs")),
     ("src/apply/client_side.rs", include_str!("src/apply/client_side.rs")),
     ("src/apply/extract.rs", include_str!("src/apply/extract.rs")),
@@ -77,6 +78,7 @@ bench = false
     ("src/cel/names.rs", include_str!("src/cel/names.rs")),
     ("src/cel/operators.rs", include_str!("src/cel/operators.rs")),
     ("src/cel/ordering.rs", include_str!("src/cel/ordering.rs")),
+    ("src/cel/reads.rs", include_str!("src/cel/reads.rs")),
     ("src/cel/rule.rs", include_str!("src/cel/rule.rs")),
     ("src/cel/value.rs", include_str!("src/cel/value.rs")),
     ("src/deadline.rs", include_str!("src/deadline.rs")),
@@ -161,6 +163,7 @@ bench = false
     ("src/schema/reading.rs", include_str!("src/schema/reading.rs")),
     ("src/schema/uniqueness.rs", include_str!("src/schema/uniqueness.rs")),
     ("src/schema/walk.rs", include_str!("src/schema/walk.rs")),
+    ("src/secret.rs", include_str!("src/secret.rs")),
     ("src/serialized.rs", include_str!("src/serialized.rs")),
     ("src/session.rs", include_str!("src/session.rs")),
     ("src/shape.rs", include_str!("src/shape.rs")),

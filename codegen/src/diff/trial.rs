@@ -196,9 +196,9 @@ impl Trial<'_, '_, '_> {
         match (&constraint.source, objection.hint) {
             (Source::Required(name) | Source::Siblings(name), _) => path.field(name).leads_to(&field),
             (Source::Junctor(_), hint) => is_anchored_here && matches!(hint, Hint::Junctor),
-            (Source::Rule(position), Hint::Rule(source)) => {
+            (Source::Rule(position), Hint::Rule(rule)) => {
                 let site = self.comparison.new.root().at(path);
-                is_anchored_here && site.is_some_and(|site| site.rule(*position).test.source == source)
+                is_anchored_here && site.is_some_and(|site| site.rule(*position).test.source == rule.source)
             }
             (Source::Rule(_), _) | (_, Hint::RulesNotChecked) => false,
             _ => is_anchored_here || path.leads_to(&field),

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crdc_runtime::support::Trigger;
+
 use super::comparison::Comparison;
 use super::finding::{Finding, Harm, Level, Location, Victim};
 use super::logic::{Demand, Found, Kinds, Plans, Scalars, Test};
@@ -9,7 +11,7 @@ use super::side::{Definition, Side};
 use super::storage::Storage;
 use crate::diagnostics::{Place, Sources};
 use crate::model::{Crd, Scale, Version};
-use crate::plan::validators::ServedKind;
+use crate::plan::validators::{Lock, ServedKind, Sibling};
 use crate::tree::Tree;
 
 /// For a CRD that has no namesake. `successor` has its group and its kind.
@@ -182,6 +184,8 @@ impl<'a> Pair<'a> {
             scale,
             deprecation,
             exempt_users,
+            siblings,
+            locks,
             // These are compared for the whole CRD.
             api_version: _,
             kind: _,
@@ -205,6 +209,8 @@ impl<'a> Pair<'a> {
         if *exempt_users != new.kind.exempt_users {
             self.exempt_users(old.version, new.version);
         }
+        self.locks(name, locks, &new.kind.locks);
+        self.siblings(old, siblings, new);
         if deprecation.is_none() && new.kind.deprecation.is_some() {
             self.add_in(
                 name,
@@ -214,6 +220,35 @@ impl<'a> Pair<'a> {
             );
         }
         self.findings.extend(Comparison::new(old, new, &self.scalars).whole());
+    }
+
+    fn locks(&mut self, version: &str, old: &[Lock], new: &[Lock]) {
+        let refused: HashSet<_> = old.iter().filter(|lock| !lock.warn).map(|lock| lock.trigger).collect();
+        for lock in new {
+            if lock.warn || refused.contains(&lock.trigger) || refused.contains(&Trigger::Update) {
+                continue;
+            }
+            let message = format!("admission now refuses some writes as a whole: {}", lock.detail);
+            let finding = self.add_in(version, Harm::Update, "name", message);
+            finding.field = lock.field.clone();
+            finding.level = Level::Possible;
+        }
+    }
+
+    /// The extensions of a version that was served before are compared where they stand.
+    fn siblings(&mut self, old: &Side<'a>, old_siblings: &[Sibling], new: &Side<'a>) {
+        let mut known: Vec<_> = old_siblings.iter().map(|sibling| sibling.marks).collect();
+        known.extend(old.kind.marks);
+        known.extend(new.kind.marks);
+        for version in &self.new.crd.versions {
+            let name = &version.name;
+            let marks = self.new.served(name).and_then(|added| added.kind.marks);
+            if self.old.served(name).is_none() && marks.is_some_and(|marks| !known.contains(&marks)) {
+                let message =
+                    format!("{name} is now served, and its own extensions hold for writes through any version");
+                self.add_in(&old.version.name, Harm::Update, "name", message).level = Level::Possible;
+            }
+        }
     }
 
     fn scale(&mut self, version: &str, old: &Scale, new: Option<&Scale>) {

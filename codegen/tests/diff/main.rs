@@ -1,5 +1,6 @@
 //! `crdc diff`.
 
+mod admission;
 mod command;
 mod own_crds;
 mod schemas;

@@ -122,7 +122,9 @@ pub mod support {
         demand,
     };
     pub use crate::go::formats::Format;
-    pub use crate::keywords::{Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width, is_json_integer, is_multiple};
+    pub use crate::keywords::{
+        Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width, is_json_integer, is_multiple,
+    };
     pub use crate::kind::Kind;
     pub use crate::metadata::SEEN_BY_RULES;
     pub use crate::path::steps;

@@ -52,8 +52,16 @@ pub(crate) fn constraints<'a>(kind: &ServedKind, site: Site<'a>, path: &Path, st
     all.extend(unique(list, path));
     for (position, &id) in rules.iter().enumerate() {
         // Its test is read as it was checked, and the rest only words a refusal.
-        let Rule { old_self, test: _, source: _, message: _, message_expression: _, reason: _, field_path: _ } =
-            site.plan().rules[id];
+        let Rule {
+            old_self,
+            test: _,
+            source: _,
+            message: _,
+            message_expression: _,
+            reason: _,
+            field_path: _,
+            reads: _,
+        } = site.plan().rules[id];
         if old_self != OldSelf::Unused && path.root == Root::Before {
             continue;
         }

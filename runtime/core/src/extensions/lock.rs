@@ -20,7 +20,7 @@ pub enum Write {
 }
 
 /// The writes that a lock refuses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Trigger {
     /// Every update, with or without a subresource.
     Update,

@@ -192,7 +192,7 @@ mod tests {
         let mut tried = 0;
         for _ in 0..Random::rounds(1500) {
             let source: String = (0..=random.below(8)).map(|_| *random.pick(&pieces)).collect();
-            let Ok(program) = Regex::for_brief_use(&source) else { continue };
+            let Ok(Some(program)) = Regex::for_brief_use(&source, 0) else { continue };
             let hir = parse(&source).unwrap();
             let [ascii, library] = [ascii_part(&hir), hir]
                 .map(|hir| Regex { engine: Engine::Library(Library::new(&hir).unwrap()), size: 0 });
