@@ -1,12 +1,14 @@
 //! What the tests and the xtask share. Anything that goes wrong here panics, since only tests call it.
 
 mod cluster;
+mod each_file;
 mod mutations;
 mod random;
 mod record;
 mod releases;
 
 pub use cluster::{Cluster, Process, Reply, eventually};
+pub use each_file::{assert_all_listed, input_file};
 pub use mutations::for_mutations;
 pub use random::Random;
 pub use record::{confirm_record, read_lines, read_record};

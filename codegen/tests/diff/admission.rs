@@ -22,7 +22,7 @@ fn with_second_version(first: &str, second: &str) -> String {
 
 #[test]
 fn a_new_version_brings_its_extensions_to_the_others() {
-    assert_eq!(findings(&crd(FREE), &with_second_version(FREE, FIXED)), ["possible update "]);
+    assert_eq!(findings(&crd(FREE), &with_second_version(FREE, FIXED)), ["possible update ."]);
     assert_eq!(findings(&crd(FIXED), &with_second_version(FIXED, FIXED)), [""; 0]);
 }
 

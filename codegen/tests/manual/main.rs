@@ -18,38 +18,17 @@ use session::Streams;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const CRDC: &str = env!("CARGO_BIN_EXE_crdc");
 
-/// A test for each Markdown file of a folder, and one that fails if a file is left out.
-macro_rules! test_each {
-    ($folder:expr, $check:expr, [$($name:ident),* $(,)?]) => {
-        const FILES: &[&str] = &[$(stringify!($name)),*];
-        $(
-            #[test]
-            fn $name() {
-                $check(&Page::read($folder.join(stringify!($name).replace('_', "-") + ".md")));
-            }
-        )*
-
-        #[test]
-        #[ignore]
-        fn every_file_has_a_test() {
-            for file in pages_in(&$folder) {
-                let name = file.file_stem().unwrap().to_str().unwrap().replace('-', "_");
-                assert!(FILES.contains(&name.as_str()), "add `{name}` to the list in {}", file!());
-            }
-        }
-    };
-}
-
 #[test]
 fn readme() {
-    check_examples(&Page::read(root().join("README.md")));
+    check_examples(root().join("README.md"));
 }
 
 mod docs {
     use super::*;
 
-    test_each!(
+    crdc_testkit::test_each!(
         root().join("docs"),
+        ".md",
         check_examples,
         [
             apply,
@@ -69,9 +48,26 @@ mod docs {
     );
 }
 
-fn check_examples(page: &Page) {
-    excerpts::check(page);
-    page.assert_is(session::replay(page, Streams::Together));
+mod snapshots {
+    use super::*;
+
+    crdc_testkit::test_each!(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/manual/snapshots"),
+        ".md",
+        check_snapshot,
+        [check, diff, explain, export, generate, preset, resolve, review, validate]
+    );
+}
+
+fn check_examples(file: PathBuf) {
+    let page = Page::read(file);
+    excerpts::check(&page);
+    page.assert_is(session::replay(&page, Streams::Together));
+}
+
+fn check_snapshot(file: PathBuf) {
+    let page = Page::read(file);
+    page.assert_is(session::replay(&page, Streams::Apart));
 }
 
 fn root() -> PathBuf {

@@ -15,7 +15,6 @@ pub enum Streams {
     /// As a terminal shows them.
     Together,
     /// Standard output; then standard error, with `! ` before each line; then `? ` and the exit status, unless it is 0.
-    #[allow(dead_code)]
     Apart,
 }
 

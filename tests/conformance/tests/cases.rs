@@ -248,7 +248,10 @@ fn every_object_survives_its_type_and_is_judged_as_its_json_is() {
             (0..topic.requests.len()).flat_map(|number| ["new", "old"].map(|side| topic.object(number, side))).flatten()
         {
             let json = object.to_string();
-            let typed: Resource = serde_json::from_str(&json).unwrap();
+            let Ok(typed) = serde_json::from_str::<Resource>(&json) else {
+                assert!(!CASES.compiled.is_valid(Request::create(json.as_bytes())), "{json} does not decode");
+                continue;
+            };
             let written = serde_json::to_string(&typed).unwrap();
             let reread: Value = serde_json::from_str(&written).unwrap();
             assert_eq!(written, reread.to_string(), "the keys are sorted");

@@ -44,9 +44,8 @@ fn kube_knows_each_kind_and_its_scope() {
 #[test]
 fn the_crd_and_the_json_schema_are_the_plain_ones() {
     let crd = to_value(Topic::crd()).unwrap().to_string();
-    assert!(
-        crd.contains("self >= oldSelf") && !crd.contains("x-crdc") && !crd.contains("messaging.example.com/cluster")
-    );
+    assert!(crd.contains("self >= oldSelf") && !crd.contains("x-crdc"));
+    assert!(!crd.contains(r#""messaging.example.com/cluster":"#), "no server takes a schema for an annotation");
     assert_eq!(schemars::schema_for!(topic::Spec).as_value()["properties"]["partitions"]["maximum"], 512);
     assert_eq!(schemars::schema_for!(Topic).as_value()["required"], json!(["spec"]));
 }

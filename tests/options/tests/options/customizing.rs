@@ -72,6 +72,7 @@ fn filters_keep_the_chosen_types_and_the_validators_of_their_targets() {
         "mod.rs",
         "ships_example_com.rs",
         "ships_example_com/fleets.json",
+        "ships_example_com/fleets.policies.json",
         "ships_example_com/v1beta1/fleet.rs",
         "ships_example_com/validators.rs",
     ];
