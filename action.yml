@@ -16,7 +16,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        digest="$(find Cargo.lock codegen runtime -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)"
+        digest="$(find Cargo.lock codegen runtime tools -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)"
         echo "digest=$digest" >> "$GITHUB_OUTPUT"
     - id: cache
       uses: actions/cache/restore@v4
@@ -28,7 +28,7 @@ runs:
       run: |
         cd "$GITHUB_ACTION_PATH"
         rustup toolchain install 1.95 --profile minimal
-        cargo +1.95 install --locked --path codegen --target-dir "$RUNNER_TEMP/crdc-build" --root "$RUNNER_TEMP/crdc"
+        cargo +1.95 install --locked --path tools/cli --target-dir "$RUNNER_TEMP/crdc-build" --root "$RUNNER_TEMP/crdc"
     # Saved before the check, which may fail.
     - if: steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4

@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use crdc_runtime::Release;
+use crdc_core::Release;
+use crdc_report::Diagnostic;
 
-use crate::diagnostics::{Diagnostic, Error, Place, Report, Sources};
+use crate::diagnostics::{Error, Place, Report, Sources};
+use crate::load::InputFile;
 use crate::model::Crd;
 use crate::settings::Settings;
 use crate::{check, copies, load, lower};
 
 /// Input that has no mistakes.
-pub(crate) struct Checked {
+pub struct Checked {
     /// By group, then kind.
     pub crds: Vec<Crd>,
     pub sources: Sources,
@@ -21,7 +23,7 @@ pub(crate) struct Checked {
 }
 
 /// Input, and all that is wrong with it.
-pub(crate) struct Examined {
+pub struct Examined {
     /// Sound only if the report has no error.
     pub crds: Vec<Crd>,
     pub sources: Sources,
@@ -29,7 +31,7 @@ pub(crate) struct Examined {
 }
 
 /// Without `preferred`, a second copy of a CRD is a mistake unless the two are identical.
-pub(crate) fn examine(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings, preferred: Option<&[PathBuf]>) -> Examined {
+pub fn examine(files: Vec<InputFile>, settings: Settings, preferred: Option<&[PathBuf]>) -> Examined {
     let mut report = Report::default();
     let (sources, mut documents) = load::load(files, &mut report);
     copies::drop_generated(&mut documents.crds, &sources);
@@ -42,11 +44,7 @@ pub(crate) fn examine(files: Vec<(PathBuf, Vec<u8>)>, settings: Settings, prefer
     Examined { crds, sources, report }
 }
 
-pub(crate) fn analyze(
-    files: Vec<(PathBuf, Vec<u8>)>,
-    settings: Settings,
-    preferred: Option<&[PathBuf]>,
-) -> Result<Checked, Error> {
+pub fn analyze(files: Vec<InputFile>, settings: Settings, preferred: Option<&[PathBuf]>) -> Result<Checked, Error> {
     let Examined { crds, sources, mut report } = examine(files, settings, preferred);
     let warnings = report.conclude(&sources, settings.installing)?;
     if crds.is_empty() {
@@ -61,7 +59,7 @@ impl Checked {
     pub fn warning_texts(&self) -> Vec<String> {
         self.warnings
             .iter()
-            .map(Diagnostic::to_string)
+            .map(Diagnostic::render)
             .chain(self.gap_summary().map(|summary| format!("warning: {summary}")))
             .collect()
     }

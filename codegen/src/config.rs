@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crdc_runtime::Release;
+use crdc_core::Release;
 
 use crate::compiler::{self, Checked};
 use crate::customize::Customizations;
+use crate::emit::package::RuntimeSource;
 use crate::emit::{self, Root, package};
+use crate::load::{self, InputFile};
 use crate::plan::{self, Plan};
 use crate::settings::{Installing, Settings};
-use crate::write;
-use crate::{Dialect, Error, Runtime, load};
+use crate::{Dialect, Error, write};
 
 /// What to compile, and how.
 ///
 /// ```no_run
+/// # use crdc_codegen as crdc;
 /// # fn main() -> Result<(), crdc::Error> {
 /// crdc::Config::new("crds").input("overlays").derive("Bucket.spec.rules", "Eq").build()
 /// # }
@@ -24,10 +26,8 @@ use crate::{Dialect, Error, Runtime, load};
 #[must_use]
 pub struct Config {
     inputs: Vec<PathBuf>,
-    /// Inputs that are not files: a name for messages, and the text.
-    texts: Vec<(PathBuf, Vec<u8>)>,
-    /// The sources whose copy of a CRD wins, if copies are allowed.
-    preferred: Option<Vec<PathBuf>>,
+    /// Inputs that are in no file, or that are read already.
+    texts: Vec<InputFile>,
     dialect: Dialect,
     kubernetes: Option<String>,
     types: bool,
@@ -41,7 +41,6 @@ impl Config {
         Self {
             inputs: vec![input.into()],
             texts: Vec::new(),
-            preferred: None,
             dialect: Dialect::Auto,
             kubernetes: None,
             types: true,
@@ -58,7 +57,7 @@ impl Config {
 
     /// Adds YAML or JSON that is in no file, such as the CRD of a kube-derive struct. Messages call it `name`.
     pub fn input_text(mut self, name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
-        self.texts.push((name.into(), text.into().into_bytes()));
+        self.texts.push(InputFile::new(name.into(), text.into().into_bytes()));
         self
     }
 
@@ -156,13 +155,13 @@ impl Config {
         let checked = self.analyze(self.installing())?;
         let located = checked.warnings.iter().map(|warning| format!("{}: {}", warning.position(), warning.message));
         for warning in located.chain(checked.gap_summary()) {
-            println!("cargo::warning={}", crate::diagnostics::printable(&warning));
+            println!("cargo::warning={}", crdc_document::escape::printable(&warning));
         }
         write::write(&Path::new(&out_dir).join(&self.folder), &emit::sources(&self.plan(&checked)?, Root::Included))
     }
 
-    /// A whole library crate called `name`, in memory.
-    pub fn generate(&self, name: &str, runtime: &Runtime) -> Result<Generated, Error> {
+    /// A whole library crate called `name`, in memory. `runtime` is a `&crdc::Runtime`.
+    pub fn generate(&self, name: &str, runtime: impl Into<RuntimeSource>) -> Result<Generated, Error> {
         let is_word = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
         if !name.starts_with(|first: char| first.is_ascii_alphabetic()) || !name.chars().all(is_word) {
             return Err(Error::Usage(format!(
@@ -171,7 +170,7 @@ impl Config {
         }
         let checked = self.analyze(self.installing())?;
         let plan = self.plan(&checked)?;
-        let files = package::library(name, runtime, &plan, emit::sources(&plan, Root::Library));
+        let files = package::library(name, runtime.into(), &plan, emit::sources(&plan, Root::Library));
         Ok(Generated { files, warnings: checked.warning_texts() })
     }
 
@@ -188,6 +187,7 @@ impl Config {
     ///
     /// ```no_run
     /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # mod crdc { pub use {crdc_codegen::Config, crdc_core as crdc_runtime}; }
     /// use crdc::crdc_runtime::Request;
     ///
     /// let validator = crdc::Config::new("crds").link()?.validator;
@@ -201,32 +201,28 @@ impl Config {
         let validator = crate::link::validator(&plan::plan(&checked.crds, None));
         Ok(Linked { validator, warnings: checked.warning_texts() })
     }
+}
 
+/// For crdc's other crates.
+#[doc(hidden)]
+impl Config {
     /// With these files, already read, in place of the inputs.
-    #[cfg(feature = "cli")]
-    pub(crate) fn reading_only(self, files: Vec<(PathBuf, Vec<u8>)>) -> Self {
+    pub fn reading_only(self, files: Vec<InputFile>) -> Self {
         Self { inputs: Vec::new(), texts: files, ..self }
     }
 
-    /// Allows copies of a CRD. Where they differ, that from the earliest of these sources wins.
-    #[cfg(feature = "cli")]
-    pub(crate) fn preferring(self, sources: Vec<PathBuf>) -> Self {
-        Self { preferred: Some(sources), ..self }
-    }
-
     /// The inputs, for a message.
-    #[cfg(feature = "link")]
-    pub(crate) fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let names: Vec<_> = self.inputs.iter().map(|input| input.to_string_lossy()).collect();
-        crate::diagnostics::printable(&names.join(", "))
+        crdc_document::escape::printable(&names.join(", "))
     }
 
     /// For what is compiled.
-    pub(crate) fn installing(&self) -> Installing {
+    pub fn installing(&self) -> Installing {
         if self.kubernetes.is_some() { Installing::Required } else { Installing::Hoped }
     }
 
-    pub(crate) fn settings(&self, installing: Installing) -> Result<Settings, Error> {
+    pub fn settings(&self, installing: Installing) -> Result<Settings, Error> {
         let release = match &self.kubernetes {
             Some(name) => name.parse::<Release>().map_err(|why| Error::Usage(why.to_string()))?,
             None => Release::default(),
@@ -234,10 +230,10 @@ impl Config {
         Ok(Settings { dialect: self.dialect, release, installing })
     }
 
-    pub(crate) fn analyze(&self, installing: Installing) -> Result<Checked, Error> {
-        let mut files = load::read(load::files(&self.inputs)?)?;
+    pub fn analyze(&self, installing: Installing) -> Result<Checked, Error> {
+        let mut files = load::read(&self.inputs)?;
         files.extend_from_slice(&self.texts);
-        let mut checked = compiler::analyze(files, self.settings(installing)?, self.preferred.as_deref())?;
+        let mut checked = compiler::analyze(files, self.settings(installing)?, None)?;
         self.customizations.selection.apply(&mut checked.crds)?;
         self.customizations.check(&checked.crds)?;
         Ok(checked)
@@ -258,7 +254,7 @@ impl Config {
 #[non_exhaustive]
 pub struct Linked {
     /// Knows every served version of every kind in the inputs.
-    pub validator: &'static crdc_runtime::Validator,
+    pub validator: &'static crdc_core::Validator,
     /// Ready to print.
     pub warnings: Vec<String>,
 }

@@ -11,7 +11,7 @@ use crate::write;
 const SUBSTANCE: [&str; 3] = ["spec.scope", "spec.names.kind", "spec.versions"];
 
 /// Keeps one copy of each CRD: that from the earliest of `preferred` that has one. Copies that tie must be alike.
-pub(crate) fn settle(crds: &mut Vec<Tree>, preferred: &[PathBuf], sources: &Sources, report: &mut Report) {
+pub fn settle(crds: &mut Vec<Tree>, preferred: &[PathBuf], sources: &Sources, report: &mut Report) {
     let rank = |crd: &Tree| {
         let file = &sources.file_of(crd.at).path;
         preferred.iter().position(|source| holds(source, file)).unwrap_or(preferred.len())
@@ -34,7 +34,7 @@ pub(crate) fn settle(crds: &mut Vec<Tree>, preferred: &[PathBuf], sources: &Sour
 }
 
 /// Keeps the first of the copies that differ only in how they are written, as when two charts ship one CRD.
-pub(crate) fn drop_identical(crds: &mut Vec<Tree>) {
+pub fn drop_identical(crds: &mut Vec<Tree>) {
     let mut firsts = HashMap::new();
     let mut is_kept = Vec::new();
     for crd in crds.iter() {
@@ -45,7 +45,7 @@ pub(crate) fn drop_identical(crds: &mut Vec<Tree>) {
 }
 
 /// Drops the copy that `crdc generate` writes beside its code, if the CRD that it came from is there too.
-pub(crate) fn drop_generated(crds: &mut Vec<Tree>, sources: &Sources) {
+pub fn drop_generated(crds: &mut Vec<Tree>, sources: &Sources) {
     let mut counts: HashMap<_, usize> = HashMap::new();
     for crd in crds.iter() {
         *counts.entry(crd.text("metadata.name")).or_default() += 1;
@@ -72,7 +72,7 @@ fn retain_marked(crds: &mut Vec<Tree>, is_kept: Vec<bool>) {
 }
 
 /// Whether `source` is the file, or a folder above it.
-pub(crate) fn holds(source: &Path, file: &Path) -> bool {
+pub fn holds(source: &Path, file: &Path) -> bool {
     let whole = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).unwrap_or_default();
     // Input that is no file has a bare name, and is in no folder.
     source == file || (file.exists() && whole(file).starts_with(whole(source)))

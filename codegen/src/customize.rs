@@ -11,15 +11,15 @@ use crate::select::Selection;
 
 /// Each `String` is Rust source.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Customizations {
-    pub flat_options: bool,
-    pub selection: Selection,
-    pub derives: ByPlace<String>,
-    pub substitutes: ByPlace<String>,
-    pub type_attributes: ByPlace<String>,
-    pub field_attributes: ByPlace<String>,
+pub struct Customizations {
+    pub(crate) flat_options: bool,
+    pub(crate) selection: Selection,
+    pub(crate) derives: ByPlace<String>,
+    pub(crate) substitutes: ByPlace<String>,
+    pub(crate) type_attributes: ByPlace<String>,
+    pub(crate) field_attributes: ByPlace<String>,
     /// The places that keep a generated type, though they have the shape of one of k8s-openapi's.
-    pub not_k8s: ByPlace<()>,
+    pub(crate) not_k8s: ByPlace<()>,
 }
 
 /// A kind, and a path in it.

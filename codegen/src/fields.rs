@@ -5,7 +5,7 @@ use crate::tree::{Tree, Value};
 
 /// A map being read. A value of the wrong type is reported and then treated as absent, so that reading goes on and
 /// finds the other mistakes too.
-pub(crate) struct Fields<'t, 'r> {
+pub struct Fields<'t, 'r> {
     pub tree: &'t Tree,
     what: &'t str,
     pub report: &'r mut Report,

@@ -1,7 +1,7 @@
 //! What a release makes of a schema's `type` and `format`.
 
-use crdc_runtime::Release;
-use crdc_runtime::support::{Change, Format, Type, Width};
+use crdc_core::Release;
+use crdc_core::support::{Change, Format, Type, Width};
 
 /// `None` is a format that the server drops.
 pub(crate) fn known(ty: Type, name: &str, release: Release) -> Option<Format> {

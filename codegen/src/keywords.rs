@@ -1,25 +1,25 @@
 //! The keys that a schema may have.
 
-pub(crate) const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
-pub(crate) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
-pub(crate) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
-pub(crate) const LIST_TYPE: &str = "x-kubernetes-list-type";
-pub(crate) const MAP_KEYS: &str = "x-kubernetes-list-map-keys";
-pub(crate) const MAP_TYPE: &str = "x-kubernetes-map-type";
-pub(crate) const VALIDATIONS: &str = "x-kubernetes-validations";
+pub const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
+pub const EMBEDDED: &str = "x-kubernetes-embedded-resource";
+pub const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
+pub const LIST_TYPE: &str = "x-kubernetes-list-type";
+pub const MAP_KEYS: &str = "x-kubernetes-list-map-keys";
+pub const MAP_TYPE: &str = "x-kubernetes-map-type";
+pub const VALIDATIONS: &str = "x-kubernetes-validations";
 
-pub(crate) const IMMUTABLE: &str = "x-crdc-immutable";
+pub const IMMUTABLE: &str = "x-crdc-immutable";
 /// Another spelling of [`IMMUTABLE`], which wins where a schema has both.
-pub(crate) const KUBERNETES_IMMUTABLE: &str = "x-kubernetes-immutable";
-pub(crate) const EXCLUSIVE: &str = "x-crdc-exclusive";
-pub(crate) const EXEMPT_USERS: &str = "x-crdc-exempt-users";
-pub(crate) const REFERENCE: &str = "x-crdc-reference";
+pub const KUBERNETES_IMMUTABLE: &str = "x-kubernetes-immutable";
+pub const EXCLUSIVE: &str = "x-crdc-exclusive";
+pub const EXEMPT_USERS: &str = "x-crdc-exempt-users";
+pub const REFERENCE: &str = "x-crdc-reference";
 
 /// What crdc adds, and a server does not know.
-pub(crate) const EXTENSIONS: [&str; 5] = [IMMUTABLE, KUBERNETES_IMMUTABLE, EXCLUSIVE, EXEMPT_USERS, REFERENCE];
+pub const EXTENSIONS: [&str; 5] = [IMMUTABLE, KUBERNETES_IMMUTABLE, EXCLUSIVE, EXEMPT_USERS, REFERENCE];
 
 /// What the server keeps.
-pub(crate) const STANDARD: [&str; 37] = [
+pub const STANDARD: [&str; 37] = [
     "type",
     "description",
     "properties",
@@ -60,12 +60,12 @@ pub(crate) const STANDARD: [&str; 37] = [
 ];
 
 /// The parts of JSON Schema that the server refuses.
-pub(crate) const UNSUPPORTED: [&str; 7] =
+pub const UNSUPPORTED: [&str; 7] =
     ["$ref", "$schema", "id", "definitions", "dependencies", "patternProperties", "additionalItems"];
 
 /// The `action` of [`IMMUTABLE`]: what becomes of a request that breaks the rule.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Action {
+pub enum Action {
     Deny,
     Warn,
 }

@@ -1,78 +1,40 @@
-//! Compiles Kubernetes CustomResourceDefinitions into Rust types and validators that answer as kube-apiserver does.
+//! The compiler: CRDs go through `load`, `lower`, `check` and `plan`, and then to `emit` or `link`.
 //!
-//! In `build.rs`:
-//!
-//! ```no_run
-//! fn main() -> Result<(), crdc::Error> {
-//!     crdc::Config::new("crds").build()
-//! }
-//! ```
-//!
-//! And in the crate, which depends on `crdc-runtime`:
-//!
-//! ```text
-//! pub mod crds {
-//!     include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));
-//! }
-//! ```
+//! Depend on `crdc`, which re-exports what is for users. The modules are for its other crates.
 
-#![forbid(unsafe_code)]
-#![deny(missing_docs)]
-// The model and the plan record some things that only the commands read.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
-#[cfg(feature = "builtin")]
-mod builtin;
-mod cel;
-mod check;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod command;
-mod compiler;
+pub mod cel;
+pub mod check;
+pub mod compiler;
 mod config;
-mod copies;
+pub mod copies;
 mod customize;
-mod diagnostics;
+pub mod diagnostics;
 mod dialect;
-#[cfg(feature = "link")]
-pub mod diff;
-mod emit;
-#[cfg(feature = "cli")]
-mod explain;
-mod export;
-mod fields;
+pub mod emit;
+pub mod fields;
 mod formats;
-mod functions;
-mod install;
-mod keywords;
-mod link;
-#[cfg(feature = "cli")]
-mod lints;
-mod load;
-mod lower;
-mod model;
+pub mod functions;
+pub mod install;
+pub mod keywords;
+pub mod link;
+pub mod load;
+pub mod lower;
+pub mod model;
 mod name;
-mod parallel;
+pub mod parallel;
 mod place_pattern;
-mod plan;
+pub mod plan;
+pub mod policies;
 mod select;
-mod settings;
+pub mod settings;
 mod template;
-mod tree;
-mod write;
+pub mod tree;
+pub mod write;
 
-#[cfg(feature = "builtin")]
-pub use builtin::Builtin;
-#[cfg(feature = "builtin")]
-#[doc(hidden)]
-pub use builtin::rerecord;
 #[cfg(feature = "link")]
 pub use config::Linked;
 pub use config::{Config, Generated};
-/// The runtime, whose types a linked validator takes and gives.
-#[cfg(feature = "link")]
-pub use crdc_runtime;
-pub use crdc_runtime::Release;
-pub use diagnostics::{Diagnostic, Error};
+pub use crdc_core::Release;
+pub use crdc_report::Diagnostic;
+pub use diagnostics::Error;
 pub use dialect::Dialect;
-pub use emit::package::Runtime;

@@ -1,166 +1,140 @@
 //! Load: files and folders into trees, sorted by what they are.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crdc_runtime::support::{Document, MAX_BYTES, SyntaxError, manifest};
+use crdc_document::files::{self, SourceFile};
+use crdc_document::{Document, Node, SyntaxError, yaml};
 
-use crate::diagnostics::{Error, Origin, Place, Report, Source, Sources};
+use crate::diagnostics::{Error, Origin, Place, Report, Sources};
 use crate::parallel;
 use crate::tree::{Tree, Value};
 
 /// Of YAML; a schema spends two levels on each of its own.
-pub(crate) const MAX_NESTING: usize = 256;
+pub const MAX_NESTING: usize = 256;
 
 const CRD_KIND: &str = "CustomResourceDefinition";
+const OVERLAY_API: &str = "crdc/v1";
 
 #[derive(Default)]
-pub(crate) struct Documents {
+pub struct Documents {
     pub crds: Vec<Tree>,
     pub overlays: Vec<Tree>,
     /// Anything else, in which a dialect may know its vendor's files.
     pub others: Vec<Tree>,
 }
 
+/// A file that is read, but not yet parsed.
+#[derive(Clone, Debug)]
+pub struct InputFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub share: Share,
+}
+
+/// The documents of a file that are input to the compiler. Nothing is said of the others.
+#[derive(Clone, Debug)]
+pub enum Share {
+    All,
+    /// Among manifests: the CRDs, the overlays, and the objects of these kinds, from which a dialect makes CRDs.
+    Definitions(&'static [&'static str]),
+    /// Those that start at these offsets.
+    At(HashSet<usize>),
+}
+
+impl InputFile {
+    pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
+        Self { path, bytes, share: Share::All }
+    }
+
+    /// `None` for a file of manifests that plainly has no definition, and so need not be parsed.
+    pub fn among_manifests(source: SourceFile, defining_kinds: &'static [&'static str]) -> Option<Self> {
+        let may_define = [CRD_KIND, OVERLAY_API].iter().chain(defining_kinds).any(|word| source.text.contains(word));
+        may_define
+            .then(|| Self { share: Share::Definitions(defining_kinds), ..Self::new(source.path, source.text.into()) })
+    }
+}
+
 /// The files that `inputs` name or hold, each once, in a stable order.
-pub(crate) fn files(inputs: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    let mut search = Search::default();
-    for input in inputs {
-        search.visit(input)?;
-    }
-    Ok(search.files)
-}
-
-#[derive(Default)]
-struct Search {
-    /// With links resolved, so that a loop of them ends.
-    seen: HashSet<PathBuf>,
-    files: Vec<PathBuf>,
-}
-
-impl Search {
-    /// A file is taken whatever its name; only those within a folder are picked by name.
-    fn visit(&mut self, path: &Path) -> Result<(), Error> {
-        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if !self.seen.insert(canonical) {
-            return Ok(());
-        }
-        if !path.is_dir() {
-            self.files.push(path.to_owned());
-            return Ok(());
-        }
-        for entry in sorted_entries(path).map_err(Error::io(path))? {
-            if !is_hidden(&entry) && (entry.is_dir() || has_known_extension(&entry) && !is_special(&entry)) {
-                self.visit(&entry)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        entries.push(entry?.path());
-    }
-    entries.sort();
-    Ok(entries)
-}
-
-pub(crate) fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
-/// A pipe or a device, which might never end. A broken link is not, so that it is reported.
-fn is_special(path: &Path) -> bool {
-    path.metadata().is_ok_and(|target| !target.is_file())
-}
-
-fn has_known_extension(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-/// Each file's bytes, cut off just past the limit so that the reader can say so.
-pub(crate) fn read(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, Vec<u8>)>, Error> {
+pub fn read(inputs: &[PathBuf]) -> Result<Vec<InputFile>, Error> {
     let mut contents = Vec::new();
-    for path in files {
-        let bytes = read_file(&path).map_err(Error::io(&path))?;
-        contents.push((path, bytes));
+    for path in files::distinct(inputs).map_err(|(path, error)| Error::Io(path, error))? {
+        let mut bytes = Vec::new();
+        files::read(&path, &mut bytes).map_err(Error::io(&path))?;
+        bytes.shrink_to_fit();
+        contents.push(InputFile::new(path, bytes));
     }
     Ok(contents)
 }
 
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = fs::File::open(path)?;
-    read_past_limit(&file, file.metadata()?.len())
-}
-
-pub(crate) fn read_past_limit(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let limit = MAX_BYTES as u64;
-    let mut bytes = Vec::with_capacity(expected.min(limit) as usize + 1);
-    reader.take(limit + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-pub(crate) fn load(files: Vec<(PathBuf, Vec<u8>)>, report: &mut Report) -> (Sources, Documents) {
-    let numbered: Vec<_> = files.into_iter().enumerate().collect();
-    let loaded = parallel::map(numbered, |(file, (path, bytes))| load_file(file as u32, path, bytes));
+pub fn load(files: Vec<InputFile>, report: &mut Report) -> (Sources, Documents) {
+    let numbered: Vec<_> = (0..).zip(files).collect();
     let mut sources = Sources::default();
     let mut documents = Documents::default();
-    for file in loaded {
+    let mut seen = HashSet::new();
+    for file in parallel::map(numbered, |(number, file)| load_file(number, file)) {
         sources.0.push(file.source);
         report.absorb(file.report);
         for tree in file.trees {
-            documents.add(tree, None, report);
+            // The builds for several clusters each hold the same overlay. `copies` deals with CRDs.
+            let may_repeat = matches!(file.share, Share::Definitions(_)) && tree.text("kind") != CRD_KIND;
+            if !may_repeat || seen.insert(tree.to_go_json()) {
+                documents.add(tree, None, report);
+            }
         }
     }
     (sources, documents)
 }
 
 struct LoadedFile {
-    source: Source,
+    source: SourceFile,
+    share: Share,
     trees: Vec<Tree>,
     report: Report,
 }
 
-fn load_file(file: u32, path: PathBuf, bytes: Vec<u8>) -> LoadedFile {
+fn load_file(file: u32, InputFile { path, bytes, share }: InputFile) -> LoadedFile {
     let mut report = Report::default();
-    let text = match manifest::decode(bytes) {
-        Ok(text) => text,
-        Err(error) => {
-            report.error(Place { file, ..Place::default() }, error.message);
-            String::new()
-        }
-    };
-    let trees = parse(&text, file, &mut report);
-    LoadedFile { source: Source::new(path, text), trees, report }
+    let text = yaml::decode(bytes).unwrap_or_else(|error| {
+        report.error(Place { file, ..Place::default() }, error.message);
+        String::new()
+    });
+    let trees = parse(&text, file, &share, &mut report);
+    LoadedFile { source: SourceFile::new(path, text), share, trees, report }
 }
 
 /// The documents of one file. One that cannot be read is reported, and the others are still read.
-fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
+fn parse(text: &str, file: u32, share: &Share, report: &mut Report) -> Vec<Tree> {
     let mut doc = Document::new();
     let mut trees = Vec::new();
     let place = |offset: usize| Place { file, offset: offset as u32, origin: Origin::Crd };
-    for part in manifest::split(text) {
-        let parsed = match manifest::parse(&mut doc, text, &part) {
-            Ok(parsed) => parsed,
+    for part in yaml::split(text) {
+        let parsed = yaml::parse(&mut doc, text, &part);
+        let root = parsed.as_ref().ok().and_then(|parsed| parsed.root).map(|root| doc.node(root));
+        let is_input = match share {
+            Share::All => true,
+            Share::Definitions(kinds) => root.is_some_and(|root| holds_definition(root, kinds)),
+            Share::At(offsets) => offsets.contains(&part.range.start),
+        };
+        if !is_input {
+            continue;
+        }
+        match parsed {
+            Ok(yaml::Parsed { dropped: None, .. }) => {}
+            Ok(yaml::Parsed { dropped: Some(offset), .. }) => {
+                let message = "kubectl never reads what follows `...`, and neither does crdc; put `---` before it";
+                report.warning(place(offset), message);
+            }
             Err(SyntaxError { offset, message, .. }) => {
                 report.error(place(offset), message);
                 continue;
             }
-        };
-        if let Some(offset) = parsed.dropped {
-            let message = "kubectl never reads what follows `...`, and neither does crdc; put `---` before it";
-            report.warning(place(offset), message);
         }
         for duplicate in doc.duplicates() {
             let message = format!("`{}` is written again further on, and only the last one counts", duplicate.key());
             report.warning(place(part.range.start + duplicate.key_offset()), message);
         }
-        let Some(root) = parsed.root.map(|root| doc.node(root)) else { continue };
+        let Some(root) = root else { continue };
         let origin = if root.get_str("kind") == Some("Overlay") { Origin::Overlay } else { Origin::Crd };
         let start = Place { origin, ..place(part.range.start) };
         match Tree::from_node(root, start, MAX_NESTING) {
@@ -171,7 +145,25 @@ fn parse(text: &str, file: u32, report: &mut Report) -> Vec<Tree> {
     trees
 }
 
-pub(crate) fn too_deep() -> String {
+fn holds_definition(document: Node<'_>, kinds: &[&str]) -> bool {
+    match (document.get_str("kind"), document.get("items")) {
+        (Some("List"), Some(items)) => items.children().any(|item| is_definition(item, kinds)),
+        (Some("CustomResourceDefinitionList"), _) => true,
+        _ => is_definition(document, kinds),
+    }
+}
+
+/// A patch of a CRD has no names, and one of an older API is the built-in kinds' to refuse.
+fn is_definition(object: Node<'_>, kinds: &[&str]) -> bool {
+    let has_names = object.get("spec").and_then(|spec| spec.get("names")).is_some();
+    match (object.get_str("apiVersion"), object.get_str("kind")) {
+        (Some("apiextensions.k8s.io/v1"), Some(CRD_KIND)) => has_names,
+        (Some(OVERLAY_API), kind) => kind == Some("Overlay"),
+        (_, kind) => has_names && kind.is_some_and(|kind| kinds.contains(&kind)),
+    }
+}
+
+pub fn too_deep() -> String {
     format!("the document is nested deeper than the limit of {MAX_NESTING} levels")
 }
 

@@ -6,7 +6,7 @@ use std::thread;
 const STACK_BYTES: usize = 256 << 20;
 
 /// Like `items.map(work).collect()`.
-pub(crate) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
+pub fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
     let threads = thread::available_parallelism().map_or(1, usize::from).min(items.len());
     let queue = Mutex::new(items.into_iter().enumerate());
     let mut results = Vec::new();

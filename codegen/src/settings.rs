@@ -1,11 +1,11 @@
 //! What the front half of the compiler is told besides its input.
 
-use crdc_runtime::Release;
+use crdc_core::Release;
 
 use crate::dialect::Dialect;
 
 #[derive(Clone, Copy, Hash)]
-pub(crate) struct Settings {
+pub struct Settings {
     pub dialect: Dialect,
     pub release: Release,
     pub installing: Installing,
@@ -13,10 +13,10 @@ pub(crate) struct Settings {
 
 /// What becomes of a CRD that crdc can compile, but that the server would refuse.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(crate) enum Installing {
+pub enum Installing {
     /// It is not looked for: the CRDs are in a cluster already.
     Assumed,
-    /// It gets a warning.
+    /// It gets a warning. Nobody has named a release, and the cluster may be newer than the default one.
     Hoped,
     /// It is an error.
     Required,

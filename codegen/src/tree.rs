@@ -1,17 +1,17 @@
 //! Input documents as owned trees that remember where each part was written.
 
-use crdc_runtime::support::{Document, Node, Tag, write_string};
+use crdc_document::{Document, Node, Tag, write_string};
 
 use crate::diagnostics::Place;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Tree {
+pub struct Tree {
     pub value: Value,
     pub at: Place,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Value {
+pub enum Value {
     Null,
     Bool(bool),
     Int(i64),
@@ -22,7 +22,7 @@ pub(crate) enum Value {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub key: String,
     /// Of the key.
     pub at: Place,

@@ -11,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::diagnostics::Error;
 
 /// Text by path, with `/` between the parts.
-pub(crate) type Files = BTreeMap<String, String>;
+pub type Files = BTreeMap<String, String>;
 
 /// Lists what was generated, so that the next run removes what is stale and nothing else.
 const INDEX: &str = ".crdc-files";
@@ -37,7 +37,7 @@ struct ChangedFile<'a> {
 }
 
 /// Fails unless [`write()`] would leave `folder` as it is.
-pub(crate) fn check(folder: &Path, files: &Files) -> Result<(), Error> {
+pub fn check(folder: &Path, files: &Files) -> Result<(), Error> {
     let _turn = take_turn(folder);
     let Differences { changed, stale, abandoned, .. } = compare(folder, files)?;
     let mut paths = Vec::new();
@@ -50,7 +50,7 @@ pub(crate) fn check(folder: &Path, files: &Files) -> Result<(), Error> {
     if paths.is_empty() { Ok(()) } else { Err(Error::Stale(paths)) }
 }
 
-pub(crate) fn write(folder: &Path, files: &Files) -> Result<(), Error> {
+pub fn write(folder: &Path, files: &Files) -> Result<(), Error> {
     fs::create_dir_all(folder).map_err(Error::io(folder))?;
     let _turn = take_turn(folder);
     let Differences { earlier, changed, stale, abandoned, foreign } = compare(folder, files)?;
@@ -74,7 +74,7 @@ pub(crate) fn write(folder: &Path, files: &Files) -> Result<(), Error> {
 }
 
 /// Whether the index of some folder above `file` lists it.
-pub(crate) fn has_written(file: &Path) -> bool {
+pub fn has_written(file: &Path) -> bool {
     let Ok(file) = std::path::absolute(file) else { return false };
     file.ancestors().skip(1).any(|folder| {
         let index = if folder.join(INDEX).is_file() { fs::read_to_string(folder.join(INDEX)).ok() } else { None };

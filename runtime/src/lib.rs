@@ -23,7 +23,6 @@
 //! | `cli` | `cli` | the command line of a validator program |
 //! | `webhook` | `webhook` | an admission webhook to mount in a server |
 
-#![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
 #[cfg(feature = "controller")]
@@ -35,11 +34,11 @@ mod version;
 
 pub use crdc_core::{Cause, Invalid, Reason, Release, Request, UnknownRelease, Validator, Verdict};
 #[cfg(feature = "yaml")]
-pub use crdc_tools::check as yaml;
+pub use crdc_manifests as yaml;
 #[cfg(feature = "cli")]
-pub use crdc_tools::cli;
+pub use crdc_program as cli;
 #[cfg(feature = "webhook")]
-pub use crdc_tools::webhook;
+pub use crdc_webhook as webhook;
 #[cfg(feature = "controller")]
 pub use guard::DecodeReporter;
 /// The version of k8s-openapi that generated types hold.
@@ -48,12 +47,10 @@ pub use k8s_openapi;
 #[cfg(feature = "types")]
 pub use {k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta, types::for_users::*};
 
-/// For generated code and for the compiler. Not a public interface.
+/// For generated code. Not a public interface.
 #[doc(hidden)]
 pub mod support {
     pub use crdc_core::support::*;
-    #[cfg(feature = "reader")]
-    pub use crdc_yaml as manifest;
     #[cfg(feature = "kube")]
     pub use kube_core;
     #[cfg(feature = "schemars")]
@@ -62,19 +59,8 @@ pub mod support {
     #[cfg(feature = "types")]
     pub use crate::types::for_generated_code::*;
 
-    pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
     /// Whether code that crdc `version` generated works with this runtime. Every release has this name for it.
     pub const fn is_version(version: &str) -> bool {
-        crate::version::satisfies(VERSION, version)
+        crate::version::satisfies(env!("CARGO_PKG_VERSION"), version)
     }
-
-    /// The folder of each crate of the runtime, and its files by path.
-    #[cfg(feature = "source")]
-    pub static SOURCE: &[(&str, &[(&str, &str)])] = &[
-        ("", include!("../source.rs")),
-        ("core/", crdc_core::SOURCE),
-        ("tools/", crdc_tools::SOURCE),
-        ("yaml/", crdc_yaml::SOURCE),
-    ];
 }

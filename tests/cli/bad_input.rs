@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crdc_testkit::Random;
 
-use crate::sandbox::{Sandbox, bad_topic, topic, validate};
+use crate::cli::sandbox::{Sandbox, bad_topic, topic, validate};
 
 #[test]
 fn one_bad_file_or_document_hides_no_other() {

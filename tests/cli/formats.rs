@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{CONFIG_MAP, Run, Sandbox, bad_topic, topic, validate};
+use crate::cli::sandbox::{CONFIG_MAP, Run, Sandbox, bad_topic, topic, validate};
 
 /// One object of each status.
 fn report(flags: &str) -> Run {

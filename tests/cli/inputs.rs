@@ -1,6 +1,6 @@
 //! Files, folders, standard input and lists, on any number of threads.
 
-use crate::sandbox::{Sandbox, bad_topic, topic, validate};
+use crate::cli::sandbox::{Sandbox, bad_topic, topic, validate};
 
 const SPEC: &str = "{tenantRef: {name: shop}, region: eu-west";
 

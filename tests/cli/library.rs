@@ -4,7 +4,7 @@ use crdc_runtime::Reason;
 use crdc_runtime::yaml::{Code, Outcome, Severity, Status, check};
 use serde_json::{Value, json};
 
-use crate::sandbox::{CONFIG_MAP, bad_topic, topic, validate};
+use crate::cli::sandbox::{CONFIG_MAP, bad_topic, topic, validate};
 
 mod crds {
     include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));

@@ -1,6 +1,6 @@
 //! Where each problem is placed, and what help comes with it.
 
-use crate::sandbox::{bad_topic, topic, validate};
+use crate::cli::sandbox::{bad_topic, topic, validate};
 
 #[test]
 fn shows_the_place_the_line_and_a_summary() {

@@ -1,6 +1,6 @@
 //! Help, completions, usage errors and pipes.
 
-use crate::sandbox::{Sandbox, bad_topic, topic, validate};
+use crate::cli::sandbox::{Sandbox, bad_topic, topic, validate};
 
 #[test]
 fn the_examples_are_valid() {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 
-use crate::sandbox::{Sandbox, topic};
+use crate::cli::sandbox::{Sandbox, topic};
 
 const ERASE_LINE: &str = "\r\x1b[K";
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, topic};
+use crate::cli::sandbox::{Sandbox, topic};
 
 #[test]
 fn a_missing_target_fails_the_list_but_not_the_graph() {

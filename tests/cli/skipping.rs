@@ -1,6 +1,6 @@
 //! Mixed repositories, and the flags that leave things out.
 
-use crate::sandbox::{CONFIG_MAP, Sandbox, bad_topic, topic, validate};
+use crate::cli::sandbox::{CONFIG_MAP, Sandbox, bad_topic, topic, validate};
 
 #[test]
 fn other_kinds_and_other_files_are_skipped() {

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{CONFIG_MAP, Sandbox, bad_topic, topic};
+use crate::cli::sandbox::{CONFIG_MAP, Sandbox, bad_topic, topic};
 
 fn moved(name: &str) -> String {
     topic(name, "").replace("eu-west", "us-east")

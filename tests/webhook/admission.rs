@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::reviews::{MIGRATOR, create, fields, forbidden_move, review, topic, update, with};
-use crate::server::Server;
+use crate::webhook::reviews::{MIGRATOR, create, fields, forbidden_move, review, topic, update, with};
+use crate::webhook::server::Server;
 
 #[tokio::test]
 async fn a_denial_is_an_invalid_status_with_every_cause() {

@@ -18,7 +18,7 @@ use tokio_rustls::client::TlsStream;
 use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 
-use crate::server::Identity;
+use crate::webhook::server::Identity;
 
 /// Only so that a hang fails the test.
 const PATIENCE: Duration = Duration::from_secs(300);

@@ -7,8 +7,8 @@ use std::process::Output;
 use crdc_testkit::{Cluster, eventually};
 use serde_json::{Value, json};
 
-use crate::reviews::{MIGRATOR, topic, with};
-use crate::server::Server;
+use crate::webhook::reviews::{MIGRATOR, topic, with};
+use crate::webhook::server::Server;
 
 const ORDERS: &str = "/apis/messaging.example.com/v1/namespaces/default/topics/orders";
 

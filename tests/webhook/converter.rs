@@ -18,7 +18,7 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
-use crate::server::Identity;
+use crate::webhook::server::Identity;
 
 /// It serves until it is dropped.
 pub struct Converter {

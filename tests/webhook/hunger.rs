@@ -3,9 +3,9 @@
 use crdc_testkit::Random;
 use serde_json::{Value, json};
 
-use crate::overload::{shipped_flags, shipped_number};
-use crate::reviews::{create, update, with};
-use crate::server::Server;
+use crate::webhook::overload::{shipped_flags, shipped_number};
+use crate::webhook::reviews::{create, update, with};
+use crate::webhook::server::Server;
 
 /// Of the shipped limit, what the long lane and the program itself may take.
 const MOST_MIB: u64 = 256 + 48;

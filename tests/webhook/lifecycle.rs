@@ -5,9 +5,9 @@ use std::fs;
 use crdc_testkit::eventually;
 use tokio::net::TcpStream;
 
-use crate::client::{Client, hear, post_head, say, until_closed};
-use crate::reviews::{create, topic};
-use crate::server::{Identity, Server, command};
+use crate::webhook::client::{Client, hear, post_head, say, until_closed};
+use crate::webhook::reviews::{create, topic};
+use crate::webhook::server::{Identity, Server, command};
 
 #[test]
 fn a_server_that_cannot_start_says_why() {

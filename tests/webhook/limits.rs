@@ -4,9 +4,9 @@ use http_body_util::BodyExt;
 use serde_json::json;
 use tokio::net::TcpStream;
 
-use crate::client::{hear, post_head, say, until_closed};
-use crate::reviews::{bulky_topic, create, topic, update, with};
-use crate::server::Server;
+use crate::webhook::client::{hear, post_head, say, until_closed};
+use crate::webhook::reviews::{bulky_topic, create, topic, update, with};
+use crate::webhook::server::Server;
 
 const PROBE: &str = "GET /healthz HTTP/1.1\r\nhost: webhook\r\n\r\n";
 

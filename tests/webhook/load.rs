@@ -6,9 +6,9 @@ use crdc_testkit::Random;
 use tokio::net::TcpStream;
 use tokio::time::sleep;
 
-use crate::client::{Client, hear, post_head, say, until_closed};
-use crate::reviews::{bulky_topic, create, forbidden_move, topic, update, with};
-use crate::server::{Identity, Server};
+use crate::webhook::client::{Client, hear, post_head, say, until_closed};
+use crate::webhook::reviews::{bulky_topic, create, forbidden_move, topic, update, with};
+use crate::webhook::server::{Identity, Server};
 
 const CONNECTIONS: u64 = 64;
 /// What the allocator may still take once the server is warm.

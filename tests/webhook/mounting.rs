@@ -7,8 +7,8 @@ use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::client::Connection;
-use crate::reviews::{bulky_topic, create, forbidden_move, topic};
+use crate::webhook::client::Connection;
+use crate::webhook::reviews::{bulky_topic, create, forbidden_move, topic};
 
 mod crds {
     include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));

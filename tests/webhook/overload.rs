@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use crate::client::{Client, hear, post_head};
-use crate::reviews::{bulky_topic, create, review, topic};
-use crate::server::Server;
+use crate::webhook::client::{Client, hear, post_head};
+use crate::webhook::reviews::{bulky_topic, create, review, topic};
+use crate::webhook::server::Server;
 
 const DEPLOYMENT: &str = include_str!("../../deploy/webhook.yaml");
 const PROBE_PAUSE: Duration = Duration::from_millis(100);

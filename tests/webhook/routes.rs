@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::client::until_closed;
-use crate::reviews::{create, forbidden_move, review, topic, update, with};
-use crate::server::Server;
+use crate::webhook::client::until_closed;
+use crate::webhook::reviews::{create, forbidden_move, review, topic, update, with};
+use crate::webhook::server::Server;
 
 #[tokio::test]
 async fn every_route_answers_over_both_versions_of_http() {

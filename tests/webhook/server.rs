@@ -10,7 +10,7 @@ use crdc_testkit::{Process, eventually};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::Client;
+use crate::webhook::client::Client;
 
 const EXAMPLE: &str = env!("CARGO_BIN_EXE_crdc-example");
 

@@ -6,9 +6,9 @@ use std::process::Command;
 use crdc_testkit::{Cluster, Reply, eventually};
 use serde_json::{Value, json};
 
-use crate::cluster::{dry_run_deployment, succeeded};
-use crate::converter::Converter;
-use crate::server::{Server, crdc};
+use crate::webhook::cluster::{dry_run_deployment, succeeded};
+use crate::webhook::converter::Converter;
+use crate::webhook::server::{Server, crdc};
 
 const CRDS: &str = "tests/webhook/ways_round.yaml";
 const GROUP: &str = "river.example.com";

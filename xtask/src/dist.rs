@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::{Outcome, cargo, root, run as must};
 
-const NOTICES: [&str; 2] = ["LICENSE", "codegen/src/builtin/data/NOTICE"];
+const NOTICES: [&str; 2] = ["LICENSE", "tools/builtin/src/data/NOTICE"];
 
 /// By default for this machine.
 pub fn run(target: Option<&str>) -> Outcome {

@@ -6,7 +6,6 @@ mod install;
 mod kubernetes;
 mod record;
 mod servers;
-mod sources;
 mod unicode;
 
 use std::path::{Path, PathBuf};

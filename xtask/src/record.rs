@@ -7,11 +7,21 @@ use crdc::Release;
 
 use crate::{Outcome, cargo, root, servers};
 
-/// Test targets, by package, whose answers are recorded on every release.
-const ON_EACH: &[(&str, &str)] = &[("crdc-conformance", "--test=cases"), ("crdc", "--test=check")];
-/// Those that are recorded on the default release alone.
-const ON_DEFAULT: &[(&str, &str)] =
-    &[("crdc", "--test=compiler"), ("crdc", "--test=apply"), ("crdc", "--test=builtin"), ("crdc-yaml", "--lib")];
+/// A package, and a part of the names of some of its tests.
+type Tests = (&'static str, &'static str);
+
+const ON_EACH: [Tests; 3] = [
+    ("crdc-conformance", "cases::a_real_server_gives_the_recorded_answers"),
+    ("crdc", "check::definitions::a_real_server_gives_the_recorded_answers"),
+    ("crdc", "get_the_servers_own_estimate"),
+];
+/// On each release that has a server with built-in kinds.
+const BUILTIN: Tests = ("crdc-builtin", "gives_the_recorded_answers");
+const ON_DEFAULT: [Tests; 3] = [
+    ("crdc", "mistakes::recorded::a_real_server_gives_the_recorded_answers"),
+    ("crdc", "apply::kubectl_gives_the_recorded_answers"),
+    ("crdc-document", "gives_the_recorded_answers"),
+];
 
 pub fn run(names: &[&str]) -> Outcome {
     let mut releases = releases(names)?;
@@ -22,17 +32,20 @@ pub fn run(names: &[&str]) -> Outcome {
 
 fn record(release: Release) -> Outcome {
     let programs = servers::install(release)?;
-    let others = if release == Release::DEFAULT { ON_DEFAULT } else { &[] };
-    for (package, target) in ON_EACH.iter().chain(others) {
-        ask(&programs, package, target, &["gives_the_recorded_answers", "get_the_servers_own_estimate"])?;
+    let mut all = ON_EACH.to_vec();
+    if servers::has_builtin_kinds(release) {
+        all.push(BUILTIN);
     }
-    Ok(())
+    if release == Release::DEFAULT {
+        all.extend(ON_DEFAULT);
+    }
+    all.into_iter().try_for_each(|tests| ask(&programs, tests))
 }
 
 /// Records the structure of built-in kinds. A test does the asking, so that this program needs no client for a cluster.
 pub fn openapi(names: &[&str]) -> Outcome {
     for release in releases(names)?.into_iter().filter(|&release| servers::has_builtin_kinds(release)) {
-        ask(&servers::install(release)?, "crdc", "--test=builtin", &["has_the_shipped_structure"])?;
+        ask(&servers::install(release)?, ("crdc-builtin", "has_the_shipped_structure"))?;
     }
     Ok(())
 }
@@ -45,9 +58,9 @@ fn releases(names: &[&str]) -> Result<Vec<Release>, Box<dyn Error>> {
     Ok(names.iter().map(|name| name.parse()).collect::<Result<_, _>>()?)
 }
 
-/// Runs the tests whose names hold one of `filters`, on the server in `programs`.
-fn ask(programs: &Path, package: &str, target: &str, filters: &[&str]) -> Outcome {
+/// Runs the tests on the server in `programs`.
+fn ask(programs: &Path, (package, filter): Tests) -> Outcome {
     let mut command = cargo();
-    command.args(["test", "--package", package, target, "--", "--ignored"]).args(filters);
+    command.args(["test", "--package", package, "--tests", "--all-features", "--", "--ignored", filter]);
     crate::run(command.env("CRDC_RECORD", "1").env("KUBEBUILDER_ASSETS", programs).current_dir(root()))
 }

@@ -2,7 +2,7 @@
 
 use regex_syntax::hir::{Class, HirKind};
 
-pub const FILE: &str = "runtime/core/src/go/unicode/runs.rs";
+pub const FILE: &str = "runtime/document/src/go/unicode/runs.rs";
 
 /// Go 1.25's. A later character is unassigned to it, and so unprintable.
 const VERSION: &str = "15.0";

@@ -1,7 +1,7 @@
 //! Type checking: calls of functions and methods.
 
-use crdc_runtime::support::Change;
-use crdc_runtime::support::cel::NAMED_FORMATS;
+use crdc_core::support::Change;
+use crdc_core::support::cel::NAMED_FORMATS;
 
 use super::checker::{Checked, Checker};
 use super::overloads::{self, SIGNATURES, Signature};

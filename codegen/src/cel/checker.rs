@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crdc_runtime::Release;
-use crdc_runtime::support::Change;
-use crdc_runtime::support::cel::{RESERVED, escape};
+use crdc_core::Release;
+use crdc_core::support::Change;
+use crdc_core::support::cel::{RESERVED, escape};
 
 use super::overloads::Signature;
 use super::parser::{self, Entry, Expr, Syntax};
@@ -38,14 +38,14 @@ const TYPE_NAMES: [&str; 15] = [
 
 /// How an expression may use `oldSelf`.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum OldSelf {
+pub enum OldSelf {
     Absent,
     Plain,
     Optional,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Environment<'s> {
+pub struct Environment<'s> {
     /// Of `self`.
     pub schema: &'s Schema,
     pub old_self: OldSelf,
@@ -55,7 +55,7 @@ pub(crate) struct Environment<'s> {
 
 /// What an expression must give.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Outcome {
+pub enum Outcome {
     Bool,
     String,
 }

@@ -1,7 +1,8 @@
 //! What the server works out when it installs a rule: conversions of constants, patterns and format strings.
 
-use crdc_runtime::support::go::regex;
-use crdc_runtime::support::{Cx, Document, Val, cel};
+use crdc_core::go::regex;
+use crdc_core::support::{Cx, Val, cel};
+use crdc_document::Document;
 
 use super::types::Ty;
 use crate::functions::{Function, Implementation, OnValues};

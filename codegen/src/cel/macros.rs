@@ -1,6 +1,6 @@
 //! Type checking: the macros that bind variables.
 
-use crdc_runtime::support::Change;
+use crdc_core::support::Change;
 
 use super::checker::{Checked, Checker};
 use super::parser::{Expr, Syntax};

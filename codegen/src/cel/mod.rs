@@ -14,7 +14,7 @@ mod problem;
 mod tests;
 mod types;
 
-pub(crate) use checker::{Environment, OldSelf, Outcome};
+pub use checker::{Environment, OldSelf, Outcome};
 pub(crate) use estimate::{Bounds, Estimator};
 
 use crate::diagnostics::{Report, Sources};
@@ -29,7 +29,7 @@ const QUOTED_LENGTH: usize = 120;
 const MOST_PROBLEMS: usize = 100;
 
 /// `None` if the expression has mistakes, which are then in the report.
-pub(crate) fn compile(
+pub fn compile(
     written: &Tree,
     environment: Environment<'_>,
     outcome: Outcome,
@@ -69,7 +69,7 @@ fn listed(mut problems: Vec<Problem>) -> Vec<Problem> {
 }
 
 /// On one line, and not too long to quote.
-pub(crate) fn abridged(source: &str) -> String {
+pub fn abridged(source: &str) -> String {
     let line = source.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(QUOTED_LENGTH) {
         Some((cut, _)) => format!("{}…", &line[..cut]),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crdc_runtime::support::Change;
+use crdc_core::support::Change;
 
 use super::types::Ty;
 use crate::functions::{Charge, Formula, Function, Pricing};

@@ -1,6 +1,6 @@
 //! CEL's grammar. Macros stay calls here; the checker expands them.
 
-use crdc_runtime::support::cel::RESERVED;
+use crdc_core::support::cel::RESERVED;
 
 use super::lexer::{Token, tokens};
 use super::problem::Problem;

@@ -1,4 +1,4 @@
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 use crdc_testkit::Random;
 
 use super::checker::Checker;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use crate::model::Schema;
 

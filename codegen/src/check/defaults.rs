@@ -1,7 +1,7 @@
 //! A default must fit its own schema. The schema is planned and linked, so the validators themselves decide.
 
-use crdc_runtime::support::judge_default;
-use crdc_runtime::{Cause, Release};
+use crdc_core::support::judge_default;
+use crdc_core::{Cause, Release};
 
 use super::context::Position;
 use crate::diagnostics::Report;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crdc_runtime::support::Forbid;
+use crdc_core::support::Forbid;
 
 use crate::model::{Crd, Immutable, Schema, Step, spell};
 use crate::tree::Tree;

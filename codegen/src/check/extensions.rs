@@ -1,7 +1,7 @@
 //! `x-crdc-immutable`, `x-crdc-exclusive` and `x-crdc-exempt-users`.
 
-use crdc_runtime::support::go::regex;
-use crdc_runtime::support::{Forbid, Type};
+use crdc_core::go::regex;
+use crdc_core::support::{Forbid, Type};
 
 use super::context::{Context, Role};
 use super::paths::suggest_property;

@@ -26,7 +26,7 @@ use crate::tree::Tree;
 use crate::{install, parallel};
 
 /// The CRDs by group, then kind. They are sound only if `report` has no error afterwards.
-pub(crate) fn check(trees: Vec<Tree>, sources: &Sources, settings: Settings, report: &mut Report) -> Vec<Crd> {
+pub fn check(trees: Vec<Tree>, sources: &Sources, settings: Settings, report: &mut Report) -> Vec<Crd> {
     let checked = parallel::map(trees, |tree| {
         let mut own_report = Report::default();
         let start = tree.at;

@@ -1,6 +1,6 @@
 //! The names of a CRD's group, kind and versions.
 
-use crdc_runtime::support::go::names::{dns1035_label, dns1123_subdomain};
+use crdc_core::go::names::{dns1035_label, dns1123_subdomain};
 
 use crate::diagnostics::Report;
 use crate::fields::Fields;

@@ -1,6 +1,6 @@
 //! Following the paths that rules and references write, through a schema.
 
-use crdc_runtime::support::steps;
+use crdc_document::path::steps;
 
 use crate::diagnostics::{Hints, suggestion};
 use crate::model::{Additional, Schema};

@@ -1,6 +1,6 @@
 //! `x-crdc-reference`, as far as its own CRD can tell. Targets are checked once all CRDs are read.
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use super::context::{Context, Role};
 use super::paths::descend;

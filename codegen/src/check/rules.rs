@@ -1,6 +1,6 @@
 //! `x-kubernetes-validations`.
 
-use crdc_runtime::Reason;
+use crdc_core::Reason;
 
 use super::context::{Context, Position};
 use super::paths::follow_field_path;

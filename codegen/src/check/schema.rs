@@ -1,11 +1,12 @@
 //! Reading a schema's keywords. How they fit together is checked in `structure`.
 
-use crdc_runtime::support::Type;
-use crdc_runtime::support::go::regex;
+use crdc_core::go::regex;
+use crdc_core::support::Type;
+use crdc_document::closest;
 
 use super::context::{Context, Position, Role};
 use super::{defaults, extensions, references, rules, structure};
-use crate::diagnostics::{Report, closest, suggestion};
+use crate::diagnostics::{Report, suggestion};
 use crate::fields::Fields;
 use crate::formats;
 use crate::keywords::{self, EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE};

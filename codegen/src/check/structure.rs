@@ -1,6 +1,6 @@
 //! What makes a schema structural, as the server demands of every CRD.
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use super::context::Role;
 use super::junctors;

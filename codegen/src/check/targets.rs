@@ -1,9 +1,10 @@
 //! References against their targets' CRDs, where those are among the inputs.
 
-use crdc_runtime::support::{ANY_KIND, NAMESPACE_PREFIX, Type};
+use crdc_core::support::{ANY_KIND, NAMESPACE_PREFIX, Type};
+use crdc_document::closest;
 
 use super::paths::descend;
-use crate::diagnostics::{Report, closest};
+use crate::diagnostics::Report;
 use crate::model::{Candidate, Crd, Schema, Version};
 use crate::template::placeholders;
 

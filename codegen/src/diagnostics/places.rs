@@ -1,15 +1,12 @@
 //! The input files, and places in them.
 
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-
-use crdc_runtime::support::manifest::{Lines, Location};
-
-use super::words::printable;
+use crdc_document::files::SourceFile;
+use crdc_document::yaml::Location;
+use crdc_report::position;
 
 /// Who put something into a schema.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Origin {
+pub enum Origin {
     #[default]
     Crd,
     Overlay,
@@ -19,7 +16,7 @@ pub(crate) enum Origin {
 
 /// A byte of an input file. Places sort in the order of the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub struct Place {
     pub file: u32,
     pub offset: u32,
     pub origin: Origin,
@@ -32,26 +29,12 @@ impl Place {
     }
 }
 
-/// An input file.
-pub(crate) struct Source {
-    pub path: PathBuf,
-    pub text: String,
-    /// Found on first use, as most files are never pointed into.
-    lines: OnceLock<Lines>,
-}
-
 /// The input files, indexed by [`Place::file`].
 #[derive(Default)]
-pub(crate) struct Sources(pub Vec<Source>);
-
-impl Source {
-    pub fn new(path: PathBuf, text: String) -> Self {
-        Self { path, text, lines: OnceLock::new() }
-    }
-}
+pub struct Sources(pub Vec<SourceFile>);
 
 impl Sources {
-    pub fn file_of(&self, place: Place) -> &Source {
+    pub fn file_of(&self, place: Place) -> &SourceFile {
         &self.0[place.file as usize]
     }
 
@@ -69,13 +52,8 @@ impl Sources {
     }
 
     pub fn location(&self, place: Place) -> Location<'_> {
-        let source = self.file_of(place);
-        source.lines.get_or_init(|| Lines::new(&source.text)).locate(&source.text, place.offset as usize)
+        self.file_of(place).locate(place.offset as usize)
     }
-}
-
-pub(super) fn position(file: &Path, line: usize, column: usize) -> String {
-    format!("{}:{line}:{column}", printable(&file.to_string_lossy()))
 }
 
 /// Where byte `offset` of `value` is in `written`, which starts with the YAML for it.

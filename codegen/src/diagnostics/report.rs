@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::error::{Diagnostic, Error, Severity};
+use crdc_report::{Code, Diagnostic, Severity};
+
+use super::error::Error;
 use super::places::{Origin, Place, Sources};
 use crate::settings::Installing;
 
 /// Who objects to something, and how much.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Gravity {
+pub enum Gravity {
     /// crdc cannot go on, and no server takes it.
     Mistake,
     /// The server does not install it, though crdc can compile it.
@@ -23,7 +25,7 @@ pub(crate) enum Gravity {
 
 /// Something to say, whose line is not looked up yet.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Finding {
+pub struct Remark {
     pub place: Place,
     pub gravity: Gravity,
     pub message: String,
@@ -31,10 +33,25 @@ pub(crate) struct Finding {
     pub about: Option<Place>,
 }
 
+impl Remark {
+    /// With its line looked up.
+    pub fn diagnostic(&self, severity: Severity, sources: &Sources) -> Diagnostic {
+        let code = match self.gravity {
+            Gravity::Mistake | Gravity::Refusal => "refused",
+            Gravity::Unsupported => "unsupported",
+            Gravity::Warning => "suspicious",
+            Gravity::Lint(name) => name,
+            Gravity::Cost => "cost",
+        };
+        let unplaced = Diagnostic::new(severity, Code::Definition(code), "", &self.message);
+        unplaced.at(sources.file_of(self.place), self.place.offset as usize)
+    }
+}
+
 /// Everything found wrong so far.
 #[derive(Default)]
-pub(crate) struct Report {
-    found: Vec<Finding>,
+pub struct Report {
+    found: Vec<Remark>,
     /// What the dialects could not work out; a build only counts these.
     pub gaps: Vec<(Place, String)>,
     /// The name of each CRD that was checked, by where it starts.
@@ -43,7 +60,7 @@ pub(crate) struct Report {
 
 impl Report {
     fn add(&mut self, place: Place, gravity: Gravity, message: impl Into<String>) {
-        self.found.push(Finding { place, gravity, message: message.into(), about: None });
+        self.found.push(Remark { place, gravity, message: message.into(), about: None });
     }
 
     /// How many things have been found.
@@ -102,21 +119,21 @@ impl Report {
     /// Takes over what was found in the CRD called `name`, which starts at `start`.
     pub fn absorb_about(&mut self, start: Place, name: &str, mut other: Report) {
         self.definitions.insert(start, name.to_owned());
-        for finding in &mut other.found {
-            finding.about = Some(start);
+        for remark in &mut other.found {
+            remark.about = Some(start);
         }
         self.absorb(other);
     }
 
     /// Takes over errors that only the server minds.
     pub fn absorb_as_refusals(&mut self, other: Report) {
-        for finding in other.found {
-            self.refusal(finding.place, finding.message);
+        for remark in other.found {
+            self.refusal(remark.place, remark.message);
         }
     }
 
     /// In the order of the input. What is said twice stands once, at its gravest.
-    pub fn findings(&mut self) -> &[Finding] {
+    pub fn remarks(&mut self) -> &[Remark] {
         self.found
             .sort_by(|a, b| (a.place, &a.message, a.about, a.gravity).cmp(&(b.place, &b.message, b.about, b.gravity)));
         self.found.dedup_by(|a, b| (a.place, &a.message, a.about) == (b.place, &b.message, b.about));
@@ -127,17 +144,20 @@ impl Report {
     pub fn conclude(&mut self, sources: &Sources, installing: Installing) -> Result<Vec<Diagnostic>, Error> {
         let mut errors = Vec::new();
         let mut warnings = Vec::new();
-        for Finding { place, gravity, message, .. } in self.findings() {
-            let located = |severity, message: &str| Diagnostic::new(sources, *place, severity, message);
-            match (gravity, installing) {
+        for remark in self.remarks() {
+            match (remark.gravity, installing) {
                 (Gravity::Cost, _) | (Gravity::Refusal, Installing::Assumed) => {}
                 (Gravity::Refusal, Installing::Hoped) => {
-                    warnings.push(located(Severity::Warning, &format!("this CRD will not install: {message}")));
+                    let mut warning = remark.diagnostic(Severity::Warning, sources);
+                    warning.message.insert_str(0, "this CRD will not install: ");
+                    warnings.push(warning);
                 }
                 (Gravity::Mistake | Gravity::Refusal | Gravity::Unsupported, _) => {
-                    errors.push(located(Severity::Error, message));
+                    errors.push(remark.diagnostic(Severity::Error, sources));
                 }
-                (Gravity::Warning | Gravity::Lint(_), _) => warnings.push(located(Severity::Warning, message)),
+                (Gravity::Warning | Gravity::Lint(_), _) => {
+                    warnings.push(remark.diagnostic(Severity::Warning, sources))
+                }
             }
         }
         // An overlay's mistake is found in each CRD that it applies to.
@@ -149,12 +169,13 @@ impl Report {
 
 #[cfg(test)]
 mod tests {
+    use crdc_document::files::SourceFile;
+
     use super::*;
-    use crate::diagnostics::Source;
 
     #[test]
     fn only_error_or_gap_spares_what_a_dialect_wrote() {
-        let sources = Sources(vec![Source::new("x.yaml".into(), "a: b".to_owned())]);
+        let sources = Sources(vec![SourceFile::new("x.yaml".into(), "a: b".to_owned())]);
         let derived = Place::default().derived();
         let mut report = Report::default();
         report.error_or_gap(derived, "spared");

@@ -1,6 +1,6 @@
 //! A schema's keywords, as calls on `check`.
 
-use crdc_runtime::support::Junctor;
+use crdc_core::support::Junctor;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 

@@ -1,6 +1,6 @@
 //! The extensions. Only what differs from the runtime's plain value is written.
 
-use crdc_runtime::support::Forbid;
+use crdc_core::support::Forbid;
 use proc_macro2::TokenStream;
 use quote::quote;
 

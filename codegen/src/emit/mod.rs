@@ -8,7 +8,7 @@ mod item_names;
 mod kinds;
 mod marks;
 mod modules;
-pub(crate) mod package;
+pub mod package;
 mod parts;
 mod print;
 mod root;
@@ -21,7 +21,7 @@ mod types;
 mod validators;
 mod views;
 
-pub(crate) use root::Root;
+pub use root::Root;
 
 use crate::model::Crd;
 use crate::parallel;
@@ -41,7 +41,7 @@ enum Job<'p, 'a> {
 }
 
 /// The source files, by their paths from the root file's folder.
-pub(crate) fn sources(plan: &Plan<'_>, root: Root) -> Files {
+pub fn sources(plan: &Plan<'_>, root: Root) -> Files {
     let mut jobs: Vec<_> = plan.groups.iter().map(Job::Validators).collect();
     if let Some(types) = &plan.types {
         if !types.shared.is_empty() {

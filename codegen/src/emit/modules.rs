@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crdc_runtime::support::VERSION;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -12,6 +11,8 @@ use super::types::renamed;
 use super::{kinds, shared};
 use crate::plan::types::{Resource, Types};
 use crate::plan::{Group, Plan};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(super) fn group(group: &Group<'_>, types: Option<&Types<'_>>) -> TokenStream {
     let Some(types) = types else {
@@ -80,7 +81,7 @@ fn opening(root: Root) -> TokenStream {
     match root {
         Root::Library => quote! {
             //! Types and validators for Kubernetes custom resources. Each API group is a module, and a feature.
-            pub use crdc_runtime;
+            pub use crdc_core;
         },
         // Formatting would make the files stale.
         Root::Module => quote! {

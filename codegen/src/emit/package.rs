@@ -3,24 +3,18 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use crdc_runtime::support::{SOURCE, write_string};
+use crdc_document::write_string;
 
 use super::print::NOTICE;
 use crate::plan::Plan;
 use crate::write::Files;
 
-/// Where a generated crate gets `crdc-runtime` from. A program can hold only one copy.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Runtime {
-    /// A copy inside the crate, in `runtime/`.
-    #[default]
-    Copy,
-    /// Absolute, or relative to the generated crate.
+/// Where a generated crate gets `crdc-runtime` from.
+pub enum RuntimeSource {
+    /// These files, which go into the crate. Their paths start with `runtime/`.
+    Copy(Files),
     Path(PathBuf),
-    /// The address of a git repository.
     Git(String),
-    /// A requirement on the version in a registry.
     Version(String),
 }
 
@@ -30,24 +24,17 @@ fn quoted(text: &str) -> String {
     out
 }
 
-/// The runtime's crates, under `runtime/`, without their tests.
-pub(crate) fn runtime_files() -> impl Iterator<Item = (String, String)> {
-    SOURCE.iter().flat_map(|&(folder, files)| {
-        files.iter().map(move |&(path, text)| (format!("runtime/{folder}{path}"), text.to_owned()))
-    })
-}
-
-pub(crate) fn library(name: &str, runtime: &Runtime, plan: &Plan<'_>, sources: Files) -> Files {
+pub(crate) fn library(name: &str, runtime: RuntimeSource, plan: &Plan<'_>, sources: Files) -> Files {
     // Only what the rules need is compiled into the user's program.
     let with_types = plan.types.is_some();
     let needs = [("types", with_types), ("regex", plan.needs_regex()), ("time-zones", plan.needs_time_zones())];
     let features: Vec<_> = needs.iter().filter(|(_, needed)| *needed).map(|(feature, _)| quoted(feature)).collect();
     let features = features.join(", ");
-    let source = match runtime {
-        Runtime::Copy => "path = \"runtime\"".to_owned(),
-        Runtime::Path(path) => format!("path = {}", quoted(&path.to_string_lossy())),
-        Runtime::Git(url) => format!("git = {}", quoted(url)),
-        Runtime::Version(version) => format!("version = {}", quoted(version)),
+    let source = match &runtime {
+        RuntimeSource::Copy(_) => "path = \"runtime\"".to_owned(),
+        RuntimeSource::Path(path) => format!("path = {}", quoted(&path.to_string_lossy())),
+        RuntimeSource::Git(url) => format!("git = {}", quoted(url)),
+        RuntimeSource::Version(version) => format!("version = {}", quoted(version)),
     };
     let groups: Vec<_> = plan.groups.iter().map(|group| &group.names).collect();
     let mut manifest = format!(
@@ -69,12 +56,8 @@ pub(crate) fn library(name: &str, runtime: &Runtime, plan: &Plan<'_>, sources: F
     files.insert("Cargo.toml".to_owned(), manifest);
     files.insert(".cargo/config.toml".to_owned(), format!("{alone}\n[env]\nK8S_OPENAPI_ENABLED_VERSION = \"1.34\"\n"));
     files.insert("rustfmt.toml".to_owned(), "disable_all_formatting = true\n".to_owned());
-    files.extend(runtime_files().filter(|_| *runtime == Runtime::Copy));
+    if let RuntimeSource::Copy(copy) = runtime {
+        files.extend(copy);
+    }
     files
-}
-
-/// The manifest of the program that `crdc build` compiles, beside a copy of the runtime.
-#[cfg(feature = "cli")]
-pub(crate) fn program_manifest() -> String {
-    include_str!("program.toml").replace("{version}", crdc_runtime::support::VERSION)
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Root {
+pub enum Root {
     /// A crate, with a feature for each group.
     Library,
     /// For `include!`.

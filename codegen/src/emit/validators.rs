@@ -1,7 +1,7 @@
 //! One group's validators: a static or a function for each thing in its plan.
 
-use crdc_runtime::Reason;
-use crdc_runtime::support::{OldSelf, Step};
+use crdc_core::Reason;
+use crdc_core::support::{OldSelf, Step};
 use heck::ToShoutySnakeCase;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};

@@ -2,24 +2,24 @@
 
 use std::hash::{Hash, Hasher};
 
-use crdc_runtime::support::{Change, Cx, Res, Val};
+use crdc_core::support::{Change, Cx, Res, Val};
 
 /// Takes the receiver and the arguments, and picks the overload by their types.
-pub(crate) type OnValues = for<'a> fn(&Cx<'a>, &[Val<'a>]) -> Res<'a>;
-pub(crate) type OnInts = fn(i64, i64) -> Res<'static, i64>;
+pub type OnValues = for<'a> fn(&Cx<'a>, &[Val<'a>]) -> Res<'a>;
+pub type OnInts = fn(i64, i64) -> Res<'static, i64>;
 /// Takes an optional, and what to evaluate if it is empty.
-pub(crate) type OnFallback = for<'a> fn(Val<'a>, &dyn Fn() -> Res<'a>) -> Res<'a>;
+pub type OnFallback = for<'a> fn(Val<'a>, &dyn Fn() -> Res<'a>) -> Res<'a>;
 
 /// A test of one string against another, which `str` has under the same name.
 #[derive(Clone, Copy)]
-pub(crate) struct OnTexts {
+pub struct OnTexts {
     pub metered: fn(&Cx<'_>, &str, &str) -> bool,
     pub free: fn(&str, &str) -> bool,
 }
 
 /// A function of the runtime's CEL library. Emit prints its name, and link calls it.
 #[derive(Clone, Copy)]
-pub(crate) struct Helper<F> {
+pub struct Helper<F> {
     pub name: &'static str,
     pub run: F,
 }
@@ -40,7 +40,7 @@ impl<F> Hash for Helper<F> {
 
 /// The runtime's code for a function, and what the compiler can do beyond calling it.
 #[derive(Clone, Copy)]
-pub(crate) enum Implementation {
+pub enum Implementation {
     Plain(Helper<OnValues>),
     /// Worked out at once for a constant, as the server does when it installs a rule.
     Conversion(Helper<OnValues>),
@@ -58,7 +58,7 @@ pub(crate) enum Implementation {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum RegexUse {
+pub enum RegexUse {
     Matches,
     Find,
     FindAll,
@@ -66,7 +66,7 @@ pub(crate) enum RegexUse {
 
 /// What a call takes from the work budget.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Charge {
+pub enum Charge {
     /// One unit, which the caller counts.
     Fixed,
     /// The helper counts it, by the size of the arguments.
@@ -75,7 +75,7 @@ pub(crate) enum Charge {
 
 /// When the server charges by size, as the function's helper does.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Pricing {
+pub enum Pricing {
     Always,
     /// The price goes with the overload, so a call whose `dyn` arguments fit several costs one unit.
     IfChosen,
@@ -83,7 +83,7 @@ pub(crate) enum Pricing {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Overload {
+pub struct Overload {
     /// The name, the receiver and arguments, `->` and the result. A leading dot marks a method, and `a|b` lists
     /// alternatives. T and K are any type, C is a comparable one, and N one that can be summed.
     pub signature: &'static str,
@@ -96,7 +96,7 @@ pub(crate) struct Overload {
 
 /// How the server estimates the most that a call can cost, from the sizes of its operands.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Formula {
+pub enum Formula {
     Unit,
     /// One unit, and the result is the operand.
     Unwrapped,

@@ -5,7 +5,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use declaration::{
+pub use declaration::{
     Charge, Formula, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, Pricing, RegexUse,
 };
-pub(crate) use table::Function;
+pub use table::Function;

@@ -1,9 +1,7 @@
 //! Every function that a rule can call: its code in the runtime, and its overloads with their costs and releases.
 
-use crdc_runtime::support::Change::{
-    FormatLibrary, ListsLibrary, NetworkLibrary, OptionalListFunctions, SemverLibrary,
-};
-use crdc_runtime::support::cel;
+use crdc_core::support::Change::{FormatLibrary, ListsLibrary, NetworkLibrary, OptionalListFunctions, SemverLibrary};
+use crdc_core::support::cel;
 
 use super::declaration::Formula::*;
 use super::declaration::Implementation::{self, *};
@@ -12,7 +10,7 @@ use super::declaration::{Helper, OnTexts, Overload, RegexUse, fixed, flat, meter
 macro_rules! functions {
     ($($function:ident => $implementation:expr, $overloads:expr;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum Function {
+        pub enum Function {
             $($function,)+
         }
 

@@ -1,6 +1,6 @@
 //! For a rule that costs too much: which field is to blame, and the largest bound on it that would fit.
 
-use crdc_runtime::Release;
+use crdc_core::Release;
 
 use crate::cel::{Bounds, Estimator};
 use crate::model::{Schema, spell};

@@ -14,7 +14,7 @@ enum Register {
     Kinds,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Name {
     group: String,
     register: Register,
@@ -28,8 +28,8 @@ struct Claim {
 }
 
 /// For each name, the CRD that was the first to want it.
-#[derive(Default)]
-pub(crate) struct Owners(HashMap<Name, String>);
+#[derive(Clone, Default)]
+pub struct Owners(HashMap<Name, String>);
 
 impl Owners {
     /// Gives a CRD those of its names that are free.

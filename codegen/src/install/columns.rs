@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crdc_runtime::Release;
-use crdc_runtime::support::{Change, Type};
+use crdc_core::Release;
+use crdc_core::support::{Change, Type};
 
 use crate::diagnostics::{Report, suggestion};
 use crate::fields::Fields;

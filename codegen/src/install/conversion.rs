@@ -1,8 +1,8 @@
 //! `spec.conversion`.
 
-use crdc_runtime::support::Format;
-use crdc_runtime::support::go::names::{dns1035_label, dns1123_subdomain};
-use crdc_runtime::support::go::url::Url;
+use crdc_core::go::names::{dns1035_label, dns1123_subdomain};
+use crdc_core::go::url::Url;
+use crdc_core::support::Format;
 
 use crate::diagnostics::Report;
 use crate::fields::Fields;

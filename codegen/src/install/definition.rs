@@ -1,7 +1,7 @@
 //! The parts of a definition that the model has no use for, which the server must still be able to decode.
 
-use crdc_runtime::support::go::names::dns1035_label;
-use crdc_runtime::support::go::text::is_printable;
+use crdc_core::go::names::dns1035_label;
+use crdc_document::go::text::is_printable;
 
 use crate::diagnostics::Report;
 use crate::fields::Fields;

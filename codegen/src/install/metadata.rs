@@ -1,8 +1,9 @@
 //! A CRD's own `metadata`, which the server checks as it does any object's, and the approval of Kubernetes' groups.
 
-use crdc_runtime::support::go::url::Url;
-use crdc_runtime::support::{Kind, Shape, steps};
-use crdc_runtime::{Release, Request, Validator};
+use crdc_core::go::url::Url;
+use crdc_core::support::{Kind, Shape};
+use crdc_core::{Release, Request, Validator};
+use crdc_document::path::steps;
 
 use crate::diagnostics::{Place, Report};
 use crate::tree::Tree;

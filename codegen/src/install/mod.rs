@@ -9,7 +9,7 @@ mod definition;
 mod metadata;
 mod slips;
 
-pub(crate) use clashes::Owners;
+pub use clashes::Owners;
 
 use crate::diagnostics::Report;
 use crate::model::{Crd, Version};
@@ -17,7 +17,7 @@ use crate::settings::{Installing, Settings};
 use crate::tree::Tree;
 
 /// Checks a CRD as it is written, apart from its versions.
-pub(crate) fn check_crd(crd: &Tree, settings: Settings, report: &mut Report) {
+pub fn check_crd(crd: &Tree, settings: Settings, report: &mut Report) {
     if settings.installing == Installing::Assumed {
         return;
     }
@@ -34,12 +34,12 @@ pub(crate) fn check_crd(crd: &Tree, settings: Settings, report: &mut Report) {
 }
 
 /// Checks what shows only once the extensions are gone.
-pub(crate) fn check_plain(plain: &Tree, settings: Settings, report: &mut Report) {
+pub fn check_plain(plain: &Tree, settings: Settings, report: &mut Report) {
     as_refusals(report, |found| columns::check_sharing(plain, settings.release, found));
 }
 
 /// `version` is what was read from `tree`.
-pub(crate) fn check_version(tree: &Tree, version: &Version, settings: Settings, report: &mut Report) {
+pub fn check_version(tree: &Tree, version: &Version, settings: Settings, report: &mut Report) {
     if settings.installing == Installing::Assumed {
         return;
     }
@@ -56,7 +56,7 @@ pub(crate) fn check_version(tree: &Tree, version: &Version, settings: Settings, 
 }
 
 /// Checks what shows only between CRDs. Of two that clash, the later one is blamed.
-pub(crate) fn check_together(crds: &[Crd], settings: Settings, report: &mut Report) {
+pub fn check_together(crds: &[Crd], settings: Settings, report: &mut Report) {
     if settings.installing == Installing::Assumed {
         return;
     }

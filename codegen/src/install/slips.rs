@@ -1,7 +1,8 @@
 //! What the server installs, but is surely a mistake.
 
-use crdc_runtime::Release;
-use crdc_runtime::support::{Change, Type, steps};
+use crdc_core::Release;
+use crdc_core::support::{Change, Type};
+use crdc_document::path::steps;
 
 use crate::diagnostics::{Report, suggestion};
 use crate::formats;

@@ -1,8 +1,9 @@
 //! A schema's keywords, as closures over `Check`.
 
-use crdc_runtime::support::{self as rt, Format, LinkedCheck, Node, UNBOUNDED};
+use crdc_core::support::{Format, LinkedCheck, UNBOUNDED};
+use crdc_core::{leak, support as rt};
+use crdc_document::Node;
 
-use super::leak;
 use super::tables::Tables;
 use crate::model::{Float, Range};
 use crate::plan::Pattern;

@@ -1,8 +1,7 @@
 //! The extensions.
 
-use crdc_runtime::support as rt;
+use crdc_core::{leak, support as rt};
 
-use super::leak;
 use super::tables::Tables;
 use crate::plan::Id;
 use crate::plan::validators::{Candidate, Exclusive, Immutable, Marks, Reference};

@@ -3,26 +3,25 @@
 //! Each closure calls the helper that emit would print a call to, so the two back ends share all logic and words.
 
 mod checks;
-pub(crate) mod leak;
 mod marks;
 mod rules;
 mod shapes;
 mod tables;
 
-pub(crate) use tables::Tables;
+use crdc_core::leak;
+pub use tables::Tables;
 
 use crate::plan::validators::{Item, Validators};
 
-#[cfg(feature = "link")]
-pub(crate) fn validator(plan: &crate::plan::Plan<'_>) -> &'static crdc_runtime::Validator {
+pub fn validator(plan: &crate::plan::Plan<'_>) -> &'static crdc_core::Validator {
     // Linking recurses as deep as a rule is nested, which wants these threads' stacks.
     let groups =
         crate::parallel::map(plan.groups.iter().collect(), |group| leak::slice(tables(&group.validators).kinds));
-    leak::value(crdc_runtime::Validator::new(leak::slice(groups)))
+    leak::value(crdc_core::Validator::new(leak::slice(groups)))
 }
 
 /// The plan lists each thing after those that it refers to, so one pass links them all.
-pub(crate) fn tables(plan: &Validators) -> Tables {
+pub fn tables(plan: &Validators) -> Tables {
     let mut tables = Tables::default();
     for definition in &plan.definitions {
         match definition.item {

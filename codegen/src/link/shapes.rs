@@ -1,9 +1,10 @@
 //! Kinds, shapes and the entries of `x-kubernetes-validations`.
 
-use crdc_runtime::support::{self as rt, LinkedRule, ListType};
+use crdc_core::support::{LinkedRule, ListType};
+use crdc_core::{leak, support as rt};
 
+use super::checks;
 use super::tables::Tables;
-use super::{checks, leak};
 use crate::model::{ListKind, Scale};
 use crate::plan::validators::{Field, Lock, Rule, ServedKind, Shape, Sibling};
 

@@ -1,12 +1,13 @@
 //! What is linked so far.
 
-use crdc_runtime::support::{self as rt, LinkedCheck, LinkedMessage, LinkedTest};
+use crdc_core::support as rt;
+use crdc_core::support::{LinkedCheck, LinkedMessage, LinkedTest};
 
 use crate::plan::{Id, Pattern, ShapeRef};
 
 /// Each list is in the order of the plan's table.
 #[derive(Default)]
-pub(crate) struct Tables {
+pub struct Tables {
     pub kinds: Vec<&'static rt::Kind>,
     pub(super) shapes: Vec<&'static rt::Shape>,
     pub(super) checks: Vec<&'static LinkedCheck>,

@@ -1,6 +1,6 @@
 //! The extensions that a dialect works out, and how they enter a schema.
 
-use crdc_runtime::support::Forbid;
+use crdc_core::support::Forbid;
 
 use super::cursor::{Cursor, KeyIndex};
 use super::metadata;

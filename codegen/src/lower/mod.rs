@@ -16,11 +16,10 @@ use crate::load::Documents;
 use crate::tree::Tree;
 
 /// The vendors' kinds from which CRDs are made.
-#[cfg(feature = "cli")]
-pub(crate) const DEFINING_KINDS: &[&str] = &[crossplane::XRD_KIND];
+pub const DEFINING_KINDS: &[&str] = &[crossplane::XRD_KIND];
 
 /// The CRDs, with all that the other documents add to them.
-pub(crate) fn lower(documents: Documents, dialect: Dialect, sources: &Sources, report: &mut Report) -> Vec<Tree> {
+pub fn lower(documents: Documents, dialect: Dialect, sources: &Sources, report: &mut Report) -> Vec<Tree> {
     let Documents { mut crds, overlays, others } = documents;
     if dialect == Dialect::Auto {
         crossplane::add_composites(&others, &mut crds, report);

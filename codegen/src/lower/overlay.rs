@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crdc_runtime::support::steps;
+use crdc_document::path::steps;
 
 use super::cursor::{Cursor, KeyIndex};
 use super::metadata;

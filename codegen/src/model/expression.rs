@@ -7,7 +7,7 @@ use crate::diagnostics::Place;
 use crate::functions::{Charge, Function};
 
 /// A rule, a `messageExpression` or a reference's `when`.
-pub(crate) struct Program {
+pub struct Program {
     pub at: Place,
     /// Trimmed.
     pub source: String,
@@ -18,7 +18,7 @@ pub(crate) struct Program {
 
 /// A float that is equal only to one with the same bits, so that what holds it can be shared by value.
 #[derive(Clone, Copy)]
-pub(crate) struct Float(pub f64);
+pub struct Float(pub f64);
 
 impl PartialEq for Float {
     fn eq(&self, other: &Self) -> bool {
@@ -41,7 +41,7 @@ impl fmt::Debug for Float {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Constant {
+pub enum Constant {
     Null,
     Bool(bool),
     Int(i64),
@@ -72,20 +72,20 @@ impl Constant {
 
 /// The types that both back ends hold as plain Rust values.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Native {
+pub enum Native {
     Bool,
     Int,
     String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Connective {
+pub enum Connective {
     And,
     Or,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Comparison {
+pub enum Comparison {
     Equal,
     NotEqual,
     Less,
@@ -127,14 +127,14 @@ impl Comparison {
 
 /// Whether an operation is charged by the size of its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Metering {
+pub enum Metering {
     Metered,
     Free,
 }
 
 /// The macros that range over a list or a map.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Macro {
+pub enum Macro {
     All,
     Exists,
     ExistsOne,
@@ -147,7 +147,7 @@ pub(crate) enum Macro {
 }
 
 #[derive(Debug)]
-pub(crate) struct Comprehension {
+pub struct Comprehension {
     pub form: Macro,
     pub range: Typed,
     /// One or two.
@@ -158,7 +158,7 @@ pub(crate) struct Comprehension {
 
 /// `operand.spelling`.
 #[derive(Debug)]
-pub(crate) struct Selection {
+pub struct Selection {
     pub operand: Typed,
     /// The property or key that the spelling stands for.
     pub name: String,
@@ -167,14 +167,14 @@ pub(crate) struct Selection {
 
 /// An item of a list literal, or a value of a map literal.
 #[derive(Debug)]
-pub(crate) struct Element {
+pub struct Element {
     pub value: Typed,
     /// Written with `?`: it is left out if it is an empty optional.
     pub optional: bool,
 }
 
 #[derive(Debug)]
-pub(crate) struct Call {
+pub struct Call {
     pub function: Function,
     /// The receiver comes first.
     pub args: Vec<Typed>,
@@ -185,7 +185,7 @@ pub(crate) struct Call {
 }
 
 #[derive(Debug)]
-pub(crate) enum Typed {
+pub enum Typed {
     Constant(Constant),
     This,
     OldSelf {

@@ -4,10 +4,9 @@ mod expression;
 
 use std::sync::LazyLock;
 
-use crdc_runtime::support::{Forbid, Format, Trigger, Type, Width};
-use crdc_runtime::{Reason, Release};
-
-pub(crate) use expression::{
+use crdc_core::support::{Forbid, Format, Trigger, Type, Width};
+use crdc_core::{Reason, Release};
+pub use expression::{
     Call, Comparison, Comprehension, Connective, Constant, Element, Float, Macro, Metering, Native, Program, Selection,
     Typed,
 };
@@ -15,7 +14,7 @@ pub(crate) use expression::{
 use crate::diagnostics::Place;
 use crate::tree::Tree;
 
-pub(crate) struct Crd {
+pub struct Crd {
     /// `plural.group`.
     pub name: String,
     pub at: Place,
@@ -57,12 +56,12 @@ impl Crd {
 
 /// `spec.conversion.strategy`.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Conversion {
+pub enum Conversion {
     None,
     Webhook,
 }
 
-pub(crate) struct Version {
+pub struct Version {
     pub name: String,
     pub storage: bool,
     /// Has the status subresource.
@@ -79,7 +78,7 @@ pub(crate) struct Version {
 
 /// Refuses the writes that may break an extension, where admission is not shown whether they do.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Lock {
+pub struct Lock {
     pub trigger: Trigger,
     pub field: String,
     pub detail: String,
@@ -88,14 +87,14 @@ pub(crate) struct Lock {
 }
 
 #[derive(Clone)]
-pub(crate) struct Scale {
+pub struct Scale {
     pub spec_replicas: String,
     pub status_replicas: String,
     pub label_selector: Option<String>,
 }
 
 #[derive(Default)]
-pub(crate) enum Additional {
+pub enum Additional {
     #[default]
     Unset,
     Allowed,
@@ -104,7 +103,7 @@ pub(crate) enum Additional {
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) enum ListKind {
+pub enum ListKind {
     #[default]
     Atomic,
     Set,
@@ -112,19 +111,19 @@ pub(crate) enum ListKind {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Range {
+pub struct Range {
     pub min: Option<usize>,
     pub max: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Bound {
+pub struct Bound {
     pub limit: f64,
     pub exclusive: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Schema {
+pub struct Schema {
     pub at: Place,
     pub description: String,
     pub ty: Type,
@@ -174,7 +173,7 @@ pub(crate) struct Schema {
 
 /// One step from a schema to a schema below it.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Step<'a> {
+pub enum Step<'a> {
     Property(&'a str),
     Items,
     Values,
@@ -275,7 +274,7 @@ impl Schema {
 }
 
 /// A path as overlays write it: `spec.rules[*].key`, `metadata.labels[app]`, or `.` for the root.
-pub(crate) fn spell(path: &[Step<'_>]) -> String {
+pub fn spell(path: &[Step<'_>]) -> String {
     let mut text = String::new();
     for (depth, step) in path.iter().enumerate() {
         let in_metadata = depth == 2 && path[0] == Step::Property("metadata");
@@ -288,7 +287,7 @@ pub(crate) fn spell(path: &[Step<'_>]) -> String {
     if path.is_empty() { ".".to_owned() } else { text }
 }
 
-pub(crate) struct Rule {
+pub struct Rule {
     pub at: Place,
     pub test: Program,
     pub message: String,
@@ -299,7 +298,7 @@ pub(crate) struct Rule {
     pub optional_old_self: bool,
 }
 
-pub(crate) struct Immutable {
+pub struct Immutable {
     pub at: Place,
     /// Sorted, and not empty.
     pub forbid: Vec<Forbid>,
@@ -307,14 +306,14 @@ pub(crate) struct Immutable {
     pub warn: bool,
 }
 
-pub(crate) struct Exclusive {
+pub struct Exclusive {
     pub at: Place,
     pub fields: Vec<String>,
     pub required: bool,
     pub fixed: bool,
 }
 
-pub(crate) struct Reference {
+pub struct Reference {
     pub at: Place,
     pub to: Vec<Candidate>,
     /// Paths within the reference, if it is an object.
@@ -336,12 +335,12 @@ pub(crate) struct Reference {
 impl Reference {
     /// Whether its `kind` must be one that `to` names.
     pub fn limits_kind(&self) -> bool {
-        !self.to.is_empty() && self.to.iter().all(|to| to.kind != crdc_runtime::support::ANY_KIND)
+        !self.to.is_empty() && self.to.iter().all(|to| to.kind != crdc_core::support::ANY_KIND)
     }
 }
 
 /// One entry of a reference's `to`.
-pub(crate) struct Candidate {
+pub struct Candidate {
     pub at: Place,
     pub group: String,
     pub version: Option<String>,

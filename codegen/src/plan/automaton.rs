@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crdc_runtime::support::go::regex;
+use crdc_core::go::regex;
 use regex_automata::dfa::{Automaton as _, StartKind, dense};
 use regex_automata::nfa::thompson;
 use regex_automata::util::start;
@@ -16,7 +16,7 @@ const FINAL_STATES: usize = 2;
 
 /// The arguments of the runtime's `Pattern::automaton`.
 #[derive(Clone)]
-pub(crate) struct Automaton {
+pub struct Automaton {
     pub classes: [u8; 256],
     pub end_class: u16,
     pub start: u16,
@@ -122,7 +122,7 @@ fn number<T: Clone + Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> (
 
 #[cfg(test)]
 mod tests {
-    use crdc_runtime::support::Pattern;
+    use crdc_core::support::Pattern;
     use crdc_testkit::Random;
 
     use super::{Automaton, regex};

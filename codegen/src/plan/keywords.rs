@@ -1,6 +1,6 @@
 //! The keywords that constrain a value, and the branches of junctors.
 
-use crdc_runtime::support::{Format, Junctor, Type};
+use crdc_core::support::{Format, Junctor, Type};
 
 use super::pattern::Purpose;
 use super::planner::Planner;

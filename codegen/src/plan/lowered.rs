@@ -11,7 +11,7 @@ use crate::functions::{Helper, OnFallback, OnInts, OnTexts, OnValues};
 use crate::model::{Comparison, Connective, Constant, Metering};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Bool {
+pub enum Bool {
     Literal(bool),
     Read(Source),
     Choice(Box<Choice<Bool>>),
@@ -41,7 +41,7 @@ pub(crate) enum Bool {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Int {
+pub enum Int {
     Literal(i64),
     Read(Source),
     Choice(Box<Choice<Int>>),
@@ -53,7 +53,7 @@ pub(crate) enum Int {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Text {
+pub enum Text {
     Literal(String),
     Read(Source),
     Choice(Box<Choice<Text>>),
@@ -63,7 +63,7 @@ pub(crate) enum Text {
 
 /// A part of the object, not yet checked against its schema.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Node {
+pub enum Node {
     This,
     Old,
     Variable(Variable),
@@ -79,7 +79,7 @@ pub(crate) enum Node {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Value {
+pub enum Value {
     Constant(Constant),
     Bool(Bool),
     Int(Int),
@@ -110,27 +110,27 @@ pub(crate) enum Value {
 
 /// What a plain value is read from. Reading fails if it has another type.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
+pub enum Source {
     Node(Node),
     Value(Box<Value>),
 }
 
 /// The shape of `self` is passed in, so that a rule can be shared by places whose shapes differ.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum ShapeOf {
+pub enum ShapeOf {
     This,
     Other(ShapeRef),
 }
 
 /// A part that runs only sometimes, or once for each item. If it succeeds, `cost` is taken from the budget.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Charged<E> {
+pub struct Charged<E> {
     pub cost: u64,
     pub expr: E,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Choice<E> {
+pub struct Choice<E> {
     pub condition: Bool,
     pub then: Charged<E>,
     pub otherwise: Charged<E>,
@@ -139,7 +139,7 @@ pub(crate) struct Choice<E> {
 /// A part of a long condition. Emit gives it a function of its own, since rustc's time for one function grows faster
 /// than the function.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Section {
+pub struct Section {
     /// Every variable in scope, by its name in Rust.
     pub variables: Vec<(String, Holding)>,
     pub test: Bool,
@@ -147,7 +147,7 @@ pub(crate) struct Section {
 
 /// What a variable holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Holding {
+pub enum Holding {
     Int,
     Text,
     Node,
@@ -156,7 +156,7 @@ pub(crate) enum Holding {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Variable {
+pub struct Variable {
     /// As Rust spells it; no variable in scope has the same.
     pub name: String,
     /// How many binding macros lie between the use and the one that binds it.
@@ -166,7 +166,7 @@ pub(crate) struct Variable {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Element {
+pub enum Element {
     Always(Value),
     /// An optional, which adds nothing if it is empty.
     IfPresent(Value),
@@ -174,7 +174,7 @@ pub(crate) enum Element {
 
 /// The head of a loop.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Each {
+pub struct Each {
     pub range: Range,
     /// The names of the one or two things that the range gives on each turn.
     pub variables: Vec<String>,
@@ -183,7 +183,7 @@ pub(crate) struct Each {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Range {
+pub enum Range {
     /// Gives a node.
     Items(Node),
     /// Gives an integer and a node.
@@ -199,7 +199,7 @@ pub(crate) enum Range {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Quantifier {
+pub enum Quantifier {
     All,
     Exists,
     ExistsOne,
@@ -207,7 +207,7 @@ pub(crate) enum Quantifier {
 
 /// A loop that builds a list or a map from the turns that `keep` accepts.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Transform {
+pub struct Transform {
     pub each: Each,
     pub keep: Charged<Bool>,
     pub make: Product,
@@ -215,7 +215,7 @@ pub(crate) struct Transform {
 
 /// What one turn gives.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Product {
+pub enum Product {
     ListItem(Charged<Value>),
     /// A map, all of whose entries are added.
     MapEntries(Charged<Value>),

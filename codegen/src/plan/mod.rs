@@ -3,7 +3,7 @@
 mod automaton;
 mod keywords;
 mod kinds;
-pub(crate) mod lowered;
+pub mod lowered;
 mod marks;
 mod pattern;
 mod planner;
@@ -12,36 +12,36 @@ mod shape_ref;
 mod shapes;
 mod table;
 mod type_planner;
-pub(crate) mod types;
-pub(crate) mod validators;
-pub(crate) mod views;
+pub mod types;
+pub mod validators;
+pub mod views;
 
-pub(crate) use pattern::Pattern;
-pub(crate) use planner::Planner;
-pub(crate) use shape_ref::ShapeRef;
-pub(crate) use table::Id;
+pub use pattern::Pattern;
+pub use planner::Planner;
+pub use shape_ref::ShapeRef;
+pub use table::Id;
 pub(crate) use type_planner::check_customizations;
+use types::Types;
+use validators::Validators;
 
 use crate::customize::Customizations;
 use crate::model::Crd;
 use crate::name::{self, GroupNames};
 use crate::parallel;
-use types::Types;
-use validators::Validators;
 
-pub(crate) struct Plan<'a> {
+pub struct Plan<'a> {
     pub groups: Vec<Group<'a>>,
     /// Absent if only validators are wanted.
     pub types: Option<Types<'a>>,
 }
 
 /// An API group. Equal shapes are shared within one, so that each can be compiled without the others.
-pub(crate) struct Group<'a> {
-    pub names: GroupNames<'a>,
+pub struct Group<'a> {
+    pub(crate) names: GroupNames<'a>,
     pub validators: Validators,
 }
 
-pub(crate) fn plan<'a>(crds: &'a [Crd], types: Option<&'a Customizations>) -> Plan<'a> {
+pub fn plan<'a>(crds: &'a [Crd], types: Option<&'a Customizations>) -> Plan<'a> {
     let names = name::groups(crds);
     let types = types.map(|customizations| type_planner::plan(&names, customizations));
     let groups = parallel::map(names, |names| {

@@ -6,14 +6,14 @@ use std::sync::OnceLock;
 use super::automaton::Automaton;
 
 #[derive(Clone)]
-pub(crate) struct Pattern {
+pub struct Pattern {
     pub source: String,
     pub purpose: Purpose,
     automaton: OnceLock<Option<Automaton>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     /// Only whether it matches.
     Test,
     /// Where it matches, which takes the regex engine.

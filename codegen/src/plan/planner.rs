@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crdc_runtime::support::{Type, key_hash};
+use crdc_core::support::Type;
+use crdc_document::key_hash;
 
 use super::lowered::{Bool, Text};
 use super::pattern::{Pattern, Purpose};
@@ -13,7 +14,7 @@ use crate::model::Schema;
 
 /// The `place` that its methods take is a path in lower-case words, such as `topic_spec_size`. It only gives names.
 #[derive(Default)]
-pub(crate) struct Planner {
+pub struct Planner {
     definitions: Vec<Definition>,
     kinds: Table<ServedKind>,
     shapes: Interner<Shape>,

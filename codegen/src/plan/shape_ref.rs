@@ -2,7 +2,7 @@
 
 /// A shape of this group, or one that the runtime has ready.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum ShapeRef {
+pub enum ShapeRef {
     /// A position among the group's shapes.
     Planned(usize),
     Boolean,

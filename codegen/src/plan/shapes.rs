@@ -1,6 +1,7 @@
 //! Shapes: what is pruned, what is defaulted and what is required.
 
-use crdc_runtime::support::{Presence, Type, key_hash};
+use crdc_core::support::{Presence, Type};
+use crdc_document::key_hash;
 
 use super::keywords::named_format;
 use super::planner::{Defaulting, Planner};

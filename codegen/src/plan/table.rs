@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::ops::Index;
 
 /// A position in a [`Table`] of `T`.
-pub(crate) struct Id<T>(u32, PhantomData<fn() -> T>);
+pub struct Id<T>(u32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
     fn new(position: usize) -> Self {
@@ -42,7 +42,7 @@ impl<T> Hash for Id<T> {
     }
 }
 
-pub(crate) struct Table<T>(Vec<T>);
+pub struct Table<T>(Vec<T>);
 
 impl<T> Default for Table<T> {
     fn default() -> Self {

@@ -6,9 +6,9 @@ use super::table::{Id, Table};
 use super::views::CheckedView;
 use crate::model::{Crd, Schema, Step, Version};
 
-pub(crate) type TypeId<'a> = Id<TypeDefinition<'a>>;
+pub type TypeId<'a> = Id<TypeDefinition<'a>>;
 
-pub(crate) struct Types<'a> {
+pub struct Types<'a> {
     /// One for each place that has a struct or an enum.
     pub definitions: Table<TypeDefinition<'a>>,
     /// One for each served version of each kind, by group.
@@ -39,7 +39,7 @@ impl<'a> Types<'a> {
 
 /// The type of a field.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Ty<'a> {
+pub enum Ty<'a> {
     Bool,
     Int,
     Float,
@@ -70,13 +70,13 @@ impl Ty<'_> {
 
 /// A type of k8s-openapi.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct KubernetesType {
+pub struct KubernetesType {
     pub module: &'static str,
     pub name: &'static str,
 }
 
 #[derive(Clone)]
-pub(crate) struct TypeDefinition<'a> {
+pub struct TypeDefinition<'a> {
     pub name: String,
     /// Of the module beside it that holds the types of its fields.
     pub module: String,
@@ -93,7 +93,7 @@ pub(crate) struct TypeDefinition<'a> {
 }
 
 /// One type for several places.
-pub(crate) struct SharedType<'a> {
+pub struct SharedType<'a> {
     /// The private module that holds it.
     pub module: String,
     /// That of one of the places, under a name that its kind shows, and with what holds at them all.
@@ -105,20 +105,20 @@ pub(crate) struct SharedType<'a> {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Traits<'a> {
+pub struct Traits<'a> {
     pub derived: Vec<&'a str>,
     /// Those that a field's type lacks, but that hold for the JSON that the struct stands for.
     pub by_json: Vec<JsonTrait>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum JsonTrait {
+pub enum JsonTrait {
     Eq,
     Hash,
 }
 
 #[derive(Clone)]
-pub(crate) enum Body<'a> {
+pub enum Body<'a> {
     Struct(Struct<'a>),
     Enum(Enum<'a>),
 }
@@ -134,7 +134,7 @@ impl Body<'_> {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Struct<'a> {
+pub struct Struct<'a> {
     pub fields: Vec<StructField<'a>>,
     /// The types that its fields bring.
     pub nested: Vec<TypeId<'a>>,
@@ -157,7 +157,7 @@ impl<'a> Struct<'a> {
 }
 
 #[derive(Clone)]
-pub(crate) struct StructField<'a> {
+pub struct StructField<'a> {
     pub name: String,
     /// The method that sets it in a twin.
     pub setter: String,
@@ -184,7 +184,7 @@ impl<'a> StructField<'a> {
 
 /// How a field is read and written. The custom ones go through serde, for types that crdc did not generate.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Encoding {
+pub enum Encoding {
     Required,
     Optional,
     CustomRequired,
@@ -194,7 +194,7 @@ pub(crate) enum Encoding {
 }
 
 #[derive(Clone)]
-pub(crate) struct Enum<'a> {
+pub struct Enum<'a> {
     /// Each variant's name, and the string that it stands for.
     pub variants: Vec<(String, &'a str)>,
     /// The position in `variants` of the schema's default.
@@ -202,7 +202,7 @@ pub(crate) struct Enum<'a> {
 }
 
 /// A kind's own struct.
-pub(crate) struct Resource<'a> {
+pub struct Resource<'a> {
     pub crd: &'a Crd,
     pub version: &'a Version,
     /// The modules that lead to it.
@@ -228,7 +228,7 @@ pub(crate) struct Resource<'a> {
 
 /// What a kind can do with `status.conditions`.
 #[derive(Clone, Copy)]
-pub(crate) enum ConditionAccess {
+pub enum ConditionAccess {
     None,
     /// Setting one would make up the other fields that the status, or a condition, requires.
     Read,
@@ -236,14 +236,14 @@ pub(crate) enum ConditionAccess {
 }
 
 /// The partial twin of a kind.
-pub(crate) struct ResourceTwin {
+pub struct ResourceTwin {
     pub name: String,
     /// Its name beside the kinds of its version, where another kind may have taken `name`.
     pub exported_as: String,
 }
 
 /// A name, in a kind's own module, for a type that stands deeper.
-pub(crate) struct ShortName<'a> {
+pub struct ShortName<'a> {
     pub name: String,
     pub twin: Option<String>,
     /// The types on the way to it, whose modules lead there.
@@ -251,7 +251,7 @@ pub(crate) struct ShortName<'a> {
     pub target: TypeId<'a>,
 }
 
-pub(crate) struct ReferenceField<'a> {
+pub struct ReferenceField<'a> {
     pub name: String,
     pub path: Vec<Step<'a>>,
     /// A list or a map is on the way.
@@ -261,6 +261,6 @@ pub(crate) struct ReferenceField<'a> {
 }
 
 /// The struct that holds a kind's resolved references.
-pub(crate) const VIEW: &str = "ResolvedReferences";
+pub const VIEW: &str = "ResolvedReferences";
 /// The variant of each enum that holds any other string.
-pub(crate) const UNRECOGNIZED: &str = "Unrecognized";
+pub const UNRECOGNIZED: &str = "Unrecognized";

@@ -1,7 +1,7 @@
 //! The validators of one API group, as data. Each type here mirrors the runtime's table of the same name.
 
-use crdc_runtime::support::{Forbid, Format, Junctor, OldSelf, Presence, Trigger, Type, Width};
-use crdc_runtime::{Reason, Release};
+use crdc_core::support::{Forbid, Format, Junctor, OldSelf, Presence, Trigger, Type, Width};
+use crdc_core::{Reason, Release};
 
 use super::lowered::{Bool, Text};
 use super::pattern::Pattern;
@@ -10,7 +10,7 @@ use super::shape_ref::ShapeRef;
 use super::table::{Id, Table};
 use crate::model::{Float, ListKind, Range, Scale};
 
-pub(crate) struct Validators {
+pub struct Validators {
     /// Everything in the tables below, each after what it refers to.
     pub definitions: Vec<Definition>,
     pub kinds: Table<ServedKind>,
@@ -27,7 +27,7 @@ pub(crate) struct Validators {
 
 /// The optional parts of the runtime that rules call.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Uses {
+pub struct Uses {
     pub computed_patterns: bool,
     pub named_zones: bool,
 }
@@ -38,13 +38,13 @@ impl Validators {
     }
 }
 
-pub(crate) struct Definition {
+pub struct Definition {
     pub item: Item,
     /// What to call it, in lower-case words: after the first place that has it.
     pub name: String,
 }
 
-pub(crate) enum Item {
+pub enum Item {
     Kind(Id<ServedKind>),
     Shape(Id<Shape>),
     Check(Id<Check>),
@@ -58,7 +58,7 @@ pub(crate) enum Item {
 }
 
 /// One served version of a CRD.
-pub(crate) struct ServedKind {
+pub struct ServedKind {
     pub api_version: String,
     pub kind: String,
     pub plural: String,
@@ -77,13 +77,13 @@ pub(crate) struct ServedKind {
 }
 
 #[derive(PartialEq)]
-pub(crate) struct Sibling {
+pub struct Sibling {
     pub shape: ShapeRef,
     pub marks: Id<Marks>,
     pub exempt_users: Vec<Id<Pattern>>,
 }
 
-pub(crate) struct Lock {
+pub struct Lock {
     pub trigger: Trigger,
     pub field: String,
     pub detail: String,
@@ -92,7 +92,7 @@ pub(crate) struct Lock {
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
+pub struct Shape {
     pub ty: Type,
     pub format: Option<NamedFormat>,
     pub nullable: bool,
@@ -110,7 +110,7 @@ pub(crate) struct Shape {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Field {
+pub struct Field {
     pub name: String,
     pub hash: u8,
     pub shape: ShapeRef,
@@ -133,17 +133,17 @@ impl Shape {
 
 /// A format that the server knows, and the schema's spelling of it.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct NamedFormat {
+pub struct NamedFormat {
     pub format: Format,
     pub spelling: String,
 }
 
 /// The keywords of a schema or of a junctor's branch, in the order in which they run.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Check(pub Vec<Keyword>);
+pub struct Check(pub Vec<Keyword>);
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) enum Keyword {
+pub enum Keyword {
     OfType(Type, Option<NamedFormat>),
     Required(String),
     NoFields,
@@ -167,20 +167,20 @@ pub(crate) enum Keyword {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Limit {
+pub enum Limit {
     Minimum(Bound),
     Maximum(Bound),
     MultipleOf(Float),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Bound {
+pub enum Bound {
     Inclusive(Float),
     Exclusive(Float),
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) enum Member {
+pub enum Member {
     Null,
     Bool(bool),
     Int(i64),
@@ -191,7 +191,7 @@ pub(crate) enum Member {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Rule {
+pub struct Rule {
     pub test: Id<Bool>,
     pub source: String,
     /// Unless it is empty, it stands for the rule in the server's messages.
@@ -207,7 +207,7 @@ pub(crate) struct Rule {
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
-pub(crate) struct Marks {
+pub struct Marks {
     pub immutable: Option<Immutable>,
     pub exclusive: Vec<Exclusive>,
     pub reference: Option<Id<Reference>>,
@@ -218,21 +218,21 @@ pub(crate) struct Marks {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Immutable {
+pub struct Immutable {
     pub forbid: Vec<Forbid>,
     pub message: Option<String>,
     pub warn: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Exclusive {
+pub struct Exclusive {
     pub fields: Vec<String>,
     pub required: bool,
     pub fixed: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Reference {
+pub struct Reference {
     pub to: Vec<Candidate>,
     pub name: String,
     pub namespace: String,
@@ -250,7 +250,7 @@ pub(crate) struct Reference {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Candidate {
+pub struct Candidate {
     pub group: String,
     pub version: Option<String>,
     pub kind: String,

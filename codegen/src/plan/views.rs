@@ -2,7 +2,7 @@
 
 use super::types::Ty;
 
-pub(crate) struct CheckedView<'a> {
+pub struct CheckedView<'a> {
     /// Beside the types of the kind's fields.
     pub module: String,
     /// Those of the view's own struct.
@@ -16,26 +16,26 @@ pub(crate) struct CheckedView<'a> {
 
 /// Where a type stands.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Address {
+pub struct Address {
     /// From the view's module down.
     pub modules: Vec<String>,
     pub name: String,
 }
 
-pub(crate) struct ViewType<'a> {
+pub struct ViewType<'a> {
     pub address: Address,
     pub description: &'a str,
     pub form: Form<'a>,
 }
 
-pub(crate) struct Alias {
+pub struct Alias {
     pub address: Address,
     /// A position in `CheckedView::types`.
     pub target: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Form<'a> {
+pub enum Form<'a> {
     Struct(Vec<Field<'a>>),
     /// Each variant's name, and the string that it stands for.
     Values(Vec<(String, &'a str)>),
@@ -44,7 +44,7 @@ pub(crate) enum Form<'a> {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Field<'a> {
+pub struct Field<'a> {
     pub name: String,
     pub description: &'a str,
     pub ty: ViewTy<'a>,
@@ -53,7 +53,7 @@ pub(crate) struct Field<'a> {
 
 /// Where in the stored object a field's value is. A path starts at the object that the field's type stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Source<'a> {
+pub enum Source<'a> {
     Member(Vec<&'a str>),
     /// The members other than these.
     Rest(Vec<&'a str>),
@@ -62,7 +62,7 @@ pub(crate) enum Source<'a> {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Variant<'a> {
+pub struct Variant<'a> {
     pub name: String,
     pub sign: Sign<'a>,
     pub payload: Payload<'a>,
@@ -70,20 +70,20 @@ pub(crate) struct Variant<'a> {
 
 /// What shows that a variant is the one.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Sign<'a> {
+pub enum Sign<'a> {
     Present(Vec<&'a str>),
     /// Present, and not an empty string, list or map.
     Filled(Vec<&'a str>),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Payload<'a> {
+pub enum Payload<'a> {
     Value(Field<'a>),
     Fields(Vec<Field<'a>>),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum ViewTy<'a> {
+pub enum ViewTy<'a> {
     /// As in the kind's own structs. It holds no option, list, map or generated type.
     Plain(Ty<'a>),
     /// Such as `u16`.

@@ -1,7 +1,8 @@
 //! The way in for Kubernetes' own kinds. The server decodes and judges them with Go code and not with a schema, so
-//! the compiler's crate does both, and a session only calls it.
+//! `crdc-builtin` does both, and a session only calls it.
 
-use crate::document::{Document, Id, Node};
+use crdc_document::{Document, Id, Node};
+
 use crate::fault::{Fault, Hint, Stage};
 use crate::findings::{Findings, Unknown};
 use crate::release::Release;

@@ -1,6 +1,7 @@
 //! Defaults on their own: judged as the server does when it installs a CRD, prepared for all objects, or filled in.
 
-use crate::document::{Document, Fragment, Id, SyntaxError};
+use crdc_document::{Document, Fragment, Id, SyntaxError};
+
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::metadata::embedded;

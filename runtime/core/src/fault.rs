@@ -1,6 +1,7 @@
 //! A cause, tied to its node so that it can be ratcheted and located.
 
-use crate::document::{Id, Node};
+use crdc_document::{Id, Node};
+
 use crate::shape::Rule;
 use crate::verdict::Cause;
 

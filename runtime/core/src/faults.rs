@@ -1,6 +1,7 @@
 //! Collecting faults in bounded memory: past a limit they are only counted.
 
-use crate::document::{Id, Node};
+use crdc_document::{Id, Node};
+
 use crate::fault::{Fault, Stage};
 use crate::release::Release;
 use crate::verdict::{Cause, Reason};

@@ -1,6 +1,7 @@
 //! What a review has found so far.
 
-use crate::document::{Id, Node};
+use crdc_document::{Id, Node};
+
 use crate::fault::{Fault, Hint, Stage};
 use crate::faults::Faults;
 use crate::release::Release;

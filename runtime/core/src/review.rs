@@ -1,13 +1,13 @@
 //! What a session found out about one object, each finding with the node that it is about.
 
-use crate::document::{Document, Id, Node, Numbers};
+use crdc_document::go::text::quote;
+use crdc_document::{Document, Id, Node, Numbers, path};
+
 use crate::fault::{Fault, Hint, Stage};
 use crate::faults::{MOST_LISTED, MOST_LISTED_BYTES};
 use crate::findings::{Findings, Unknown};
-use crate::go::text::quote;
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
-use crate::path;
 use crate::schema::{Mode, Walk};
 use crate::shape::Shape;
 use crate::verdict::{Cause, Invalid, NO_FIELD};

@@ -1,9 +1,10 @@
 //! The fields that the scale subresource reads.
 
-use crate::document::{Node, Tag};
+use crdc_document::go::text;
+use crdc_document::{Node, Tag};
+
 use crate::fault::Stage;
 use crate::findings::Findings;
-use crate::go::text;
 use crate::verdict::Cause;
 use crate::wording::go_type;
 
@@ -36,7 +37,7 @@ fn problem<'a>(root: Node<'a>, path: &str, tag: Tag) -> Option<(Node<'a>, Cause)
     };
     let mut node = root;
     let mut end = 0;
-    for name in crate::path::steps(path) {
+    for name in crdc_document::path::steps(path) {
         end += name.len() + 1;
         if !matches!(node.tag(), Tag::Object | Tag::Null) {
             return mistyped(node, &path[..end], "map[string]interface{}");

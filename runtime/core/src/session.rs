@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
+use crdc_document::{Document, Id, Node, Tag, path};
+
 use crate::builtin::{BuiltinKind, Notes};
-use crate::document::{Document, Id, Node, Tag};
 use crate::extensions::{Submission, Written};
 use crate::fault::{Fault, Hint, Stage};
 use crate::findings::Findings;
@@ -13,7 +14,7 @@ use crate::release::Change;
 use crate::review::Review;
 use crate::schema::{Mode, Pairs, Prepared, Ratchet, Walk};
 use crate::verdict::{Cause, Invalid, Reason};
-use crate::{cel, defaults, extensions, path, wording};
+use crate::{cel, defaults, extensions, wording};
 
 /// A thread's session is dropped, not kept, once a large object has grown it past this.
 const KEPT_BYTES: usize = 32 << 20;

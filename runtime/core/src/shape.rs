@@ -6,12 +6,11 @@ use std::cell::Cell;
 use std::fmt;
 
 use bumpalo::Bump;
+use crdc_document::{Node, key_hash, path, same_bytes};
 
 use crate::cel::reads::Step;
-use crate::document::{Node, key_hash, same_bytes};
 use crate::keywords::{Check, SpeltFormat, Type};
 use crate::metadata::OBJECT_META;
-use crate::path;
 use crate::release::Release;
 use crate::verdict::Reason;
 

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use crdc_document::go::text::quote;
+use crdc_document::{Node, Tag, same_bytes};
+
 use crate::builtin::{Absence, BuiltinCatalog};
-use crate::document::{Node, Tag, same_bytes};
-use crate::go::text::quote;
 use crate::kind::Kind;
 use crate::review::Review;
 use crate::session::{Session, Subject};

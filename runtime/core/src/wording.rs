@@ -1,7 +1,8 @@
 //! The parts of messages that several checks use, as each release of the server words them.
 
-use crate::document::{Node, Tag};
-use crate::go::text;
+use crdc_document::go::text;
+use crdc_document::{Node, Tag};
+
 use crate::release::{Change, Release};
 
 /// A value as the server prints it after "Invalid value:".

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crdc_core::support::go::names;
+use crdc_core::go::names;
 use crdc_core::support::{Document, Node};
 use kube_client::discovery::{self, ApiResource, Scope};
 use kube_client::{Client, Error};

@@ -15,7 +15,7 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use crdc_core::support::go;
+use crdc_core::go;
 use k8s_openapi::ByteString;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
@@ -129,7 +129,7 @@ pub fn from_duration(duration: Duration) -> String {
 /// A string with `format: byte`, which is base64. The error does not quote it, since it is often a credential.
 pub fn to_bytes(text: &str) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    match go::text::decode_base64(text, *b"+/", |decoded| bytes.extend_from_slice(decoded)) {
+    match crdc_document::go::text::decode_base64(text, *b"+/", |decoded| bytes.extend_from_slice(decoded)) {
         Ok(()) => Ok(bytes),
         Err(at) => Err(Error(format!("the text is not base64, at byte {at}"))),
     }

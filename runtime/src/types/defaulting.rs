@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crdc_core::support::Shape;
-use crdc_core::support::steps;
+use crdc_document::path::steps;
 use serde::de::DeserializeOwned;
 
 use super::documents::with_defaults;

@@ -43,7 +43,7 @@ impl fmt::Display for FieldError {
             f.write_str(separator)?;
             // A map's key may hold a line break, which must not start a line of a log.
             for character in cause.to_string().chars() {
-                if crdc_core::support::is_unsafe(character) {
+                if crdc_document::escape::is_unsafe(character) {
                     write!(f, "{}", character.escape_default())?;
                 } else {
                     write!(f, "{character}")?;

@@ -1,7 +1,7 @@
 //! The side table of what a decoded object held beyond its fields.
 
 use crdc_core::support::Shape;
-use crdc_core::support::path;
+use crdc_document::path;
 
 use super::Json;
 use super::whereabouts::whereabouts;

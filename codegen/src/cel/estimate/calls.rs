@@ -1,6 +1,6 @@
 //! Estimating operators and calls.
 
-use crdc_runtime::support::Change;
+use crdc_core::support::Change;
 
 use super::paths::Segment;
 use super::size::{Contents, Size, sum};

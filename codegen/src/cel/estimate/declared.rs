@@ -1,8 +1,8 @@
 //! The sizes that the server reads from a schema.
 
-use crdc_runtime::Release;
-use crdc_runtime::support::cel::escape;
-use crdc_runtime::support::{Change, Type};
+use crdc_core::Release;
+use crdc_core::support::cel::escape;
+use crdc_core::support::{Change, Type};
 
 use super::paths::Segment;
 use crate::cel::types::Ty;

@@ -1,6 +1,6 @@
 //! What each formula in the table of functions comes to.
 
-use crdc_runtime::support::Change;
+use crdc_core::support::Change;
 
 use super::size::{Contents, PER_CHARACTER, Size, scaled, sum};
 use super::walk::{Known, NEW_LIST_COST, Walk};

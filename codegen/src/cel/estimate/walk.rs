@@ -1,6 +1,6 @@
 //! Estimating names, fields and literals, and finding the size of what an expression gives.
 
-use crdc_runtime::support::Change;
+use crdc_core::support::Change;
 
 use super::declared::Bounds;
 use super::paths::{Path, Paths, Segment};

@@ -7,7 +7,7 @@ mod pruning;
 mod scale;
 mod status;
 
-use crdc_runtime::support::Trigger;
+use crdc_core::support::Trigger;
 
 use crate::model::{Conversion, Crd, Immutable, Lock, Step, Version, spell};
 

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use crdc_runtime::support::{Forbid, Trigger};
+use crdc_core::support::{Forbid, Trigger};
 
 use super::Route;
 use crate::model::{Additional, Conversion, Immutable, ListKind, Lock, Schema, Step, Version};

@@ -1,6 +1,6 @@
 //! `/scale` writes the replicas and creates their parents, but shows admission only two numbers.
 
-use crdc_runtime::support::{Forbid, Trigger, Type};
+use crdc_core::support::{Forbid, Trigger, Type};
 
 use super::Route;
 use crate::model::{Conversion, Immutable, Lock, Scale, Schema, Step, spell};

@@ -1,6 +1,6 @@
 //! The server converts a write to `/status` only to a version that has that subresource too.
 
-use crdc_runtime::support::Trigger;
+use crdc_core::support::Trigger;
 
 use super::Route;
 use crate::model::{Conversion, Immutable, Lock, Step};

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use crdc_runtime::support::cel;
+use crdc_core::leak;
+use crdc_core::support::{Access, cel};
 
 use super::frame::{BoolFn, Closure, Gives};
 use super::linker::Linker;
-use crate::link::leak;
 use crate::model::{Comparison, Connective, Metering};
 use crate::plan::lowered::{Bool, Source, Value};
 

@@ -1,8 +1,9 @@
 //! What a linked expression is, and what it runs in.
 
-use crdc_runtime::support::{Cx, Node, Res, Val};
+use crdc_core::leak;
+use crdc_core::support::{Cx, Res, Val};
+use crdc_document::Node;
 
-use crate::link::leak;
 use crate::plan::lowered;
 
 /// The state that compiled code has in its arguments and local variables.

@@ -1,9 +1,9 @@
 //! Nodes, integers and strings, and what expressions of every type have in common.
 
-use crdc_runtime::support::{self as rt, Cx, Res, cel};
+use crdc_core::support::{Access, Cx, Res, cel};
+use crdc_core::{leak, support as rt};
 
 use super::frame::{Address, Closure, Frame, Gives, IntFn, NodeFn, TextFn};
-use crate::link::leak;
 use crate::link::tables::Tables;
 use crate::model::Constant;
 use crate::plan::lowered::{Charged, Choice, Int, Node, ShapeOf, Source, Text};

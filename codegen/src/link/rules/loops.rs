@@ -1,6 +1,6 @@
 //! Comprehensions, on the runtime's own loops.
 
-use crdc_runtime::support::{Res, Val, cel};
+use crdc_core::support::{Access, Res, Val, cel};
 
 use super::frame::{BoolFn, Frame, Slot, ValueFn};
 use super::linker::{Linker, Start};

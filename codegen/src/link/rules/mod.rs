@@ -6,14 +6,15 @@ mod linker;
 mod loops;
 mod values;
 
-use crdc_runtime::support::{Cx, LinkedMessage, LinkedTest, Node, Res};
+use crdc_core::leak;
+use crdc_core::support::{Cx, LinkedMessage, LinkedTest, Res};
+use crdc_document::Node;
+use frame::{Closure, Frame, Gives};
+use linker::Linker;
 
-use super::leak;
 use super::tables::Tables;
 use crate::model::Constant;
 use crate::plan::lowered::{Bool, Text};
-use frame::{Closure, Frame, Gives};
-use linker::Linker;
 
 pub(super) fn test(test: &Bool, tables: &Tables) -> &'static LinkedTest {
     let mut linker = Linker::new(tables);

@@ -1,11 +1,11 @@
 //! Expressions that give a `Val`.
 
-use crdc_runtime::support::{Cx, Res, Val, cel};
+use crdc_core::leak;
+use crdc_core::support::{Access, Cx, Res, Val, cel};
 
 use super::frame::{Closure, Slot, ValueFn};
 use super::linker::Linker;
 use crate::functions::OnValues;
-use crate::link::leak;
 use crate::model::{Constant, Metering};
 use crate::plan::lowered::{Element, Value};
 

@@ -5,14 +5,14 @@ mod names;
 
 use std::collections::HashSet;
 
-use crdc_runtime::support::Forbid;
+use crdc_core::support::Forbid;
+use generator::{Generators, Settings};
 
 use super::marks::{Layout, Mark, Target, report_gap};
 use super::view::{self, CrdView, Field, folded, has_string, locate, property};
 use crate::diagnostics::{Report, Sources};
 use crate::keywords::Action;
 use crate::tree::{Entry, Tree};
-use generator::{Generators, Settings};
 
 const GROUP_SUFFIX: &str = ".services.k8s.aws";
 const READY: &[(&str, bool)] = &[("ACK.ResourceSynced", true), ("ACK.Terminal", false)];

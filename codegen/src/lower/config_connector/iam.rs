@@ -1,6 +1,6 @@
 //! The references of the four IAM kinds: what a grant is on, and whom it is for.
 
-use crdc_runtime::support::ANY_KIND;
+use crdc_core::support::ANY_KIND;
 
 use super::catalog::Catalog;
 use super::enforcement::Enforcement;

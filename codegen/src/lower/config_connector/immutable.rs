@@ -1,6 +1,6 @@
 //! The fields and annotations that Config Connector does not let a user change.
 
-use crdc_runtime::support::Forbid;
+use crdc_core::support::Forbid;
 
 use super::enforcement::{Enforcement, forces_replacement};
 use super::mappings::Mapping;

@@ -1,6 +1,6 @@
 //! Where in a target a reference's value, and the variables of its template, are found.
 
-use crdc_runtime::support::NAMESPACE_PREFIX;
+use crdc_core::support::NAMESPACE_PREFIX;
 use heck::ToLowerCamelCase;
 
 use super::mappings::Mapping;

@@ -1,6 +1,6 @@
 //! The CRDs that Crossplane makes of an XRD: one for the composite, and one for its claim.
 
-use crdc_runtime::support::{Document, manifest};
+use crdc_document::{Document, yaml};
 
 use crate::diagnostics::{Place, Report};
 use crate::fields::Fields;
@@ -143,7 +143,7 @@ fn part(root: &Tree, name: &str, kept: &[&str], machinery: &Tree) -> Tree {
 /// Crossplane's fields for a role, with the defaults that the XRD chooses, as if they were written at `at`.
 fn machinery(xrd_spec: &Tree, role: Role, at: Place) -> Tree {
     let mut doc = Document::new();
-    let parsed = manifest::parse(&mut doc, MACHINERY, &manifest::split(MACHINERY)[0]).expect("the file is YAML");
+    let parsed = yaml::parse(&mut doc, MACHINERY, &yaml::split(MACHINERY)[0]).expect("the file is YAML");
     let section = parsed.root.and_then(|root| doc.node(root).get(role.section())).expect("each role has a section");
     let mut machinery = Tree::from_node(section, at, usize::MAX).expect("there is no limit");
     move_to(&mut machinery, at);

@@ -3,7 +3,5 @@
 mod composites;
 mod references;
 
-#[cfg(feature = "cli")]
-pub(super) use composites::XRD_KIND;
-pub(super) use composites::add_composites;
+pub(super) use composites::{XRD_KIND, add_composites};
 pub(super) use references::read;

@@ -1,6 +1,6 @@
 //! Calls of functions. Those with a form on plain values take it when their arguments allow.
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use super::lowering::Lowering;
 use super::operand::{Costed, Lowered, Operand};

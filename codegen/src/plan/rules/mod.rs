@@ -9,14 +9,14 @@ mod operators;
 pub(super) mod reads;
 mod selection;
 
-use crdc_runtime::support::OldSelf;
+use crdc_core::support::OldSelf;
+use lowering::Lowering;
 
 use super::lowered::{Bool, Text};
 use super::planner::Planner;
 use super::table::Id;
 use super::validators::Rule;
 use crate::model::{self, Program, Schema};
-use lowering::Lowering;
 
 impl Planner {
     /// `this` is the schema of `self`, whose children have their shapes already.

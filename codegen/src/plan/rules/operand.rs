@@ -1,6 +1,6 @@
 //! A lowered expression of any type, and what it costs.
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use crate::model::{Constant, Native, Schema};
 use crate::plan::lowered::{Bool, Int, Node, Text, Value};

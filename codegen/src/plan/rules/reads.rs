@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crdc_runtime::support::Step;
+use crdc_core::support::Step;
 
 use crate::functions::Function;
 use crate::model::{Call, Comprehension, Constant, Macro, Typed};
 
-pub(crate) type Path = Vec<Step<String>>;
+pub type Path = Vec<Step<String>>;
 
 /// Conditionals in nested macros can double the places that a variable stands for. Past this, they count as read.
 const MOST_PLACES: usize = 64;

@@ -1,6 +1,6 @@
 //! Whether a kind has conditions, and whether one can be set without making up another field.
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use crate::model::Schema;
 use crate::plan::types::{ConditionAccess, Encoding, Struct};

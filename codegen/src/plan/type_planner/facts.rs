@@ -1,6 +1,6 @@
 //! What a field's doc says beyond its description: its default, bounds, rules, immutability and target.
 
-use crdc_runtime::support::Forbid;
+use crdc_core::support::Forbid;
 
 use super::kubernetes;
 use crate::model::{Bound, Exclusive, Immutable, Range, Reference, Rule, Schema, Version};

@@ -15,15 +15,15 @@ mod traits;
 use std::collections::HashMap;
 
 use heck::ToUpperCamelCase;
+pub(crate) use refusals::check_customizations;
+use structs::{Reserved, TypePlanner};
 
 use super::table::Table;
 use super::types::{ReferenceField, Resource, ResourceTwin, TypeDefinition, Types, VIEW};
 use crate::customize::Customizations;
 use crate::model::{Schema, Step, Version};
 use crate::name::{self, GroupNames, KindNames};
-use crate::{export, parallel};
-pub(crate) use refusals::check_customizations;
-use structs::{Reserved, TypePlanner};
+use crate::{parallel, policies};
 
 /// The setters of a kind's twin that the runtime brings, for its metadata.
 const METADATA_SETTERS: &[&str] = &["with_namespace", "with_label", "with_annotation", "with_finalizer", "with_owner"];
@@ -50,7 +50,7 @@ pub(super) fn plan<'a>(groups: &[GroupNames<'a>], customizations: &'a Customizat
 fn policies<'a>(resources: &[Resource<'a>]) -> HashMap<&'a str, String> {
     let mut crds: Vec<_> = resources.iter().map(|resource| resource.crd).collect();
     crds.dedup_by_key(|crd| &crd.name);
-    parallel::map(crds, |crd| Some((crd.name.as_str(), export::policies_json(crd)?))).into_iter().flatten().collect()
+    parallel::map(crds, |crd| Some((crd.name.as_str(), policies::json(crd)?))).into_iter().flatten().collect()
 }
 
 fn resource<'a>(

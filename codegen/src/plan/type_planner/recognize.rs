@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use crate::model::{Additional, Schema};
 

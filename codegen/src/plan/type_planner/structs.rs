@@ -1,6 +1,6 @@
 //! Structs and enums. A type is named after its field, in a module named after the field above.
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use super::recognize::{enum_values, is_condition, is_free_form, keeps_other_fields};
 use super::{facts, kubernetes, traits};

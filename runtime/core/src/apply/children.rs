@@ -1,7 +1,8 @@
 //! The parts of a value that server-side apply tells apart, and what it calls them.
 
+use crdc_document::{Id, Node, Tag, write_string};
+
 use super::ownership::ChildName;
-use crate::document::{Id, Node, Tag, write_string};
 use crate::shape::{ANY, ListType, Shape};
 
 /// A child of a list or an object.

@@ -1,7 +1,8 @@
 //! Client-side apply: a three-way JSON merge, which knows nothing of the schema and so replaces every list whole.
 
+use crdc_document::{Document, Id, Node, Tag};
+
 use super::members;
-use crate::document::{Document, Id, Node, Tag};
 
 /// One object of the manifest, and what stands at its place in the other two.
 struct Place {

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use crdc_document::{Document, Id, Tag};
+
 use super::children::{Child, children, is_granular};
 use super::ownership::{ChildName, owned_children};
-use crate::document::{Document, Id, Tag};
 use crate::shape::Shape;
 
 /// Drops from `object` what the field set `owned` does not name.

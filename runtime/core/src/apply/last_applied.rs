@@ -1,6 +1,7 @@
 //! The annotation in which client-side apply keeps a copy of the manifest.
 
-use crate::document::{Document, Id, Node, Tag};
+use crdc_document::{Document, Id, Node, Tag};
+
 use crate::kind::Kind;
 use crate::metadata::{ANNOTATION_BYTES, DEFAULT_NAMESPACE};
 

@@ -12,15 +12,15 @@ mod server_side;
 
 use std::collections::HashMap;
 
-use crate::document::{Document, Id, Node, Tag};
-use crate::kind::Kind;
-use crate::session::Session;
-use last_applied::{ensure_annotations, last_applied};
-use ownership::Ownership;
-
+use crdc_document::{Document, Id, Node, Tag};
 pub use extract::keep_owned;
 pub use last_applied::outgrows_annotations;
+use last_applied::{ensure_annotations, last_applied};
+use ownership::Ownership;
 pub use server_side::merge_applied;
+
+use crate::kind::Kind;
+use crate::session::Session;
 
 /// The manager of `kubectl apply --server-side`.
 const DEFAULT_MANAGER: &str = "kubectl";

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use crdc_document::path::follow;
+use crdc_document::{Document, Id, Node};
+
 use super::last_applied::LAST_APPLIED;
-use crate::document::{Document, Id, Node};
-use crate::path::follow;
 
 /// What the managers' field sets hold at one place in an object.
 #[derive(Default)]

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crdc_document::{Document, Id, Node};
+
 use super::children::{Child, children, is_granular};
 use super::order::{Source, interleave};
 use super::ownership::{ChildName, Ownership};
-use crate::document::{Document, Id, Node};
 use crate::shape::Shape;
 
 /// A list or an object of the result, whose children are not settled yet.

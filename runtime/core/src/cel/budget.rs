@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
+use crdc_document::{allowance, character_count};
+
 use super::{Cx, OVER_BUDGET, Res, tenth};
-use crate::document::character_count;
-use crate::{allowance, deadline};
+use crate::deadline;
 
 /// The server's limit on the cost of one expression.
 pub(super) const EXPRESSION_BUDGET: u64 = 1_000_000;

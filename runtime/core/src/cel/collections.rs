@@ -1,10 +1,11 @@
 //! Lists and maps as values: building, indexing and membership.
 
+use crdc_document::character_count;
+
 use super::equality::{receiver_equals, values_equal};
 use super::ordering::key_order;
 use super::value::{List, Map};
 use super::{Cx, Error, NO_OVERLOAD, Res, Val};
-use crate::document::character_count;
 use crate::shape::Complaint;
 
 /// A list literal; an absent optional item (`[?x]`) is `None`.

@@ -1,10 +1,11 @@
 //! Reading a list or a map, whether it is in the object or was built by a rule.
 
+use crdc_document::Node;
+
 use super::names::escape;
 use super::ordering::key_order;
 use super::value::{List, Map};
-use super::{Res, Val};
-use crate::document::Node;
+use super::{Access, Res, Val};
 use crate::metadata::SEEN_BY_RULES;
 use crate::shape::{ANY, ListType, STRING, Shape};
 

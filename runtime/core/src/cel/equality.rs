@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use bumpalo::collections::Vec as ArenaVec;
+use crdc_document::{Node, Numbers, Tag};
 
 use super::containers::member_shape;
 use super::names::escape;
 use super::ordering::{key_order, order};
 use super::value::{List, Map};
-use super::{Cx, Error, NO_OVERLOAD, Res, Val, tenth};
-use crate::document::{Node, Numbers, Tag};
+use super::{Access, Cx, Error, NO_OVERLOAD, Res, Val, tenth};
 use crate::release::Change;
 use crate::shape::{Complaint, ListType};
 

@@ -20,10 +20,11 @@ mod value;
 use std::cell::Cell;
 use std::fmt::{self, Write};
 
-use bumpalo::Bump;
-
+pub use access::Access;
 pub use budget::Unmetered;
+use bumpalo::Bump;
 pub use collections::*;
+use crdc_document::{Document, Node, allowance};
 pub use equality::{equal, not_equal};
 pub use library::*;
 pub use loops::*;
@@ -32,12 +33,9 @@ pub use operators::*;
 pub(crate) use rule::run_rules;
 pub use value::{NamedFormat, Val};
 
-pub use crate::shape::{Cx, Error, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
-
-use crate::allowance;
-use crate::document::{Document, Node};
 use crate::release::Release;
 use crate::shape::{ANY, Complaint, Shape};
+pub use crate::shape::{Cx, Error, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Rule, Test};
 
 pub type Res<'a, T = Val<'a>> = Result<T, Error<'a>>;
 

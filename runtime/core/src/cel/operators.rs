@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use crdc_document::{character_count, is_ascii, same_bytes};
+
 use super::equality::concatenate;
 use super::ordering::order;
 use super::{Cx, Error, NO_OVERLOAD, OVERFLOW, Res, UNSIGNED_OVERFLOW, Val, print, tenth};
-use crate::document::{character_count, is_ascii, same_bytes};
 use crate::go::time::Time;
 use crate::shape::Complaint;
 

@@ -1,6 +1,7 @@
 //! The parts of an object that a rule's answer depends on. The compiler lists them, as paths from `self`.
 
-use crate::document::{Node, Tag};
+use crdc_document::{Node, Tag};
+
 use crate::shape::Rule;
 
 /// One step of such a path. All that lies below its end is read, unless it ends in [`Step::Size`].

@@ -1,13 +1,13 @@
 //! Running the rules of an object: transition rules, budgets, messages and ratcheting.
 
+use crdc_document::go::text::quote;
+use crdc_document::{Document, Node, path};
+
 use super::budget::EXPRESSION_BUDGET;
 use super::{Cx, Error, OVER_BUDGET, Res};
 use crate::deadline;
-use crate::document::{Document, Node};
 use crate::findings::Findings;
-use crate::go::text::quote;
 use crate::keywords::Type;
-use crate::path;
 use crate::release::{Change, Release};
 use crate::schema::Pairs;
 use crate::shape::{Complaint, OldSelf, Rule, Shape};

@@ -2,8 +2,9 @@
 
 use std::net::IpAddr;
 
+use crdc_document::{Node, character_count};
+
 use super::{Error, NO_OVERLOAD, Res};
-use crate::document::{Node, character_count};
 use crate::go::net::Cidr;
 use crate::go::quantity::Quantity;
 use crate::go::semver::Semver;
@@ -133,7 +134,7 @@ impl std::fmt::Display for Val<'_> {
             Self::Bool(truth) => truth.fmt(f),
             Self::Int(int) => int.fmt(f),
             Self::Uint(uint) => uint.fmt(f),
-            Self::Double(double) => f.write_str(&crate::go::text::float_g(double)),
+            Self::Double(double) => f.write_str(&crdc_document::go::text::float_g(double)),
             Self::String(text) => f.write_str(text),
             other => f.write_str(other.type_name()),
         }

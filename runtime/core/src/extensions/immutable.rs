@@ -1,7 +1,8 @@
 //! `x-crdc-immutable`.
 
+use crdc_document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
+
 use super::{Change, Enforcer, Path};
-use crate::document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
 use crate::shape::{ANY, ListType, Shape};
 use crate::verdict::Reason;
 
@@ -148,5 +149,48 @@ fn has_extra<'a>(has: Node<'a>, lacks: Option<Node<'a>>, shape: &'static Shape) 
             has.children().any(|item| index.find(item).is_none())
         }
         (Some(other), _) => !all_in(has, other, shape),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use crdc_document::Document;
+
+    use super::*;
+
+    const LONG: usize = 2000;
+
+    struct Counted<'c, L>(L, &'c Cell<usize>);
+
+    impl<L: Likeness> Likeness for Counted<'_, L> {
+        fn fingerprint(&self, item: Node<'_>) -> u64 {
+            self.0.fingerprint(item)
+        }
+
+        fn same<'a>(&self, a: Node<'a>, b: Node<'a>) -> bool {
+            self.1.set(self.1.get() + 1);
+            self.0.same(a, b)
+        }
+    }
+
+    /// For finding each item of a list, and then its repeats.
+    fn comparisons(likeness: impl Likeness, item: impl Fn(usize) -> String) -> usize {
+        let mut doc = Document::new();
+        let list = doc.parse_json_str(&format!("[{}]", (0..LONG).map(item).collect::<Vec<_>>().join(","))).unwrap();
+        let count = Cell::new(0);
+        let index = Index::new(doc.node(list), Counted(likeness, &count));
+        assert!(doc.node(list).children().all(|item| index.find(item).is_some()));
+        index.second_occurrences();
+        count.get()
+    }
+
+    #[test]
+    fn an_index_compares_each_item_a_few_times_however_alike_the_items_are() {
+        let same_key = |number| format!(r#"{{"name": "a", "deep": {{"numbers": [-1, {number}]}}}}"#);
+        assert_eq!(comparisons(Whole(&ANY), same_key), LONG);
+        assert!(comparisons(ByKeys(&["name"], Numbers::ByValue), same_key) <= 3 * LONG);
+        assert!(comparisons(Whole(&ANY), |_| "1".to_owned()) <= 3 * LONG);
     }
 }

@@ -8,18 +8,17 @@ mod reference;
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
+use crdc_document::{ByKeys, Id, Index, Node, Numbers, Tag, path};
 pub use exclusive::Exclusive;
 pub use immutable::{Forbid, Immutable};
 pub use lock::{Lock, Trigger, Write};
 pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference, demand};
 
-use crate::document::{ByKeys, Id, Index, Node, Numbers, Tag};
 use crate::fault::{Fault, Stage};
 use crate::findings::Findings;
 use crate::keywords::{Pattern, Type};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
-use crate::path;
 use crate::shape::{ANY, ListType, Shape};
 use crate::verdict::{Cause, Reason};
 

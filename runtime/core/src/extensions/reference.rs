@@ -1,9 +1,9 @@
 //! `x-crdc-reference`: its declaration, and the checks that need no look-up.
 
+use crdc_document::go::text::quote;
+use crdc_document::{Node, Tag, path};
+
 use super::{Change, Enforcer, Path, fits, is_set};
-use crate::document::{Node, Tag};
-use crate::go::text::quote;
-use crate::path;
 use crate::release::Release;
 use crate::shape::{Cx, LinkedTest, Shape, Test};
 use crate::verdict::Reason;

@@ -1,6 +1,6 @@
 //! Durations in nanoseconds, as Go's `time` and kube-openapi's `strfmt` read them.
 
-use super::text::{is_pattern_space, split_digits, split_sign};
+use crdc_document::go::text::{is_pattern_space, split_digits, split_sign};
 
 const SECOND: u64 = 1_000_000_000;
 const LIMIT: u64 = 1 << 63;

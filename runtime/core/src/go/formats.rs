@@ -1,8 +1,9 @@
 //! The string formats that kube-apiserver checks, quirks included.
 
+use crdc_document::go::text::{all_digits, is_pattern_space};
+use crdc_document::go::unicode::{Category, category};
+
 use super::net::{self, Zeros};
-use super::text::{all_digits, is_pattern_space};
-use super::unicode::{Category, category};
 use super::{duration, mail, names, time, url};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

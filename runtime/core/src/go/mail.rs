@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use crdc_document::go::text::decode_base64;
+
 use super::net::{self, Zeros};
-use super::text::decode_base64;
 
 pub(super) fn is_address(text: &str) -> bool {
     let mut reader = AddressReader(text);

@@ -9,9 +9,7 @@ pub mod quantity;
 #[cfg(feature = "regex")]
 pub mod regex;
 pub mod semver;
-pub mod text;
 pub mod time;
-mod unicode;
 pub mod url;
 
 #[cfg(test)]

@@ -1,7 +1,12 @@
 //! No input may make a parser panic.
 
+use crdc_document::go::text;
+
 use super::formats::Format;
-use super::{duration, names, net, quantity::Quantity, semver::Semver, text, time, url::Url};
+use super::quantity::Quantity;
+use super::semver::Semver;
+use super::url::Url;
+use super::{duration, names, net, time};
 
 const SEEDS: [&str; 12] = [
     "2024-02-29T23:59:59.5+01:00",

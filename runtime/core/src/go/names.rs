@@ -1,7 +1,8 @@
 //! apimachinery's checks of names, labels and annotation keys. Each returns its messages, none for a valid name.
 
-use super::unicode::{Category, category};
 use std::borrow::Cow;
+
+use crdc_document::go::unicode::{Category, category};
 
 const LABEL_LIMIT: usize = 63;
 const SUBDOMAIN_LIMIT: usize = 253;

@@ -1,8 +1,9 @@
 //! IP addresses and prefixes, as Go's `net/netip` and Kubernetes' CEL library read them.
 
-use super::text::{all_digits, quote, quote_bytes};
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use crdc_document::go::text::{all_digits, quote, quote_bytes};
 
 /// An address with a prefix length. The bits past the prefix are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! apimachinery's `resource.Quantity`.
 
-use super::text::{all_digits, split_digits, split_sign};
 use std::cmp::Ordering;
 use std::io::Write;
+
+use crdc_document::go::text::{all_digits, split_digits, split_sign};
 
 /// The value `mantissa * 10^exponent`.
 ///
@@ -252,7 +253,7 @@ mod tests {
 
     fn describe(quantity: Quantity) -> String {
         let integer = quantity.as_integer();
-        let approximate = crate::go::text::float(quantity.as_approximate_float());
+        let approximate = crdc_document::go::text::float(quantity.as_approximate_float());
         format!("{} {} {} {approximate}", quantity.sign(), integer.unwrap_or(0), integer.is_some())
     }
 

@@ -1,8 +1,9 @@
 //! Semantic versions, as blang/semver v4 and Kubernetes' CEL library read them.
 
-use super::text::{all_digits, quote};
 use std::cmp::Ordering;
 use std::fmt;
+
+use crdc_document::go::text::{all_digits, quote};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Semver<'a> {

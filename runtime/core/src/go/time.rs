@@ -1,7 +1,8 @@
 //! Timestamps, as Go's `time` and kube-openapi's `strfmt` read and print them.
 
-use super::text::{all_digits, split_digits};
 use std::fmt::{self, Write};
+
+use crdc_document::go::text::{all_digits, split_digits};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Time {

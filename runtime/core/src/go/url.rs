@@ -1,10 +1,12 @@
 //! URLs, as `net/url` of Go 1.25.5 reads them. Later patch releases refuse text before a bracketed host.
 
-use super::net::{self, Zeros};
-use super::text::{all_digits, quote, quote_bytes, replace_each_broken_byte};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
+
+use crdc_document::go::text::{all_digits, quote, quote_bytes, replace_each_broken_byte};
+
+use super::net::{self, Zeros};
 
 /// The parts of a URL, still escaped. Accessors replace decoded bytes that are not UTF-8 with U+FFFD.
 #[derive(Clone, Copy, Debug, Default)]

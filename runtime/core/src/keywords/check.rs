@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
+use crdc_document::go::text::{push_quoted, quote};
+use crdc_document::{Document, Id, Node, Numbers, Tag, path, same_bytes};
+
 use super::arithmetic::{is_json_integer, truncate};
 use super::pattern::Pattern;
 use super::types::{SpeltFormat, Type};
-use crate::document::{Document, Id, Node, Numbers, Tag, same_bytes};
 use crate::fault::{Fault, Hint, Stage};
 use crate::faults::Faults;
-use crate::go::text::{push_quoted, quote};
-use crate::path;
 use crate::release::{Change, Release};
 use crate::verdict::{Cause, Reason};
 use crate::wording::{counted, shown};
@@ -313,7 +313,7 @@ impl Member<'_> {
             Self::Null => "null".into(),
             Self::Bool(truth) => truth.to_string().into(),
             Self::Int(int) => int.to_string().into(),
-            Self::Float(float) => crate::go::text::float_json(float).into(),
+            Self::Float(float) => crdc_document::go::text::float_json(float).into(),
             Self::String(text) | Self::Json(text) => text.into(),
         }
     }

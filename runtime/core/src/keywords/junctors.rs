@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
+use crdc_document::go::text::push_quoted;
+use crdc_document::{Node, Tag};
+
 use super::check::Check;
-use crate::document::{Node, Tag};
 use crate::fault::Hint;
 use crate::faults::Faults;
-use crate::go::text::push_quoted;
 use crate::release::Release;
 
 /// Compiled code passes plain functions, so that nothing here is instantiated in the user's crate.

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use crdc_document::Node;
+use crdc_document::go::text;
+
 use super::arithmetic::{is_multiple, truncate};
 use super::check::Check;
-use crate::document::Node;
 use crate::fault::Hint;
-use crate::go::text;
 use crate::verdict::{Cause, Reason};
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! `type` and `format`.
 
-use crate::document::Tag;
+use crdc_document::Tag;
+
 use crate::go::formats::Format;
 
 /// A schema's `type`. Each value is the set of [`Tag`]s that plainly have it.

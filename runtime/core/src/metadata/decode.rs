@@ -1,7 +1,8 @@
 //! What decoding into Go's `ObjectMeta` does: refuse wrong types, prune unknown fields, drop empty ones.
 
+use crdc_document::{Document, Id, Node, Tag};
+
 use super::object_meta::{GoType, OBJECT_META_IN_GO, Struct};
-use crate::document::{Document, Id, Node, Tag};
 use crate::fault::Hint;
 use crate::findings::{Findings, Unknown};
 use crate::go::time;

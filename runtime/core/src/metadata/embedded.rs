@@ -1,11 +1,11 @@
 //! The type and metadata of an `x-kubernetes-embedded-resource`. Defaults are filled in between [`decode`] and [`judge`].
 
+use crdc_document::{Document, Id, Node, Tag, path};
+
 use super::{Meta, Names};
-use crate::document::{Document, Id, Node, Tag};
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::go::names;
-use crate::path;
 use crate::release::Change;
 use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};

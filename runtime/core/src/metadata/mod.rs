@@ -6,12 +6,11 @@ mod object_meta;
 mod owners;
 mod rules;
 
+use crdc_document::{Document, Id};
 pub(crate) use decode::decode;
 pub(crate) use object_meta::OBJECT_META;
 pub use object_meta::SEEN_BY_RULES;
 pub(crate) use rules::{ANNOTATION_BYTES, Meta, Names};
-
-use crate::document::{Document, Id};
 
 /// Where kubectl puts an object that names no namespace.
 pub const DEFAULT_NAMESPACE: &str = "default";

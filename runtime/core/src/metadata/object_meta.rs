@@ -1,6 +1,7 @@
 //! The one description of `ObjectMeta`: as Go decodes it, and as a shape for whatever walks or merges it.
 
-use crate::document::key_hash;
+use crdc_document::key_hash;
+
 use crate::shape::{ANY, BOOLEAN, Field, INTEGER, ListType, Presence, STRING, Shape};
 
 #[derive(Clone, Copy)]

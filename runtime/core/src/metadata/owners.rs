@@ -1,9 +1,9 @@
 //! What the server requires of `ownerReferences`.
 
+use crdc_document::go::text::quote;
+use crdc_document::{Node, path};
+
 use super::rules::Meta;
-use crate::document::Node;
-use crate::go::text::quote;
-use crate::path;
 use crate::release::{Change, Release};
 use crate::verdict::{Cause, Reason};
 

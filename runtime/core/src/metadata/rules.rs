@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::document::Node;
+use crdc_document::Node;
+use crdc_document::go::text::quote;
+
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::go::names;
-use crate::go::text::quote;
 use crate::release::Change;
 use crate::shape::Shape;
 use crate::verdict::{Cause, Reason};

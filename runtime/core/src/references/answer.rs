@@ -3,18 +3,19 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crdc_document::go::text::{decode_base64, quote};
+use crdc_document::path::{follow, steps};
+use crdc_document::{Node, Tag};
+
 use super::outcome::State;
 use super::question::{Key, Meaning, Question};
 use super::selection::Selection;
 use super::target::Target;
 use super::{fallback, sites, template};
 use crate::Validator;
-use crate::document::{Node, Tag};
 use crate::extensions::NAMESPACE_PREFIX;
-use crate::go::text::{decode_base64, quote};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
-use crate::path::{follow, steps};
 
 /// A longer chain of references is taken for a cycle.
 pub(super) const MAX_CHAIN: usize = 100;

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
+use crdc_document::Node;
+
 use super::lookup::{Lookup, LookupError};
 use super::selection::Selection;
 use super::target::Target;
-use crate::document::Node;
 use crate::metadata::DEFAULT_NAMESPACE;
 use crate::session::Session;
 use crate::{Cause, Invalid, Reason};
@@ -49,15 +50,16 @@ impl Manifests {
     /// [`Manifests::insert`], for the tools, which are tied to this exact version.
     #[doc(hidden)]
     pub fn insert_node(&mut self, object: Node<'_>) -> Result<(), Invalid> {
-        let text =
-            |path: &str| crate::path::follow(object, path).and_then(Node::as_str).filter(|text| !text.is_empty());
+        let text = |path: &str| {
+            crdc_document::path::follow(object, path).and_then(Node::as_str).filter(|text| !text.is_empty())
+        };
         let required = |path: &str| {
             text(path).ok_or_else(|| Invalid::of(Cause::new(path, Reason::Required, "", "must be a string")))
         };
         let group = required("apiVersion")?.split_once('/').map_or("", |(group, _)| group);
         let kind = required("kind")?;
         let name = required("metadata.name")?;
-        let written = crate::path::follow(object, "metadata.labels").into_iter().flat_map(Node::children);
+        let written = crdc_document::path::follow(object, "metadata.labels").into_iter().flat_map(Node::children);
         let labels = written.filter_map(|label| Some((label.key().to_owned(), label.as_str()?.to_owned()))).collect();
         let held = Arc::new(Held { json: object.to_json(), labels });
         // A cluster-scoped target has no namespace to ask by, and the server ignores one written in the manifest.

@@ -16,9 +16,9 @@ mod target;
 mod template;
 
 #[doc(hidden)]
-pub use crate::secret::HIDDEN;
-#[doc(hidden)]
 pub use batch::Batch;
+#[doc(hidden)]
+pub use crdc_document::secret::HIDDEN;
 pub use lookup::{Lookup, LookupError};
 pub use manifests::Manifests;
 pub use outcome::{ResolveError, Resolved, State, Unresolved};

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crdc_document::secret::HIDDEN;
+
 use super::lookup::LookupError;
 use super::target::Target;
 use crate::Invalid;
-use crate::secret::HIDDEN;
 
 /// A reference and the value that it stands for. `Debug` hides a value that came from a Secret.
 #[derive(Clone)]

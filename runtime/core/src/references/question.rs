@@ -3,14 +3,15 @@
 use std::hash::{Hash, Hasher};
 use std::ptr;
 
+use crdc_document::path::follow;
+use crdc_document::{Id, Node};
+
 use super::selection::Selection;
 use super::sites::{self, Form};
 use super::target::Target;
-use crate::document::{Id, Node};
 use crate::extensions::{ANY_KIND, Candidate, Reference};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
-use crate::path::follow;
 use crate::session::Session;
 use crate::{Invalid, Validator};
 

@@ -3,6 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crdc_document::path::follow;
+use crdc_document::secret::HIDDEN;
+use crdc_document::{Document, Id, Node};
+
 use super::answer::{Answer, Attempt, Failure, MAX_CHAIN, Namespace, Need, Value};
 use super::lookup::{Lookup, LookupError};
 use super::outcome::{ResolveError, Resolved, State, Unresolved};
@@ -10,10 +14,7 @@ use super::question::{Asked, Key, Meaning, Question, Selector, Wish};
 use super::selection::Selection;
 use super::target::Target;
 use crate::Validator;
-use crate::document::{Document, Id, Node};
 use crate::kind::Kind;
-use crate::path::follow;
-use crate::secret::HIDDEN;
 use crate::session::Session;
 
 struct Fetched {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use crdc_document::Node;
+use crdc_document::path::follow;
+
 use super::target::Target;
-use crate::document::Node;
-use crate::path::follow;
 
 /// What a selector asks for: the objects of one kind and namespace that have certain labels.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

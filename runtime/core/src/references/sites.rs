@@ -1,9 +1,10 @@
 //! Finding the references that an object sets.
 
-use crate::document::{Id, Node, Tag};
+use crdc_document::path::{follow, steps};
+use crdc_document::{Id, Node, Tag};
+
 use crate::extensions::{Marks, Path, Reference};
 use crate::kind::Kind;
-use crate::path::{follow, steps};
 
 pub(super) struct Site {
     pub field: String,

@@ -1,7 +1,8 @@
 //! The bound on what defaults add to one object. Defaults inside lists that are defaults multiply, so a small schema
 //! could otherwise fill the memory.
 
-use crate::document::Node;
+use crdc_document::Node;
+
 use crate::fault::Stage;
 use crate::findings::Findings;
 use crate::verdict::Cause;

@@ -2,7 +2,8 @@
 //!
 //! Only faults and transition rules ask, so pairs are found on demand and remembered.
 
-use crate::document::{ByKeys, Id, Index, Node, Numbers, Tag};
+use crdc_document::{ByKeys, Id, Index, Node, Numbers, Tag};
+
 use crate::shape::{ListType, Shape};
 
 #[derive(Clone, Copy, Default)]

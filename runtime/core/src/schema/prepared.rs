@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::ptr;
 
-use crate::document::Fragment;
+use crdc_document::Fragment;
+
 use crate::release::Release;
 use crate::shape::Field;
 

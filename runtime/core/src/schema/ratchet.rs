@@ -1,7 +1,8 @@
 //! Which faults of the walk an update is forgiven.
 
+use crdc_document::{Id, Node};
+
 use super::Pairs;
-use crate::document::{Id, Node};
 use crate::fault::Stage;
 
 #[derive(Clone, Copy)]

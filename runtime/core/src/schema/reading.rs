@@ -1,7 +1,8 @@
 //! What a shape does to a value without judging it.
 
+use crdc_document::{Document, Id};
+
 use super::{Mode, Walk};
-use crate::document::{Document, Id};
 use crate::findings::Findings;
 use crate::shape::Shape;
 

@@ -1,6 +1,7 @@
 //! Duplicates in lists of type `set` and `map`.
 
-use crate::document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
+use crdc_document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
+
 use crate::fault::{Fault, Stage};
 use crate::findings::Findings;
 use crate::release::Release;

@@ -1,8 +1,9 @@
 //! The one pass over an object: prune, default and check each value, children first.
 
+use crdc_document::{Document, Id, Tag};
+
 use super::prepared::Prepared;
 use super::uniqueness;
-use crate::document::{Document, Id, Tag};
 use crate::findings::{Findings, Unknown};
 use crate::keywords::Check;
 use crate::metadata::embedded;

@@ -3,7 +3,7 @@
 mod macros;
 mod values;
 
-use crdc_core::support::path;
+use crdc_document::path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -1,8 +1,7 @@
 //! What is left over from decoding a value: the differences to keep, and the faults to report.
 
-use crdc_core::support::Shape;
-use crdc_core::support::Type;
-use crdc_core::support::path;
+use crdc_core::support::{Shape, Type};
+use crdc_document::path;
 
 use crate::types::Json;
 use crate::types::unfit::{Difference, Misfit};

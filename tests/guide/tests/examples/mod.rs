@@ -1,4 +1,4 @@
-//! The Rust of the manual's other pages. `codegen/tests/manual` fails if a page shows lines that no test has.
+//! The Rust of the manual's other pages. `tools/cli/tests/manual` fails if a page shows lines that no test has.
 
 mod objects;
 mod readme;

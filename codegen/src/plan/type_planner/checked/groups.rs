@@ -1,6 +1,6 @@
 //! Finding the fields of an object of which at most one is set.
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
 
 use crate::model::{Range, Schema};
 use crate::plan::views::Sign;

@@ -1,6 +1,6 @@
 //! The variants of a reference: a name, an external value, or the literal beside it.
 
-use crdc_runtime::support::steps;
+use crdc_document::path::steps;
 
 use super::groups::{Group, sign_of_set};
 use crate::model::{Reference, Schema};

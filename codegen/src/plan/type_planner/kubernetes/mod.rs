@@ -3,13 +3,13 @@
 mod embedded;
 mod structs;
 
-use crdc_runtime::support::Type;
+use crdc_core::support::Type;
+use embedded::{EMBEDDED, Embedded};
+use structs::{STRUCTS, Struct};
 
 use super::recognize::keeps_other_fields;
 use crate::model::{Range, Schema};
 use crate::plan::types::KubernetesType;
-use embedded::{EMBEDDED, Embedded};
-use structs::{STRUCTS, Struct};
 
 const QUANTITY: KubernetesType = KubernetesType { module: "apimachinery::pkg::api::resource", name: "Quantity" };
 

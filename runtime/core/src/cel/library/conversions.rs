@@ -1,11 +1,13 @@
 //! `int()`, `string()` and the other conversions.
 
+use crdc_document::go::text;
+
 use super::functions;
 use crate::cel::Val::{Bool, Bytes, Cidr, Double, Duration, Int, Ip, String, Timestamp, Type, Uint};
 use crate::cel::operators::in_range;
 use crate::cel::{Cx, Error, OVERFLOW, Res, UNSIGNED_OVERFLOW, tenth};
 use crate::go::time::Time;
-use crate::go::{duration, text, time};
+use crate::go::{duration, time};
 use crate::shape::Complaint;
 
 fn parsed<'a, T>(cx: &Cx<'a>, value: Option<T>, target: &str) -> Res<'a, T> {

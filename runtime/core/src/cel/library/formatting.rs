@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
+use crdc_document::go::text::{quote, quote_bytes};
+
 use super::{functions, to_string};
 use crate::cel::Val::{self, Bool, Bytes, Double, Int, List, Map, Uint};
 use crate::cel::value::List as Items;
 use crate::cel::{Cx, Res};
-use crate::go::text::{quote, quote_bytes};
 use crate::release::{Change, Release};
 
 const DEFAULT_PRECISION: usize = 6;

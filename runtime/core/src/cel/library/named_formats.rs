@@ -1,9 +1,10 @@
 //! The format library: `format.dns1123Label().validate(name)`.
 
+use crdc_document::character_count;
+
 use super::functions;
 use crate::cel::Val::{self, String as Text};
 use crate::cel::{NamedFormat, tenth};
-use crate::document::character_count;
 use crate::go::formats::Format;
 use crate::go::names::{self, mask_trailing_dash};
 use crate::go::url;

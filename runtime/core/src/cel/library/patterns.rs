@@ -1,7 +1,8 @@
 //! Regular expressions: `matches`, `find` and `findAll`.
 
+use crdc_document::character_count;
+
 use crate::cel::{Cx, Res, tenth};
-use crate::document::character_count;
 use crate::keywords::Pattern;
 
 fn spend<'a>(cx: &Cx<'a>, text: &str, pattern: &str) -> Res<'a, ()> {

@@ -1,12 +1,12 @@
 //! The strings library. Positions count characters.
 
 use bumpalo::collections::String as ArenaString;
+use crdc_document::character_count;
 
 use super::functions;
 use crate::cel::Val::{Int, List, String};
 use crate::cel::value::List as ListValue;
 use crate::cel::{Cx, Res, Val, tenth};
-use crate::document::character_count;
 use crate::release::Change;
 
 #[inline]

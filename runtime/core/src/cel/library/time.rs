@@ -1,8 +1,9 @@
 //! The parts of timestamps and durations.
 
+use crdc_document::go::text::quote;
+
 use crate::cel::Val::{Duration, Int, String, Timestamp};
 use crate::cel::{Cx, NO_OVERLOAD, Res, Val};
-use crate::go::text::quote;
 use crate::go::time::{Civil, Time};
 
 macro_rules! parts {

@@ -2,14 +2,14 @@
 //! allowance all caches share one bound.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
+use crdc_document::allowance;
 use regex_automata::nfa::thompson::WhichCaptures;
 use regex_automata::util::pool::Pool;
 use regex_automata::{Input, meta};
 use regex_syntax::hir::Hir;
-
-use crate::allowance;
 
 const MOST_KEPT_BYTES: usize = 8 << 20;
 

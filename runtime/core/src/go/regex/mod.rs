@@ -10,11 +10,12 @@ pub(crate) mod recent;
 
 use std::ops::Range;
 
-use regex_syntax::hir::{Capture, Class, Hir, HirKind};
-
-use crate::{allowance, deadline};
+use crdc_document::allowance;
 use library::Library;
 use program::{Program, Wanted};
+use regex_syntax::hir::{Capture, Class, Hir, HirKind};
+
+use crate::deadline;
 
 /// The library takes up to a microsecond to compile each.
 const MOST_STATES: u64 = 8_000;

@@ -1,9 +1,10 @@
 //! Go's pattern syntax. The parser keeps its own stack, so nesting cannot overflow the thread's.
 
+use crdc_document::go::text::split_digits;
+use regex_syntax::hir::{ClassUnicode, Hir, Look};
+
 use super::class;
 use super::node::Term;
-use crate::go::text::split_digits;
-use regex_syntax::hir::{ClassUnicode, Hir, Look};
 
 /// Go's reason, and the part of the pattern that it quotes.
 type Result<'a, T> = std::result::Result<T, (&'static str, &'a str)>;

@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use crdc_document::allowance;
+
 use super::Regex;
-use crate::{allowance, deadline};
+use crate::deadline;
 
 /// All are forgotten when they pass this together.
 const MOST_BYTES: usize = 4 << 20;

@@ -1,0 +1,130 @@
+//! Keeping a build within a folder, when nobody but a stranger's `crdc.toml` has asked for it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crdc_document::{Document, Node, Tag, yaml};
+
+use crate::git::is_content_of;
+use crate::input::kustomization::normalized;
+use crate::input::{kustomization, read_plain_file};
+
+/// Fields whose entries are files, folders or remote bases.
+const BASES: [&str; 3] = ["resources", "bases", "components"];
+/// Fields whose entries configure plugins, which name files in ways of their own.
+const PLUGINS: [&str; 3] = ["generators", "transformers", "validators"];
+/// The other fields, at any depth, that can name a file.
+const FILES: [&str; 10] = [
+    "crds",
+    "configurations",
+    "patchesstrategicmerge",
+    "path",
+    "files",
+    "envs",
+    "env",
+    "valuesfile",
+    "additionalvaluesfiles",
+    "charthome",
+];
+
+/// kustomize's `--load-restrictor`.
+#[derive(Clone, Copy)]
+pub(super) enum Restrictor {
+    /// A kustomization may read files outside its own folder, as in Flux.
+    None,
+    /// It may not. That does not restrict the folders that it includes.
+    RootOnly,
+}
+
+impl Restrictor {
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::None => "--load-restrictor=LoadRestrictionsNone",
+            Self::RootOnly => "--load-restrictor=LoadRestrictionsRootOnly",
+        }
+    }
+}
+
+/// How to build `folder` so that nothing outside `boundary` is read, or else why that cannot be done.
+pub(super) fn restrictor(folder: &Path, boundary: &Path) -> Result<Restrictor, String> {
+    let mut survey = Survey { boundary, waiting: Vec::new(), seen: HashSet::new(), restrictor: Restrictor::None };
+    survey.visit(folder)?;
+    while let Some(folder) = survey.waiting.pop() {
+        survey.kustomization(&folder)?;
+    }
+    Ok(survey.restrictor)
+}
+
+struct Survey<'a> {
+    boundary: &'a Path,
+    /// Folders, with links resolved.
+    waiting: Vec<PathBuf>,
+    seen: HashSet<PathBuf>,
+    restrictor: Restrictor,
+}
+
+impl Survey<'_> {
+    fn kustomization(&mut self, folder: &Path) -> Result<(), String> {
+        let Some(file) = kustomization::file_in(folder) else { return Ok(()) };
+        self.visit(&file)?;
+        let unreadable = || format!("{} does not parse, so what it reads is unknown", file.display());
+        let source = read_plain_file(&file).ok_or_else(unreadable)?;
+        let mut doc = Document::new();
+        for part in yaml::split(&source.text) {
+            let parsed = yaml::parse(&mut doc, &source.text, &part).map_err(|_| unreadable())?;
+            for node in parsed.root.into_iter().flat_map(|root| doc.node(root).descendants()) {
+                if let Some(text) = node.as_str() {
+                    self.entry(folder, &field_of(node), text)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, folder: &Path, field: &str, text: &str) -> Result<(), String> {
+        let is_plugin = PLUGINS.contains(&field);
+        let may_be_remote = is_plugin || BASES.contains(&field);
+        if !may_be_remote && !FILES.contains(&field) {
+            return Ok(());
+        }
+        if is_plugin {
+            self.restrictor = Restrictor::RootOnly;
+        }
+        let is_inline = text.contains('\n') || text.starts_with('{');
+        let path = normalized(&folder.join(text));
+        // kustomize tries an entry as an address first, whether or not a file has that name.
+        if !is_inline && (text.contains("://") || may_be_remote && (is_address(text) || !path.exists())) {
+            return Err(outside(Path::new(text)));
+        }
+        self.visit(&path)?;
+        // A generator's file may be written `key=path`.
+        text.split_once('=').map_or(Ok(()), |(_, name)| self.visit(&normalized(&folder.join(name))))
+    }
+
+    fn visit(&mut self, path: &Path) -> Result<(), String> {
+        let Ok(real) = path.canonicalize() else { return Ok(()) };
+        if !is_content_of(self.boundary, &real) {
+            return Err(outside(path));
+        }
+        if real.is_dir() && self.seen.insert(real.clone()) {
+            self.waiting.push(real);
+        }
+        Ok(())
+    }
+}
+
+/// The name of a value or of its list, in lower case, since Go reads a field's name in any.
+fn field_of(value: Node<'_>) -> String {
+    let list = value.parent().filter(|parent| parent.tag() == Tag::List);
+    list.unwrap_or(value).key().to_uppercase().to_lowercase()
+}
+
+/// The forms of a Git address that have no `://`.
+fn is_address(text: &str) -> bool {
+    let first = text.split('/').next().unwrap_or_default().to_lowercase();
+    first == "github.com" || first.contains(['@', ':'])
+}
+
+fn outside(path: &Path) -> String {
+    format!("{} is not in the repository", path.display())
+}

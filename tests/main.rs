@@ -1,0 +1,4 @@
+//! The tests of the validator program, in one program so that they share the processors.
+
+mod cli;
+mod webhook;

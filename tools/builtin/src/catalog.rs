@@ -1,0 +1,203 @@
+//! The built-in kinds of one release or one cluster, as the runtime takes them.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use crdc_core::builtin::{Absence, BuiltinCatalog, BuiltinKind, Certainty, Notes};
+use crdc_core::support::{Kind, OPAQUE_OBJECT, Shape};
+use crdc_core::{Release, Validator, leak};
+use crdc_document::{Document, Id, Node, closest};
+
+use super::decode::Decoder;
+use super::faults::Faults;
+use super::form::Form;
+use super::judge::Judge;
+use super::table::{self, KindRow, Row};
+use super::types::Types;
+use super::{defaults, openapi, removed, rules, shapes};
+
+pub struct Catalog {
+    /// Whose rules apply.
+    release: Release,
+    origin: Origin,
+    lines: Vec<&'static str>,
+    kinds: Vec<KindRow<'static>>,
+    /// Linked when the first object of a built-in kind is met.
+    linked: OnceLock<Linked>,
+}
+
+/// Where the structure comes from.
+#[derive(Clone, Copy)]
+enum Origin {
+    /// A server of this release, with its default APIs.
+    Recorded(Release),
+    /// The user's own cluster.
+    Cluster,
+}
+
+/// Each list has an entry for each struct.
+struct Linked {
+    types: Types,
+    defaults: Vec<Option<defaults::Defaulter>>,
+    rules: Vec<Option<rules::Rule>>,
+    shapes: Vec<&'static Shape>,
+}
+
+impl Catalog {
+    pub fn shipped(release: Release) -> &'static Self {
+        let (recorded, lines) = table::shipped(release);
+        Self::new(release, Origin::Recorded(recorded), lines)
+    }
+
+    /// From the OpenAPI documents in these files and folders.
+    pub fn of_cluster(release: Release, paths: &[PathBuf]) -> Result<&'static Self, String> {
+        let lines = openapi::read(paths)?.iter().map(|line| leak::text(line)).collect();
+        Ok(Self::new(release, Origin::Cluster, lines))
+    }
+
+    fn new(release: Release, origin: Origin, lines: Vec<&'static str>) -> &'static Self {
+        let kind = |line: &&'static str| if let Some(Row::Kind(row)) = Row::parse(line) { Some(row) } else { None };
+        let kinds = lines.iter().filter_map(kind).collect();
+        leak::value(Self { release, origin, lines, kinds, linked: OnceLock::new() })
+    }
+
+    /// The older release whose structure stands in for that of the one asked for.
+    pub fn stand_in(&self) -> Option<Release> {
+        match self.origin {
+            Origin::Recorded(recorded) if recorded != self.release => Some(recorded),
+            _ => None,
+        }
+    }
+
+    /// Knows these kinds, after those of `custom`.
+    pub fn validator(&'static self, custom: Option<&Validator>) -> &'static Validator {
+        let custom = leak::slice(custom.into_iter().flat_map(Validator::kinds));
+        let own = leak::slice(self.kinds.iter().map(|row| self.kind(row)));
+        leak::value(Validator::new(leak::slice([custom, own])).with_builtin(self))
+    }
+
+    fn kind(&'static self, row: &KindRow<'static>) -> &'static Kind {
+        leak::value(Kind {
+            api_version: row.api_version,
+            kind: row.kind,
+            plural: row.plural,
+            namespaced: row.namespaced,
+            stored_as: None,
+            status: false,
+            scale: None,
+            deprecation: None,
+            shape: &OPAQUE_OBJECT,
+            has_rules: false,
+            marks: None,
+            exempt_users: &[],
+            siblings: &[],
+            locks: &[],
+            release: self.release,
+            builtin: Some(leak::value(Served { catalog: self, row: *row })),
+        })
+    }
+
+    fn linked(&self) -> &Linked {
+        self.linked.get_or_init(|| {
+            let types = Types::link(&self.lines);
+            let defaults = by_struct(&types, defaults::ALL);
+            let rules = by_struct(&types, rules::ALL);
+            let shapes = shapes::link(&types);
+            Linked { types, defaults, rules, shapes }
+        })
+    }
+
+    fn server(&self) -> String {
+        match self.origin {
+            Origin::Recorded(recorded) => format!("Kubernetes {recorded}"),
+            Origin::Cluster => "the cluster".to_owned(),
+        }
+    }
+
+    /// Whether a server that lacked this API by default may have it elsewhere: switched on, or in a later release.
+    fn may_be_unrecorded(&self, api_version: &str) -> bool {
+        let is_prerelease = api_version.contains("alpha") || api_version.contains("beta");
+        match self.origin {
+            Origin::Recorded(_) => is_prerelease || self.stand_in().is_some(),
+            Origin::Cluster => false,
+        }
+    }
+}
+
+fn by_struct<T: Copy>(types: &Types, named: &[(&str, T)]) -> Vec<Option<T>> {
+    let mut slots = vec![None; types.structs.len()];
+    for &(name, value) in named {
+        if let Form::Struct(id) = types.named(name) {
+            slots[id] = Some(value);
+        }
+    }
+    slots
+}
+
+impl BuiltinCatalog for Catalog {
+    fn absence(&self, api_version: &str, kind: &str) -> Option<Absence> {
+        if let Some(removal) = removed::find(api_version, kind) {
+            let message = format!("{kind} was removed from {api_version} in Kubernetes {}", removal.release);
+            let help = match removal.successor {
+                Some(successor) => format!("use {successor}"),
+                None => "Pod Security Admission has taken its place".to_owned(),
+            };
+            return Some(Absence { certainty: Certainty::Removed, field: "apiVersion", message, help: Some(help) });
+        }
+        let group = group_of(api_version);
+        let siblings = || self.kinds.iter().filter(|row| group_of(row.api_version) == group);
+        let namesakes: Vec<_> = self.kinds.iter().filter(|row| row.kind == kind).map(|row| row.api_version).collect();
+        let is_own_group = siblings().next().is_some();
+        // The group of a CRD always has a dot.
+        if !is_own_group && (namesakes.is_empty() || group.contains('.')) {
+            return None;
+        }
+        let field = if namesakes.is_empty() { "kind" } else { "apiVersion" };
+        let message = format!("{} has no kind {kind:?} in {api_version:?}", self.server());
+        if is_own_group && self.may_be_unrecorded(api_version) {
+            let message = format!("{message} by default, so the object is skipped");
+            let help = "if your cluster has it, name that cluster's documents with --openapi".to_owned();
+            return Some(Absence { certainty: Certainty::Unrecorded, field, message, help: Some(help) });
+        }
+        let help = match namesakes.as_slice() {
+            [] => closest(kind, siblings().map(|row| row.kind)).map(|meant| format!("did you mean {meant:?}?")),
+            served => Some(format!("it is served in {}", served.join(", "))),
+        };
+        Some(Absence { certainty: Certainty::Unknown, field, message, help })
+    }
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+/// One kind of a catalog.
+struct Served {
+    catalog: &'static Catalog,
+    row: KindRow<'static>,
+}
+
+impl BuiltinKind for Served {
+    fn shape(&self) -> &'static Shape {
+        let linked = self.catalog.linked();
+        if let Form::Struct(id) = linked.types.named(self.row.root) { linked.shapes[id] } else { &OPAQUE_OBJECT }
+    }
+
+    fn decode(&self, doc: &mut Document, object: Id, notes: &mut Notes<'_>) {
+        let Linked { types, defaults, shapes, .. } = self.catalog.linked();
+        let root = &types.named(self.row.root);
+        Decoder { types, defaults, shapes, root, stand_in: self.catalog.stand_in(), doc, notes }.run(object);
+        if !self.row.namespaced
+            && let Some(metadata) = doc.node(object).get("metadata").map(Node::id)
+        {
+            doc.retain(metadata, |member| member.key() != "namespace");
+        }
+    }
+
+    fn judge<'a>(&self, object: Node<'a>, old: Option<Node<'a>>, notes: &mut Notes<'_>) {
+        let Linked { types, rules, .. } = self.catalog.linked();
+        let root = &types.named(self.row.root);
+        let faults = Faults { types, root, release: self.catalog.release, notes };
+        Judge { rules, faults, stand_in: self.catalog.stand_in() }.run(object, old);
+    }
+}

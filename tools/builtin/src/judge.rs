@@ -1,0 +1,99 @@
+//! The walk over a decoded object, which holds each value to its enum, its overlays and its type's rule.
+
+use crdc_core::Release;
+use crdc_document::Node;
+
+use super::constraints;
+use super::faults::Faults;
+use super::form::{Form, StructId};
+use super::overlay::Keywords;
+use super::place::Place;
+use super::rules::{Rule, Subject};
+
+pub(super) struct Judge<'a, 'n> {
+    pub rules: &'a [Option<Rule>],
+    pub faults: Faults<'a, 'n>,
+    /// The release whose structure this is, if that is older than the one asked for.
+    pub stand_in: Option<Release>,
+}
+
+/// A value that is still to be judged.
+struct Visit<'a> {
+    form: &'a Form,
+    value: Place<'a>,
+    /// In an update, its like in the old object. The items of a list have none.
+    old: Option<Place<'a>>,
+    /// What the struct that holds it says of it, and what those above that say.
+    keywords: Vec<&'a Keywords>,
+}
+
+impl<'a> Judge<'a, '_> {
+    /// A loop, because the schema in a CRD can be as deep as any data.
+    pub fn run(mut self, object: Node<'a>, old: Option<Node<'a>>) {
+        let root =
+            Visit { form: self.faults.root, value: object.into(), old: old.map(Place::from), keywords: Vec::new() };
+        let mut waiting = vec![root];
+        while let Some(visit) = waiting.pop() {
+            if !visit.keywords.iter().any(|keywords| keywords.unchecked) {
+                self.visit(visit, &mut waiting);
+            }
+        }
+    }
+
+    fn visit(&mut self, visit: Visit<'a>, waiting: &mut Vec<Visit<'a>>) {
+        for keywords in &visit.keywords {
+            constraints::check(keywords, visit.form, visit.value, &mut self.faults);
+            if let Some(old) = visit.old.filter(|_| keywords.immutable) {
+                self.faults.immutable(visit.value, old);
+            }
+        }
+        match visit.form {
+            _ if !visit.value.exists() => {}
+            Form::Struct(id) => self.fields(*id, visit, waiting),
+            Form::List(_, form) | Form::Map(form) => {
+                let keywords: Vec<_> = visit.keywords.iter().filter_map(|keywords| keywords.items.as_deref()).collect();
+                waiting.extend(visit.value.items().map(|value| Visit {
+                    form,
+                    value,
+                    old: None,
+                    keywords: keywords.clone(),
+                }));
+            }
+            Form::Enum(members) if visit.keywords.iter().all(|keywords| keywords.members.is_none()) => {
+                self.member(visit.value, members);
+            }
+            _ => {}
+        }
+    }
+
+    fn fields(&mut self, id: StructId, mut visit: Visit<'a>, waiting: &mut Vec<Visit<'a>>) {
+        let own = &self.faults.types.structs[id];
+        constraints::check(&own.keywords, visit.form, visit.value, &mut self.faults);
+        if let Some(rule) = self.rules[id] {
+            rule(Subject { new: visit.value, old: visit.old }, &mut self.faults);
+        }
+        visit.keywords.push(&own.keywords);
+        for field in &own.fields {
+            let value = visit.value.get(field.name);
+            let keywords = visit.keywords.iter().filter_map(|keywords| keywords.property(field.name));
+            if value.exists() || keywords.clone().any(|keywords| keywords.required || keywords.immutable) {
+                let old = visit.old.map(|old| old.get(field.name));
+                waiting.push(Visit { form: &field.form, value, old, keywords: keywords.collect() });
+            }
+        }
+    }
+
+    /// A later release may have added to an enum.
+    fn member(&mut self, value: Place<'a>, members: &'static [&'static str]) {
+        let is_near = |text| crdc_document::closest(text, members.iter().copied()).is_some();
+        match (self.stand_in, value.as_str()) {
+            (Some(recorded), Some(text)) if !is_near(text) => {
+                let message =
+                    format!("{text:?} is unknown in Kubernetes {recorded}, the newest that crdc has recorded");
+                let field = self.faults.path(value);
+                self.faults.notes.warn(value.anchor, &field, message);
+            }
+            _ => self.faults.one_of(value, members),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! ConfigMaps and Secrets.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crdc_core::Reason;
+use crdc_document::{Document, Tag};
+
+use super::Subject;
+use crate::faults::Faults;
+use crate::place::Place;
+
+const MOST_BYTES: usize = 1 << 20;
+
+pub(super) fn config_map(Subject { new: map, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+    let binary_keys: HashSet<_> = map.get("binaryData").items().map(Place::key).collect();
+    for value in map.get("data").items().filter(|value| binary_keys.contains(value.key())) {
+        faults.invalid_key(value, "binaryData has this key too");
+    }
+    let text_bytes = map.get("data").items().map(|value| value.text().len());
+    let binary_bytes = map.get("binaryData").items().filter_map(Place::bytes).map(|bytes| bytes.len());
+    limit_size(map, text_bytes.chain(binary_bytes).sum(), faults);
+    if let Some(old) = sealed(map, old, faults) {
+        for name in ["data", "binaryData"] {
+            if faults.difference(map.get(name), old.get(name)).is_some() {
+                faults.forbidden(map.get(name), "may not change once `immutable` is set");
+            }
+        }
+    }
+}
+
+pub(super) fn secret(Subject { new: secret, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+    let values = contents(secret);
+    limit_size(secret, values.values().flatten().map(Vec::len).sum(), faults);
+    keys_of_type(secret, faults);
+    if sealed(secret, old, faults).is_some_and(|old| contents(old) != values) {
+        faults.forbidden(secret.get("data"), "may not change once `immutable` is set");
+    }
+}
+
+/// `stringData` and `data` together, as the server stores them. What is not base64 is `None`.
+fn contents(secret: Place<'_>) -> BTreeMap<&str, Option<Vec<u8>>> {
+    let encoded = secret.get("data").items().map(|value| (value.key(), value.bytes()));
+    let plain = secret.get("stringData").items().map(|value| (value.key(), Some(value.text().into())));
+    encoded.chain(plain).collect()
+}
+
+fn keys_of_type(secret: Place<'_>, faults: &mut Faults<'_, '_>) {
+    let find = |key| {
+        let plain = secret.get("stringData").get(key);
+        if plain.exists() {
+            (plain, Some(plain.text().into()))
+        } else {
+            (secret.get("data").get(key), secret.get("data").get(key).bytes())
+        }
+    };
+    let kind = secret.get("type").text();
+    let needs = |key: &str| format!("a Secret of type {kind} needs {key}");
+    match kind {
+        "kubernetes.io/service-account-token" => {
+            let key = "kubernetes.io/service-account.name";
+            let account = secret.at("metadata.annotations").get(key);
+            if account.text().is_empty() {
+                faults.required(account, &needs(key));
+            }
+        }
+        "kubernetes.io/dockercfg" | "kubernetes.io/dockerconfigjson" => {
+            let key = if kind.ends_with("json") { ".dockerconfigjson" } else { ".dockercfg" };
+            let (value, bytes) = find(key);
+            faults.require(value, &needs(key));
+            if bytes.is_some_and(|bytes| !is_json_object(&bytes)) {
+                faults.invalid(value, "must be a JSON object");
+            }
+        }
+        "kubernetes.io/basic-auth" if !find("password").0.exists() => {
+            faults.require(find("username").0, &needs("username or password"));
+        }
+        "kubernetes.io/ssh-auth" => {
+            let (value, bytes) = find("ssh-privatekey");
+            if !value.exists() || bytes.is_some_and(|bytes| bytes.is_empty()) {
+                faults.required(value, &needs("ssh-privatekey"));
+            }
+        }
+        "kubernetes.io/tls" => {
+            for key in ["tls.crt", "tls.key"] {
+                faults.require(find(key).0, &needs(key));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_json_object(bytes: &[u8]) -> bool {
+    let mut doc = Document::new();
+    doc.parse_json(bytes).is_ok_and(|root| matches!(doc.node(root).tag(), Tag::Object | Tag::Null))
+}
+
+fn limit_size(object: Place<'_>, bytes: usize, faults: &mut Faults<'_, '_>) {
+    if bytes > MOST_BYTES {
+        faults.refuse(object.get("data"), Reason::TooLong, &format!("may not be more than {MOST_BYTES} bytes"));
+    }
+}
+
+/// The old object, if it is marked `immutable`; a mark that cannot be taken off.
+fn sealed<'a>(new: Place<'_>, old: Option<Place<'a>>, faults: &mut Faults<'_, '_>) -> Option<Place<'a>> {
+    let old = old.filter(|old| old.get("immutable").is_true())?;
+    if !new.get("immutable").is_true() {
+        faults.forbidden(new.get("immutable"), "may not change once it is set");
+    }
+    Some(old)
+}

@@ -1,0 +1,42 @@
+//! Ingresses.
+
+use crdc_core::go::net;
+
+use super::Subject;
+use crate::faults::Faults;
+use crate::formats::Format;
+
+pub(super) fn ingress(Subject { new: ingress, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+    let spec = ingress.get("spec");
+    if spec.get("rules").is_empty() && !spec.has("defaultBackend") {
+        faults.required(spec, "must have rules or a defaultBackend");
+    }
+    for host in spec.get("rules").items().map(|rule| rule.get("host")) {
+        if net::parse_legacy_ip(host.text()).is_some() {
+            faults.invalid(host, "must be a DNS name, not an IP address");
+        }
+    }
+    if old.is_some() {
+        return;
+    }
+    spec.get("tls").items().for_each(|tls| faults.format(tls.get("secretName"), Format::DnsSubdomain));
+    let annotation = ingress.at("metadata.annotations").get("kubernetes.io/ingress.class");
+    let class = spec.get("ingressClassName");
+    if annotation.exists() && class.exists() && annotation.text() != class.text() {
+        faults.invalid(annotation, "must match spec.ingressClassName");
+    }
+}
+
+pub(super) fn path(Subject { new: entry, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+    if !matches!(entry.get("pathType").text(), "Exact" | "Prefix") {
+        return;
+    }
+    let path = entry.get("path");
+    faults.require(path, "the types Exact and Prefix need one");
+    let inside = ["//", "/./", "/../", "%2f", "%2F"].into_iter().find(|part| path.text().contains(part));
+    if let Some(part) = inside {
+        faults.invalid(path, &format!("must not contain '{part}'"));
+    } else if path.text().ends_with("/.") || path.text().ends_with("/..") {
+        faults.invalid(path, "must not end with '/.' or '/..'");
+    }
+}

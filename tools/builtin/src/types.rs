@@ -1,0 +1,138 @@
+//! The structs of a table, linked to each other and to their overlays.
+
+use std::collections::HashMap;
+
+use crdc_document::Node;
+use crdc_document::path::spell;
+
+use super::form::{Form, StructId};
+use super::overlay::{self, Keywords, Zero};
+use super::table::Row;
+
+pub(super) struct Types {
+    pub structs: Vec<Struct>,
+    /// By names such as `core.v1.Container`.
+    ids: HashMap<&'static str, StructId>,
+}
+
+pub(super) struct Struct {
+    /// By name.
+    pub fields: Vec<Field>,
+    pub is_atomic: bool,
+    pub keywords: Keywords,
+}
+
+pub(super) struct Field {
+    pub name: &'static str,
+    pub form: Form,
+    /// As JSON.
+    pub default: Option<&'static str>,
+    pub zero: Zero,
+}
+
+impl Types {
+    /// An overlay may name a type or a field that this release lacks.
+    pub fn link(lines: &[&'static str]) -> Self {
+        let rows: Vec<_> = lines.iter().filter_map(|line| Row::parse(line)).collect();
+        let mut overlays = overlay::read();
+        let mut types = Self { structs: Vec::new(), ids: HashMap::new() };
+        for row in &rows {
+            let Row::Field(row) = row else { continue };
+            types.ids.entry(row.owner).or_insert_with(|| {
+                let keywords = overlays.remove(row.owner).unwrap_or_default();
+                types.structs.push(Struct { fields: Vec::new(), is_atomic: false, keywords });
+                types.structs.len() - 1
+            });
+        }
+        for row in rows {
+            types.add(row);
+        }
+        for each in &mut types.structs {
+            each.fields.sort_unstable_by_key(|field| field.name);
+        }
+        types
+    }
+
+    fn add(&mut self, row: Row<'static>) {
+        match row {
+            Row::Kind(_) => {}
+            Row::Atomic(name) => {
+                if let Some(&id) = self.ids.get(name) {
+                    self.structs[id].is_atomic = true;
+                }
+            }
+            Row::Field(row) => {
+                let form = Form::parse(row.form, &self.ids);
+                let owner = &mut self.structs[self.ids[row.owner]];
+                let keywords = owner.keywords.property(row.name);
+                let default = keywords.and_then(|keywords| keywords.default).or(row.default);
+                let usual = if form.is_text() { Zero::Absent } else { Zero::Value };
+                let zero = keywords.and_then(|keywords| keywords.zero).unwrap_or(usual);
+                owner.fields.push(Field { name: row.name, form, default, zero });
+            }
+        }
+    }
+
+    pub fn named(&self, name: &str) -> Form {
+        self.ids.get(name).map_or(Form::Any, |&id| Form::Struct(id))
+    }
+
+    /// The form of a member or an item of a value whose form is `parent`.
+    pub fn child<'a>(&'a self, parent: &'a Form, name: &str) -> &'a Form {
+        match parent {
+            Form::List(_, element) | Form::Map(element) => element,
+            Form::Struct(id) => self.structs[*id].field(name).map_or(&Form::Any, |field| &field.form),
+            _ => &Form::Any,
+        }
+    }
+
+    /// Such as `spec.containers[0].resources.limits[cpu]`, in an object whose form is `root`.
+    pub fn path(&self, root: &Form, node: Node<'_>) -> String {
+        let mut above = root;
+        spell(node, None, |step| {
+            let is_key = matches!(above, Form::Map(_));
+            above = self.child(above, step.key());
+            is_key
+        })
+    }
+}
+
+impl Struct {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.binary_search_by_key(&name, |field| field.name).ok().map(|found| &self.fields[found])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crdc_core::Release;
+
+    use super::*;
+    use crate::{defaults, rules, table};
+
+    fn assert_fits(types: &Types, form: &Form, keywords: &Keywords, place: &str) {
+        let exclusive = keywords.exclusive.iter().flat_map(|group| group.fields.iter().copied());
+        for name in keywords.properties.iter().map(|property| property.0).chain(exclusive) {
+            assert!(matches!(form, Form::Struct(id) if types.structs[*id].field(name).is_some()), "no {place}.{name}");
+        }
+        for (name, below) in &keywords.properties {
+            assert_fits(types, types.child(form, name), below, &format!("{place}.{name}"));
+        }
+        if let Some(items) = &keywords.items {
+            assert!(matches!(form, Form::List(..) | Form::Map(_)), "{place} has no items");
+            assert_fits(types, types.child(form, ""), items, place);
+        }
+    }
+
+    #[test]
+    fn every_overlay_rule_and_default_is_for_something_that_the_newest_release_has() {
+        let types = Types::link(&table::shipped(Release::NEWEST).1);
+        for (name, keywords) in overlay::read() {
+            assert_fits(&types, &types.named(name), &keywords, name);
+        }
+        let names = rules::ALL.iter().map(|rule| rule.0).chain(defaults::ALL.iter().map(|default| default.0));
+        for name in names {
+            assert!(types.ids.contains_key(name), "no {name}");
+        }
+    }
+}

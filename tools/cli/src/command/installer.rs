@@ -1,0 +1,75 @@
+//! The verdict of `crdc check`, for a CRD that `validate` meets among the manifests.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use crdc_codegen::diagnostics::{Gravity, Place, Report, Sources};
+use crdc_codegen::install::Owners;
+use crdc_codegen::load::{self, InputFile};
+use crdc_codegen::model::Crd;
+use crdc_codegen::settings::Settings;
+use crdc_codegen::tree::Tree;
+use crdc_codegen::{check, copies, lower};
+use crdc_document::Node;
+use crdc_document::files::SourceFile;
+use crdc_program::validate::{self, Inputs, Refusal};
+
+pub(super) struct Installer<'a> {
+    settings: Settings,
+    /// Of the CRDs that are linked.
+    known: Owners,
+    /// The manifests, if their CRDs are not among those.
+    pub unread: Option<&'a Inputs>,
+    /// Found when the first CRD is met, since that may take reading every input again.
+    owners: OnceLock<Owners>,
+}
+
+impl Installer<'_> {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, known: Owners::default(), unread: None, owners: OnceLock::new() }
+    }
+
+    /// The first in the input gets a name that several want.
+    pub fn know(&mut self, crds: &[Crd]) {
+        let mut in_order: Vec<_> = crds.iter().collect();
+        in_order.sort_by_key(|crd| crd.at);
+        for crd in in_order {
+            self.known.add(&crd.plain);
+        }
+    }
+
+    fn find_owners(&self) -> Owners {
+        let mut owners = self.known.clone();
+        let files = self.unread.map(definitions_among).unwrap_or_default();
+        let (sources, mut documents) = load::load(files, &mut Report::default());
+        copies::drop_generated(&mut documents.crds, &sources);
+        for crd in &documents.crds {
+            owners.add(crd);
+        }
+        owners
+    }
+}
+
+pub(super) fn definitions_among(inputs: &Inputs) -> Vec<InputFile> {
+    inputs.texts().filter_map(|source| InputFile::among_manifests(source, lower::DEFINING_KINDS)).collect()
+}
+
+impl validate::Installer for Installer<'_> {
+    fn refusals(&self, crd: Node<'_>) -> Vec<Refusal> {
+        let Some(tree) = Tree::from_node(crd, Place::default(), load::MAX_NESTING) else {
+            return vec![Refusal { offset: crd.offset(), message: load::too_deep() }];
+        };
+        let mut report = Report::default();
+        self.owners.get_or_init(|| self.find_owners()).check(&tree, &mut report);
+        // Variables may have changed the CRD since it was read, so no text stands behind it.
+        let sources = Sources(vec![SourceFile::new(PathBuf::new(), String::new())]);
+        check::check(vec![tree], &sources, self.settings, &mut report);
+        let mut refusals = Vec::new();
+        for remark in report.remarks() {
+            if matches!(remark.gravity, Gravity::Mistake | Gravity::Refusal) {
+                refusals.push(Refusal { offset: remark.place.offset as usize, message: remark.message.clone() });
+            }
+        }
+        refusals
+    }
+}

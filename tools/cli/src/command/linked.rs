@@ -1,0 +1,93 @@
+//! The CRDs of `validate`, `resolve`, `review` and `serve`, which are linked at once.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use clap::Args;
+use crdc::Error;
+use crdc_codegen::compiler::{self, Checked};
+use crdc_codegen::load::{self, InputFile};
+use crdc_codegen::settings::Installing;
+use crdc_codegen::{copies, link, plan};
+use crdc_core::Validator;
+use crdc_document::files;
+use crdc_program::console::say;
+
+use super::failure::Failure;
+use super::reading::Reading;
+
+#[derive(Args)]
+pub(super) struct CrdFlags {
+    /// A file or folder of CRDs, overlays and vendors' mapping files, or `-`; may be repeated
+    #[arg(long, value_name = "INPUT")]
+    pub crds: Vec<PathBuf>,
+    /// Also take the CRDs of kubectl's current cluster
+    #[arg(long)]
+    cluster: bool,
+    /// Whose copy of a CRD wins: a file or folder, `stdin` or `cluster`; may be repeated, best first
+    #[arg(long, value_name = "SOURCE")]
+    prefer: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+impl CrdFlags {
+    /// For a command that reads its objects from standard input.
+    pub fn spare_stdin(&self) -> Result<(), Failure> {
+        if self.crds.iter().any(|path| path == "-") {
+            return Err(Failure::Usage("standard input cannot be both `--crds -` and what is checked".to_owned()));
+        }
+        Ok(())
+    }
+
+    pub fn validator(&self) -> Result<&'static Validator, Failure> {
+        if self.crds.is_empty() && !self.cluster {
+            return Err(Failure::Usage("name the CRDs with --crds or --cluster".to_owned()));
+        }
+        Ok(linked(&self.check(self.named_files()?)?))
+    }
+
+    /// What `--crds` and `--cluster` give.
+    pub fn named_files(&self) -> Result<Vec<InputFile>, Failure> {
+        let (piped, paths): (Vec<_>, Vec<_>) = self.crds.iter().cloned().partition(|path| path == "-");
+        let mut named = load::read(&paths)?;
+        if !piped.is_empty() {
+            let mut bytes = Vec::new();
+            files::read_stream(io::stdin().lock(), &mut bytes).map_err(Error::io("standard input"))?;
+            named.push(InputFile::new("stdin".into(), bytes));
+        }
+        if self.cluster {
+            let bytes = crds_in_cluster().map_err(|reason| Failure::Tool { cause: "--cluster", reason })?;
+            named.push(InputFile::new("cluster".into(), bytes));
+        }
+        Ok(named)
+    }
+
+    pub fn check(&self, files: Vec<InputFile>) -> Result<Checked, Failure> {
+        for source in &self.prefer {
+            if !files.iter().any(|file| copies::holds(source, &file.path)) {
+                return Err(Failure::Usage(format!("--prefer: no CRD comes from {}", source.display())));
+            }
+        }
+        let checked = compiler::analyze(files, self.reading.settings(Installing::Assumed), Some(&self.prefer))?;
+        checked.warning_texts().iter().for_each(say);
+        Ok(checked)
+    }
+}
+
+pub(super) fn linked(checked: &Checked) -> &'static Validator {
+    link::validator(&plan::plan(&checked.crds, None))
+}
+
+/// kubectl does the asking, so that every way of logging in works.
+fn crds_in_cluster() -> Result<Vec<u8>, String> {
+    let mut kubectl = Command::new("kubectl");
+    kubectl.args(["get", "customresourcedefinitions.apiextensions.k8s.io", "--output=json", "--request-timeout=2m"]);
+    let done = kubectl.stdin(Stdio::null()).output().map_err(|why| format!("cannot run `kubectl`: {why}"))?;
+    if !done.status.success() {
+        let complaint = String::from_utf8_lossy(&done.stderr);
+        return Err(format!("kubectl failed: {}", complaint.lines().last().unwrap_or_default()));
+    }
+    Ok(done.stdout)
+}

@@ -1,0 +1,129 @@
+//! The subcommands, and the choice among them.
+
+mod build;
+mod check;
+mod diff;
+mod explain;
+mod export;
+mod failure;
+mod generate;
+mod installer;
+mod linked;
+mod preset;
+mod reading;
+mod revision;
+mod stranger;
+mod type_flags;
+mod validate;
+
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use crdc_program::console::say;
+use crdc_program::{completions, dashes, resolve, review, serve};
+use failure::Failure;
+use linked::CrdFlags;
+use preset::{Preset, PresetFlags};
+
+const RESOLVE_EXAMPLES: &str = "\
+Examples:
+  crdc resolve --crds crds/ manifests/
+  kubectl get topics,tenants -A -o yaml | crdc resolve --crds crds/ - manifests/
+  crdc resolve --crds crds/ manifests/ --output dot | dot -Tsvg > references.svg";
+
+/// Compiles Kubernetes CRDs into Rust types and validators that answer as kube-apiserver does
+#[derive(Parser)]
+#[command(name = "crdc", version, args_override_self = true)]
+#[command(after_help = "Exit status: 0 all is well, 1 the input is wrong, 2 usage or I/O.")]
+struct Program {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    #[command(about = crdc_program::validate::ABOUT)]
+    Validate(Box<validate::Flags>),
+    #[command(about = resolve::ABOUT, after_help = format!("{RESOLVE_EXAMPLES}\n\n{}", resolve::NOTES))]
+    Resolve(ResolveFlags),
+    #[command(about = review::ABOUT)]
+    Review(CrdFlags),
+    #[command(about = serve::ABOUT)]
+    Serve(ServeFlags),
+    /// Say whether a release of Kubernetes installs the CRDs
+    Check(check::Flags),
+    /// Say what a change to CRDs breaks, with an object that shows it
+    Diff(diff::Flags),
+    /// Write a crate or a module of types and validators
+    Generate(generate::Flags),
+    /// Write one self-contained validator program
+    Build(build::Flags),
+    /// Print the plain CRDs, and admission policies that enforce their extensions
+    Export(export::Flags),
+    /// Print the rules in force for each field, and where each came from
+    Explain(explain::Flags),
+    Completions(completions::Flags),
+}
+
+#[derive(Args)]
+struct ResolveFlags {
+    #[command(flatten)]
+    crds: CrdFlags,
+    #[command(flatten)]
+    preset: PresetFlags,
+    #[command(flatten)]
+    own: resolve::Flags,
+}
+
+#[derive(Args)]
+struct ServeFlags {
+    #[command(flatten)]
+    crds: CrdFlags,
+    #[command(flatten)]
+    own: serve::Flags,
+}
+
+pub fn main() -> ExitCode {
+    run().unwrap_or_else(|failure| {
+        say(&failure);
+        failure.exit_status()
+    })
+}
+
+fn run() -> Result<ExitCode, Failure> {
+    let program = Program::command();
+    let given = program.clone().get_matches_from(dashes::with_two_dashes(&program, std::env::args_os()));
+    let Program { task } = Program::from_arg_matches(&given).unwrap_or_else(|mistake| mistake.exit());
+    match task {
+        Task::Validate(mut flags) => {
+            let confinement = Preset::find(&flags.preset)?.fill(&mut *flags, &program, &given)?;
+            flags.own.rendering.confinement = confinement;
+            validate::run(*flags)
+        }
+        Task::Resolve(mut flags) => {
+            Preset::find(&flags.preset)?.fill(&mut flags, &program, &given)?;
+            if flags.own.paths.iter().any(|path| path == "-") {
+                flags.crds.spare_stdin()?;
+            }
+            Ok(resolve::run(flags.crds.validator()?, &flags.own)?)
+        }
+        Task::Review(crds) => {
+            crds.spare_stdin()?;
+            Ok(review::run(crds.validator()?)?)
+        }
+        Task::Serve(flags) => Ok(serve::run(flags.crds.validator()?, flags.own)?),
+        Task::Check(mut flags) => {
+            Preset::find(&flags.preset)?.fill(&mut flags, &program, &given)?;
+            check::run(&flags)
+        }
+        Task::Diff(mut flags) => {
+            Preset::find(&flags.preset)?.fill(&mut flags, &program, &given)?;
+            Ok(diff::run(&flags))
+        }
+        Task::Generate(flags) => generate::run(flags),
+        Task::Build(flags) => build::run(&flags),
+        Task::Export(flags) => export::run(flags),
+        Task::Explain(flags) => explain::run(flags),
+        Task::Completions(flags) => Ok(completions::run(program, "crdc", &flags)?),
+    }
+}

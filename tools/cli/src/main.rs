@@ -1,0 +1,7 @@
+//! The `crdc` command.
+
+mod command;
+
+fn main() -> std::process::ExitCode {
+    command::main()
+}

@@ -1,0 +1,37 @@
+use serde_json::{Value, json};
+
+use crate::dialects::{assert_has, crdc, explain, run_on, stdout};
+
+fn sync(name: &str, spec: Value) -> Value {
+    json!({"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "metadata": {"name": name}, "spec": spec})
+}
+
+fn bucket(namespace: &str) -> Value {
+    json!({"apiVersion": "source.toolkit.fluxcd.io/v1", "kind": "Bucket", "metadata": {"name": "b", "namespace": namespace}})
+}
+
+#[test]
+fn sources_and_dependencies_are_found_though_nothing_is_ready() {
+    let source = json!({"kind": "Bucket", "name": "b", "namespace": "flux"});
+    let apps = sync("apps", json!({"sourceRef": source, "dependsOn": [{"name": "base"}], "secretRef": {"name": "s"}}));
+    let mut objects = [apps, sync("base", json!({})), bucket("flux")];
+    let (status, report) = run_on(&["resolve"], "flux", &objects);
+    assert_has(&report, "2 of 2 references found: 0 resolved, 2 waiting\n");
+    assert_eq!(status, 0);
+    let (_, order) = run_on(&["resolve", "--output", "order"], "flux", &objects);
+    assert_has(order.lines().last().unwrap(), "default/apps");
+
+    objects[1]["status"] = json!({"conditions": [{"type": "Ready", "status": "True"}]});
+    objects[2] = bucket("other");
+    let (status, report) = run_on(&["resolve"], "flux", &objects);
+    assert_has(&report, "spec.sourceRef: not-found");
+    assert_has(&report, "spec.dependsOn[0]: resolved: base");
+    assert_eq!(status, 1);
+}
+
+#[test]
+fn the_dialect_refuses_nothing_more_and_exports_no_policy() {
+    assert_has(&explain(&["flux"]), "references: 2\n");
+    assert_eq!(run_on(&["validate"], "flux", &[sync("a", json!({"dependsOn": [{"name": ""}]}))]).0, 0);
+    assert_eq!(stdout(crdc().args(["export", "flux"])), stdout(crdc().args(["export", "flux", "--dialect", "none"])));
+}

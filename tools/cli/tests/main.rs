@@ -1,0 +1,11 @@
+//! The tests of the command and of the library, in one program so that they share the processors.
+
+mod apply;
+mod builtin;
+mod check;
+mod compiler;
+mod dialects;
+mod diff;
+mod export;
+mod manual;
+mod repository;

@@ -1,0 +1,98 @@
+//! Holds the manual, and the snapshots of each command's output, to the real `crdc`.
+//!
+//! `SNAPSHOTS=overwrite cargo test -p crdc manual` writes today's output into all of them.
+#![cfg(unix)]
+
+mod excerpts;
+mod links;
+mod page;
+mod session;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use page::Page;
+use session::Streams;
+
+/// The root of the repository.
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const CRDC: &str = env!("CARGO_BIN_EXE_crdc");
+
+#[test]
+fn readme() {
+    check_examples(root().join("README.md"));
+}
+
+mod docs {
+    use super::*;
+
+    crdc_testkit::test_each!(
+        root().join("docs"),
+        ".md",
+        check_examples,
+        [
+            apply,
+            cel,
+            checked,
+            dialects,
+            generated_code,
+            guide,
+            moving,
+            objects,
+            performance,
+            references,
+            releases,
+            resolving,
+            types
+        ]
+    );
+}
+
+mod snapshots {
+    use super::*;
+
+    crdc_testkit::test_each!(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/manual/snapshots"),
+        ".md",
+        check_snapshot,
+        [check, diff, explain, export, generate, preset, resolve, review, validate]
+    );
+}
+
+fn check_examples(file: PathBuf) {
+    let page = Page::read(file);
+    excerpts::check(&page);
+    page.assert_is(session::replay(&page, Streams::Together));
+}
+
+fn check_snapshot(file: PathBuf) {
+    let page = Page::read(file);
+    page.assert_is(session::replay(&page, Streams::Apart));
+}
+
+fn root() -> PathBuf {
+    Path::new(ROOT).canonicalize().unwrap()
+}
+
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let mut files = files_below(folder);
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "md"));
+    files
+}
+
+/// Leaves out what Cargo and Git keep there.
+fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.ends_with("target") || path.ends_with(".git") || path.is_symlink() {
+            continue;
+        }
+        if path.is_dir() {
+            files.extend(files_below(&path));
+        } else {
+            files.push(path);
+        }
+    }
+    files
+}

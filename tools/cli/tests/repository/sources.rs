@@ -1,0 +1,78 @@
+//! Where the CRDs come from, and which copy wins.
+
+use crdc_testkit::Cluster;
+
+use crate::repository::repository::{CRD, Repository, run, shed};
+
+const TOO_BIG: &str = "less than or equal to 5";
+
+fn roomy_crd() -> String {
+    CRD.replace("maximum: 5", "maximum: 50")
+}
+
+fn with_big_shed() -> Repository {
+    Repository::new(&[("m/a.yaml", &shed("a", &["size: 9"]))])
+}
+
+#[test]
+fn crds_come_from_standard_input() {
+    let repository = with_big_shed();
+    run(&mut repository.command("validate --crds - m"), CRD).expect(1, &[TOO_BIG]);
+    run(&mut repository.command("validate --crds - m"), "a: [").expect(1, &["stdin:1:"]);
+    for line in ["validate --crds -", "validate --crds - m -", "review --crds -"] {
+        run(&mut repository.command(line), CRD).expect(2, &["cannot be both"]);
+    }
+}
+
+#[test]
+fn a_stream_of_manifests_may_bring_its_own_crds() {
+    let stream = format!("{}---\n{CRD}", shed("a", &["size: 9"]));
+    run(&mut with_big_shed().command("validate -"), &stream).expect(1, &["stdin:6:9: error: Shed a", TOO_BIG]);
+}
+
+#[test]
+fn equal_copies_are_one_and_the_user_chooses_between_others() {
+    let repository = with_big_shed();
+    let validate = |flags: &str| run(&mut repository.command(&format!("validate {flags}")), "");
+    repository.write("vendor/shed.yaml", &CRD.replace("plural: sheds", "plural: sheds, singular: shed"));
+    validate(".").expect(1, &[TOO_BIG]);
+
+    repository.write("vendor/shed.yaml", &roomy_crd());
+    validate(".").expect(1, &["vendor/shed.yaml:1:1", "already defined at ./crds/shed.yaml", "--prefer"]);
+    validate(". --prefer vendor").expect(0, &[]);
+    validate(". --prefer crds/shed.yaml --prefer vendor").expect(1, &[TOO_BIG]);
+    validate(". --ignore-filename-pattern vendor/").expect(1, &[TOO_BIG]);
+    validate("m --crds crds --crds vendor --prefer vendor").expect(0, &[]);
+    validate(". --prefer vendr").expect(2, &["no CRD comes from vendr"]);
+    run(&mut repository.command("validate m --crds crds --crds - --prefer stdin"), &roomy_crd()).expect(0, &[]);
+}
+
+#[test]
+fn the_release_changes_the_words_of_a_linked_validator() {
+    let repository = Repository::new(&[("m/a.yaml", &shed("a", &["size: 3", "note: x"]))]);
+    repository.validate("m").expect(1, &["Invalid value: \"object\": three has no note"]);
+    repository.validate("m -kubernetes-version 1.35.0").expect(1, &["Invalid value: three has no note"]);
+}
+
+#[test]
+fn asking_for_the_cluster_without_kubectl_says_so() {
+    run(with_big_shed().command("validate --cluster m").env("PATH", ""), "").expect(2, &["cannot run `kubectl`"]);
+}
+
+#[test]
+#[ignore = "needs kube-apiserver and etcd"]
+fn crds_come_from_the_current_cluster() {
+    let cluster = Cluster::start();
+    cluster.apply(&CRD.replace(", x-crdc-immutable: true", ""));
+    let repository = with_big_shed();
+    let validate = |flags: &str| {
+        let mut command = repository.command(&format!("validate --cluster {flags}"));
+        command.env("KUBECONFIG", cluster.kubeconfig()).env("HOME", repository.path());
+        run(command.env("PATH", std::env::var_os("KUBEBUILDER_ASSETS").unwrap()), "")
+    };
+    validate("m").expect(1, &[TOO_BIG]);
+    repository.write("crds/shed.yaml", &roomy_crd());
+    validate("m crds").expect(1, &["the two differ"]);
+    validate("m crds --prefer crds").expect(0, &[]);
+    validate("m crds --prefer cluster").expect(1, &[TOO_BIG]);
+}
