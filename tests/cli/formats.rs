@@ -46,7 +46,7 @@ fn members_keep_their_order() {
     assert_eq!(
         keys(&sandbox.validate("a.yaml -o sarif")),
         "$schema version runs tool driver name version rules id columnKind results ruleId level message text \
-         locations physicalLocation artifactLocation uri region startLine startColumn"
+         locations physicalLocation artifactLocation uri region startColumn startLine"
     );
     assert_eq!(
         keys(&sandbox.run("resolve a.yaml -o json", "")),

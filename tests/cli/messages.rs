@@ -6,8 +6,8 @@ use crate::cli::sandbox::{bad_topic, topic, validate};
 fn shows_the_place_the_line_and_a_summary() {
     let expected = "\
 a.yaml:16:3: error: Topic b: spec.partitons: unknown field
-   16 |   partitons: 3
-      |   ^ did you mean \"partitions\"?
+16 |   partitons: 3
+   |   ^ did you mean \"partitions\"?
 1 file: 1 valid, 1 invalid, 0 errors, 0 skipped, 0 warnings
 ";
     let run = validate(&format!("{}---\n{}", topic("a", ""), topic("b", "  partitons: 3\n")), "");
@@ -73,5 +73,5 @@ fn unknown_fields_have_three_levels() {
 #[test]
 fn colour_is_off_in_a_pipe_unless_asked_for() {
     assert!(!validate(&bad_topic("a"), "").stdout.contains('\x1b'));
-    validate(&bad_topic("a"), "--color always").expect(1, &["\x1b[1;31merror:\x1b[0m"]);
+    validate(&bad_topic("a"), "--color always").expect(1, &["\x1b[91merror:\x1b[0m"]);
 }

@@ -4,7 +4,6 @@ mod bad_input;
 mod formats;
 mod inputs;
 mod library;
-mod manual;
 mod messages;
 mod program;
 #[cfg(unix)]

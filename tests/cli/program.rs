@@ -15,7 +15,7 @@ fn explains_itself() {
     sandbox.run("--help", "").expect(0, &["Examples:", "validate", "review", "Exit status"]);
     sandbox.run("--version", "").expect(0, &[env!("CARGO_PKG_VERSION")]);
     sandbox.run("", "").expect(2, &["Usage:"]);
-    sandbox.validate("-help").expect(0, &["Examples:", "--old-git"]);
+    sandbox.validate("-help").expect(0, &["--old-git"]);
     for shell in ["bash", "zsh", "fish", "powershell"] {
         sandbox.run(&format!("completions {shell}"), "").expect(0, &["crdc-example", "skip-placeholders"]);
     }

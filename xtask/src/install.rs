@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use crate::package::{self, LIBRARIES};
 use crate::{Outcome, cargo, root, run as must};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const RUNTIME_PACKAGES: [&str; 4] = ["crdc-core", "crdc-yaml", "crdc-tools", "crdc-runtime"];
 
 pub fn run() -> Outcome {
     // Outside the workspace, where neither its manifest nor its Cargo settings are found.
@@ -55,15 +55,13 @@ impl Scratch {
     fn install_packages(&self, checkout: &Path) -> Outcome {
         let packages = self.0.join("packages");
         fs::create_dir_all(&packages)?;
-        let mut package = self.cargo(checkout);
-        package.args(["package", "--no-verify", "--package=crdc"]);
-        must(package.args(RUNTIME_PACKAGES.map(|name| format!("--package={name}"))))?;
-        for name in RUNTIME_PACKAGES.into_iter().chain(["crdc"]) {
+        package::run(self.cargo(checkout), checkout)?;
+        for name in LIBRARIES.into_iter().chain(["crdc"]) {
             let archive = root().join(format!("target/install/package/{name}-{VERSION}.crate"));
             must(Command::new("tar").arg("xzf").arg(archive).current_dir(&packages))?;
         }
         let mut install = self.install("from-packages");
-        for name in RUNTIME_PACKAGES {
+        for name in LIBRARIES {
             install.arg(format!("--config=patch.crates-io.{name}.path='{}/{name}-{VERSION}'", packages.display()));
         }
         must(install.args(["--path", &format!("packages/crdc-{VERSION}")]))

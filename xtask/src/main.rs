@@ -4,6 +4,7 @@ mod codegen;
 mod dist;
 mod install;
 mod kubernetes;
+mod package;
 mod record;
 mod servers;
 mod unicode;
@@ -19,6 +20,7 @@ usage: cargo xtask TASK
   openapi [1.N...]            record the built-in kinds of real servers; by default, of all that conda-forge has
   bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
   dist [TARGET]               pack crdc as one static program, in target/dist
+  package                     write a .crate file for each package, in target/package
   install                     try the ways of installing crdc, with the checkout gone";
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         ["bench", ref rest @ ..] => bench(rest),
         ["dist"] => dist::run(None),
         ["dist", target] => dist::run(Some(target)),
+        ["package"] => package::run(cargo(), &root()),
         ["install"] => install::run(),
         _ => {
             eprintln!("{USAGE}");

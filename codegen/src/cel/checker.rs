@@ -6,9 +6,9 @@ use crdc_core::Release;
 use crdc_core::support::Change;
 use crdc_core::support::cel::{RESERVED, escape};
 
+use super::mistake::Mistake;
 use super::overloads::Signature;
 use super::parser::{self, Entry, Expr, Syntax};
-use super::problem::Problem;
 use super::types::{Object, Ty};
 use crate::diagnostics::{Hints, suggestion};
 use crate::model::{Constant, Element, Macro, Schema, Selection, Typed};
@@ -55,7 +55,7 @@ pub struct Environment<'s> {
 
 /// What an expression must give.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outcome {
+pub enum Expected {
     Bool,
     String,
 }
@@ -74,7 +74,7 @@ pub(super) type Checked<'s> = (Typed, Ty<'s>);
 
 pub(super) struct Checker<'s> {
     pub environment: Environment<'s>,
-    pub outcome: Outcome,
+    pub outcome: Expected,
     /// The variables of the enclosing macros, innermost last.
     pub scope: Vec<(String, Ty<'s>)>,
     /// Inside the arguments of `format`, where a list may mix types.
@@ -82,17 +82,17 @@ pub(super) struct Checker<'s> {
     /// The types of the items of the last list literal.
     pub listed: Vec<Ty<'s>>,
     pub old_self_at: Option<usize>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Mistake>,
     /// How many mistakes were found before this expression.
     pub earlier_mistakes: usize,
     /// What crdc can compile, but the server refuses.
-    pub refusals: Vec<Problem>,
+    pub refusals: Vec<Mistake>,
     /// Kept only if someone sets it.
     pub annotations: Option<Annotations<'s>>,
 }
 
 impl<'s> Checker<'s> {
-    pub fn new(environment: Environment<'s>, outcome: Outcome) -> Self {
+    pub fn new(environment: Environment<'s>, outcome: Expected) -> Self {
         Self {
             environment,
             outcome,
@@ -110,9 +110,9 @@ impl<'s> Checker<'s> {
     /// `None` if the text cannot be parsed. The tree is sound only if `problems` stays empty.
     pub fn check_source(&mut self, source: &str) -> Option<Typed> {
         let parsed = if Ty::of(self.environment.schema).is_none() {
-            Err(Problem::new(0, "a value without a `type` cannot have rules"))
+            Err(Mistake::new(0, "a value without a `type` cannot have rules"))
         } else if source.chars().count() > MAX_LENGTH {
-            Err(Problem::new(0, "a rule may have at most 100,000 characters"))
+            Err(Mistake::new(0, "a rule may have at most 100,000 characters"))
         } else {
             parser::parse(source)
         };
@@ -125,24 +125,24 @@ impl<'s> Checker<'s> {
         };
         let (typed, ty) = self.check(&expr);
         let wanted = match self.outcome {
-            Outcome::Bool => Ty::Bool,
-            Outcome::String => Ty::String,
+            Expected::Bool => Ty::Bool,
+            Expected::String => Ty::String,
         };
         if ty != wanted && self.problems.is_empty() {
-            self.problems.push(Problem::new(0, format!("the result must be a {wanted}, not {ty}")));
+            self.problems.push(Mistake::new(0, format!("the result must be a {wanted}, not {ty}")));
         }
         Some(typed)
     }
 
     /// Reports a mistake, and gives something that causes no further ones.
     pub fn fail(&mut self, at: usize, message: impl Into<String>) -> Checked<'s> {
-        self.problems.push(Problem::new(at, message));
+        self.problems.push(Mistake::new(at, message));
         (Typed::This, Ty::Dyn)
     }
 
     fn refuse(&mut self, at: usize, message: String) {
         if self.environment.server.is_some() {
-            self.refusals.push(Problem::new(at, message));
+            self.refusals.push(Mistake::new(at, message));
         }
     }
 
@@ -222,7 +222,7 @@ impl<'s> Checker<'s> {
                 self.old_self_at.get_or_insert(at);
                 let optional = self.environment.old_self == OldSelf::Optional;
                 // In a messageExpression the server declares it optional, but binds the plain value.
-                let typed = Typed::OldSelf { optional: optional && self.outcome == Outcome::Bool };
+                let typed = Typed::OldSelf { optional: optional && self.outcome == Expected::Bool };
                 (typed, if optional { own.optional() } else { own })
             }
             ("oldSelf", OldSelf::Absent) => self.fail(at, "there is no `oldSelf` here"),

@@ -1,6 +1,6 @@
 //! CEL's tokens.
 
-use super::problem::Problem;
+use super::mistake::Mistake;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -21,7 +21,7 @@ const SYMBOLS: [&str; 24] = [
 ];
 
 /// Each token with its offset; the last is [`Token::End`].
-pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, Problem> {
+pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, Mistake> {
     let mut tokens = Vec::new();
     let mut rest = source;
     loop {
@@ -35,7 +35,7 @@ pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, Problem> {
             return Ok(tokens);
         }
         let at = source.len() - rest.len();
-        let (token, length) = token(rest).map_err(|message| Problem::new(at, format!("syntax error: {message}")))?;
+        let (token, length) = token(rest).map_err(|message| Mistake::new(at, format!("syntax error: {message}")))?;
         tokens.push((at, token));
         rest = &rest[length..];
     }

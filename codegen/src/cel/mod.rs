@@ -6,22 +6,22 @@ mod constants;
 mod estimate;
 mod lexer;
 mod macros;
+mod mistake;
 mod operators;
 mod overloads;
 mod parser;
-mod problem;
 #[cfg(test)]
 mod tests;
 mod types;
 
-pub use checker::{Environment, OldSelf, Outcome};
+pub use checker::{Environment, Expected, OldSelf};
 pub(crate) use estimate::{Bounds, Estimator};
 
 use crate::diagnostics::{Report, Sources};
 use crate::model::Program;
 use crate::tree::Tree;
 use checker::Checker;
-use problem::Problem;
+use mistake::Mistake;
 
 /// The most characters of a rule that a message quotes.
 const QUOTED_LENGTH: usize = 120;
@@ -32,7 +32,7 @@ const MOST_PROBLEMS: usize = 100;
 pub fn compile(
     written: &Tree,
     environment: Environment<'_>,
-    outcome: Outcome,
+    outcome: Expected,
     sources: &Sources,
     report: &mut Report,
 ) -> Option<Program> {
@@ -41,12 +41,12 @@ pub fn compile(
     let mut checker = Checker::new(environment, outcome);
     checker.earlier_mistakes = report.count();
     let typed = checker.check_source(source);
-    for Problem { at, message } in listed(checker.refusals) {
+    for Mistake { at, message } in listed(checker.refusals) {
         report.refusal(place(at), message);
     }
     if !checker.problems.is_empty() {
         let quoted = abridged(source);
-        for Problem { at, message } in listed(checker.problems) {
+        for Mistake { at, message } in listed(checker.problems) {
             report.error_or_gap(place(at), format!("{message}, in the rule `{quoted}`"));
         }
         return None;
@@ -60,10 +60,10 @@ pub fn compile(
 }
 
 /// The first problems, and one that counts the rest.
-fn listed(mut problems: Vec<Problem>) -> Vec<Problem> {
+fn listed(mut problems: Vec<Mistake>) -> Vec<Mistake> {
     let unlisted = problems.split_off(problems.len().min(MOST_PROBLEMS));
     if let Some(next) = unlisted.first() {
-        problems.push(Problem::new(next.at, format!("{} more mistakes are not listed", unlisted.len())));
+        problems.push(Mistake::new(next.at, format!("{} more mistakes are not listed", unlisted.len())));
     }
     problems
 }

@@ -3,7 +3,7 @@
 use crdc_core::support::cel::RESERVED;
 
 use super::lexer::{Token, tokens};
-use super::problem::Problem;
+use super::mistake::Mistake;
 use crate::model::{Comparison, Connective, Constant, Float};
 
 /// The server's limit on nesting. A chain of `&&` or `||` is balanced, so its length is free.
@@ -76,7 +76,7 @@ impl Operator {
     }
 }
 
-type Parsed<'a> = Result<Expr<'a>, Problem>;
+type Parsed<'a> = Result<Expr<'a>, Mistake>;
 
 pub(super) fn parse(source: &str) -> Parsed<'_> {
     let mut tokens = tokens(source)?;
@@ -92,8 +92,8 @@ struct Parser<'a> {
     depth: usize,
 }
 
-fn too_deep(at: usize) -> Problem {
-    Problem::new(at, format!("the expression is nested deeper than the limit of {MAX_DEPTH}"))
+fn too_deep(at: usize) -> Mistake {
+    Mistake::new(at, format!("the expression is nested deeper than the limit of {MAX_DEPTH}"))
 }
 
 fn node(at: usize, syntax: Syntax<'_>) -> Parsed<'_> {
@@ -147,17 +147,17 @@ impl<'a> Parser<'a> {
             .is_some()
     }
 
-    fn expect(&mut self, symbol: &str) -> Result<(), Problem> {
+    fn expect(&mut self, symbol: &str) -> Result<(), Mistake> {
         if self.take(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
     }
 
-    fn unexpected(&self, wanted: &str) -> Problem {
+    fn unexpected(&self, wanted: &str) -> Mistake {
         let found = match self.peek() {
             Token::End => "the end".to_owned(),
             Token::Name(text) | Token::Symbol(text) => format!("`{text}`"),
             _ => "a literal".to_owned(),
         };
-        Problem::new(self.at(), format!("syntax error: expected {wanted}, found {found}"))
+        Mistake::new(self.at(), format!("syntax error: expected {wanted}, found {found}"))
     }
 
     fn expression(&mut self) -> Parsed<'a> {
@@ -266,9 +266,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn name(&mut self, reserved: &[&str]) -> Result<&'a str, Problem> {
+    fn name(&mut self, reserved: &[&str]) -> Result<&'a str, Mistake> {
         match *self.peek() {
-            Token::Name(name) if reserved.contains(&name) => Err(Problem::new(
+            Token::Name(name) if reserved.contains(&name) => Err(Mistake::new(
                 self.at(),
                 format!("syntax error: `{name}` is reserved; a field of that name is `__{name}__`"),
             )),
@@ -280,7 +280,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn arguments(&mut self) -> Result<Vec<Expr<'a>>, Problem> {
+    fn arguments(&mut self) -> Result<Vec<Expr<'a>>, Mistake> {
         let mut args = Vec::new();
         while !self.take(")") {
             if !args.is_empty() && !self.take(",") {
@@ -295,8 +295,8 @@ impl<'a> Parser<'a> {
     fn entries<T>(
         &mut self,
         close: &str,
-        entry: impl Fn(&mut Self, bool) -> Result<T, Problem>,
-    ) -> Result<Vec<T>, Problem> {
+        entry: impl Fn(&mut Self, bool) -> Result<T, Mistake>,
+    ) -> Result<Vec<T>, Mistake> {
         let mut entries = Vec::new();
         while !self.take(close) {
             let optional = self.take("?");
@@ -338,12 +338,12 @@ impl<'a> Parser<'a> {
         if self.take("(") { call(at, name, self.arguments()?) } else { node(at, Syntax::Name(name)) }
     }
 
-    fn literal(&mut self) -> Result<Option<Constant>, Problem> {
+    fn literal(&mut self) -> Result<Option<Constant>, Mistake> {
         let sign = if self.at_negative_number() && self.take("-") { -1 } else { 1 };
         let constant = match self.peek() {
             Token::Int(magnitude) => {
                 let int = i64::try_from(i128::from(*magnitude) * sign);
-                Constant::Int(int.map_err(|_| Problem::new(self.at(), "syntax error: the integer is out of range"))?)
+                Constant::Int(int.map_err(|_| Mistake::new(self.at(), "syntax error: the integer is out of range"))?)
             }
             Token::Double(double) => Constant::Double(Float(double * sign as f64)),
             Token::Uint(uint) => Constant::Uint(*uint),

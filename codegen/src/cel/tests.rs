@@ -3,7 +3,7 @@ use crdc_testkit::Random;
 
 use super::checker::Checker;
 use super::parser::{Expr, Syntax, parse};
-use super::{Environment, OldSelf, Outcome};
+use super::{Environment, Expected, OldSelf};
 use crate::model::Schema;
 
 fn shape(expr: &Expr<'_>) -> String {
@@ -59,7 +59,7 @@ fn any_text_is_checked_or_refused_at_a_place_inside_it() {
     for _ in 0..Random::rounds(50_000) {
         let source: String = (0..random.below(9)).map(|_| *random.pick(&pieces)).collect();
         let mut checker =
-            Checker::new(Environment { schema: &schema, old_self: OldSelf::Optional, server: None }, Outcome::Bool);
+            Checker::new(Environment { schema: &schema, old_self: OldSelf::Optional, server: None }, Expected::Bool);
         assert!(checker.check_source(&source).is_some() || !checker.problems.is_empty(), "{source:?}");
         assert!(checker.problems.iter().all(|problem| problem.at <= source.len()), "{source:?}");
     }

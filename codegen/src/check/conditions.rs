@@ -1,7 +1,7 @@
 //! The `when` of a reference's targets. It reads the whole referring resource, so it is compiled once that is read.
 
 use super::context::Context;
-use crate::cel::{self, Environment, OldSelf, Outcome};
+use crate::cel::{self, Environment, Expected, OldSelf};
 use crate::model::{Additional, Program, Schema};
 
 /// Compiles every `when` below `root`. A target whose condition does not compile is dropped.
@@ -13,7 +13,7 @@ pub(super) fn compile(root: &mut Schema, context: &mut Context<'_>) {
         let Some(reference) = &schema.reference else { return };
         for to in &reference.to {
             if let Some(written) = &to.when_source {
-                programs.push(cel::compile(written, environment, Outcome::Bool, context.sources, context.report));
+                programs.push(cel::compile(written, environment, Expected::Bool, context.sources, context.report));
             }
         }
     });

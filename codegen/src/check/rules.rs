@@ -4,7 +4,7 @@ use crdc_core::Reason;
 
 use super::context::{Context, Position};
 use super::paths::follow_field_path;
-use crate::cel::{self, Environment, OldSelf, Outcome};
+use crate::cel::{self, Environment, Expected, OldSelf};
 use crate::diagnostics::Hints;
 use crate::fields::Fields;
 use crate::keywords::{LIST_TYPE, VALIDATIONS};
@@ -38,10 +38,10 @@ fn read_rule(tree: &Tree, schema: &Schema, position: Position, context: &mut Con
     let mut message_expression = None;
     if fields.non_empty_str("messageExpression").is_some() {
         let written = tree.get("messageExpression")?;
-        message_expression = cel::compile(written, environment, Outcome::String, context.sources, fields.report);
+        message_expression = cel::compile(written, environment, Expected::String, context.sources, fields.report);
     }
     fields.str("rule")?;
-    let test = cel::compile(tree.get("rule")?, environment, Outcome::Bool, context.sources, fields.report)?;
+    let test = cel::compile(tree.get("rule")?, environment, Expected::Bool, context.sources, fields.report)?;
 
     if test.source.contains('\n') && message.is_none() {
         fields.reject("rule", "a rule of several lines needs a `message`");

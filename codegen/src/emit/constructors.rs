@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::fields::{Form, Speller};
+use super::fields::{Completeness, Speller};
 use super::tokens::ident;
 use crate::plan::types::{Resource, Struct, StructField, Ty};
 
@@ -69,7 +69,7 @@ fn unset_rest(speller: &Speller<'_, '_>) -> TokenStream {
 
 fn argument<'a>(speller: &Speller<'_, 'a>, field: &StructField<'a>) -> Argument {
     let name = ident(&field.name);
-    let ty = speller.rust_type(&field.ty, Form::Full);
+    let ty = speller.rust_type(&field.ty, Completeness::Full);
     if matches!(field.ty, Ty::String | Ty::IntOrString | Ty::Json) {
         let ty = speller.scope.impl_into(ty);
         return Argument { parameter: quote!(#name: #ty), initializer: quote!(#name: #name.into()) };
@@ -83,6 +83,6 @@ fn spec_argument<'a>(speller: &Speller<'_, 'a>, spec: &StructField<'a>) -> Argum
         Ty::Option(value) => (&**value, quote!(spec: Some(spec))),
         required => (required, quote!(spec)),
     };
-    let ty = speller.rust_type(ty, Form::Full);
+    let ty = speller.rust_type(ty, Completeness::Full);
     Argument { parameter: quote!(spec: #ty), initializer }
 }

@@ -10,7 +10,7 @@ use crate::plan::types::{Encoding, StructField, Ty, Types};
 
 /// Which of a struct's two forms is meant.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(super) enum Completeness {
     Full,
     Twin,
 }
@@ -29,11 +29,11 @@ impl<'a> Speller<'_, 'a> {
         let docs = field_docs(field);
         let attributes = attributes(&field.attributes);
         let name = ident(&field.name);
-        let ty = self.rust_type(&field.ty, Form::Full);
+        let ty = self.rust_type(&field.ty, Completeness::Full);
         quote!(#docs #attributes pub #name: #ty)
     }
 
-    pub fn rust_type(&self, ty: &Ty<'a>, form: Form) -> TokenStream {
+    pub fn rust_type(&self, ty: &Ty<'a>, form: Completeness) -> TokenStream {
         let scope = self.scope;
         match ty {
             Ty::Bool => quote!(bool),
@@ -52,7 +52,7 @@ impl<'a> Speller<'_, 'a> {
                 let prefix = &self.prefix;
                 let definition = &self.types.definitions[*id];
                 let name = match &definition.twin {
-                    Some(twin) if form == Form::Twin => ident(twin),
+                    Some(twin) if form == Completeness::Twin => ident(twin),
                     _ => ident(&definition.name),
                 };
                 quote!(#prefix #name)
@@ -80,19 +80,19 @@ pub(super) fn attributes(sources: &[&str]) -> TokenStream {
 }
 
 /// How the fields are written in JSON, in the words of the runtime's macros and in the order that they want.
-pub(super) fn wire(fields: &[StructField<'_>], form: Form) -> Vec<TokenStream> {
+pub(super) fn wire(fields: &[StructField<'_>], form: Completeness) -> Vec<TokenStream> {
     let mut sorted: Vec<_> = fields.iter().collect();
     sorted.sort_by_key(|field| (matches!(field.encoding, Encoding::Rest), field.key));
     sorted.into_iter().map(|field| wire_of(field, form)).collect()
 }
 
-fn wire_of(field: &StructField<'_>, form: Form) -> TokenStream {
+fn wire_of(field: &StructField<'_>, form: Completeness) -> TokenStream {
     let encoding = match (field.encoding, form) {
         (Encoding::Rest, _) => quote!(rest),
-        (_, Form::Twin) if matches!(field.ty.innermost(), Ty::Kubernetes(_)) => quote!(sparse),
-        (Encoding::Required, Form::Full) => quote!(required),
+        (_, Completeness::Twin) if matches!(field.ty.innermost(), Ty::Kubernetes(_)) => quote!(sparse),
+        (Encoding::Required, Completeness::Full) => quote!(required),
         (Encoding::Required | Encoding::Optional, _) => quote!(optional),
-        (Encoding::CustomRequired, Form::Full) => quote!(custom_required),
+        (Encoding::CustomRequired, Completeness::Full) => quote!(custom_required),
         (Encoding::CustomRequired | Encoding::CustomOptional, _) => quote!(custom_optional),
     };
     let name = ident(&field.name);

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::docs::docs;
-use super::fields::{self, Form, Speller};
+use super::fields::{self, Completeness, Speller};
 use super::scope::Scope;
 use super::tokens::ident;
 use super::{constructors, parts, twins, types};
@@ -27,7 +27,7 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
     let attributes = types::attributes(&resource.traits, &resource.attributes);
     let implementations = types::implementations(&resource.traits, &name, &scope);
     let declarations = body.fields.iter().map(|field| speller.declaration(field));
-    let wire = fields::wire(&body.fields, Form::Full);
+    let wire = fields::wire(&body.fields, Completeness::Full);
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("resource");

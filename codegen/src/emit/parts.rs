@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::fields::{Form, Speller};
+use super::fields::{Completeness, Speller};
 use super::tokens::ident;
 use crate::model::Crd;
 use crate::plan::types::{ConditionAccess, Resource, Ty};
@@ -19,7 +19,7 @@ pub(super) fn implementations<'a>(speller: &Speller<'_, 'a>, resource: &Resource
         let implement = speller.scope.runtime(macro_name);
         quote!(#implement!(#name #arguments);)
     };
-    let spell = |ty: &Ty<'a>| speller.rust_type(ty, Form::Full);
+    let spell = |ty: &Ty<'a>| speller.rust_type(ty, Completeness::Full);
 
     let list_kind = match resource.crd.plain.text("spec.names.listKind") {
         "" => format!("{}List", resource.crd.kind),

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::docs::docs;
-use super::fields::{self, Form, Speller};
+use super::fields::{self, Completeness, Speller};
 use super::tokens::ident;
 use crate::plan::types::{Encoding, Resource, Struct, StructField, Ty};
 
@@ -16,7 +16,7 @@ pub(super) fn of_struct<'a>(
 ) -> Vec<TokenStream> {
     let doc = format!(" A part of [`{full}`](struct@{full}): only the fields that are set are sent.");
     let declarations = body.fields.iter().map(|field| declaration(speller, field));
-    let wire = fields::wire(&body.fields, Form::Twin);
+    let wire = fields::wire(&body.fields, Completeness::Twin);
     let implement = speller.scope.runtime("partial_object");
     let declaration = quote! {
         #[doc = #doc]
@@ -33,7 +33,7 @@ pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) ->
     let name = ident(&twin.name);
     let doc = format!(" A part of [`{full}`](struct@{full}), for `Patch::Apply`: only what is set is sent.");
     let declarations = resource.body.fields.iter().map(|field| declaration(speller, field));
-    let wire = fields::wire(&resource.body.fields, Form::Twin);
+    let wire = fields::wire(&resource.body.fields, Completeness::Twin);
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("partial_resource");
@@ -56,7 +56,7 @@ pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) ->
 fn declaration<'a>(speller: &Speller<'_, 'a>, field: &StructField<'a>) -> TokenStream {
     let docs = fields::field_docs(field);
     let name = ident(&field.name);
-    let value = speller.rust_type(field.value_type(), Form::Twin);
+    let value = speller.rust_type(field.value_type(), Completeness::Twin);
     let ty = if field.encoding == Encoding::Rest { value } else { speller.scope.option(value) };
     quote!(#docs pub #name: #ty)
 }
@@ -89,7 +89,7 @@ struct Argument {
 
 fn argument<'a>(speller: &Speller<'_, 'a>, ty: &Ty<'a>) -> Argument {
     let scope = speller.scope;
-    let into = |ty: &Ty<'a>| scope.impl_into(speller.rust_type(ty, Form::Twin));
+    let into = |ty: &Ty<'a>| scope.impl_into(speller.rust_type(ty, Completeness::Twin));
     match ty {
         // A null is set through the field.
         Ty::Option(value) => {
@@ -110,7 +110,7 @@ fn argument<'a>(speller: &Speller<'_, 'a>, ty: &Ty<'a>) -> Argument {
             Argument { ty: into(ty), converted: quote!(value.into()) }
         }
         Ty::Bool | Ty::Int | Ty::Float | Ty::JsonObject | Ty::ObjectMeta | Ty::Kubernetes(_) | Ty::Substitute(_) => {
-            Argument { ty: speller.rust_type(ty, Form::Twin), converted: quote!(value) }
+            Argument { ty: speller.rust_type(ty, Completeness::Twin), converted: quote!(value) }
         }
     }
 }

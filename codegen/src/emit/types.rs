@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::docs::docs;
-use super::fields::{self, Form, Speller};
+use super::fields::{self, Completeness, Speller};
 use super::scope::Scope;
 use super::tokens::{ident, source};
 use super::{constructors, twins};
@@ -92,7 +92,7 @@ fn structure<'a>(
     let attributes = attributes(&definition.traits, &definition.attributes);
     let speller = Speller { types, scope, prefix: quote!(#module::) };
     let declarations = body.fields.iter().map(|field| speller.declaration(field));
-    let wire = fields::wire(&body.fields, Form::Full);
+    let wire = fields::wire(&body.fields, Completeness::Full);
     let object = scope.runtime("object");
     let pointer = pointer(&definition.path);
     let mut items = vec![

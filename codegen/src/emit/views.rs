@@ -11,7 +11,9 @@ use super::scope::Scope;
 use super::tokens::{ident, source};
 use super::{kinds, types};
 use crate::plan::types::{Resource, Types};
-use crate::plan::views::{Address, Alias, CheckedView, Field, Form, Payload, Sign, Source, Variant, ViewTy, ViewType};
+use crate::plan::views::{
+    Address, Alias, CheckedView, Field, Payload, Provenance, Sign, Variant, ViewBody, ViewTy, ViewType,
+};
 
 /// What stands in one module of the view.
 #[derive(Default)]
@@ -82,9 +84,9 @@ impl<'v, 'a> Writer<'v, 'a> {
             let name = &ty.address.name;
             let docs = docs(ty.description);
             tokens.extend(match &ty.form {
-                Form::Struct(fields) => self.structure(name, docs, fields),
-                Form::Values(variants) => self.values(name, docs, variants),
-                Form::Choice(variants) => self.choice(name, docs, variants),
+                ViewBody::Struct(fields) => self.structure(name, docs, fields),
+                ViewBody::Values(variants) => self.values(name, docs, variants),
+                ViewBody::Choice(variants) => self.choice(name, docs, variants),
             });
         }
         for (name, child) in &module.children {
@@ -174,7 +176,7 @@ impl<'v, 'a> Writer<'v, 'a> {
         let scope = &self.scope;
         match ty {
             ViewTy::Plain(ty) => {
-                Speller { types: self.types, scope, prefix: quote!() }.rust_type(ty, fields::Form::Full)
+                Speller { types: self.types, scope, prefix: quote!() }.rust_type(ty, fields::Completeness::Full)
             }
             ViewTy::Integer(name) => source(name),
             ViewTy::Timestamp => scope.runtime("k8s_openapi::jiff::Timestamp"),
@@ -212,10 +214,10 @@ fn named_reading(field: &Field<'_>) -> TokenStream {
 /// The runtime's method that reads a field, with its argument.
 fn reading(field: &Field<'_>) -> TokenStream {
     match &field.source {
-        Source::Member(path) if field.ty.is_custom() => quote!(custom([#(#path),*])),
-        Source::Member(path) => quote!(field([#(#path),*])),
-        Source::Rest(named) => quote!(rest([#(#named),*])),
-        Source::Choice if matches!(field.ty, ViewTy::Option(_)) => quote!(optional_choice()),
-        Source::Choice => quote!(choice()),
+        Provenance::Member(path) if field.ty.is_custom() => quote!(custom([#(#path),*])),
+        Provenance::Member(path) => quote!(field([#(#path),*])),
+        Provenance::Rest(named) => quote!(rest([#(#named),*])),
+        Provenance::Choice if matches!(field.ty, ViewTy::Option(_)) => quote!(optional_choice()),
+        Provenance::Choice => quote!(choice()),
     }
 }

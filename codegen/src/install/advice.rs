@@ -11,14 +11,14 @@ const LARGEST_USEFUL_BOUND: u64 = 3 << 20;
 const MOST_REMEDIES: usize = 3;
 
 /// An expression, and where it stands.
-pub(super) struct Site<'s> {
+pub(super) struct PlacedRule<'s> {
     pub estimator: Estimator<'s>,
     pub this: &'s Schema,
     /// The schemas whose items or values it is repeated for.
     pub above: Vec<&'s Schema>,
 }
 
-impl<'s> Site<'s> {
+impl<'s> PlacedRule<'s> {
     pub fn cost(&self, bounds: Bounds<'_>) -> u64 {
         self.estimator.estimate(self.this, bounds).cost.saturating_mul(bounds.repetitions(&self.above, self.this))
     }
@@ -55,7 +55,7 @@ impl<'s> Site<'s> {
     }
 }
 
-pub(super) fn to_fit(site: &Site<'_>, root: &Schema, release: Release, limit: u64) -> String {
+pub(super) fn to_fit(site: &PlacedRule<'_>, root: &Schema, release: Release, limit: u64) -> String {
     let written = Bounds::as_written(release);
     let name = |schema: &Schema| format!("`{}`", path_of(schema, root));
     let keyword = |schema: &Schema| written.keyword(schema).unwrap_or_default();

@@ -21,7 +21,7 @@ struct Name {
     text: String,
 }
 
-struct Claim {
+struct WantedName {
     name: Name,
     role: &'static str,
     at: Place,
@@ -40,7 +40,7 @@ impl Owners {
     }
 
     pub fn check(&self, crd: &Tree, report: &mut Report) {
-        for Claim { name, role, at } in claims(crd) {
+        for WantedName { name, role, at } in claims(crd) {
             if let Some(owner) = self.0.get(&name).filter(|owner| *owner != crd.text("metadata.name")) {
                 let outcome = "so the server would never serve this kind";
                 report.refusal(at, format!("the {role} `{}` is already in use by `{owner}`, {outcome}", name.text));
@@ -49,7 +49,7 @@ impl Owners {
     }
 }
 
-fn claims(crd: &Tree) -> Vec<Claim> {
+fn claims(crd: &Tree) -> Vec<WantedName> {
     let Some(names) = crd.path("spec.names") else { return Vec::new() };
     let kind = names.text("kind");
     let written = |field| names.get(field).filter(|name| name.as_str().is_some_and(|text| !text.is_empty()));
@@ -69,7 +69,7 @@ fn claims(crd: &Tree) -> Vec<Claim> {
             && let Some(text) = name.as_str()
         {
             let group = crd.text("spec.group").to_owned();
-            claims.push(Claim { name: Name { group, register, text: text.to_owned() }, role, at: name.at });
+            claims.push(WantedName { name: Name { group, register, text: text.to_owned() }, role, at: name.at });
         }
     }
     claims

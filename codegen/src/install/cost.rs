@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::advice::{self, Site, thousands};
-use crate::cel::{Bounds, Environment, Estimator, OldSelf, Outcome, abridged};
+use super::advice::{self, PlacedRule, thousands};
+use crate::cel::{Bounds, Environment, Estimator, Expected, OldSelf, abridged};
 use crate::diagnostics::{Place, Report};
 use crate::model::{Program, Rule, Schema, Step, Version};
 use crate::settings::{Installing, Settings};
@@ -16,7 +16,7 @@ const SCHEMA_LIMIT: u64 = 100_000_000;
 const BLAMED: usize = 4;
 
 struct Costed<'s> {
-    site: Site<'s>,
+    site: PlacedRule<'s>,
     at: Place,
     source: &'s str,
     cost: u64,
@@ -101,9 +101,9 @@ impl Costed<'_> {
 impl<'s> Survey<'s> {
     fn visit(&mut self, here: &Descent<'s>) {
         for rule in &here.schema.rules {
-            self.add(here, rule, &rule.test, Outcome::Bool);
+            self.add(here, rule, &rule.test, Expected::Bool);
             if let Some(message) = &rule.message_expression {
-                self.add(here, rule, message, Outcome::String);
+                self.add(here, rule, message, Expected::String);
             }
         }
         let has_rules_above = here.has_rules_above || !here.schema.rules.is_empty();
@@ -118,13 +118,13 @@ impl<'s> Survey<'s> {
         self.above.pop();
     }
 
-    fn add(&mut self, here: &Descent<'s>, rule: &Rule, program: &'s Program, outcome: Outcome) {
+    fn add(&mut self, here: &Descent<'s>, rule: &Rule, program: &'s Program, outcome: Expected) {
         let old_self = if rule.optional_old_self { OldSelf::Optional } else { OldSelf::Plain };
         let environment = Environment { schema: here.schema, old_self, server: None };
         let Some(estimator) = Estimator::new(&program.source, environment, outcome) else { return };
         // A message is made for one value only.
-        let above = if outcome == Outcome::Bool { self.above.clone() } else { Vec::new() };
-        let site = Site { estimator, this: here.sized_as, above };
+        let above = if outcome == Expected::Bool { self.above.clone() } else { Vec::new() };
+        let site = PlacedRule { estimator, this: here.sized_as, above };
         let cost = site.cost(Bounds::as_written(self.settings.release));
         self.costed.push(Costed { site, at: program.at, source: &program.source, cost });
     }

@@ -13,7 +13,7 @@ use crate::model::{Comparison, Connective, Constant, Metering};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Bool {
     Literal(bool),
-    Read(Source),
+    Read(Readable),
     Choice(Box<Choice<Bool>>),
     Not(Box<Bool>),
     /// The left side cannot fail, so this is Rust's own `&&` or `||`.
@@ -43,7 +43,7 @@ pub enum Bool {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Int {
     Literal(i64),
-    Read(Source),
+    Read(Readable),
     Choice(Box<Choice<Int>>),
     Variable(Variable),
     Length(Box<Text>),
@@ -55,7 +55,7 @@ pub enum Int {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Text {
     Literal(String),
-    Read(Source),
+    Read(Readable),
     Choice(Box<Choice<Text>>),
     Variable(Variable),
     Find(Box<Text>, Id<Pattern>),
@@ -110,7 +110,7 @@ pub enum Value {
 
 /// What a plain value is read from. Reading fails if it has another type.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Source {
+pub enum Readable {
     Node(Node),
     Value(Box<Value>),
 }

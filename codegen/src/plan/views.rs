@@ -25,7 +25,7 @@ pub struct Address {
 pub struct ViewType<'a> {
     pub address: Address,
     pub description: &'a str,
-    pub form: Form<'a>,
+    pub form: ViewBody<'a>,
 }
 
 pub struct Alias {
@@ -35,7 +35,7 @@ pub struct Alias {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Form<'a> {
+pub enum ViewBody<'a> {
     Struct(Vec<Field<'a>>),
     /// Each variant's name, and the string that it stands for.
     Values(Vec<(String, &'a str)>),
@@ -48,12 +48,12 @@ pub struct Field<'a> {
     pub name: String,
     pub description: &'a str,
     pub ty: ViewTy<'a>,
-    pub source: Source<'a>,
+    pub source: Provenance<'a>,
 }
 
 /// Where in the stored object a field's value is. A path starts at the object that the field's type stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Source<'a> {
+pub enum Provenance<'a> {
     Member(Vec<&'a str>),
     /// The members other than these.
     Rest(Vec<&'a str>),
@@ -121,11 +121,11 @@ impl<'a> Field<'a> {
 
     /// The key of the member that it is read from.
     pub fn key(&self) -> Option<&'a str> {
-        if let Source::Member(path) = &self.source { path.first().copied() } else { None }
+        if let Provenance::Member(path) = &self.source { path.first().copied() } else { None }
     }
 }
 
-impl Form<'_> {
+impl ViewBody<'_> {
     /// What two places must have in common to share a type.
     pub fn without_descriptions(&self) -> Self {
         let mut form = self.clone();

@@ -5,7 +5,7 @@ use crdc_core::support::demand;
 use super::cel::{self, Case, NO_FAULT};
 use super::compare::same;
 use super::references;
-use super::terms::{Site, Terms};
+use super::terms::{Guarded, Terms};
 use super::variables::Variables;
 use crate::keywords::{EXCLUSIVE, REFERENCE};
 use crate::model::{Exclusive, Reference, Schema};
@@ -22,7 +22,7 @@ fn ties_siblings(reference: &Reference) -> bool {
 }
 
 /// The new value is known to be present, and to differ from the old one under `==`.
-pub(super) fn add_terms(site: &Site<'_>, terms: &mut Terms<'_>) {
+pub(super) fn add_terms(site: &Guarded<'_>, terms: &mut Terms<'_>) {
     if let Some(reference) = &site.schema.reference
         && references::can_refuse(site.schema, reference)
     {
@@ -50,7 +50,7 @@ fn reference_of(property: &Schema) -> Option<&Reference> {
     }
 }
 
-fn exclusive_term(variables: &mut Variables, site: &Site<'_>, group: &Exclusive) -> String {
+fn exclusive_term(variables: &mut Variables, site: &Guarded<'_>, group: &Exclusive) -> String {
     let all = group.fields.join(", ");
     let several = site.path.fault_with(&format!("only one of {all} may be set, but "), "now.join(' and ')", " are");
     let mut cases = vec![Case { condition: "now.size() > 1".to_owned(), fault: several }];
@@ -64,7 +64,7 @@ fn exclusive_term(variables: &mut Variables, site: &Site<'_>, group: &Exclusive)
 }
 
 /// The checks between the property called `name`, a reference or a list of them, its literal and its selector.
-fn literal_term(variables: &mut Variables, site: &Site<'_>, name: &str, reference: &Reference) -> String {
+fn literal_term(variables: &mut Variables, site: &Guarded<'_>, name: &str, reference: &Reference) -> String {
     let mut reads = vec![name.to_owned()];
     reads.extend(reference.selector.clone());
     let referring = reads.clone();
@@ -91,7 +91,7 @@ fn literal_term(variables: &mut Variables, site: &Site<'_>, name: &str, referenc
 }
 
 /// Skips `term` when the properties that it `reads` are as they were stored, or one has the wrong type.
-fn ratcheted(variables: &mut Variables, site: &Site<'_>, reads: &[String], term: &str) -> String {
+fn ratcheted(variables: &mut Variables, site: &Guarded<'_>, reads: &[String], term: &str) -> String {
     let mut stored = vec![format!("{} != null", site.change.old)];
     let mut fitting = Vec::new();
     for name in reads {

@@ -5,7 +5,7 @@ use crdc_core::support::Forbid;
 use super::cel::{self, Case, Change};
 use super::compare::{has_extra, is_simple, same};
 use super::consistency::set_names;
-use super::terms::{Site, Terms};
+use super::terms::{Guarded, Terms};
 use super::variables::Variables;
 use crate::keywords::{Action, EXCLUSIVE, IMMUTABLE};
 use crate::model::{Exclusive, Immutable, Schema};
@@ -22,7 +22,7 @@ fn action_of(rule: &Immutable) -> Action {
 }
 
 /// The two sides are known to differ under `==`.
-pub(super) fn add_terms(site: &Site<'_>, action: Action, terms: &mut Terms<'_>) {
+pub(super) fn add_terms(site: &Guarded<'_>, action: Action, terms: &mut Terms<'_>) {
     if let Some(rule) = &site.schema.immutable
         && action_of(rule) == action
     {
@@ -36,7 +36,7 @@ pub(super) fn add_terms(site: &Site<'_>, action: Action, terms: &mut Terms<'_>) 
     }
 }
 
-fn immutable_term(variables: &mut Variables, site: &Site<'_>, rule: &Immutable) -> String {
+fn immutable_term(variables: &mut Variables, site: &Guarded<'_>, rule: &Immutable) -> String {
     let mut cases = Vec::new();
     for &forbid in &rule.forbid {
         let detail = rule.message.as_deref().unwrap_or(forbid.explanation());
@@ -45,8 +45,8 @@ fn immutable_term(variables: &mut Variables, site: &Site<'_>, rule: &Immutable) 
     cel::first_of(&cases)
 }
 
-fn happened(variables: &mut Variables, site: &Site<'_>, forbid: Forbid) -> String {
-    let Site { schema, scope, change, .. } = *site;
+fn happened(variables: &mut Variables, site: &Guarded<'_>, forbid: Forbid) -> String {
+    let Guarded { schema, scope, change, .. } = *site;
     let Change { new, old } = change;
     match forbid {
         Forbid::Set => format!("{old} == null"),
@@ -58,7 +58,7 @@ fn happened(variables: &mut Variables, site: &Site<'_>, forbid: Forbid) -> Strin
     }
 }
 
-fn fixed_term(site: &Site<'_>, group: &Exclusive) -> String {
+fn fixed_term(site: &Guarded<'_>, group: &Exclusive) -> String {
     let now = set_names(&site.change.new, site.schema, group);
     let before = set_names(&site.change.old, site.schema, group);
     let swapped = Case {

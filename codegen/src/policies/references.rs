@@ -5,7 +5,7 @@ use crdc_document::path::steps;
 
 use super::cel::{self, Case, NO_FAULT};
 use super::compare::{is_simple, same};
-use super::terms::Site;
+use super::terms::Guarded;
 use super::variables::Variables;
 use crate::model::{Additional, Reference, Schema};
 use crate::tree::Tree;
@@ -31,7 +31,7 @@ pub(super) fn can_refuse(schema: &Schema, reference: &Reference) -> bool {
         || may_have(&reference.kind) && reference.limits_kind() && !schema_limits_kind
 }
 
-pub(super) fn term(variables: &mut Variables, site: &Site<'_>, reference: &Reference) -> String {
+pub(super) fn term(variables: &mut Variables, site: &Guarded<'_>, reference: &Reference) -> String {
     let parts = parts(site, reference);
     // A part of the wrong type is the schema's to report.
     let present = [&parts.name, &parts.external, &parts.namespace, &parts.kind].into_iter().flatten();
@@ -54,7 +54,7 @@ pub(super) fn term(variables: &mut Variables, site: &Site<'_>, reference: &Refer
     format!("{skip} ? {NO_FAULT} :\n{}", cel::concatenation(&checks))
 }
 
-fn name_cases(site: &Site<'_>, reference: &Reference, parts: &Parts) -> Vec<Case> {
+fn name_cases(site: &Guarded<'_>, reference: &Reference, parts: &Parts) -> Vec<Case> {
     let Reference { name, external, .. } = reference;
     let has_name = is_given(&parts.name);
     let has_external = is_given(&parts.external);
@@ -73,7 +73,7 @@ fn name_cases(site: &Site<'_>, reference: &Reference, parts: &Parts) -> Vec<Case
     cases
 }
 
-fn namespace_cases(site: &Site<'_>, reference: &Reference, parts: &Parts) -> Vec<Case> {
+fn namespace_cases(site: &Guarded<'_>, reference: &Reference, parts: &Parts) -> Vec<Case> {
     let Some(given) = &parts.namespace else { return Vec::new() };
     let has_namespace = is_given(&parts.namespace);
     let mut cases = Vec::new();
@@ -89,7 +89,7 @@ fn namespace_cases(site: &Site<'_>, reference: &Reference, parts: &Parts) -> Vec
     cases
 }
 
-fn kind_cases(site: &Site<'_>, reference: &Reference, parts: &Parts) -> Vec<Case> {
+fn kind_cases(site: &Guarded<'_>, reference: &Reference, parts: &Parts) -> Vec<Case> {
     let Some(given) = &parts.kind else { return Vec::new() };
     if !reference.limits_kind() {
         return Vec::new();
@@ -113,7 +113,7 @@ fn quote(part: &str) -> String {
     format!("strings.quote({part})")
 }
 
-fn parts(site: &Site<'_>, reference: &Reference) -> Parts {
+fn parts(site: &Guarded<'_>, reference: &Reference) -> Parts {
     let value = &site.change.new;
     if site.schema.ty != Type::Object {
         // A string is all name.

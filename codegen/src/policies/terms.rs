@@ -7,7 +7,7 @@ use crate::diagnostics::{Place, Report};
 use crate::model::{Schema, Step, spell};
 
 /// A place in the schema, as the rules there see it.
-pub(super) struct Site<'a> {
+pub(super) struct Guarded<'a> {
     pub schema: &'a Schema,
     pub scope: &'a Scope,
     pub change: &'a Change,
@@ -29,7 +29,7 @@ impl Terms<'_> {
     /// Keeps a term that the server can parse, and reports one that it cannot. `key` and `at` are its rule's.
     ///
     /// Each term must be added before the next is written, or an overflow is blamed on the wrong rule.
-    pub fn add(&mut self, site: &Site<'_>, key: &str, at: Place, term: String) {
+    pub fn add(&mut self, site: &Guarded<'_>, key: &str, at: Place, term: String) {
         if self.variables.accepts(site.scope, &term) {
             self.kept.push(term);
             return;

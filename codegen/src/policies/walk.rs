@@ -5,7 +5,7 @@ use crdc_core::support::Type;
 use super::cel::{self, Change, FaultPath, NO_FAULT};
 use super::compare::{identity, index, is_scalar};
 use super::scope::Scope;
-use super::terms::{Site, Terms};
+use super::terms::{Guarded, Terms};
 use super::variables::{Variables, batches, identifier};
 use super::{consistency, immutability};
 use crate::diagnostics::Report;
@@ -49,7 +49,7 @@ impl<'a> Walk<'a> {
         };
         let mut scope = outer.inner();
         let change = self.enter(schema, &mut scope, label, change);
-        let site = Site { schema, scope: &scope, change: &change, path, namespaced: self.namespaced };
+        let site = Guarded { schema, scope: &scope, change: &change, path, namespaced: self.namespaced };
         let mut terms = self.own_terms(&site);
         for (step, child) in schema.children() {
             if !self.pass.has_rules_in(child) {
@@ -71,7 +71,7 @@ impl<'a> Walk<'a> {
         vec![self.variables.declare(&stem, &scope.wrap(&all))]
     }
 
-    fn own_terms(&mut self, site: &Site<'_>) -> Vec<String> {
+    fn own_terms(&mut self, site: &Guarded<'_>) -> Vec<String> {
         let mut terms = Terms { variables: self.variables, report: self.report, steps: &self.steps, kept: Vec::new() };
         match self.pass {
             Pass::Consistency => consistency::add_terms(site, &mut terms),
@@ -103,7 +103,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The terms of a list's items or a map's values, in a loop over those that differ from their old selves.
-    fn element_terms(&mut self, site: &Site<'_>, element: &'a Schema) -> Vec<String> {
+    fn element_terms(&mut self, site: &Guarded<'_>, element: &'a Schema) -> Vec<String> {
         let Change { new, old } = site.change;
         let mut scope = site.scope.inner();
         // The items of a map list are paired by their identities, and all else by position or key.

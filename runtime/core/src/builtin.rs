@@ -4,9 +4,9 @@
 use crdc_document::{Document, Id, Node};
 
 use crate::fault::{Fault, Hint, Stage};
-use crate::findings::{Findings, Unknown};
 use crate::release::Release;
 use crate::shape::Shape;
+use crate::tally::{Tally, Unknown};
 use crate::verdict::{Cause, Reason};
 use crate::wording::shown;
 
@@ -79,7 +79,7 @@ impl Note<'_> {
 }
 
 /// Takes the findings of a [`BuiltinKind`].
-pub struct Notes<'a>(pub(crate) &'a mut Findings);
+pub struct Notes<'a>(pub(crate) &'a mut Tally);
 
 impl Notes<'_> {
     /// Refuses the object.

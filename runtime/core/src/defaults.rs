@@ -3,11 +3,11 @@
 use crdc_document::{Document, Fragment, Id, SyntaxError};
 
 use crate::fault::Stage;
-use crate::findings::Findings;
 use crate::metadata::embedded;
 use crate::release::Release;
 use crate::schema::{MOST_DEFAULTED_BYTES, Mode, Pairs, Walk};
 use crate::shape::{Field, Shape};
+use crate::tally::Tally;
 use crate::verdict::Cause;
 use crate::{cel, deadline};
 
@@ -30,30 +30,23 @@ pub struct DefaultFaults {
 /// Judges `json` as it is written: the server fills in no default below it, and drops no null.
 pub fn judge_default(shape: &'static Shape, json: &str, release: Release) -> Result<DefaultFaults, SyntaxError> {
     let mut doc = Document::new();
-    let mut findings = Findings::default();
-    findings.faults.release = release;
+    let mut tally = Tally::default();
+    tally.faults.release = release;
     let root = doc.parse_json_str(json)?;
     if shape.resource {
-        if embedded::decode(&mut doc, &mut findings, root, shape) {
-            embedded::judge(doc.node(root), &mut findings, shape);
+        if embedded::decode(&mut doc, &mut tally, root, shape) {
+            embedded::judge(doc.node(root), &mut tally, shape);
         }
-        findings.unknown.clear();
+        tally.unknown.clear();
     }
-    Walk {
-        doc: &mut doc,
-        findings: &mut findings,
-        mode: Mode::AsWritten,
-        root: (root, shape),
-        base: None,
-        prepared: None,
-    }
-    .run();
+    Walk { doc: &mut doc, tally: &mut tally, mode: Mode::AsWritten, root: (root, shape), base: None, prepared: None }
+        .run();
 
     let mut faults = DefaultFaults::default();
-    for unknown in &findings.unknown {
+    for unknown in &tally.unknown {
         faults.unknown_fields.push(doc.node(unknown.node).key().to_owned());
     }
-    for fault in findings.faults.take_listed() {
+    for fault in tally.faults.take_listed() {
         match fault.stage {
             Stage::Schema => faults.schema.push(fault.cause),
             Stage::Decode | Stage::Embedded | Stage::Other | Stage::Labels => faults.metadata.push(fault.cause),
@@ -62,43 +55,40 @@ pub fn judge_default(shape: &'static Shape, json: &str, release: Release) -> Res
         }
     }
     if faults.schema.is_empty() && faults.metadata.is_empty() {
-        faults.rules = broken_rules(&mut doc, &mut findings, root, shape);
+        faults.rules = broken_rules(&mut doc, &mut tally, root, shape);
     }
     Ok(faults)
 }
 
 /// Fills in the defaults at and below `root`, and prunes nothing.
 pub fn fill_defaults(doc: &mut Document, root: Id, shape: &'static Shape) {
-    let findings = &mut Findings::default();
-    Walk { doc, findings, mode: Mode::Default, root: (root, shape), base: None, prepared: None }.run();
+    let tally = &mut Tally::default();
+    Walk { doc, tally, mode: Mode::Default, root: (root, shape), base: None, prepared: None }.run();
 }
 
 /// The default of a field as a create leaves it, unless that finds anything to say or to pay for.
 pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Option<Fragment> {
     let mut doc = Document::new();
-    let mut findings = Findings::default();
-    findings.faults.release = release;
-    findings.defaulted_bytes = MOST_DEFAULTED_BYTES - MOST_PREPARED_BYTES;
+    let mut tally = Tally::default();
+    tally.faults.release = release;
+    tally.defaulted_bytes = MOST_DEFAULTED_BYTES - MOST_PREPARED_BYTES;
     let root = doc.parse_json_str(shape.default.filter(|_| !shape.resource)?).ok()?;
-    Walk { doc: &mut doc, findings: &mut findings, mode: Mode::Judge, root: (root, shape), base: None, prepared: None }
-        .run();
-    cel::run_rules(&mut doc, &mut Pairs::default(), &mut findings, shape);
+    Walk { doc: &mut doc, tally: &mut tally, mode: Mode::Judge, root: (root, shape), base: None, prepared: None }.run();
+    cel::run_rules(&mut doc, &mut Pairs::default(), &mut tally, shape);
     // Past a deadline, rules are left out.
-    let is_settled = findings.faults.is_empty()
-        && findings.unknown.is_empty()
-        && findings.work_spent == 0
-        && !deadline::has_passed();
+    let is_settled =
+        tally.faults.is_empty() && tally.unknown.is_empty() && tally.work_spent == 0 && !deadline::has_passed();
     is_settled.then(|| doc.into_fragment(name))
 }
 
 /// The rules run as in a create, and as in an update that changes nothing.
-fn broken_rules(doc: &mut Document, findings: &mut Findings, root: Id, shape: &'static Shape) -> Vec<Cause> {
+fn broken_rules(doc: &mut Document, tally: &mut Tally, root: Id, shape: &'static Shape) -> Vec<Cause> {
     let mut pairs = Pairs::default();
     for old in [None, Some(doc.copy(root))] {
         pairs.reset(old.map(|old| (root, old, shape)));
-        cel::run_rules(doc, &mut pairs, findings, shape);
+        cel::run_rules(doc, &mut pairs, tally, shape);
     }
-    let mut causes: Vec<_> = findings.faults.take_listed().into_iter().map(|fault| fault.cause).collect();
+    let mut causes: Vec<_> = tally.faults.take_listed().into_iter().map(|fault| fault.cause).collect();
     causes.sort();
     causes.dedup();
     causes

@@ -15,8 +15,7 @@ mod defaults;
 #[allow(missing_docs, reason = "for generated code")]
 mod extensions;
 mod fault;
-mod faults;
-mod findings;
+mod fault_list;
 #[allow(missing_docs, reason = "for generated code")]
 pub mod go;
 #[allow(missing_docs, reason = "for generated code")]
@@ -38,6 +37,7 @@ mod session;
 mod shape;
 #[cfg(feature = "k8s-openapi")]
 mod status;
+mod tally;
 mod validator;
 mod verdict;
 mod wording;
@@ -69,10 +69,10 @@ pub mod tooling {
     pub use crate::deadline::within;
     pub use crate::extensions::Write;
     pub use crate::fault::Hint;
-    pub use crate::faults::MOST_LISTED;
+    pub use crate::fault_list::MOST_LISTED;
     pub use crate::kind::Kind;
     pub use crate::metadata::DEFAULT_NAMESPACE;
-    pub use crate::review::{Finding, Review, UnknownField};
+    pub use crate::review::{PlacedCause, Review, UnknownField};
     pub use crate::session::{Session, Subject};
 }
 

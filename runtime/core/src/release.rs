@@ -94,6 +94,10 @@ pub enum Change {
     ScaleTargetNeedsGroup,
     /// Any container may have a `restartPolicy`, though at first the server drops it.
     ContainerRestartRules,
+    /// A StatefulSet's pod and claim templates are checked, and not only its pods' labels and restart policy.
+    StatefulSetTemplatesChecked,
+    /// A container keeps its `resources.claims`.
+    ResourceClaims,
     /// A Service's name may start with a digit.
     ServiceNamesWithLeadingDigit,
 }
@@ -134,6 +138,7 @@ impl Change {
             Self::NodeSelectorValuesChecked | Self::RelaxedSearchDomains => 33,
             Self::StatefulSetServiceNameChecked | Self::UserNamespaces => 33,
             Self::ScaleTargetNeedsGroup | Self::ContainerRestartRules => 34,
+            Self::StatefulSetTemplatesChecked | Self::ResourceClaims => 34,
             Self::ServiceNamesWithLeadingDigit => 36,
         })
     }

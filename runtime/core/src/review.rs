@@ -4,24 +4,24 @@ use crdc_document::go::text::quote;
 use crdc_document::{Document, Id, Node, Numbers, path};
 
 use crate::fault::{Fault, Hint, Stage};
-use crate::faults::{MOST_LISTED, MOST_LISTED_BYTES};
-use crate::findings::{Findings, Unknown};
+use crate::fault_list::{MOST_LISTED, MOST_LISTED_BYTES};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
 use crate::schema::{Mode, Walk};
 use crate::shape::Shape;
+use crate::tally::{Tally, Unknown};
 use crate::verdict::{Cause, Invalid, NO_FIELD};
 
 /// The outcome of one request.
 pub struct Review<'s> {
     pub(crate) doc: &'s mut Document,
-    pub(crate) findings: &'s mut Findings,
+    pub(crate) tally: &'s mut Tally,
     pub(crate) kind: &'static Kind,
     pub(crate) root: Id,
 }
 
 /// A cause, and where it lies.
-pub struct Finding<'r> {
+pub struct PlacedCause<'r> {
     /// In the server's words.
     pub cause: &'r Cause,
     /// The cause's field; empty where the server gives none.
@@ -69,7 +69,7 @@ impl Review<'_> {
     /// Whether nothing refuses the object.
     #[inline]
     pub fn is_allowed(&self) -> bool {
-        self.findings.faults.is_empty()
+        self.tally.faults.is_empty()
     }
 
     /// The server's verdict.
@@ -78,7 +78,7 @@ impl Review<'_> {
         if self.is_allowed() {
             return Ok(());
         }
-        Err(self.refusal(self.findings.faults.listed().iter().map(|fault| fault.cause.clone()).collect()))
+        Err(self.refusal(self.tally.faults.listed().iter().map(|fault| fault.cause.clone()).collect()))
     }
 
     /// The same, with nothing copied.
@@ -87,7 +87,7 @@ impl Review<'_> {
         if self.is_allowed() {
             return Ok(());
         }
-        let causes = self.findings.faults.take_causes();
+        let causes = self.tally.faults.take_causes();
         Err(self.refusal(causes))
     }
 
@@ -103,40 +103,40 @@ impl Review<'_> {
     }
 
     /// The findings that refuse the object.
-    pub fn errors(&self) -> impl Iterator<Item = Finding<'_>> {
-        self.findings.faults.listed().iter().map(|fault| self.finding(fault))
+    pub fn errors(&self) -> impl Iterator<Item = PlacedCause<'_>> {
+        self.tally.faults.listed().iter().map(|fault| self.finding(fault))
     }
 
     /// How many there are besides [`Review::errors`], past the limit.
     pub fn unlisted_errors(&self) -> usize {
-        self.findings.faults.unlisted()
+        self.tally.faults.unlisted()
     }
 
     /// How many there are besides [`Review::tolerated`], past the limit.
     pub fn unlisted_tolerated(&self) -> usize {
-        self.findings.warnings.unlisted()
+        self.tally.warnings.unlisted()
     }
 
     /// The changes that are marked `action: warn`.
-    pub fn tolerated(&self) -> impl Iterator<Item = Finding<'_>> {
-        self.findings.warnings.listed().iter().map(|fault| self.finding(fault))
+    pub fn tolerated(&self) -> impl Iterator<Item = PlacedCause<'_>> {
+        self.tally.warnings.listed().iter().map(|fault| self.finding(fault))
     }
 
     /// In an unlimited session: the anchor of each failed junctor, with each value that any of its branches objects to.
     pub fn disputed(&self) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
-        self.findings.faults.disputed.iter().map(|&(anchor, value)| (self.doc.node(anchor), self.doc.node(value)))
+        self.tally.faults.disputed.iter().map(|&(anchor, value)| (self.doc.node(anchor), self.doc.node(value)))
     }
 
     /// The members that pruning removed.
     pub fn unknown_fields(&self) -> impl Iterator<Item = UnknownField<'_>> {
-        self.findings.unknown.iter().map(|&Unknown { node, owner }| UnknownField { node: self.doc.node(node), owner })
+        self.tally.unknown.iter().map(|&Unknown { node, owner }| UnknownField { node: self.doc.node(node), owner })
     }
 
-    fn finding<'r>(&'r self, fault: &'r Fault) -> Finding<'r> {
+    fn finding<'r>(&'r self, fault: &'r Fault) -> PlacedCause<'r> {
         let cause = &fault.cause;
         let field = if cause.field == NO_FIELD { "" } else { &cause.field };
         let is_undecodable = fault.stage == Stage::Decode;
-        Finding {
+        PlacedCause {
             cause,
             field,
             node: self.doc.node(fault.node),
@@ -148,7 +148,7 @@ impl Review<'_> {
 
     /// Withdraws every error that is not about the object's own labels or annotations.
     pub fn forgive_all_but_labels(&mut self) {
-        self.findings.faults.retain(Some(Stage::Labels), |fault| fault.cause.is_about_labels());
+        self.tally.faults.retain(Some(Stage::Labels), |fault| fault.cause.is_about_labels());
     }
 
     /// Whether the object equals `old` in everything but `metadata`.
@@ -179,7 +179,7 @@ impl Review<'_> {
     fn convert(&mut self, shape: &'static Shape, mode: Mode) {
         Walk {
             doc: self.doc,
-            findings: &mut Findings::default(),
+            tally: &mut Tally::default(),
             mode,
             root: (self.root, shape),
             base: None,

@@ -4,7 +4,7 @@ use crdc_document::go::text;
 use crdc_document::{Node, Tag};
 
 use crate::fault::Stage;
-use crate::findings::Findings;
+use crate::tally::Tally;
 use crate::verdict::Cause;
 use crate::wording::go_type;
 
@@ -16,12 +16,12 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub(crate) fn check(&self, root: Node<'_>, status_only: bool, findings: &mut Findings) {
+    pub(crate) fn check(&self, root: Node<'_>, status_only: bool, tally: &mut Tally) {
         let replicas = [self.spec_replicas, self.status_replicas].map(|path| (path, Tag::Int));
         let selector = self.label_selector.map(|path| (path, Tag::String));
         for (path, tag) in replicas.into_iter().skip(usize::from(status_only)).chain(selector) {
             if let Some((node, cause)) = problem(root, path, tag) {
-                findings.refuse(Stage::Other, node, cause);
+                tally.refuse(Stage::Other, node, cause);
             }
         }
     }

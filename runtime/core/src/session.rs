@@ -7,12 +7,12 @@ use crdc_document::{Document, Id, Node, Tag, path};
 use crate::builtin::{BuiltinKind, Notes};
 use crate::extensions::{Submission, Written};
 use crate::fault::{Fault, Hint, Stage};
-use crate::findings::Findings;
 use crate::kind::Kind;
 use crate::metadata::{self, Meta, Names};
 use crate::release::Change;
 use crate::review::Review;
 use crate::schema::{Mode, Pairs, Prepared, Ratchet, Walk};
+use crate::tally::Tally;
 use crate::verdict::{Cause, Invalid, Reason};
 use crate::{cel, defaults, extensions, wording};
 
@@ -52,7 +52,7 @@ fn ratchets(kind: &Kind, subject: Subject<'_>) -> bool {
 pub struct Session {
     /// Where the objects of a request are put.
     pub doc: Document,
-    findings: Findings,
+    tally: Tally,
     pairs: Pairs,
     prepared: Option<Prepared>,
 }
@@ -64,13 +64,13 @@ impl Session {
         thread_local!(static SESSION: RefCell<Session> = RefCell::default());
         SESSION.with_borrow_mut(|session| {
             session.doc.clear();
-            session.findings.clear();
+            session.tally.clear();
             // A panic may have left it in place.
-            session.findings.faults.excuse = None;
-            session.findings.faults.is_verdict_only = false;
+            session.tally.faults.excuse = None;
+            session.tally.faults.is_verdict_only = false;
             session.set_unlimited(false);
             let result = work(session);
-            if session.doc.held_bytes() + session.findings.held_bytes() + session.pairs.held_bytes() > KEPT_BYTES {
+            if session.doc.held_bytes() + session.tally.held_bytes() + session.pairs.held_bytes() > KEPT_BYTES {
                 *session = Session::default();
             }
             result
@@ -79,13 +79,13 @@ impl Session {
 
     /// Lifts the limit on listed findings, for a caller that passes over some and must see the rest.
     pub fn set_unlimited(&mut self, is_unlimited: bool) {
-        self.findings.faults.is_unlimited = is_unlimited;
-        self.findings.warnings.is_unlimited = is_unlimited;
+        self.tally.faults.is_unlimited = is_unlimited;
+        self.tally.warnings.is_unlimited = is_unlimited;
     }
 
     /// For a create. In an update a fault may be forgiven, so the first does not settle the verdict.
     pub(crate) fn stop_at_first_fault(&mut self) {
-        self.findings.faults.is_verdict_only = true;
+        self.tally.faults.is_verdict_only = true;
     }
 
     /// Adds a JSON value to the document. The error calls it `what`.
@@ -98,27 +98,27 @@ impl Session {
     #[inline]
     pub fn review(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Review<'_> {
         let root = self.judge(kind, subject);
-        Review { doc: &mut self.doc, findings: &mut self.findings, kind, root }
+        Review { doc: &mut self.doc, tally: &mut self.tally, kind, root }
     }
 
     /// Judges by the extensions alone a request that the server has converted from another version, whose schema and
     /// rules it has met.
     pub fn review_converted(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Review<'_> {
-        self.findings.clear();
+        self.tally.clear();
         if self.doc.fits_allowance(0) {
             for object in subject.old.into_iter().chain([subject.object]) {
                 self.normalize(kind, object);
-                self.findings.clear();
+                self.tally.clear();
             }
             self.judge_extensions(kind, Written::Elsewhere, subject);
         }
-        Review { doc: &mut self.doc, findings: &mut self.findings, kind, root: subject.object }
+        Review { doc: &mut self.doc, tally: &mut self.tally, kind, root: subject.object }
     }
 
     /// Fills `findings` afresh, and returns the root of what the server would store.
     fn judge(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
-        self.findings.clear();
-        self.findings.faults.release = kind.release;
+        self.tally.clear();
+        self.tally.faults.release = kind.release;
         if !self.doc.fits_allowance(0) {
             return subject.object;
         }
@@ -129,16 +129,16 @@ impl Session {
         let old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
         if let Some(old) = old {
             self.normalize(kind, old);
-            let is_outgrown = self.findings.is_outgrown();
-            self.findings.clear();
+            let is_outgrown = self.tally.is_outgrown();
+            self.tally.clear();
             if is_outgrown {
-                self.findings.refuse_as_outgrown(self.doc.node(subject.object));
+                self.tally.refuse_as_outgrown(self.doc.node(subject.object));
                 return subject.object;
             }
         }
         let subject = Subject { old, status_only: subject.status_only && kind.status && old.is_some(), ..subject };
         let root = self.prepare(kind, subject);
-        if !self.findings.faults.is_empty() || !self.doc.fits_allowance(0) {
+        if !self.tally.faults.is_empty() || !self.doc.fits_allowance(0) {
             return root;
         }
         self.pairs.reset(old.map(|old| (root, old, kind.shape)));
@@ -146,26 +146,26 @@ impl Session {
             self.pairs.forgive_nothing();
         }
         self.judge_structure(kind, subject, root);
-        if self.findings.faults.is_settled() {
+        if self.tally.faults.is_settled() {
             return root;
         }
-        if self.findings.faults.has(Stage::Decode) {
-            self.findings.faults.retain(Some(Stage::Decode), |fault| fault.stage == Stage::Decode);
+        if self.tally.faults.has(Stage::Decode) {
+            self.tally.faults.retain(Some(Stage::Decode), |fault| fault.stage == Stage::Decode);
             return root;
         }
         self.judge_metadata(kind, root, old);
         if let Some(scale) = &kind.scale {
-            scale.check(self.doc.node(root), subject.status_only, &mut self.findings);
+            scale.check(self.doc.node(root), subject.status_only, &mut self.tally);
         }
-        if self.findings.faults.is_settled() {
+        if self.tally.faults.is_settled() {
             return root;
         }
-        if !self.findings.faults.stop_rules() {
-            cel::run_rules(&mut self.doc, &mut self.pairs, &mut self.findings, kind.shape);
+        if !self.tally.faults.stop_rules() {
+            cel::run_rules(&mut self.doc, &mut self.pairs, &mut self.tally, kind.shape);
         } else if kind.has_rules {
             let cause =
                 Cause::worded(String::new(), Reason::Invalid, wording::null(kind.release), &[RULES_NOT_CHECKED]);
-            self.findings.refuse_with_hint(Stage::Other, self.doc.node(root), cause, Hint::RulesNotChecked);
+            self.tally.refuse_with_hint(Stage::Other, self.doc.node(root), cause, Hint::RulesNotChecked);
         }
         self.judge_extensions(kind, Written::Here, Subject { object: root, ..subject });
         root
@@ -179,7 +179,7 @@ impl Session {
             namespaced: kind.namespaced,
             user: subject.user,
         };
-        extensions::check(kind, written, submission, &mut self.findings);
+        extensions::check(kind, written, submission, &mut self.tally);
     }
 
     #[inline(never)]
@@ -188,11 +188,11 @@ impl Session {
         if let Some(stored) = old {
             self.normalize(kind, stored);
             // No server ever held one that does not decode.
-            old = old.filter(|_| !self.findings.faults.has(Stage::Decode));
-            self.findings.clear();
+            old = old.filter(|_| !self.tally.faults.has(Stage::Decode));
+            self.tally.clear();
         }
         self.normalize(kind, subject.object);
-        if self.findings.faults.has(Stage::Decode) || self.findings.faults.is_settled() {
+        if self.tally.faults.has(Stage::Decode) || self.tally.faults.is_settled() {
             return;
         }
         if old.is_none()
@@ -202,21 +202,21 @@ impl Session {
         }
         self.judge_metadata(kind, subject.object, old);
         let old = old.map(|old| self.doc.node(old));
-        builtin.judge(self.doc.node(subject.object), old, &mut Notes(&mut self.findings));
+        builtin.judge(self.doc.node(subject.object), old, &mut Notes(&mut self.tally));
     }
 
     /// Prunes and defaults an object, as reading it from storage does.
     pub(crate) fn normalize(&mut self, kind: &'static Kind, object: Id) {
         self.doc.make_root(object);
         if let Some(builtin) = kind.builtin {
-            return builtin.decode(&mut self.doc, object, &mut Notes(&mut self.findings));
+            return builtin.decode(&mut self.doc, object, &mut Notes(&mut self.tally));
         }
         self.decode_metadata(kind, object);
         self.walk(kind, object, Mode::Normalize, None).run();
     }
 
     fn walk(&mut self, kind: &'static Kind, root: Id, mode: Mode, base: Option<Id>) -> Walk<'_> {
-        Walk { doc: &mut self.doc, findings: &mut self.findings, mode, root: (root, kind.shape), base, prepared: None }
+        Walk { doc: &mut self.doc, tally: &mut self.tally, mode, root: (root, kind.shape), base, prepared: None }
     }
 
     #[inline(always)]
@@ -230,10 +230,10 @@ impl Session {
             self.doc.set(object, "metadata", empty);
             empty
         });
-        if let Err(problem) = metadata::decode(&mut self.doc, &mut self.findings, meta) {
+        if let Err(problem) = metadata::decode(&mut self.doc, &mut self.tally, meta) {
             let node = self.doc.node(problem.node);
             let cause = Cause::malformed(&path::dotted(node, None), problem.message);
-            self.findings.refuse_with_hint(Stage::Decode, node, cause, problem.hint);
+            self.tally.refuse_with_hint(Stage::Decode, node, cause, problem.hint);
         } else if !kind.namespaced {
             self.doc.remove(meta, "namespace");
         }
@@ -253,7 +253,7 @@ impl Session {
         }
         self.doc.make_root(object);
         let meta = self.decode_metadata(kind, object);
-        if subject.old.is_none() && self.findings.faults.is_empty() {
+        if subject.old.is_none() && self.tally.faults.is_empty() {
             metadata::generate_name(&mut self.doc, meta);
         }
         if kind.status
@@ -287,22 +287,22 @@ impl Session {
         let status = if subject.status_only { self.member(root, "status") } else { None };
         let Some(old) = subject.old else {
             let prepared = Some(self.prepared.get_or_insert_with(|| Prepared::new(defaults::prepare)));
-            let findings = &mut self.findings;
-            return Walk { doc: &mut self.doc, findings, mode, root: (root, kind.shape), base: None, prepared }.run();
+            let tally = &mut self.tally;
+            return Walk { doc: &mut self.doc, tally, mode, root: (root, kind.shape), base: None, prepared }.run();
         };
         self.walk(kind, root, mode, status).run();
-        if self.findings.faults.is_empty() {
+        if self.tally.faults.is_empty() {
             return;
         }
-        let old_repeats = self.findings.faults.has(Stage::Uniqueness) && {
-            let findings = &mut Findings::default();
-            Walk { doc: &mut self.doc, findings, mode, root: (old, kind.shape), base: None, prepared: None }.run();
-            findings.faults.has(Stage::Uniqueness)
+        let old_repeats = self.tally.faults.has(Stage::Uniqueness) && {
+            let tally = &mut Tally::default();
+            Walk { doc: &mut self.doc, tally, mode, root: (old, kind.shape), base: None, prepared: None }.run();
+            tally.faults.has(Stage::Uniqueness)
         };
         let ratchet = Ratchet { status_only: subject.status_only, status, old_repeats };
-        if self.findings.faults.unlisted() == 0 {
+        if self.tally.faults.unlisted() == 0 {
             let is_kept = |fault: &Fault| !ratchet.forgives(&mut self.pairs, fault.stage, self.doc.node(fault.anchor));
-            return self.findings.faults.retain(None, is_kept);
+            return self.tally.faults.retain(None, is_kept);
         }
         // Any of the unlisted faults may be one that is not forgiven. Now that every default is in place, a second
         // walk can tell as it finds them.
@@ -311,11 +311,11 @@ impl Session {
         if !ratchets(kind, subject) {
             pairs.forgive_nothing();
         }
-        self.findings.faults.clear();
-        self.findings.ruled.clear();
-        self.findings.faults.excuse = Some(Box::new(move |stage, anchor| ratchet.forgives(&mut pairs, stage, anchor)));
+        self.tally.faults.clear();
+        self.tally.ruled.clear();
+        self.tally.faults.excuse = Some(Box::new(move |stage, anchor| ratchet.forgives(&mut pairs, stage, anchor)));
         self.walk(kind, root, mode, status).run();
-        self.findings.faults.excuse = None;
+        self.tally.faults.excuse = None;
     }
 
     fn judge_metadata(&mut self, kind: &'static Kind, root: Id, old: Option<Id>) {
@@ -323,9 +323,9 @@ impl Session {
         let Some(node) = root.get("metadata") else { return };
         if node.get("name").is_none() {
             let cause = Cause::new("metadata.name", Reason::Required, "", "name or generateName is required");
-            self.findings.refuse(Stage::Other, node, cause);
+            self.tally.refuse(Stage::Other, node, cause);
         }
-        let mut meta = Meta { node, findings: &mut self.findings, stage: Stage::Other, root: kind.shape };
+        let mut meta = Meta { node, tally: &mut self.tally, stage: Stage::Other, root: kind.shape };
         // Each built-in kind has its own rule for names.
         meta.check(if old.is_some() || kind.builtin.is_some() { Names::PathSegment } else { Names::DnsSubdomain });
         if let Some(old) = old.and_then(|old| self.doc.node(old).get("metadata")) {

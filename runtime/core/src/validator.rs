@@ -160,7 +160,7 @@ impl Validator {
 
 /// What the rules of a request cost, in the server's units. Tests hold the two back ends to the same figure.
 pub fn work_spent(validator: &Validator, request: Request<'_>) -> Result<u64, Invalid> {
-    Session::with(|session| Ok(validator.run(session, request)?.findings.work_spent))
+    Session::with(|session| Ok(validator.run(session, request)?.tally.work_spent))
 }
 
 impl fmt::Debug for Validator {

@@ -11,7 +11,7 @@ use crdc_document::yaml::Part;
 use crdc_document::{Document, Id, Node, yaml};
 use crdc_report::{Code, Diagnostic, Identity, Severity, Status};
 
-use super::classify::{Catalog, Class, NO_CRD, NOT_A_MANIFEST, UNRECORDED, is_local, metadata, type_of};
+use super::classify::{Class, Classifier, NO_CRD, NOT_A_MANIFEST, UNRECORDED, is_local, metadata, type_of};
 use super::explain::{Explainer, Locator, Refusal, forgiven};
 use super::lists::expand;
 use super::policy::Policy;
@@ -74,14 +74,14 @@ pub trait Recipient {
 }
 
 pub struct Checker<'a> {
-    catalog: &'a Catalog<'a>,
+    catalog: &'a Classifier<'a>,
     policy: &'a Policy,
     /// The objects of the document at hand. Kept for its memory.
     objects: Vec<Id>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(catalog: &'a Catalog<'a>, policy: &'a Policy) -> Self {
+    pub fn new(catalog: &'a Classifier<'a>, policy: &'a Policy) -> Self {
         Self { catalog, policy, objects: Vec::new() }
     }
 

@@ -23,13 +23,13 @@ pub(super) enum Class {
     Refused(Id, Diagnostic),
 }
 
-pub struct Catalog<'a> {
+pub struct Classifier<'a> {
     validator: &'a Validator,
     /// Of the CRDs.
     groups: HashSet<&'static str>,
 }
 
-impl<'a> Catalog<'a> {
+impl<'a> Classifier<'a> {
     pub fn new(validator: &'a Validator) -> Self {
         let custom = validator.kinds().filter(|kind| kind.builtin.is_none());
         Self { validator, groups: custom.map(Kind::group).collect() }

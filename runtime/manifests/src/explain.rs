@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crdc_core::Reason;
-use crdc_core::tooling::{Finding, Hint, Kind, MOST_LISTED, Review};
+use crdc_core::tooling::{Hint, Kind, MOST_LISTED, PlacedCause, Review};
 use crdc_document::files::SourceFile;
 use crdc_document::yaml::FalseSpace;
 use crdc_document::{Node, Tag};
@@ -86,7 +86,7 @@ impl Explainer<'_> {
         let errors = review.errors().map(|finding| (Severity::Error, finding));
         for (severity, finding) in errors.chain(review.tolerated().map(|finding| (Severity::Warning, finding))) {
             let quota = if severity == Severity::Error { &mut causes } else { &mut changes };
-            let Finding { cause, field, node, .. } = finding;
+            let PlacedCause { cause, field, node, .. } = finding;
             let skipped = self.policy.skipped_fields.cover(self.kind, node, field)
                 || doubts.as_ref().is_some_and(|doubts| doubts.cover(&finding));
             if finding.hint == Hint::RulesNotChecked {
@@ -109,7 +109,7 @@ impl Explainer<'_> {
     }
 
     /// A rule can compute its message from a secret, in a form that nothing could recognize.
-    fn message<'f>(&self, finding: &Finding<'f>) -> Cow<'f, str> {
+    fn message<'f>(&self, finding: &PlacedCause<'f>) -> Cow<'f, str> {
         match finding.hint {
             Hint::Rule(rule) if self.secrets.are_within(finding.anchor) => {
                 format!("failed rule: {}", rule.name()).into()
@@ -119,7 +119,7 @@ impl Explainer<'_> {
     }
 
     /// A suggestion would all but show a secret, and costs a comparison with each choice.
-    fn hint(&self, finding: &Finding<'_>, comparisons: &mut usize) -> Hint {
+    fn hint(&self, finding: &PlacedCause<'_>, comparisons: &mut usize) -> Hint {
         let Hint::OneOf(choices) = finding.hint else { return finding.hint };
         if *comparisons > MOST_COMPARISONS || self.secrets.are_within(finding.node) {
             return Hint::None;

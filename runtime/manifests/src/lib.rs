@@ -44,7 +44,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use checker::{Checker, Recipient};
-use classify::Catalog;
+use classify::Classifier;
 use crdc_core::Validator;
 use crdc_document::files::SourceFile;
 use crdc_document::yaml;
@@ -66,7 +66,7 @@ pub fn check(validator: &Validator, file: impl AsRef<[u8]>) -> Vec<Outcome> {
             return vec![Outcome::new(Status::Error, Identity::default(), vec![problem])];
         }
     };
-    let catalog = Catalog::new(validator);
+    let catalog = Classifier::new(validator);
     let policy = Policy::default();
     let mut outcomes = Vec::new();
     // A list takes every outcome, so the check never stops early.

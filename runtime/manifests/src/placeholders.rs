@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crdc_core::tooling::{Finding, Hint, Review};
+use crdc_core::tooling::{Hint, PlacedCause, Review};
 use crdc_document::{Id, Node};
 
 pub fn is_placeholder(node: Node<'_>) -> bool {
@@ -27,7 +27,7 @@ impl Doubts {
         Self { junctors: disputed.map(|(anchor, _)| anchor.id()).collect() }
     }
 
-    pub fn cover(&self, finding: &Finding<'_>) -> bool {
+    pub fn cover(&self, finding: &PlacedCause<'_>) -> bool {
         is_placeholder(finding.node)
             || match finding.hint {
                 Hint::Rule(rule) => rule.reads_any(finding.anchor, is_placeholder),

@@ -88,8 +88,8 @@ macro_rules! wire_enum {
                 $crate::support::View::Text(self.as_str())
             }
 
-            fn place(&mut self) -> $crate::support::Place<'_> {
-                $crate::support::Place::Enum(self)
+            fn place(&mut self) -> $crate::support::Receiver<'_> {
+                $crate::support::Receiver::Enum(self)
             }
         }
 

@@ -65,7 +65,7 @@ pub mod for_generated_code {
     pub use super::unlisted::ensure_listed;
     pub use super::validate::{validate, validate_status_update, validate_update};
     pub use super::view::{debug_view, references_of, resolve_all, values_at};
-    pub use super::wire::{Keys, Place, Slot, Struct, View, Wire};
+    pub use super::wire::{Keys, Receiver, Slot, Struct, View, Wire};
 
     pub mod checked {
         pub use crate::types::checked::*;

@@ -2,7 +2,7 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{FieldsV1, ManagedFieldsEntry, ObjectMeta, OwnerReference};
 
-use super::wire::{Place, View, Wire};
+use super::wire::{Receiver, View, Wire};
 
 macro_rules! whole_struct {
     ($name:ident $(, $mode:ident $field:ident = $key:literal)*) => {
@@ -57,7 +57,7 @@ impl Wire for FieldsV1 {
         self.0.view()
     }
 
-    fn place(&mut self) -> Place<'_> {
+    fn place(&mut self) -> Receiver<'_> {
         self.0.place()
     }
 }

@@ -13,7 +13,7 @@ use super::{IntOrString, Json, JsonObject};
 
 pub trait Wire {
     fn view(&self) -> View<'_>;
-    fn place(&mut self) -> Place<'_>;
+    fn place(&mut self) -> Receiver<'_>;
 }
 
 /// A value, to be read.
@@ -39,7 +39,7 @@ pub enum View<'a> {
 }
 
 /// A value, to be filled. It is blank beforehand.
-pub enum Place<'a> {
+pub enum Receiver<'a> {
     Bool(&'a mut bool),
     Int(&'a mut i64),
     Float(&'a mut f64),
@@ -84,8 +84,8 @@ impl<T: Struct> Wire for T {
         View::Struct(self)
     }
 
-    fn place(&mut self) -> Place<'_> {
-        Place::Struct(self)
+    fn place(&mut self) -> Receiver<'_> {
+        Receiver::Struct(self)
     }
 }
 
@@ -110,12 +110,12 @@ impl<T: Wire + Blank> Required for T {
 }
 
 pub trait Optional {
-    fn insert_blank(&mut self) -> Place<'_>;
+    fn insert_blank(&mut self) -> Receiver<'_>;
     fn clear(&mut self);
 }
 
 impl<T: Wire + Blank> Optional for Option<T> {
-    fn insert_blank(&mut self) -> Place<'_> {
+    fn insert_blank(&mut self) -> Receiver<'_> {
         self.insert(T::blank()).place()
     }
 
@@ -133,15 +133,15 @@ impl<T: Wire + Blank> Wire for Option<T> {
         }
     }
 
-    fn place(&mut self) -> Place<'_> {
-        Place::Nullable(self)
+    fn place(&mut self) -> Receiver<'_> {
+        Receiver::Nullable(self)
     }
 }
 
 pub trait List {
     fn count(&self) -> usize;
     fn item(&self, position: usize) -> View<'_>;
-    fn push_blank(&mut self) -> Place<'_>;
+    fn push_blank(&mut self) -> Receiver<'_>;
 }
 
 impl<T: Wire + Blank> List for Vec<T> {
@@ -153,7 +153,7 @@ impl<T: Wire + Blank> List for Vec<T> {
         self[position].view()
     }
 
-    fn push_blank(&mut self) -> Place<'_> {
+    fn push_blank(&mut self) -> Receiver<'_> {
         self.push_mut(T::blank()).place()
     }
 }
@@ -163,8 +163,8 @@ impl<T: Wire + Blank> Wire for Vec<T> {
         View::List(self)
     }
 
-    fn place(&mut self) -> Place<'_> {
-        Place::List(self)
+    fn place(&mut self) -> Receiver<'_> {
+        Receiver::List(self)
     }
 }
 
@@ -201,8 +201,8 @@ impl<T: Wire + Blank> Wire for BTreeMap<String, T> {
         View::Map(self)
     }
 
-    fn place(&mut self) -> Place<'_> {
-        Place::Map(self)
+    fn place(&mut self) -> Receiver<'_> {
+        Receiver::Map(self)
     }
 }
 
@@ -259,8 +259,8 @@ macro_rules! leaves {
             }
 
             #[inline]
-            fn place(&mut self) -> Place<'_> {
-                Place::$place(self)
+            fn place(&mut self) -> Receiver<'_> {
+                Receiver::$place(self)
             }
         }
     )+};

@@ -35,7 +35,7 @@ pub(super) struct Decision {
 
 /// What is said of a request that has been looked at.
 #[derive(Default)]
-struct Outcome {
+struct Remarks {
     refusal: Option<Invalid>,
     warnings: Vec<String>,
 }
@@ -79,7 +79,7 @@ impl Admission<'_> {
         if let Some(scaling @ Write::Scale { .. }) = write
             && let Some(kind) = envelope.addressed(self.validator)
         {
-            let mut outcome = Outcome::default();
+            let mut outcome = Remarks::default();
             outcome.add_locks(kind, scaling, envelope);
             return Ok(Ending::Decided(self.conclude(envelope, kind, outcome)));
         }
@@ -105,7 +105,7 @@ impl Admission<'_> {
         let Some(review) = review else { return Ok(Ending::OutOfMemory) };
         let Some(review) = review else { return Ok(Ending::OutOfTime) };
         let envelope = Envelope { request: review.document().node(request), operation };
-        let mut outcome = Outcome { refusal: review.result().err(), warnings: review.warnings() };
+        let mut outcome = Remarks { refusal: review.result().err(), warnings: review.warnings() };
         if let Some((addressed, write)) = addressed.zip(write) {
             outcome.add_locks(addressed, write, envelope);
         }
@@ -125,7 +125,7 @@ impl Admission<'_> {
         Ok(review)
     }
 
-    fn conclude(self, envelope: Envelope<'_>, kind: &'static Kind, mut outcome: Outcome) -> Decision {
+    fn conclude(self, envelope: Envelope<'_>, kind: &'static Kind, mut outcome: Remarks) -> Decision {
         if let Some(invalid) = &mut outcome.refusal {
             invalid.name.truncate(abridged(&invalid.name).len());
             log_denial(self.log, envelope.request, kind, invalid);
@@ -147,7 +147,7 @@ fn unchecked(envelope: Envelope<'_>, kind: Option<&'static Kind>, warnings: &[St
     Decision { kind, operation: envelope.operation, ruling: Ruling::Unchecked, answer }
 }
 
-impl Outcome {
+impl Remarks {
     /// `kind` is the version that the client wrote through.
     fn add_locks(&mut self, kind: &Kind, write: Write, envelope: Envelope<'_>) {
         for lock in kind.locks.iter().filter(|lock| lock.stops(write, envelope.user())) {

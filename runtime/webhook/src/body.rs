@@ -9,7 +9,7 @@ use http_body::Body;
 use tokio::time::timeout;
 
 use super::Limits;
-use super::memory::{Buffered, Claim, MIDDLING_BYTES, Memory};
+use super::memory::{Buffered, Demand, MIDDLING_BYTES, Memory};
 use super::rejection::{Ground, Rejection};
 
 pub(super) async fn read<B>(body: B, limits: &Limits, memory: &Memory) -> Result<Buffered, Rejection>
@@ -36,7 +36,7 @@ async fn collect<B: Body>(mut body: Pin<&mut B>, limits: &Limits, memory: &Memor
     }
     let ticket = memory.ticket();
     let mut buffered = Buffered::default();
-    memory.grow(&mut buffered.share, 0, Claim::Prompt, ticket)?;
+    memory.grow(&mut buffered.share, 0, Demand::Prompt, ticket)?;
     while !body.is_end_stream() {
         let mut parking = memory.park(ticket, buffered);
         let frame = poll_fn(|cx| match Pin::new(&mut parking.displaced).poll(cx) {
@@ -56,7 +56,7 @@ async fn collect<B: Body>(mut body: Pin<&mut B>, limits: &Limits, memory: &Memor
             // Memory follows what has come, since announcing costs a client nothing.
             let most = if announced >= size { announced } else { limits.body_bytes };
             let capacity = size.next_power_of_two().min(most);
-            let claim = if announced.max(size) <= MIDDLING_BYTES { Claim::Prompt } else { Claim::Lasting };
+            let claim = if announced.max(size) <= MIDDLING_BYTES { Demand::Prompt } else { Demand::Lasting };
             memory.grow(&mut buffered.share, capacity, claim, ticket)?;
             buffered.bytes.reserve_exact(capacity - buffered.bytes.len());
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Limits;
-use super::memory::{Buffered, Claim, MIDDLING_BYTES, Memory, SMALL_BYTES};
+use super::memory::{Buffered, Demand, MIDDLING_BYTES, Memory, SMALL_BYTES};
 use super::queue::{Queue, Turn};
 use super::rejection::{Ground, Rejection};
 
@@ -92,7 +92,7 @@ impl Lanes {
             if let Ending::Decided(decision) = judge(&body.bytes, IMMEDIATE)? {
                 return Ok(decision);
             }
-            memory.grow(&mut body.share, size, Claim::Lasting, memory.ticket())?;
+            memory.grow(&mut body.share, size, Demand::Lasting, memory.ticket())?;
         }
         let body = Arc::new(body);
         let bytes = size.saturating_mul(BYTES_PER_BYTE).max(LEAST_BYTES);

@@ -32,12 +32,12 @@ pub(super) struct Memory {
 struct Pool {
     /// One permit is one byte.
     bytes: Arc<Semaphore>,
-    /// What only a [`Claim::Prompt`] may use.
+    /// What only a [`Demand::Prompt`] may use.
     reserve: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Claim {
+pub(super) enum Demand {
     /// For a request that may be answered in a moment.
     Prompt,
     /// For what may stay long, and cannot be made to leave.
@@ -90,7 +90,7 @@ impl Memory {
     /// Makes `share` cover `bytes`, if need be in place of bodies that began to arrive before `ticket`.
     ///
     /// Waiting could deadlock: every holder might have a part of what each needs.
-    pub fn grow(&self, share: &mut Share, bytes: usize, claim: Claim, ticket: Ticket) -> Result<(), Rejection> {
+    pub fn grow(&self, share: &mut Share, bytes: usize, claim: Demand, ticket: Ticket) -> Result<(), Rejection> {
         let pool = if bytes <= SMALL_BYTES { &self.small } else { &self.large };
         let held = share.0.take().filter(|held| pool.has(held));
         let lacking = bytes.max(LEAST_BYTES).saturating_sub(held.as_ref().map_or(0, OwnedSemaphorePermit::num_permits));
@@ -132,8 +132,8 @@ impl Pool {
         Arc::ptr_eq(permit.semaphore(), &self.bytes)
     }
 
-    fn take(&self, bytes: usize, claim: Claim) -> Option<OwnedSemaphorePermit> {
-        if claim == Claim::Lasting && self.bytes.available_permits() < bytes + self.reserve {
+    fn take(&self, bytes: usize, claim: Demand) -> Option<OwnedSemaphorePermit> {
+        if claim == Demand::Lasting && self.bytes.available_permits() < bytes + self.reserve {
             return None;
         }
         Arc::clone(&self.bytes).try_acquire_many_owned(bytes.try_into().ok()?).ok()

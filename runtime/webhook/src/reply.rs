@@ -7,7 +7,7 @@ use std::task::{Context, Poll};
 
 use http_body::{Body, Frame, SizeHint};
 
-use super::memory::{Claim, Memory, Share};
+use super::memory::{Demand, Memory, Share};
 use super::rejection::Rejection;
 
 /// Less is no more than a request's own state.
@@ -28,7 +28,7 @@ impl Reply {
     pub fn counted(mut text: String, memory: &Memory) -> Result<Self, Rejection> {
         let mut share = Share::default();
         if text.len() > UNCOUNTED_BYTES {
-            memory.grow(&mut share, text.len(), Claim::Lasting, memory.ticket())?;
+            memory.grow(&mut share, text.len(), Demand::Lasting, memory.ticket())?;
             text.shrink_to_fit();
         }
         Ok(Self { text, _share: share })

@@ -28,7 +28,7 @@ fn the_page_shows_the_dependencies_as_a_user_writes_them() {
     let dependencies = &manifest[manifest.find("[dependencies]").unwrap()..manifest.find("\n[dev-").unwrap()];
     let dependencies = dependencies
         .replace(r#"path = "../../runtime""#, r#"git = "URL""#)
-        .replace(r#"path = "../../codegen""#, r#"git = "URL""#)
+        .replace(r#"path = "../../tools/cli""#, r#"git = "URL""#)
         .replace(r#"k8s-openapi = "0.29""#, r#"k8s-openapi = { version = "0.29", features = ["latest"] }"#);
     assert!(read("../../docs/guide.md").contains(&dependencies), "docs/guide.md lacks:\n{dependencies}");
 }

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use crdc_document::{Node, Tag};
 
 use super::form::Form;
-use super::place::Place;
+use super::spot::Spot;
 use super::types::Types;
 
 /// The first place at or below `new` that differs from its like in `old`.
 ///
 /// Quantities compare by amount. A zero value equals an absent one, since the structure does not say which fields are
 /// pointers; so a change between the two goes unseen, and no false one is seen.
-pub(super) fn first_difference<'a>(types: &Types, form: &Form, new: Place<'a>, old: Place<'a>) -> Option<Place<'a>> {
+pub(super) fn first_difference<'a>(types: &Types, form: &Form, new: Spot<'a>, old: Spot<'a>) -> Option<Spot<'a>> {
     let mut waiting = vec![(form, new, old)];
     while let Some((form, new, old)) = waiting.pop() {
         match form {
@@ -39,11 +39,11 @@ pub(super) fn first_difference<'a>(types: &Types, form: &Form, new: Place<'a>, o
     None
 }
 
-fn is_same_scalar(form: &Form, new: Place<'_>, old: Place<'_>) -> bool {
+fn is_same_scalar(form: &Form, new: Spot<'_>, old: Spot<'_>) -> bool {
     match (form, new.node(), old.node()) {
         (_, None, None) => true,
         (Form::Quantity, Some(only), None) | (Form::Quantity, None, Some(only)) => {
-            Place::from(only).quantity().is_some_and(|amount| amount.sign() == 0)
+            Spot::from(only).quantity().is_some_and(|amount| amount.sign() == 0)
         }
         (_, Some(only), None) | (_, None, Some(only)) => is_zero(only),
         (Form::Quantity, ..) if let (Some(new), Some(old)) = (new.quantity(), old.quantity()) => {

@@ -8,10 +8,10 @@ use crdc_document::Tag;
 use super::faults::Faults;
 use super::form::Form;
 use super::overlay::{Exclusive, Keywords};
-use super::place::Place;
+use super::spot::Spot;
 
 /// The keywords that are about this value itself. Those for its fields and items are the caller's to pass down.
-pub(super) fn check(keywords: &Keywords, form: &Form, value: Place<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn check(keywords: &Keywords, form: &Form, value: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let is_missing = if matches!(form, Form::List(..) | Form::Map(_)) { value.is_empty() } else { !value.exists() };
     if is_missing {
         if keywords.required {
@@ -43,7 +43,7 @@ pub(super) fn check(keywords: &Keywords, form: &Form, value: Place<'_>, faults: 
     }
 }
 
-fn range(keywords: &Keywords, form: &Form, value: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn range(keywords: &Keywords, form: &Form, value: Spot<'_>, faults: &mut Faults<'_, '_>) {
     // The only bounds on quantities are 0 and 1, for which the sign is enough: 1 stands for anything positive.
     let amount =
         if matches!(form, Form::Quantity) { value.quantity().map(|amount| amount.sign()) } else { value.int() };
@@ -60,7 +60,7 @@ fn range(keywords: &Keywords, form: &Form, value: Place<'_>, faults: &mut Faults
 }
 
 /// Refuses each string that repeats an earlier one.
-pub(super) fn unique<'a>(values: impl Iterator<Item = Place<'a>>, faults: &mut Faults<'_, '_>) {
+pub(super) fn unique<'a>(values: impl Iterator<Item = Spot<'a>>, faults: &mut Faults<'_, '_>) {
     let mut seen = HashSet::new();
     for value in values {
         if value.as_str().is_some_and(|text| !seen.insert(text)) {
@@ -69,8 +69,8 @@ pub(super) fn unique<'a>(values: impl Iterator<Item = Place<'a>>, faults: &mut F
     }
 }
 
-fn exclusive(group: &Exclusive, object: Place<'_>, faults: &mut Faults<'_, '_>) {
-    let is_set = |field: &Place<'_>| field.node().is_some_and(|node| node.tag() != Tag::List || !node.is_empty());
+fn exclusive(group: &Exclusive, object: Spot<'_>, faults: &mut Faults<'_, '_>) {
+    let is_set = |field: &Spot<'_>| field.node().is_some_and(|node| node.tag() != Tag::List || !node.is_empty());
     let mut set = group.fields.iter().map(|name| object.get(name)).filter(is_set);
     match set.next() {
         None if group.required => faults.required(object, &format!("must have one of {}", group.fields.join(", "))),

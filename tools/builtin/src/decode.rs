@@ -12,7 +12,7 @@ use crdc_document::{Content, Document, Id, Node, Tag};
 use super::defaults::{self, Defaulter};
 use super::form::{Form, StructId};
 use super::overlay::Zero;
-use super::place::{abridged, quantity};
+use super::spot::{abridged, quantity};
 use super::types::{Field, Types};
 
 /// How deep defaults may lie in other defaults. Only a struct whose default holds that struct comes near it.

@@ -4,7 +4,7 @@
 
 use crdc_document::{Document, Id, Node, Tag};
 
-use super::place::Place;
+use super::spot::Spot;
 
 /// Runs on a struct whose fields are decoded, and after those of the structs in it.
 pub(super) type Defaulter = fn(&mut Document, Id);
@@ -34,12 +34,12 @@ pub(super) fn replace(doc: &mut Document, target: Id, json: &str) {
     }
 }
 
-fn place(doc: &Document, id: Id) -> Place<'_> {
+fn place(doc: &Document, id: Id) -> Spot<'_> {
     doc.node(id).into()
 }
 
 /// Only a struct that decoded has members to set.
-fn object_id(place: Place<'_>) -> Option<Id> {
+fn object_id(place: Spot<'_>) -> Option<Id> {
     place.node().filter(|node| node.tag() == Tag::Object).map(Node::id)
 }
 

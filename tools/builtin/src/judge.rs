@@ -7,8 +7,8 @@ use super::constraints;
 use super::faults::Faults;
 use super::form::{Form, StructId};
 use super::overlay::Keywords;
-use super::place::Place;
-use super::rules::{Rule, Subject};
+use super::rules::{Judged, Rule};
+use super::spot::Spot;
 
 pub(super) struct Judge<'a, 'n> {
     pub rules: &'a [Option<Rule>],
@@ -20,9 +20,9 @@ pub(super) struct Judge<'a, 'n> {
 /// A value that is still to be judged.
 struct Visit<'a> {
     form: &'a Form,
-    value: Place<'a>,
+    value: Spot<'a>,
     /// In an update, its like in the old object. The items of a list have none.
-    old: Option<Place<'a>>,
+    old: Option<Spot<'a>>,
     /// What the struct that holds it says of it, and what those above that say.
     keywords: Vec<&'a Keywords>,
 }
@@ -31,10 +31,10 @@ impl<'a> Judge<'a, '_> {
     /// A loop, because the schema in a CRD can be as deep as any data.
     pub fn run(mut self, object: Node<'a>, old: Option<Node<'a>>) {
         let root =
-            Visit { form: self.faults.root, value: object.into(), old: old.map(Place::from), keywords: Vec::new() };
+            Visit { form: self.faults.root, value: object.into(), old: old.map(Spot::from), keywords: Vec::new() };
         let mut waiting = vec![root];
         while let Some(visit) = waiting.pop() {
-            if !visit.keywords.iter().any(|keywords| keywords.unchecked) {
+            if visit.keywords.iter().all(|keywords| keywords.is_checked_in(self.faults.release)) {
                 self.visit(visit, &mut waiting);
             }
         }
@@ -70,7 +70,7 @@ impl<'a> Judge<'a, '_> {
         let own = &self.faults.types.structs[id];
         constraints::check(&own.keywords, visit.form, visit.value, &mut self.faults);
         if let Some(rule) = self.rules[id] {
-            rule(Subject { new: visit.value, old: visit.old }, &mut self.faults);
+            rule(Judged { new: visit.value, old: visit.old }, &mut self.faults);
         }
         visit.keywords.push(&own.keywords);
         for field in &own.fields {
@@ -84,7 +84,7 @@ impl<'a> Judge<'a, '_> {
     }
 
     /// A later release may have added to an enum.
-    fn member(&mut self, value: Place<'a>, members: &'static [&'static str]) {
+    fn member(&mut self, value: Spot<'a>, members: &'static [&'static str]) {
         let is_near = |text| crdc_document::closest(text, members.iter().copied()).is_some();
         match (self.stand_in, value.as_str()) {
             (Some(recorded), Some(text)) if !is_near(text) => {

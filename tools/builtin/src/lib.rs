@@ -16,10 +16,10 @@ mod formats;
 mod judge;
 mod openapi;
 mod overlay;
-mod place;
 mod removed;
 mod rules;
 mod shapes;
+mod spot;
 mod table;
 mod types;
 

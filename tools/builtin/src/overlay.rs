@@ -1,10 +1,22 @@
-//! The rules that Kubernetes writes in Go, as far as keywords can state them. docs/builtin.md lists the keywords.
+//! The rules that Kubernetes writes in Go, as far as keywords can state them.
 //!
 //! These overlays are by Go type and not by path, so that what is said of a container holds in every kind that has one.
+//! They have no CEL, so that they need no compiling. What reads several fields is in `rules`.
+//!
+//! | Keyword | Says |
+//! |---|---|
+//! | `required` | It is there, and no empty list or map. The server does not keep to OpenAPI's own `required`. |
+//! | `default`, `enum`, `minimum`, `maximum`, `maxLength`, `maxItems`, `uniqueItems`, `x-crdc-immutable`, `x-crdc-exclusive` | As in a CRD. On a quantity, `minimum: 1` means positive. |
+//! | `format`, `keys` | The grammar of a value, or of a map's keys; `formats` has the names. |
+//! | `uniqueBy` | The field that no two items share. |
+//! | `zero` | Whether `""` or `0` is `absent` or a `value`. |
+//! | `items`, `values`, `properties` | More keywords, for what is below it at this place only. |
+//! | `unchecked`, `checkedSince` | The server does not look at it: ever, or before that `Change`. |
 
 use std::collections::HashMap;
 
-use crdc_core::leak;
+use crdc_core::support::Change;
+use crdc_core::{Release, leak};
 use crdc_document::{Document, Node, yaml};
 
 use super::formats::Format;
@@ -27,6 +39,8 @@ pub(super) struct Keywords {
     pub required: bool,
     /// The server does not look at it, nor below it.
     pub unchecked: bool,
+    /// The same, in the releases before this change.
+    pub checked_since: Option<Change>,
     pub immutable: bool,
     /// As JSON.
     pub default: Option<&'static str>,
@@ -93,6 +107,7 @@ fn of_value(mapping: Node<'_>) -> Keywords {
         match value.key() {
             "required" => keywords.required = is_true,
             "unchecked" => keywords.unchecked = is_true,
+            "checkedSince" => keywords.checked_since = Some(change(value)),
             "x-crdc-immutable" => keywords.immutable = is_true,
             "default" => keywords.default = Some(leak::text(&value.to_json())),
             "zero" => keywords.zero = Some(if text(value) == "absent" { Zero::Absent } else { Zero::Value }),
@@ -118,6 +133,13 @@ fn exclusive(group: Node<'_>) -> Exclusive {
     Exclusive { fields: group.get("fields").map(texts).unwrap_or_default(), required: group.get("required").is_some() }
 }
 
+fn change(name: Node<'_>) -> Change {
+    match text(name) {
+        "StatefulSetTemplatesChecked" => Change::StatefulSetTemplatesChecked,
+        other => panic!("an overlay has the unknown change {other}"),
+    }
+}
+
 fn format(name: Node<'_>) -> Format {
     Format::named(text(name)).unwrap_or_else(|| panic!("an overlay has the unknown format {}", text(name)))
 }
@@ -131,6 +153,10 @@ fn texts(list: Node<'_>) -> &'static [&'static str] {
 }
 
 impl Keywords {
+    pub fn is_checked_in(&self, release: Release) -> bool {
+        !self.unchecked && self.checked_since.is_none_or(|change| release.has(change))
+    }
+
     pub fn property(&self, name: &str) -> Option<&Self> {
         self.properties.iter().find(|property| property.0 == name).map(|property| &property.1)
     }

@@ -1,6 +1,7 @@
 //! The tests of the command and of the library, in one program so that they share the processors.
 
 mod apply;
+mod architecture;
 mod builtin;
 mod check;
 mod compiler;

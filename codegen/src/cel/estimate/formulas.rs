@@ -18,13 +18,13 @@ const MASKING_COST: u64 = 3;
 
 /// Of one call, without its operands.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct CallEstimate {
     pub cost: u64,
     pub size: Option<Size>,
     pub contents: Option<Contents>,
 }
 
-impl Outcome {
+impl CallEstimate {
     fn costing(cost: u64) -> Self {
         Self { cost, ..Self::default() }
     }
@@ -41,10 +41,10 @@ impl Outcome {
 
 impl<'w, 's> Walk<'w, 's> {
     /// `operands` has the receiver first.
-    pub fn apply(&mut self, formula: Formula, operands: &[Known<'w, 's>]) -> Outcome {
+    pub fn apply(&mut self, formula: Formula, operands: &[Known<'w, 's>]) -> CallEstimate {
         let is_unpriced = formula == Formula::GlobalMatch && !self.bounds.release.has(Change::GlobalMatchEstimate);
         if formula == Formula::Unit || is_unpriced {
-            return Outcome::costing(1);
+            return CallEstimate::costing(1);
         }
         let sizes: Vec<_> = operands.iter().map(|operand| self.size(operand)).collect();
         let first = sizes[0];
@@ -52,72 +52,75 @@ impl<'w, 's> Walk<'w, 's> {
         let may_be_string = |operand: &Known<'_, '_>| *operand.ty == Ty::String || operand.ty.is_open();
         let literal = |position: usize| operands.get(position)?.int_literal.map(|int| int.max(0) as u64);
         match formula {
-            Formula::Unit => Outcome::costing(1),
+            Formula::Unit => CallEstimate::costing(1),
             Formula::Unwrapped if self.tracks_sizes() => {
-                Outcome { cost: 1, size: operands[0].size, contents: operands[0].contents }
+                CallEstimate { cost: 1, size: operands[0].size, contents: operands[0].contents }
             }
-            Formula::Unwrapped => Outcome::costing(1),
-            Formula::Read => Outcome::costing(reading),
-            Formula::ReadTwice => Outcome::costing(scaled(first.max, 2.0 * PER_CHARACTER)),
-            Formula::ReadArgument => Outcome::costing(sizes[1].reading_cost()),
-            Formula::ReadBoth => Outcome::costing(reading.saturating_mul(sizes[1].reading_cost())),
-            Formula::Rewrite => Outcome::sized(reading, first),
+            Formula::Unwrapped => CallEstimate::costing(1),
+            Formula::Read => CallEstimate::costing(reading),
+            Formula::ReadTwice => CallEstimate::costing(scaled(first.max, 2.0 * PER_CHARACTER)),
+            Formula::ReadArgument => CallEstimate::costing(sizes[1].reading_cost()),
+            Formula::ReadBoth => CallEstimate::costing(reading.saturating_mul(sizes[1].reading_cost())),
+            Formula::Rewrite => CallEstimate::sized(reading, first),
             Formula::ParseUrl if self.bounds.release.has(Change::LibraryEqualityEstimates) => {
-                Outcome::sized(reading, first)
+                CallEstimate::sized(reading, first)
             }
-            Formula::ParseUrl => Outcome::costing(reading),
+            Formula::ParseUrl => CallEstimate::costing(reading),
             // The server's own arithmetic wraps in these two.
             Formula::Encode if may_be_string(&operands[0]) => {
                 let cost = if operands[0].ty.is_open() { reading.max(1) } else { reading };
-                Outcome::sized(cost, Size { min: first.min, max: first.max.wrapping_mul(4) })
+                CallEstimate::sized(cost, Size { min: first.min, max: first.max.wrapping_mul(4) })
             }
-            Formula::Encode => Outcome::costing(1),
-            Formula::Quote => {
-                Outcome::sized(reading, Size { min: first.min + 2, max: first.max.wrapping_mul(2).wrapping_add(2) })
-            }
-            Formula::Decode => Outcome::sized(reading, Size { min: first.min / 4, max: first.max }),
+            Formula::Encode => CallEstimate::costing(1),
+            Formula::Quote => CallEstimate::sized(
+                reading,
+                Size { min: first.min + 2, max: first.max.wrapping_mul(2).wrapping_add(2) },
+            ),
+            Formula::Decode => CallEstimate::sized(reading, Size { min: first.min / 4, max: first.max }),
             Formula::ConcatenateText => {
                 let size = first.plus(sizes[1]);
-                Outcome::sized(size.reading_cost(), size)
+                CallEstimate::sized(size.reading_cost(), size)
             }
             Formula::ConcatenateLists => {
                 let contents = Contents::union(operands[0].contents, operands[1].contents);
-                Outcome { contents, ..Outcome::sized(1, first.plus(sizes[1])) }
+                CallEstimate { contents, ..CallEstimate::sized(1, first.plus(sizes[1])) }
             }
-            Formula::Match | Formula::GlobalMatch => Outcome::costing(matching(first, sizes[1])),
-            Formula::Find => Outcome::sized(matching(first, sizes[1]), Size::up_to(first.max)),
+            Formula::Match | Formula::GlobalMatch => CallEstimate::costing(matching(first, sizes[1])),
+            Formula::Find => CallEstimate::sized(matching(first, sizes[1]), Size::up_to(first.max)),
             Formula::Replace => {
-                Outcome::sized(scaled(first.max, 2.0 * PER_CHARACTER), replaced(first, sizes[1], sizes[2]))
+                CallEstimate::sized(scaled(first.max, 2.0 * PER_CHARACTER), replaced(first, sizes[1], sizes[2]))
             }
             Formula::Split => {
                 let most = operands.get(2).and_then(|limit| limit.int_literal).map_or(first.max, |limit| limit as u64);
-                Outcome::sized(scaled(first.max, 2.0 * PER_CHARACTER), Size::up_to(most))
+                CallEstimate::sized(scaled(first.max, 2.0 * PER_CHARACTER), Size::up_to(most))
             }
             Formula::Join => {
                 let size = self.joined(&operands[0], first, sizes.get(1).copied());
-                Outcome::sized(size.reading_cost(), size)
+                CallEstimate::sized(size.reading_cost(), size)
             }
-            Formula::Scan => Outcome::costing(self.scanning(&operands[0], first)),
-            Formula::EachPair(times) => Outcome::costing(sum([scaled(first.times(sizes[1]).max, f64::from(times)), 1])),
+            Formula::Scan => CallEstimate::costing(self.scanning(&operands[0], first)),
+            Formula::EachPair(times) => {
+                CallEstimate::costing(sum([scaled(first.times(sizes[1]).max, f64::from(times)), 1]))
+            }
             Formula::ContainsAddress | Formula::ContainsNetwork => {
                 let parsing = if may_be_string(&operands[1]) { sizes[1].reading_cost() } else { 0 };
                 let masking = if formula == Formula::ContainsNetwork { MASKING_COST } else { 0 };
-                Outcome::costing(sum([ADDRESS_COMPARISON_COST, masking, parsing]))
+                CallEstimate::costing(sum([ADDRESS_COMPARISON_COST, masking, parsing]))
             }
             Formula::Validate => {
-                Outcome::costing(scaled(sizes[1].reading_cost(), FORMAT_PATTERN * STATES_PER_CHARACTER))
+                CallEstimate::costing(scaled(sizes[1].reading_cost(), FORMAT_PATTERN * STATES_PER_CHARACTER))
             }
-            Formula::Copy => Outcome::new_list(first, 1.0),
+            Formula::Copy => CallEstimate::new_list(first, 1.0),
             Formula::Slice => {
                 let length = literal(2).unwrap_or(first.max).wrapping_sub(literal(1).unwrap_or(0));
-                Outcome::new_list(Size::exactly(length), 1.0)
+                CallEstimate::new_list(Size::exactly(length), 1.0)
             }
-            Formula::Range => Outcome::new_list(Size::exactly(literal(0).unwrap_or(u64::MAX)), 1.0),
+            Formula::Range => CallEstimate::new_list(Size::exactly(literal(0).unwrap_or(u64::MAX)), 1.0),
             Formula::Flatten => {
                 let depth = if operands.len() > 1 { literal(1).unwrap_or(u64::MAX) } else { 1 };
-                Outcome::new_list(first, depth as f64)
+                CallEstimate::new_list(first, depth as f64)
             }
-            Formula::Distinct => Outcome::new_list(first.times(first), 2.0),
+            Formula::Distinct => CallEstimate::new_list(first.times(first), 2.0),
             Formula::Sort => sorting(first, if let Ty::List(items) = operands[0].ty { items } else { &Ty::Dyn }),
         }
     }
@@ -141,9 +144,9 @@ impl<'w, 's> Walk<'w, 's> {
     }
 }
 
-pub(super) fn sorting(count: Size, key: &Ty<'_>) -> Outcome {
+pub(super) fn sorting(count: Size, key: &Ty<'_>) -> CallEstimate {
     let may_be_text = matches!(key, Ty::String | Ty::Bytes) || key.is_open();
-    Outcome::new_list(count.times(count), if may_be_text { 2.0 + PER_CHARACTER } else { 2.0 })
+    CallEstimate::new_list(count.times(count), if may_be_text { 2.0 + PER_CHARACTER } else { 2.0 })
 }
 
 fn matching(text: Size, pattern: Size) -> u64 {

@@ -12,7 +12,7 @@ mod walk;
 
 pub(crate) use declared::Bounds;
 
-use super::checker::{Annotations, Checker, Environment, Outcome};
+use super::checker::{Annotations, Checker, Environment, Expected};
 use super::parser::{self, Expr};
 use crate::model::Schema;
 use walk::Walk;
@@ -32,7 +32,7 @@ pub(crate) struct Estimate<'s> {
 
 impl<'s> Estimator<'s> {
     /// `None` if the expression has mistakes.
-    pub fn new(source: &'s str, environment: Environment<'s>, outcome: Outcome) -> Option<Self> {
+    pub fn new(source: &'s str, environment: Environment<'s>, outcome: Expected) -> Option<Self> {
         let expr = parser::parse(source).ok()?;
         let mut checker = Checker::new(environment, outcome);
         checker.annotations = Some(Annotations::default());

@@ -51,13 +51,13 @@ impl<'a> Kept<'a> {
 
 /// One place in the three versions.
 #[derive(Clone, Copy)]
-struct Site<'a> {
+struct AcrossVersions<'a> {
     marked: &'a Schema,
     written: Kept<'a>,
     stored: Kept<'a>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> AcrossVersions<'a> {
     fn children(self) -> impl Iterator<Item = (Step<'a>, Self)> {
         let written_properties = self.written.properties();
         let stored_properties = self.stored.properties();
@@ -95,12 +95,12 @@ impl<'a> Site<'a> {
 pub(super) fn add_locks(route: Route<'_>, storage: &Version, locks: &mut Vec<Lock>) {
     if route.conversion == Conversion::None && route.written.name != route.marked.name {
         let written = Kept::Described(&route.written.schema);
-        let root = Site { marked: &route.marked.schema, written, stored: Kept::Described(&storage.schema) };
+        let root = AcrossVersions { marked: &route.marked.schema, written, stored: Kept::Described(&storage.schema) };
         add_locks_below(route, root, &mut Vec::new(), locks);
     }
 }
 
-fn add_locks_below<'a>(route: Route<'_>, site: Site<'a>, path: &mut Vec<Step<'a>>, locks: &mut Vec<Lock>) {
+fn add_locks_below<'a>(route: Route<'_>, site: AcrossVersions<'a>, path: &mut Vec<Step<'a>>, locks: &mut Vec<Lock>) {
     if let Some(rule) = &site.marked.immutable
         && site.breaks(rule)
     {

@@ -8,7 +8,7 @@ use super::constants;
 use crate::emit::item_names::ItemNames;
 use crate::emit::tokens::ident;
 use crate::model::Metering;
-use crate::plan::lowered::{Charged, Choice, Each, Int, Node, Range, ShapeOf, Source, Text, Variable};
+use crate::plan::lowered::{Charged, Choice, Each, Int, Node, Range, Readable, ShapeOf, Text, Variable};
 
 pub(in crate::emit) struct Printer<'n> {
     pub names: &'n ItemNames,
@@ -75,10 +75,10 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn read(&self, source: &Source, call: TokenStream) -> Code {
+    pub(super) fn read(&self, source: &Readable, call: TokenStream) -> Code {
         match source {
-            Source::Node(node) => self.method(node, call),
-            Source::Value(value) => {
+            Readable::Node(node) => self.method(node, call),
+            Readable::Value(value) => {
                 let value = self.value(value).operand();
                 Try(quote!(#value.#call))
             }

@@ -8,17 +8,17 @@ use crdc_core::support::{Access, cel};
 use super::frame::{BoolFn, Closure, Gives};
 use super::linker::Linker;
 use crate::model::{Comparison, Connective, Metering};
-use crate::plan::lowered::{Bool, Source, Value};
+use crate::plan::lowered::{Bool, Readable, Value};
 
 impl Linker<'_> {
     pub fn bool(&mut self, test: &Bool) -> BoolFn {
         match test {
             &Bool::Literal(truth) => BoolFn::new(move |_| Ok(truth)),
-            Bool::Read(Source::Node(node)) => {
+            Bool::Read(Readable::Node(node)) => {
                 let node = self.node(node);
                 BoolFn::new(move |frame| node.run(frame)?.bool())
             }
-            Bool::Read(Source::Value(value)) => {
+            Bool::Read(Readable::Value(value)) => {
                 let value = self.value(value);
                 BoolFn::new(move |frame| value.run(frame)?.bool())
             }

@@ -6,7 +6,7 @@ use crdc_core::{leak, support as rt};
 use super::frame::{Address, Closure, Frame, Gives, IntFn, NodeFn, TextFn};
 use crate::link::tables::Tables;
 use crate::model::Constant;
-use crate::plan::lowered::{Charged, Choice, Int, Node, ShapeOf, Source, Text};
+use crate::plan::lowered::{Charged, Choice, Int, Node, Readable, ShapeOf, Text};
 
 /// Links one expression.
 pub(super) struct Linker<'t> {
@@ -87,11 +87,11 @@ impl<'t> Linker<'t> {
     pub fn int(&mut self, int: &Int) -> IntFn {
         match int {
             &Int::Literal(int) => IntFn::new(move |_| Ok(int)),
-            Int::Read(Source::Node(node)) => {
+            Int::Read(Readable::Node(node)) => {
                 let node = self.node(node);
                 IntFn::new(move |frame| node.run(frame)?.int())
             }
-            Int::Read(Source::Value(value)) => {
+            Int::Read(Readable::Value(value)) => {
                 let value = self.value(value);
                 IntFn::new(move |frame| value.run(frame)?.int())
             }
@@ -126,11 +126,11 @@ impl<'t> Linker<'t> {
                 let text = leak::text(text);
                 TextFn::new(move |_| Ok(text))
             }
-            Text::Read(Source::Node(node)) => {
+            Text::Read(Readable::Node(node)) => {
                 let node = self.node(node);
                 TextFn::new(move |frame| node.run(frame)?.string())
             }
-            Text::Read(Source::Value(value)) => {
+            Text::Read(Readable::Value(value)) => {
                 let value = self.value(value);
                 TextFn::new(move |frame| value.run(frame)?.string())
             }

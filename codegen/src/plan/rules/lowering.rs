@@ -4,7 +4,7 @@ use super::operand::{Costed, Described, Lowered, Operand};
 use crate::functions::{Function, Implementation};
 use crate::model::{self, Native, Schema, Typed};
 use crate::name;
-use crate::plan::lowered::{Bool, Charged, Element, Holding, Int, Node, ShapeOf, Source, Text, Value, Variable};
+use crate::plan::lowered::{Bool, Charged, Element, Holding, Int, Node, Readable, ShapeOf, Text, Value, Variable};
 use crate::plan::planner::Planner;
 
 /// What the server charges for a list literal.
@@ -112,10 +112,10 @@ impl<'p, 's> Lowering<'p, 's> {
     }
 
     /// A node of another type goes through a value, so that it fails with "no such overload".
-    fn source(&self, lowered: Lowered<'s>, wanted: Native) -> Source {
+    fn source(&self, lowered: Lowered<'s>, wanted: Native) -> Readable {
         match lowered {
-            Lowered::Node(node, described) if described.native() == Some(wanted) => Source::Node(node),
-            other => Source::Value(Box::new(self.value(other))),
+            Lowered::Node(node, described) if described.native() == Some(wanted) => Readable::Node(node),
+            other => Readable::Value(Box::new(self.value(other))),
         }
     }
 

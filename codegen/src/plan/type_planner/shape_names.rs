@@ -32,7 +32,7 @@ const NOT_NAMES: [&str; 7] = ["Each", "It", "Self", "That", "There", "These", "T
 
 /// Where a name comes from; the earlier the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Source {
+enum NameOrigin {
     Kubernetes,
     Description,
     Field,
@@ -88,14 +88,14 @@ fn favourite<'p, 'a>(types: &Types<'a>, places: &[&'p TypedPlace<'a>]) -> ShapeN
     ShapeName { name: proposals[best].1.clone(), twin: None, place: places[best] }
 }
 
-fn propose(types: &Types<'_>, place: &TypedPlace<'_>) -> (Source, String) {
+fn propose(types: &Types<'_>, place: &TypedPlace<'_>) -> (NameOrigin, String) {
     let definition = &types.definitions[place.id];
     let key = definition.path.iter().rev().find_map(|step| step.property()).unwrap_or_default();
     if let Some(found) = kubernetes::recognize(key, definition.schema) {
-        return (Source::Kubernetes, found.ty.name.to_owned());
+        return (NameOrigin::Kubernetes, found.ty.name.to_owned());
     }
     if let Some(name) = described_name(definition) {
-        return (Source::Description, name.to_owned());
+        return (NameOrigin::Description, name.to_owned());
     }
     let own = field_name(definition);
     // `Spec` and `Type` say nothing alone.
@@ -105,7 +105,7 @@ fn propose(types: &Types<'_>, place: &TypedPlace<'_>) -> (Source, String) {
         Some(_) => own,
         None => join(&types.resources[place.resource].name, &own),
     };
-    (Source::Field, name)
+    (NameOrigin::Field, name)
 }
 
 /// The name of the Go type behind an item. A field's description starts with the field's own name instead.

@@ -5,7 +5,7 @@ use crdc_document::{Document, Id, Node, Tag};
 use super::members;
 
 /// One object of the manifest, and what stands at its place in the other two.
-struct Place {
+struct Counterparts {
     wanted: Id,
     live: Option<Id>,
     previous: Option<Id>,
@@ -13,7 +13,7 @@ struct Place {
 
 /// `previous` is the manifest that was applied last. What it had and `manifest` lacks is removed.
 pub(super) fn merge(doc: &mut Document, manifest: Id, live: Id, previous: Option<Id>) {
-    let mut waiting = vec![Place { wanted: manifest, live: Some(live), previous }];
+    let mut waiting = vec![Counterparts { wanted: manifest, live: Some(live), previous }];
     while let Some(place) = waiting.pop() {
         let wanted = doc.node(place.wanted);
         let mut live = members(place.live.map(|id| doc.node(id)));
@@ -33,7 +33,11 @@ pub(super) fn merge(doc: &mut Document, manifest: Id, live: Id, previous: Option
                 continue;
             }
             if member.tag() == Tag::Object {
-                waiting.push(Place { wanted: member.id(), live: stored, previous: before.map(|before| before.id()) });
+                waiting.push(Counterparts {
+                    wanted: member.id(),
+                    live: stored,
+                    previous: before.map(|before| before.id()),
+                });
             }
             children.push(member.id());
         }

@@ -2,7 +2,7 @@
 
 /// An item of the merged list, by its position in the list that it comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Source {
+pub(super) enum ItemOrigin {
     Manifest(usize),
     Live(usize),
 }
@@ -11,7 +11,7 @@ pub(super) enum Source {
 /// passing the shared item that the manifest wants next.
 ///
 /// `partners` has, for each item of the manifest, the position of the same item in the live list.
-pub(super) fn interleave(partners: &[Option<usize>], live_count: usize) -> Vec<Source> {
+pub(super) fn interleave(partners: &[Option<usize>], live_count: usize) -> Vec<ItemOrigin> {
     let mut is_shared = vec![false; live_count];
     for &partner in partners.iter().flatten() {
         is_shared[partner] = true;
@@ -22,15 +22,15 @@ pub(super) fn interleave(partners: &[Option<usize>], live_count: usize) -> Vec<S
     for (position, partner) in partners.iter().enumerate() {
         while live < live_count && shared.peek() != Some(&live) {
             if !is_shared[live] {
-                order.push(Source::Live(live));
+                order.push(ItemOrigin::Live(live));
             }
             live += 1;
         }
-        order.push(Source::Manifest(position));
+        order.push(ItemOrigin::Manifest(position));
         if partner.is_some() {
             shared.next();
         }
     }
-    order.extend((live..live_count).filter(|&rest| !is_shared[rest]).map(Source::Live));
+    order.extend((live..live_count).filter(|&rest| !is_shared[rest]).map(ItemOrigin::Live));
     order
 }

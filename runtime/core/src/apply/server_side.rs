@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use crdc_document::{Document, Id, Node};
 
 use super::children::{Child, children, is_granular};
-use super::order::{Source, interleave};
+use super::order::{ItemOrigin, interleave};
 use super::ownership::{ChildName, Ownership};
 use crate::shape::Shape;
 
 /// A list or an object of the result, whose children are not settled yet.
-struct Place {
+struct Unsettled {
     /// The manifest's own value, or a new empty one where the manifest has none.
     merged: Id,
     live: Id,
@@ -20,7 +20,7 @@ struct Place {
 
 struct Merger<'d> {
     doc: &'d mut Document,
-    waiting: Vec<Place>,
+    waiting: Vec<Unsettled>,
     /// The values that the manifest leaves out but that may lose children, parents first.
     thinned: Vec<Id>,
 }
@@ -31,7 +31,7 @@ pub fn merge_applied(doc: &mut Document, shape: &'static Shape, applied: Id, liv
 }
 
 pub(super) fn merge(doc: &mut Document, shape: &'static Shape, manifest: Id, live: Id, ownership: Ownership) {
-    let root = Place { merged: manifest, live, shape, ownership };
+    let root = Unsettled { merged: manifest, live, shape, ownership };
     let mut merger = Merger { doc, waiting: vec![root], thinned: Vec::new() };
     while let Some(place) = merger.waiting.pop() {
         merger.settle(place);
@@ -40,7 +40,7 @@ pub(super) fn merge(doc: &mut Document, shape: &'static Shape, manifest: Id, liv
 }
 
 impl Merger<'_> {
-    fn settle(&mut self, place: Place) {
+    fn settle(&mut self, place: Unsettled) {
         let wanted = children(self.doc.node(place.merged), place.shape);
         let live = children(self.doc.node(place.live), place.shape);
         let mut positions: HashMap<&ChildName, usize> = live.iter().map(|child| &child.name).zip(0..).collect();
@@ -49,14 +49,14 @@ impl Merger<'_> {
         let mut merged = Vec::new();
         for source in interleave(&partners, live.len()) {
             match source {
-                Source::Manifest(position) => {
+                ItemOrigin::Manifest(position) => {
                     let child = &wanted[position];
                     if let Some(partner) = partners[position] {
                         self.descend(child, live[partner].id, owners.remove(&child.name).unwrap_or_default());
                     }
                     merged.push(child.id);
                 }
-                Source::Live(position) => {
+                ItemOrigin::Live(position) => {
                     let child = &live[position];
                     if let Some(kept) = self.keep(child, owners.remove(&child.name).unwrap_or_default()) {
                         merged.push(kept);
@@ -81,7 +81,7 @@ impl Merger<'_> {
             self.thinned.push(child.id);
         }
         if self.doc.node(child.id).tag() == tag {
-            self.waiting.push(Place { merged: child.id, live, shape: child.shape, ownership });
+            self.waiting.push(Unsettled { merged: child.id, live, shape: child.shape, ownership });
         }
     }
 
@@ -96,7 +96,7 @@ impl Merger<'_> {
         }
         let merged = self.doc.copy_member_alone(child.id);
         self.thinned.push(merged);
-        self.waiting.push(Place { merged, live: child.id, shape: child.shape, ownership });
+        self.waiting.push(Unsettled { merged, live: child.id, shape: child.shape, ownership });
         Some(merged)
     }
 

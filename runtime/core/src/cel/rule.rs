@@ -6,11 +6,11 @@ use crdc_document::{Document, Node, path};
 use super::budget::EXPRESSION_BUDGET;
 use super::{Cx, Error, OVER_BUDGET, Res};
 use crate::deadline;
-use crate::findings::Findings;
 use crate::keywords::Type;
 use crate::release::{Change, Release};
 use crate::schema::Pairs;
 use crate::shape::{Complaint, OldSelf, Rule, Shape};
+use crate::tally::Tally;
 use crate::verdict::{Cause, Reason};
 use crate::wording::shown;
 
@@ -55,7 +55,7 @@ impl Rule {
 
 struct Run<'r> {
     pairs: &'r mut Pairs,
-    findings: &'r mut Findings,
+    tally: &'r mut Tally,
     root: &'static Shape,
     remaining: u64,
 }
@@ -63,10 +63,10 @@ struct Run<'r> {
 /// A budget is spent.
 struct NoMoreRules;
 
-pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, findings: &mut Findings, root: &'static Shape) {
-    let mut run = Run { pairs, findings, root, remaining: OBJECT_BUDGET };
-    for position in 0..run.findings.ruled.len() {
-        let (id, shape) = run.findings.ruled[position];
+pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, tally: &mut Tally, root: &'static Shape) {
+    let mut run = Run { pairs, tally, root, remaining: OBJECT_BUDGET };
+    for position in 0..run.tally.ruled.len() {
+        let (id, shape) = run.tally.ruled[position];
         if doc.scratch().allocated_bytes() > SCRATCH_BYTES {
             doc.reset_scratch();
         }
@@ -75,9 +75,9 @@ pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, findings: &mut Fi
             break;
         }
     }
-    run.findings.work_spent = OBJECT_BUDGET - run.remaining;
+    run.tally.work_spent = OBJECT_BUDGET - run.remaining;
     #[cfg(feature = "regex")]
-    if !run.findings.ruled.is_empty() {
+    if !run.tally.ruled.is_empty() {
         crate::go::regex::recent::forget_if_large();
     }
 }
@@ -87,7 +87,7 @@ impl Run<'_> {
     fn rules_of(&mut self, this: Node<'_>, shape: &'static Shape) -> Result<(), NoMoreRules> {
         let transitions = self.pairs.is_update() && shape.rules.iter().any(|rule| rule.old_self != OldSelf::Unused);
         let old = if transitions { self.pairs.old(this).filter(|old| !old.is_null()) } else { None };
-        let cx = Cx::new(this, old, shape, self.findings.release());
+        let cx = Cx::new(this, old, shape, self.tally.release());
         for rule in shape.rules.iter().filter(|rule| rule.old_self != OldSelf::Required || old.is_some()) {
             let outcome = rule.holds(&cx, this);
             if matches!(outcome, Ok(true)) && cx.spent.get() == 0 {
@@ -112,8 +112,8 @@ impl Run<'_> {
         outcome: Res<'a, bool>,
         spent: u64,
     ) -> Result<(), NoMoreRules> {
-        if self.findings.faults.is_verdict_only {
-            self.findings.refuse_by_rule(this, this, Cause::wordless(rule.reason), rule);
+        if self.tally.faults.is_verdict_only {
+            self.tally.refuse_by_rule(this, this, Cause::wordless(rule.reason), rule);
             return Err(NoMoreRules);
         }
         let name = rule.name();
@@ -130,7 +130,7 @@ impl Run<'_> {
             (_, Ok(_)) => return self.broken(cx, this, rule),
         };
         let cause = Cause::invalid(self.root.path_to(this), quote(cx.shape.ty.name()), &detail);
-        self.findings.refuse_by_rule(this, this, cause, rule);
+        self.tally.refuse_by_rule(this, this, cause, rule);
         then
     }
 
@@ -179,7 +179,7 @@ impl Run<'_> {
             };
             // A budget's end is reported as an error is, with the type.
             let value = if then.is_ok() { refused_value(cx, this) } else { quote(cx.shape.ty.name()) };
-            self.findings.refuse_by_rule(this, place, Cause::worded(field, reason, &value, &detail), rule);
+            self.tally.refuse_by_rule(this, place, Cause::worded(field, reason, &value, &detail), rule);
         }
         then
     }

@@ -15,11 +15,11 @@ pub use lock::{Lock, Trigger, Write};
 pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference, demand};
 
 use crate::fault::{Fault, Stage};
-use crate::findings::Findings;
 use crate::keywords::{Pattern, Type};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
 use crate::shape::{ANY, ListType, Shape};
+use crate::tally::Tally;
 use crate::verdict::{Cause, Reason};
 
 /// The extensions at and below one place in a schema. Places without any are left out.
@@ -144,7 +144,7 @@ fn is_set(value: Option<Node<'_>>, shape: &Shape) -> bool {
 }
 
 struct Enforcer<'a> {
-    findings: &'a mut Findings,
+    tally: &'a mut Tally,
     exempt: bool,
     root: Node<'a>,
     namespaced: bool,
@@ -174,21 +174,21 @@ pub(crate) struct Submission<'a> {
 
 /// The extensions of `kind`, and those of its siblings.
 #[inline]
-pub(crate) fn check(kind: &Kind, written: Written, submission: Submission<'_>, findings: &mut Findings) {
+pub(crate) fn check(kind: &Kind, written: Written, submission: Submission<'_>, tally: &mut Tally) {
     if let Some(marks) = kind.marks {
         let own = Sibling { shape: kind.shape, marks, exempt_users: kind.exempt_users };
-        check_version(&own, written, submission, findings);
+        check_version(&own, written, submission, tally);
     }
     for sibling in kind.siblings {
-        check_version(sibling, Written::Elsewhere, submission, findings);
+        check_version(sibling, Written::Elsewhere, submission, tally);
     }
 }
 
-fn check_version<'a>(version: &Sibling, written: Written, submission: Submission<'a>, findings: &'a mut Findings) {
+fn check_version<'a>(version: &Sibling, written: Written, submission: Submission<'a>, tally: &'a mut Tally) {
     let Submission { new, old, namespaced, user } = submission;
     let change = Change { new: Some(new), old, is_update: old.is_some(), shape: version.shape, place: new };
     let exempt = old.is_some() && is_exempt(user, version.exempt_users);
-    let mut enforcer = Enforcer { findings, exempt, root: new, namespaced, faulted: None, written, said: None };
+    let mut enforcer = Enforcer { tally, exempt, root: new, namespaced, faulted: None, written, said: None };
     enforcer.visit(version.marks, change, &Path::Root);
 }
 
@@ -267,7 +267,7 @@ impl<'a> Enforcer<'a> {
 
     #[cold]
     fn schema_faulted(&mut self, node: Node<'_>) -> bool {
-        let faults = self.findings.faults.listed();
+        let faults = self.tally.faults.listed();
         let anchors = || faults.iter().filter(|fault| fault.stage == Stage::Schema).map(|fault| fault.anchor).collect();
         self.faulted.get_or_insert_with(anchors).contains(&node.id())
     }
@@ -276,7 +276,7 @@ impl<'a> Enforcer<'a> {
     fn deny(&mut self, reason: Reason, change: Change<'a>, path: &Path<'_>, detail: &str) {
         let cause = Cause::new(path.to_string(), reason, "", detail);
         if self.is_news(&cause) {
-            self.findings.refuse(Stage::Other, change.place, cause);
+            self.tally.refuse(Stage::Other, change.place, cause);
         }
     }
 
@@ -284,7 +284,7 @@ impl<'a> Enforcer<'a> {
     fn warn(&mut self, change: Change<'a>, path: &Path<'_>, detail: &str) {
         let cause = Cause { field: path.to_string(), reason: Reason::Forbidden, message: detail.to_owned() };
         if self.is_news(&cause) {
-            self.findings.warnings.add(change.place, Fault::new(Stage::Other, change.place, cause));
+            self.tally.warnings.add(change.place, Fault::new(Stage::Other, change.place, cause));
         }
     }
 
@@ -293,7 +293,7 @@ impl<'a> Enforcer<'a> {
         if self.written == Written::Here {
             return true;
         }
-        let listed = self.findings.faults.listed().iter().chain(self.findings.warnings.listed());
+        let listed = self.tally.faults.listed().iter().chain(self.tally.warnings.listed());
         !self.said.get_or_insert_with(|| listed.map(|fault| fault.cause.clone()).collect()).contains(cause)
     }
 }

@@ -9,7 +9,7 @@ use super::arithmetic::{is_json_integer, truncate};
 use super::pattern::Pattern;
 use super::types::{SpeltFormat, Type};
 use crate::fault::{Fault, Hint, Stage};
-use crate::faults::Faults;
+use crate::fault_list::FaultList;
 use crate::release::{Change, Release};
 use crate::verdict::{Cause, Reason};
 use crate::wording::{counted, shown};
@@ -32,7 +32,7 @@ pub enum Member<'a> {
 /// What generated check functions call.
 pub struct Check<'a> {
     /// Absent while a junctor only tries a branch.
-    pub(super) faults: Option<&'a mut Faults>,
+    pub(super) faults: Option<&'a mut FaultList>,
     pub(super) base: Option<Id>,
     /// The outermost junctor's value.
     pub(super) anchor: Option<Id>,
@@ -44,7 +44,7 @@ pub struct Check<'a> {
 
 impl<'a> Check<'a> {
     #[inline]
-    pub(crate) fn new(faults: &'a mut Faults, base: Option<Id>) -> Self {
+    pub(crate) fn new(faults: &'a mut FaultList, base: Option<Id>) -> Self {
         Self { release: faults.release, faults: Some(faults), base, anchor: None, failed: false, score: 0 }
     }
 

@@ -7,7 +7,7 @@ use crdc_document::{Node, Tag};
 
 use super::check::Check;
 use crate::fault::Hint;
-use crate::faults::Faults;
+use crate::fault_list::FaultList;
 use crate::release::Release;
 
 /// Compiled code passes plain functions, so that nothing here is instantiated in the user's crate.
@@ -175,7 +175,7 @@ impl Check<'_> {
     /// The server explains one branch only, but a caller that passes over some values must know of them all.
     #[cold]
     fn note_disputed(&mut self, node: Node<'_>, branches: &[impl Branch]) {
-        let mut objections = Faults::unlimited_and_brief(self.release);
+        let mut objections = FaultList::unlimited_and_brief(self.release);
         for &branch in branches {
             Check { anchor: Some(node.id()), ..Check::new(&mut objections, self.base) }.apply(node, branch);
         }

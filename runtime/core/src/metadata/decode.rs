@@ -4,8 +4,8 @@ use crdc_document::{Document, Id, Node, Tag};
 
 use super::object_meta::{GoType, OBJECT_META_IN_GO, Struct};
 use crate::fault::Hint;
-use crate::findings::{Findings, Unknown};
 use crate::go::time;
+use crate::tally::{Tally, Unknown};
 
 pub(crate) struct Malformed {
     pub node: Id,
@@ -14,16 +14,16 @@ pub(crate) struct Malformed {
     pub hint: Hint,
 }
 
-pub(crate) fn decode(doc: &mut Document, findings: &mut Findings, meta: Id) -> Result<(), Malformed> {
+pub(crate) fn decode(doc: &mut Document, tally: &mut Tally, meta: Id) -> Result<(), Malformed> {
     let node = doc.node(meta);
     if !matches!(node.tag(), Tag::Object | Tag::Null) {
         let message = format!("json: cannot unmarshal {} into Go value of type v1.ObjectMeta", json_type(node));
         return Err(Malformed { node: meta, message, hint: Hint::None });
     }
-    decode_struct(doc, findings, meta, &OBJECT_META_IN_GO)
+    decode_struct(doc, tally, meta, &OBJECT_META_IN_GO)
 }
 
-fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'static Struct) -> Result<(), Malformed> {
+fn decode_struct(doc: &mut Document, tally: &mut Tally, id: Id, of: &'static Struct) -> Result<(), Malformed> {
     if doc.node(id).is_null() {
         let empty = doc.push(Tag::Object, 0, 0);
         doc.replace(id, empty);
@@ -35,11 +35,11 @@ fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'stat
         let node = doc.node(member);
         let kept = match (of.field)(node.key_bytes()) {
             None => {
-                findings.unknown.push(Unknown { node: member, owner: of.shape });
+                tally.unknown.push(Unknown { node: member, owner: of.shape });
                 false
             }
             Some(_) if node.is_null() => false,
-            Some(ty) => decode_field(doc, findings, member, ty, of)?,
+            Some(ty) => decode_field(doc, tally, member, ty, of)?,
         };
         if kept {
             previous = Some(member);
@@ -57,13 +57,7 @@ fn decode_struct(doc: &mut Document, findings: &mut Findings, id: Id, of: &'stat
 
 /// Returns whether the field is written back.
 #[inline]
-fn decode_field(
-    doc: &mut Document,
-    findings: &mut Findings,
-    id: Id,
-    ty: GoType,
-    of: &Struct,
-) -> Result<bool, Malformed> {
+fn decode_field(doc: &mut Document, tally: &mut Tally, id: Id, ty: GoType, of: &Struct) -> Result<bool, Malformed> {
     let node = doc.node(id);
     let expected = match (ty, node.tag()) {
         (GoType::String | GoType::Text(_), Tag::String) => return Ok(node.as_str() != Some("")),
@@ -80,7 +74,7 @@ fn decode_field(
             });
         }
         (GoType::StringMap, Tag::Object) | (GoType::Strings | GoType::Structs(_), Tag::List) => {
-            return decode_elements(doc, findings, id, ty, of).map(|()| !doc.node(id).is_empty());
+            return decode_elements(doc, tally, id, ty, of).map(|()| !doc.node(id).is_empty());
         }
         (GoType::String | GoType::Time, _) => return Err(not_a_string(node, node, of)),
         (GoType::Text(name), _) => name.to_owned(),
@@ -102,19 +96,13 @@ fn is_int64(node: Node<'_>) -> bool {
     }
 }
 
-fn decode_elements(
-    doc: &mut Document,
-    findings: &mut Findings,
-    id: Id,
-    ty: GoType,
-    of: &Struct,
-) -> Result<(), Malformed> {
+fn decode_elements(doc: &mut Document, tally: &mut Tally, id: Id, ty: GoType, of: &Struct) -> Result<(), Malformed> {
     let mut cursor = doc.first_child(id);
     while let Some(element) = cursor {
         cursor = doc.next_sibling(element);
         let node = doc.node(element);
         match (ty, node.tag()) {
-            (GoType::Structs(item), Tag::Object | Tag::Null) => decode_struct(doc, findings, element, item)?,
+            (GoType::Structs(item), Tag::Object | Tag::Null) => decode_struct(doc, tally, element, item)?,
             (GoType::Structs(item), _) => return Err(mistyped(node, doc.node(id), of, &format!("v1.{}", item.name))),
             (_, Tag::String) => {}
             (_, Tag::Null) => {

@@ -4,10 +4,10 @@ use crdc_document::{Document, Id, Node, Tag, path};
 
 use super::{Meta, Names};
 use crate::fault::Stage;
-use crate::findings::Findings;
 use crate::go::names;
 use crate::release::Change;
 use crate::shape::Shape;
+use crate::tally::Tally;
 use crate::verdict::{Cause, Reason};
 use crate::wording::shown;
 
@@ -49,42 +49,42 @@ fn is_dropped(member: Node<'_>, shape: &Shape) -> bool {
 }
 
 /// Returns whether it could be decoded.
-pub(crate) fn decode(doc: &mut Document, findings: &mut Findings, id: Id, root: &'static Shape) -> bool {
-    let decoded = doc.node(id).get("metadata").map(Node::id).map(|meta| super::decode(doc, findings, meta));
+pub(crate) fn decode(doc: &mut Document, tally: &mut Tally, id: Id, root: &'static Shape) -> bool {
+    let decoded = doc.node(id).get("metadata").map(Node::id).map(|meta| super::decode(doc, tally, meta));
     let object = doc.node(id);
-    let release = findings.release();
+    let release = tally.release();
     if let Some((meta, Err(problem))) = object.get("metadata").zip(decoded) {
         let cause = Cause::invalid(field(root, object, "metadata"), shown(meta, release), &problem.message);
-        findings.refuse_with_hint(Stage::Decode, doc.node(problem.node), cause, problem.hint);
+        tally.refuse_with_hint(Stage::Decode, doc.node(problem.node), cause, problem.hint);
         return false;
     }
     let mut is_decoded = true;
     for name in TYPE_FIELDS {
         if let Some(node) = object.get(name).filter(|node| node.tag() != Tag::String) {
             let cause = Cause::invalid(field(root, object, name), shown(node, release), "must be a string");
-            findings.refuse(Stage::Decode, node, cause);
+            tally.refuse(Stage::Decode, node, cause);
             is_decoded = false;
         }
     }
     is_decoded
 }
 
-pub(crate) fn judge(object: Node<'_>, findings: &mut Findings, root: &'static Shape) {
-    let release = findings.release();
+pub(crate) fn judge(object: Node<'_>, tally: &mut Tally, root: &'static Shape) {
+    let release = tally.release();
     for name in TYPE_FIELDS {
         let Some(node) = object.get(name) else {
             let detail = if release.has(Change::TidierWording) { "" } else { "must not be empty" };
             let cause = Cause::new(field(root, object, name), Reason::Required, "", detail);
-            findings.refuse(Stage::Embedded, object, cause);
+            tally.refuse(Stage::Embedded, object, cause);
             continue;
         };
         if let Some(problem) = node.as_str().and_then(|text| type_field_problem(name, text)) {
             let cause = Cause::invalid(field(root, object, name), shown(node, release), &problem);
-            findings.refuse(Stage::Embedded, node, cause);
+            tally.refuse(Stage::Embedded, node, cause);
         }
     }
     if let Some(node) = object.get("metadata") {
-        Meta { node, findings, stage: Stage::Embedded, root }.check(Names::PathSegment);
+        Meta { node, tally, stage: Stage::Embedded, root }.check(Names::PathSegment);
     }
 }
 

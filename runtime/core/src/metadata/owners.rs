@@ -27,18 +27,18 @@ impl<'a> Meta<'a> {
             let detail = format!(
                 "Only one reference can have Controller set to true. Found \"true\" in references for {first} and {other}"
             );
-            let value = shown_owners(owners, self.findings.release());
-            self.findings.refuse(self.stage, owners, Cause::invalid(self.root.path_to(owners), value, &detail));
+            let value = shown_owners(owners, self.tally.release());
+            self.tally.refuse(self.stage, owners, Cause::invalid(self.root.path_to(owners), value, &detail));
         }
     }
 
     fn owner(&mut self, owners: Node<'a>, owner: Node<'a>) {
-        let release = self.findings.release();
+        let release = self.tally.release();
         let is_indexed = release.has(Change::IndexedOwners);
         let place = if is_indexed { owner } else { owners };
         let root = self.root;
         let field = |name| path::join(&root.path_to(place), name);
-        let mut refuse = |cause| self.findings.refuse(self.stage, place, cause);
+        let mut refuse = |cause| self.tally.refuse(self.stage, place, cause);
         let missing = |name| Cause::new(field(name), Reason::Required, "", "must not be empty");
 
         let api_version = text(owner, "apiVersion");

@@ -6,10 +6,10 @@ use crdc_document::Node;
 use crdc_document::go::text::quote;
 
 use crate::fault::Stage;
-use crate::findings::Findings;
 use crate::go::names;
 use crate::release::Change;
 use crate::shape::Shape;
+use crate::tally::Tally;
 use crate::verdict::{Cause, Reason};
 use crate::wording::{label_problems, shown};
 
@@ -24,7 +24,7 @@ pub(crate) enum Names {
 
 pub(crate) struct Meta<'a> {
     pub node: Node<'a>,
-    pub findings: &'a mut Findings,
+    pub tally: &'a mut Tally,
     pub stage: Stage,
     pub root: &'static Shape,
 }
@@ -59,7 +59,7 @@ impl<'a> Meta<'a> {
             if let (Some(new), Some(old)) = (self.node.get(name), old.get_str(name))
                 && new.as_str() != Some(old)
             {
-                self.invalid(new, &shown(new, self.findings.release()), "field is immutable");
+                self.invalid(new, &shown(new, self.tally.release()), "field is immutable");
             }
         }
         if let (Some(finalizers), Some(_)) = (self.node.get("finalizers"), old.get("deletionTimestamp")) {
@@ -70,7 +70,7 @@ impl<'a> Meta<'a> {
                 let detail = format!(
                     "no new finalizers can be added if the object is being deleted, found new finalizers []string{{{added}}}"
                 );
-                self.findings.refuse(
+                self.tally.refuse(
                     self.stage,
                     finalizers,
                     Cause::new("metadata.finalizers", Reason::Forbidden, "", &detail),
@@ -94,11 +94,11 @@ impl<'a> Meta<'a> {
             self.report_label(annotations, annotation, annotation.key(), names::annotation_key(annotation.key()));
         }
         if size > ANNOTATION_BYTES {
-            let is_reworded = self.findings.release().has(Change::MoreThanWording);
+            let is_reworded = self.tally.release().has(Change::MoreThanWording);
             let demand = if is_reworded { "may not be more than" } else { "must have at most" };
             let detail = format!("{demand} {ANNOTATION_BYTES} bytes");
             let cause = Cause::new(self.root.path_to(annotations), Reason::TooLong, "", &detail);
-            self.findings.refuse(self.stage, annotations, cause);
+            self.tally.refuse(self.stage, annotations, cause);
         }
     }
 
@@ -109,7 +109,7 @@ impl<'a> Meta<'a> {
         }
         let has = |name| finalizers.children().any(|finalizer| finalizer.as_str() == Some(name));
         if has("orphan") && has("foregroundDeletion") {
-            let release = self.findings.release();
+            let release = self.tally.release();
             let value = if release.has(Change::JsonValues) {
                 shown(finalizers, release)
             } else {
@@ -124,7 +124,7 @@ impl<'a> Meta<'a> {
     fn report(&mut self, field: Node<'a>, place: Node<'a>, value: &str, problems: Vec<String>) {
         for problem in problems {
             let cause = Cause::worded(self.root.path_to(field), Reason::Invalid, &quote(value), &[&problem]);
-            self.findings.refuse(self.stage, place, cause);
+            self.tally.refuse(self.stage, place, cause);
         }
     }
 
@@ -132,13 +132,13 @@ impl<'a> Meta<'a> {
     #[inline]
     fn report_label(&mut self, field: Node<'a>, place: Node<'a>, value: &str, problems: Vec<String>) {
         if !problems.is_empty() {
-            self.report(field, place, value, label_problems(problems, self.findings.release()));
+            self.report(field, place, value, label_problems(problems, self.tally.release()));
         }
     }
 
     #[cold]
     fn invalid(&mut self, field: Node<'a>, value: &str, detail: &str) {
-        self.findings.refuse(self.stage, field, Cause::invalid(self.root.path_to(field), value, detail));
+        self.tally.refuse(self.stage, field, Cause::invalid(self.root.path_to(field), value, detail));
     }
 }
 

@@ -7,7 +7,7 @@ use crdc_document::path::follow;
 use crdc_document::{Id, Node};
 
 use super::selection::Selection;
-use super::sites::{self, Form};
+use super::sites::{self, Naming};
 use super::target::Target;
 use crate::extensions::{ANY_KIND, Candidate, Reference};
 use crate::kind::Kind;
@@ -125,7 +125,7 @@ pub(super) struct Selector {
 }
 
 impl Wish {
-    fn of_selector(validator: &Validator, kind: &Kind, root: Node<'_>, site: &sites::Site) -> Option<Self> {
+    fn of_selector(validator: &Validator, kind: &Kind, root: Node<'_>, site: &sites::Occurrence) -> Option<Self> {
         let selector = root.document().node(site.value);
         let to = site.reference.to.iter().find(|to| to.kind != ANY_KIND && to.applies_to(root, Some(kind.shape)))?;
         let namespace = selector.get_str("namespace").filter(|name| !name.is_empty());
@@ -134,7 +134,7 @@ impl Wish {
             among.version = Some(version.to_owned());
         }
         let selection = Selection::read(among, selector, root)?;
-        Some(Self::Selected(Selector { to, selection, takes_all: site.form == Form::SelectsAll }))
+        Some(Self::Selected(Selector { to, selection, takes_all: site.form == Naming::SelectsAll }))
     }
 
     pub fn target(&self) -> Option<&Target> {
@@ -165,7 +165,7 @@ impl Referrer {
 
         let mut references = Vec::new();
         for site in sites::find(kind, root) {
-            let wish = if site.form == Form::Name {
+            let wish = if site.form == Naming::Name {
                 Wish::Named(Meaning::of(validator, kind, root, site.reference, session.doc.node(site.value)))
             } else {
                 Wish::of_selector(validator, kind, root, &site).unwrap_or(Wish::Named(Meaning::NoTarget))

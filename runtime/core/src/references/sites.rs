@@ -6,19 +6,19 @@ use crdc_document::{Id, Node, Tag};
 use crate::extensions::{Marks, Path, Reference};
 use crate::kind::Kind;
 
-pub(super) struct Site {
+pub(super) struct Occurrence {
     pub field: String,
     pub place: Vec<&'static str>,
     /// The reference or its selector.
     pub value: Id,
-    pub form: Form,
+    pub form: Naming,
     /// The object that has the reference, or the list of them, as a field.
     pub holder: Id,
     pub reference: &'static Reference,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(super) enum Naming {
     Name,
     /// A selector in place of one reference, which takes the first match.
     SelectsOne,
@@ -26,7 +26,7 @@ pub(super) enum Form {
     SelectsAll,
 }
 
-impl Site {
+impl Occurrence {
     /// Whether it may stay unresolved. `root` is the object that it was found in.
     pub fn is_optional(&self, root: Node<'_>) -> bool {
         let doc = root.document();
@@ -49,7 +49,7 @@ fn has_content(value: Node<'_>) -> bool {
     }
 }
 
-pub(super) fn find(kind: &Kind, root: Node<'_>) -> Vec<Site> {
+pub(super) fn find(kind: &Kind, root: Node<'_>) -> Vec<Occurrence> {
     let mut search = Search { sites: Vec::new(), place: Vec::new() };
     if let Some(marks) = kind.marks {
         search.visit(marks, root, root.id(), &Path::Root);
@@ -70,18 +70,18 @@ pub(super) fn is_set(reference: &Reference, value: Node<'_>) -> bool {
 }
 
 struct Search {
-    sites: Vec<Site>,
+    sites: Vec<Occurrence>,
     place: Vec<&'static str>,
 }
 
 impl Search {
     fn visit(&mut self, marks: &'static Marks, node: Node<'_>, holder: Id, path: &Path<'_>) {
         if let Some(reference) = marks.reference.filter(|reference| is_set(reference, node)) {
-            self.sites.push(Site {
+            self.sites.push(Occurrence {
                 field: path.to_string(),
                 place: self.place.clone(),
                 value: node.id(),
-                form: Form::Name,
+                form: Naming::Name,
                 holder,
                 reference,
             });
@@ -117,12 +117,12 @@ impl Search {
         let Some(selector) = holder.get(sibling).filter(|selector| selector.tag() == Tag::Object) else { return };
         let mut place = self.place.clone();
         place.push(name);
-        let form = if marks.reference.is_some() { Form::SelectsOne } else { Form::SelectsAll };
-        if form == Form::SelectsAll {
+        let form = if marks.reference.is_some() { Naming::SelectsOne } else { Naming::SelectsAll };
+        if form == Naming::SelectsAll {
             place.push("*");
         }
         let field = path.field(sibling).to_string();
-        self.sites.push(Site { field, place, value: selector.id(), form, holder: holder.id(), reference });
+        self.sites.push(Occurrence { field, place, value: selector.id(), form, holder: holder.id(), reference });
     }
 
     fn descend(&mut self, step: &'static str, marks: &'static Marks, node: Node<'_>, holder: Id, path: &Path<'_>) {

@@ -4,13 +4,13 @@
 use crdc_document::Node;
 
 use crate::fault::Stage;
-use crate::findings::Findings;
+use crate::tally::Tally;
 use crate::verdict::Cause;
 
 /// As much as kube-apiserver takes in one request, and twice what etcd stores.
 pub(crate) const MOST_DEFAULTED_BYTES: usize = 3 << 20;
 
-impl Findings {
+impl Tally {
     /// Whether the object whose root is `root` may grow by a default of this size. If not, it is refused.
     #[inline]
     pub fn may_default(&mut self, root: Node<'_>, bytes: usize) -> bool {

@@ -3,8 +3,8 @@
 use crdc_document::{Document, Id};
 
 use super::{Mode, Walk};
-use crate::findings::Findings;
 use crate::shape::Shape;
+use crate::tally::Tally;
 
 /// Drops the members that `shape` does not keep.
 pub fn prune(doc: &mut Document, value: Id, shape: &'static Shape) {
@@ -17,8 +17,8 @@ pub fn normalize(doc: &mut Document, value: Id, shape: &'static Shape) -> bool {
     !walk(doc, value, shape, Mode::Normalize).is_outgrown()
 }
 
-fn walk(doc: &mut Document, value: Id, shape: &'static Shape, mode: Mode) -> Findings {
-    let mut findings = Findings::default();
-    Walk { doc, findings: &mut findings, mode, root: (value, shape), base: None, prepared: None }.run();
-    findings
+fn walk(doc: &mut Document, value: Id, shape: &'static Shape, mode: Mode) -> Tally {
+    let mut tally = Tally::default();
+    Walk { doc, tally: &mut tally, mode, root: (value, shape), base: None, prepared: None }.run();
+    tally
 }

@@ -3,20 +3,20 @@
 use crdc_document::{ByKeys, Index, Likeness, Node, Numbers, Tag};
 
 use crate::fault::{Fault, Stage};
-use crate::findings::Findings;
 use crate::release::Release;
 use crate::shape::Shape;
+use crate::tally::Tally;
 use crate::verdict::{Cause, Reason};
 use crate::wording::{shown, shown_members};
 
-pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape, findings: &mut Findings) {
+pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape, tally: &mut Tally) {
     let keys = shape.map_keys();
-    let release = findings.release();
+    let release = tally.release();
     let misfit = |item: &Node<'_>| !keys.is_empty() && !matches!(item.tag(), Tag::Object | Tag::Null);
     if let Some(item) = list.children().find(misfit) {
         let detail = "must be an object for an array of list-type map";
         let cause = Cause::invalid(root.path_to(item), shown(item, release), detail);
-        return findings.refuse(Stage::Uniqueness, item, cause);
+        return tally.refuse(Stage::Uniqueness, item, cause);
     }
     if list.len() < 2 {
         return;
@@ -28,10 +28,10 @@ pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape,
         _ => Index::new(list, ByKeys(keys, Numbers::ByValue)).second_occurrences(),
     };
     for item in repeated {
-        if findings.faults.wants(Stage::Uniqueness, item, Reason::Duplicate) {
+        if tally.faults.wants(Stage::Uniqueness, item, Reason::Duplicate) {
             let value = if keys.is_empty() { shown(item, release) } else { key_object(item, keys, release) };
             let cause = Cause::new(root.path_to(item), Reason::Duplicate, value, "");
-            findings.faults.list(Fault::new(Stage::Uniqueness, item, cause));
+            tally.faults.list(Fault::new(Stage::Uniqueness, item, cause));
         }
     }
 }

@@ -4,10 +4,10 @@ use crdc_document::{Document, Id, Tag};
 
 use super::prepared::Prepared;
 use super::uniqueness;
-use crate::findings::{Findings, Unknown};
 use crate::keywords::Check;
 use crate::metadata::embedded;
 use crate::shape::{Field, ListType, Presence, Shape, UNDECLARED};
+use crate::tally::{Tally, Unknown};
 
 /// Up to so many required or defaulted fields, searching the object for each is fastest.
 const FEW_EXPECTED: usize = 64;
@@ -31,7 +31,7 @@ pub(crate) enum Mode {
 
 pub(crate) struct Walk<'a> {
     pub doc: &'a mut Document,
-    pub findings: &'a mut Findings,
+    pub tally: &'a mut Tally,
     pub mode: Mode,
     pub root: (Id, &'static Shape),
     /// Paths in messages start here, in a status update.
@@ -61,7 +61,7 @@ impl Walk<'_> {
         let tag = self.doc.node(id).tag();
         let is_judged = self.judges();
         if !shape.rules.is_empty() && is_judged && tag != Tag::Null {
-            self.findings.ruled.push((id, shape));
+            self.tally.ruled.push((id, shape));
         }
         match tag {
             Tag::Object if shape.resource && id != self.root.0 && self.mode != Mode::Default => {
@@ -80,7 +80,7 @@ impl Walk<'_> {
     #[inline(always)]
     fn check(&mut self, id: Id, shape: &'static Shape) {
         let node = self.doc.node(id);
-        let check = &mut Check::new(&mut self.findings.faults, self.base);
+        let check = &mut Check::new(&mut self.tally.faults, self.base);
         if !(shape.ty.includes(node.tag()) || node.is_null() && shape.nullable) {
             check.of_type(node, shape.ty, shape.format);
         }
@@ -93,27 +93,27 @@ impl Walk<'_> {
 
     #[inline(never)]
     fn embedded(&mut self, id: Id, shape: &'static Shape) {
-        if self.findings.faults.is_settled() {
+        if self.tally.faults.is_settled() {
             return;
         }
         if self.mode != Mode::AsWritten {
             embedded::drop_nulls(self.doc, id, shape);
         }
-        let unknown_before = self.findings.unknown.len();
-        let is_decoded = embedded::decode(self.doc, self.findings, id, self.root.1);
+        let unknown_before = self.tally.unknown.len();
+        let is_decoded = embedded::decode(self.doc, self.tally, id, self.root.1);
         if self.mode == Mode::AsWritten {
             // The server lets a default's metadata hold unknown fields.
-            self.findings.unknown.truncate(unknown_before);
+            self.tally.unknown.truncate(unknown_before);
         }
         self.object(id, shape);
         if is_decoded && self.judges() {
-            embedded::judge(self.doc.node(id), self.findings, self.root.1);
+            embedded::judge(self.doc.node(id), self.tally, self.root.1);
         }
     }
 
     #[inline(never)]
     fn object(&mut self, id: Id, shape: &'static Shape) {
-        if self.findings.faults.is_settled() {
+        if self.tally.faults.is_settled() {
             return;
         }
         if shape.preserve && shape.fields.is_empty() && shape.values.is_none() {
@@ -144,7 +144,7 @@ impl Walk<'_> {
                     true
                 }
                 None => {
-                    self.findings.unknown.push(Unknown { node: member, owner: shape });
+                    self.tally.unknown.push(Unknown { node: member, owner: shape });
                     false
                 }
             };
@@ -193,14 +193,14 @@ impl Walk<'_> {
         let &(name, shape, presence) = field;
         let node = self.doc.node(object);
         if presence == Presence::Required && self.judges() {
-            Check::new(&mut self.findings.faults, self.base).required(node, name);
+            Check::new(&mut self.tally.faults, self.base).required(node, name);
         }
         let left_out = self.mode == Mode::JudgeWithoutStatus && object == self.root.0 && name == "status";
         if left_out || node.get(name).is_some() {
             return None;
         }
-        if let Some(prepared) = self.prepared.as_mut().and_then(|all| all.get(field, self.findings.release())) {
-            if !self.findings.may_default(self.doc.node(self.root.0), prepared.text_len()) {
+        if let Some(prepared) = self.prepared.as_mut().and_then(|all| all.get(field, self.tally.release())) {
+            if !self.tally.may_default(self.doc.node(self.root.0), prepared.text_len()) {
                 return None;
             }
             return Some(self.doc.append_fragment(object, last, prepared));
@@ -232,7 +232,7 @@ impl Walk<'_> {
             self.value(item, items);
         }
         if self.judges() && !matches!(shape.list, ListType::Atomic) {
-            uniqueness::check(self.doc.node(id), shape, self.root.1, self.findings);
+            uniqueness::check(self.doc.node(id), shape, self.root.1, self.tally);
         }
     }
 
@@ -261,7 +261,7 @@ impl Walk<'_> {
     /// `name` is that of the member which it is to become, if that is new.
     fn default_of(&mut self, name: &str, shape: &'static Shape) -> Option<Id> {
         let json = shape.default?;
-        if !self.findings.may_default(self.doc.node(self.root.0), name.len() + json.len()) {
+        if !self.tally.may_default(self.doc.node(self.root.0), name.len() + json.len()) {
             return None;
         }
         match json

@@ -1,6 +1,6 @@
 //! Byte offsets into lines and columns.
 
-use crate::yaml::secrets::Secrets;
+use crate::yaml::secrets::SecretStretches;
 
 /// The bytes between two checkpoints, and so the most that one look-up counts.
 const STRIDE: usize = 512;
@@ -14,7 +14,7 @@ pub const WITHHELD: &str = "(this line is not shown, since it may hold a Secret'
 #[derive(Clone, Debug)]
 pub struct Lines {
     checkpoints: Vec<Position>,
-    secrets: Secrets,
+    secrets: SecretStretches,
 }
 
 /// A place in a text, for people.
@@ -59,7 +59,7 @@ impl Lines {
             position = position.after(chunk);
             position
         }));
-        Self { checkpoints, secrets: Secrets::of(text) }
+        Self { checkpoints, secrets: SecretStretches::of(text) }
     }
 
     /// Finds `offset` in the text that was indexed. An offset past the end means the end.

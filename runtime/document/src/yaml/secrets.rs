@@ -12,7 +12,7 @@ const TELLING_FIELDS: [&str; 2] = ["stringData", "secretGenerator"];
 
 /// The stretches of one text that may hold a Secret, in order.
 #[derive(Clone, Debug)]
-pub(in crate::yaml) struct Secrets(Vec<Stretch>);
+pub(in crate::yaml) struct SecretStretches(Vec<Stretch>);
 
 #[derive(Clone, Debug)]
 struct Stretch {
@@ -23,7 +23,7 @@ struct Stretch {
     is_secret: OnceLock<bool>,
 }
 
-impl Secrets {
+impl SecretStretches {
     pub fn of(text: &str) -> Self {
         let mut stretches = Vec::new();
         if !mentions_secret(text) {

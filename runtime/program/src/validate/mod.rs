@@ -18,7 +18,7 @@ use crdc_document::Node;
 use crdc_document::escape::Printable;
 use crdc_document::files::SourceFile;
 pub use crdc_manifests::Refusal;
-use crdc_manifests::classify::Catalog;
+use crdc_manifests::classify::Classifier;
 use crdc_report::formats::Report;
 pub use flags::Flags;
 use old::OldObjects;
@@ -73,7 +73,7 @@ impl Inputs {
 pub fn run(validator: &'static Validator, inputs: &Inputs, installer: Option<&dyn Installer>) -> io::Result<ExitCode> {
     let Inputs { options, inputs } = inputs;
     let (old, unreadable) = OldObjects::load(validator, options, inputs)?;
-    let job = Job { catalog: Catalog::new(validator), options, old, inputs, installer };
+    let job = Job { catalog: Classifier::new(validator), options, old, inputs, installer };
     let harvest = schedule::check_all(&job)?;
     let mut report = Report::new(inputs.iter().map(Input::name).collect(), harvest.entries, harvest.unlisted);
     report.unchecked = harvest.unchecked;

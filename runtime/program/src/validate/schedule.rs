@@ -62,9 +62,9 @@ struct Queue {
 }
 
 /// A task in progress. Dropping it ends the task, so that even a panic leaves no thread waiting.
-struct Claim<'a>(&'a Queue);
+struct Running<'a>(&'a Queue);
 
-impl Drop for Claim<'_> {
+impl Drop for Running<'_> {
     fn drop(&mut self) {
         self.0.update(|state| state.running -= 1);
     }
@@ -85,14 +85,14 @@ impl Queue {
     }
 
     /// Slices go first, so that few large files are in memory at once.
-    fn take(&self) -> Option<(Task, Claim<'_>)> {
+    fn take(&self) -> Option<(Task, Running<'_>)> {
         let mut state = self.lock();
         loop {
             match state.slices.pop_front().or_else(|| state.files.next().map(Task::File)) {
                 Some(task) if state.failed.is_some_and(|failed| failed < task.rank()) => {}
                 Some(task) => {
                     state.running += 1;
-                    return Some((task, Claim(self)));
+                    return Some((task, Running(self)));
                 }
                 None if state.running == 0 => return None,
                 None => {

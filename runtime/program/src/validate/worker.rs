@@ -10,7 +10,7 @@ use crdc_document::yaml::Part;
 use crdc_document::{Document, Id, Node};
 use crdc_manifests::Refusal;
 use crdc_manifests::checker::{Checker, Old, Recipient, Remarks};
-use crdc_manifests::classify::Catalog;
+use crdc_manifests::classify::Classifier;
 use crdc_report::formats::{Counts, Entry};
 use crdc_report::{Code, Diagnostic, Identity, Outcome, Severity, Status};
 
@@ -26,7 +26,7 @@ const LONGEST_KIND: usize = 400;
 
 /// What all threads share.
 pub(super) struct Job<'a> {
-    pub catalog: Catalog<'a>,
+    pub catalog: Classifier<'a>,
     pub options: &'a Options,
     pub old: OldObjects<'a>,
     pub inputs: &'a [Input],

@@ -6,10 +6,10 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
 use super::custom::{self, Holder};
 use super::remainder::{Problem, Remainder, Step};
-use super::{Filler, Flaw, Identity, Outcome};
+use super::{Filler, Flaw, Flawed, Identity};
 use crate::types::Json;
 use crate::types::unfit::Difference;
-use crate::types::wire::{Keys, Place, Slot, Struct, View};
+use crate::types::wire::{Keys, Receiver, Slot, Struct, View};
 
 /// The members of one object that its fields do not hold as they were. A later one replaces an earlier namesake.
 #[derive(Default)]
@@ -34,12 +34,12 @@ impl Leftovers {
     }
 
     #[inline]
-    pub fn into_outcome(self) -> Outcome {
+    pub fn into_outcome(self) -> Flawed {
         if self.0.is_empty() { None } else { self.joined() }
     }
 
     #[cold]
-    fn joined(mut self) -> Outcome {
+    fn joined(mut self) -> Flawed {
         self.0.reverse();
         self.0.sort_by(|a, b| a.0.cmp(&b.0));
         self.0.dedup_by(|a, b| a.0 == b.0);
@@ -136,7 +136,7 @@ pub(super) fn read_struct<'de, A: MapAccess<'de>>(
     fields: &mut dyn Struct,
     identity: &Identity,
     mut members: A,
-) -> Result<Outcome, A::Error> {
+) -> Result<Flawed, A::Error> {
     let mut outcome = Ok(None);
     fields.slots(&mut |keys, slots| outcome = read_members(keys, slots, identity, &mut members));
     outcome
@@ -148,7 +148,7 @@ fn read_members<'de, A: MapAccess<'de>>(
     slots: &mut [Slot<'_>],
     identity: &Identity,
     members: &mut A,
-) -> Result<Outcome, A::Error> {
+) -> Result<Flawed, A::Error> {
     let keys = &keys[..keys.len() - usize::from(matches!(slots.last(), Some(Slot::Rest(_))))];
     let mut leftovers = Leftovers::default();
     let mut seen = Seen::default();
@@ -174,7 +174,7 @@ fn read_members<'de, A: MapAccess<'de>>(
                 }
             }
             Key::Identity(name, expected) => {
-                let flaw = members.next_value_seed(Filler::of(Place::Literal(expected)))?;
+                let flaw = members.next_value_seed(Filler::of(Receiver::Literal(expected)))?;
                 if let Some(Flaw::Refused { stored, .. }) = flaw.as_deref() {
                     return Err(Error::custom(format_args!("expected {name} {expected:?}, found {stored}")));
                 }
@@ -195,11 +195,11 @@ fn read_members<'de, A: MapAccess<'de>>(
 
 /// `None` for a type that has only serde's traits, whose value goes by way of JSON.
 #[inline]
-fn place_of<'a>(slot: &'a mut Slot<'_>) -> Option<Place<'a>> {
+fn place_of<'a>(slot: &'a mut Slot<'_>) -> Option<Receiver<'a>> {
     match slot {
         Slot::Optional(field) => Some(field.insert_blank()),
         Slot::Required(field) | Slot::Metadata(field) => Some(field.place()),
-        Slot::Time(field) => Some(Place::Time(field)),
+        Slot::Time(field) => Some(Receiver::Time(field)),
         _ => None,
     }
 }

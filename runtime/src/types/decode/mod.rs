@@ -16,7 +16,7 @@ use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess
 use super::Json;
 use super::blank::Blank;
 use super::unfit::Difference;
-use super::wire::{Custom, List, Map, Place, View, Wire};
+use super::wire::{Custom, List, Map, Receiver, View, Wire};
 use members::{Leftovers, read_struct};
 pub(super) use remainder::Remainder;
 use remainder::{Problem, Step};
@@ -32,7 +32,7 @@ enum Flaw {
     Inside(Remainder),
 }
 
-type Outcome = Option<Box<Flaw>>;
+type Flawed = Option<Box<Flaw>>;
 
 /// The `apiVersion` and `kind` that an object must have, if it has them.
 pub(super) type Identity = [(&'static str, &'static str)];
@@ -84,89 +84,89 @@ impl Flaw {
 }
 
 struct Filler<'a> {
-    place: Place<'a>,
+    place: Receiver<'a>,
     identity: &'a Identity,
 }
 
 impl<'a> Filler<'a> {
     #[inline]
-    fn of(place: Place<'a>) -> Self {
+    fn of(place: Receiver<'a>) -> Self {
         Self { place, identity: &[] }
     }
 }
 
 impl<'de> DeserializeSeed<'de> for Filler<'_> {
-    type Value = Outcome;
+    type Value = Flawed;
 
     #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Outcome, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Flawed, D::Error> {
         from.deserialize_any(self)
     }
 }
 
 impl<'de> Visitor<'de> for Filler<'_> {
-    type Value = Outcome;
+    type Value = Flawed;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("any valid JSON value")
     }
 
-    fn visit_bool<E>(self, truth: bool) -> Result<Outcome, E> {
+    fn visit_bool<E>(self, truth: bool) -> Result<Flawed, E> {
         Ok(self.place.take(truth.into()))
     }
 
-    fn visit_i64<E>(self, int: i64) -> Result<Outcome, E> {
+    fn visit_i64<E>(self, int: i64) -> Result<Flawed, E> {
         Ok(self.place.take(int.into()))
     }
 
-    fn visit_u64<E>(self, int: u64) -> Result<Outcome, E> {
+    fn visit_u64<E>(self, int: u64) -> Result<Flawed, E> {
         Ok(self.place.take(int.into()))
     }
 
-    fn visit_f64<E>(self, float: f64) -> Result<Outcome, E> {
+    fn visit_f64<E>(self, float: f64) -> Result<Flawed, E> {
         Ok(self.place.take(float.into()))
     }
 
     #[inline]
-    fn visit_str<E>(self, text: &str) -> Result<Outcome, E> {
-        if let Place::Text(place) = self.place {
+    fn visit_str<E>(self, text: &str) -> Result<Flawed, E> {
+        if let Receiver::Text(place) = self.place {
             *place = text.to_owned();
             return Ok(None);
         }
         Ok(self.place.take_text(text))
     }
 
-    fn visit_string<E>(self, text: String) -> Result<Outcome, E> {
-        if let Place::Text(place) = self.place {
+    fn visit_string<E>(self, text: String) -> Result<Flawed, E> {
+        if let Receiver::Text(place) = self.place {
             *place = text;
             return Ok(None);
         }
         Ok(self.place.take_text(&text))
     }
 
-    fn visit_unit<E>(self) -> Result<Outcome, E> {
+    fn visit_unit<E>(self) -> Result<Flawed, E> {
         Ok(self.place.take(Json::Null))
     }
 
-    fn visit_none<E>(self) -> Result<Outcome, E> {
+    fn visit_none<E>(self) -> Result<Flawed, E> {
         Ok(self.place.take(Json::Null))
     }
 
-    fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Outcome, D::Error> {
+    fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Flawed, D::Error> {
         self.deserialize(from)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Outcome, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Flawed, A::Error> {
         match self.place.not_null() {
-            Place::List(list) => read_list(list, items),
+            Receiver::List(list) => read_list(list, items),
             other => Ok(other.take(Json::deserialize(SeqAccessDeserializer::new(items))?)),
         }
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Outcome, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Flawed, A::Error> {
         match self.place.not_null() {
-            Place::Struct(fields) => read_struct(fields, self.identity, members),
-            Place::Map(map) => read_map(map, members),
+            Receiver::Struct(fields) => read_struct(fields, self.identity, members),
+            Receiver::Map(map) => read_map(map, members),
             other => Ok(other.take(Json::deserialize(MapAccessDeserializer::new(members))?)),
         }
     }
@@ -176,15 +176,15 @@ impl<'de> Visitor<'de> for Filler<'_> {
 struct NextItem<'a>(&'a mut dyn List);
 
 impl<'de> DeserializeSeed<'de> for NextItem<'_> {
-    type Value = Outcome;
+    type Value = Flawed;
 
     #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Outcome, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Flawed, D::Error> {
         Filler::of(self.0.push_blank()).deserialize(from)
     }
 }
 
-fn read_list<'de, A: SeqAccess<'de>>(list: &mut dyn List, mut items: A) -> Result<Outcome, A::Error> {
+fn read_list<'de, A: SeqAccess<'de>>(list: &mut dyn List, mut items: A) -> Result<Flawed, A::Error> {
     let mut flaws = Vec::new();
     while let Some(outcome) = items.next_element_seed(NextItem(list))? {
         if let Some(flaw) = outcome {
@@ -208,7 +208,7 @@ fn flaws_of_items(list: &dyn List, flaws: Vec<(usize, Flaw)>) -> Box<Flaw> {
     Box::new(Flaw::Inside(Remainder { difference: Some(Difference::Items { typed, differing }), faults }))
 }
 
-fn read_map<'de, A: MapAccess<'de>>(map: &mut dyn Map, mut entries: A) -> Result<Outcome, A::Error> {
+fn read_map<'de, A: MapAccess<'de>>(map: &mut dyn Map, mut entries: A) -> Result<Flawed, A::Error> {
     let mut leftovers = Leftovers::default();
     while let Some(key) = entries.next_key::<String>()? {
         let mut failure = None;

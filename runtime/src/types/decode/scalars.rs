@@ -3,19 +3,19 @@
 use crdc_core::support::is_json_integer;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 
-use super::{Flaw, Outcome, Remainder};
+use super::{Flaw, Flawed, Remainder};
 use crate::Release;
 use crate::types::unfit::Difference;
-use crate::types::wire::{Place, View, Wire};
+use crate::types::wire::{Receiver, View, Wire};
 use crate::types::{IntOrString, Json};
 
-impl Place<'_> {
+impl Receiver<'_> {
     #[inline]
     pub(super) fn not_null(self) -> Self {
         if let Self::Nullable(place) = self { place.insert_blank() } else { self }
     }
 
-    pub(super) fn take_text(self, text: &str) -> Outcome {
+    pub(super) fn take_text(self, text: &str) -> Flawed {
         match self.not_null() {
             Self::Enum(place) => place.set(text),
             Self::Literal(expected) if text == expected => {}
@@ -25,7 +25,7 @@ impl Place<'_> {
         None
     }
 
-    pub(super) fn take(self, json: Json) -> Outcome {
+    pub(super) fn take(self, json: Json) -> Flawed {
         match (self, json) {
             (Self::Nullable(place), Json::Null) => place.clear(),
             (Self::Nullable(place), json) => return place.insert_blank().take(json),
@@ -77,7 +77,7 @@ pub(super) fn integer(json: &Json) -> Option<i64> {
 
 /// Keeps the stored number where its field holds only the nearest one.
 #[inline]
-fn rounding(stored: &Json, field: &dyn Wire) -> Outcome {
+fn rounding(stored: &Json, field: &dyn Wire) -> Flawed {
     let is_exact = match (field.view(), stored.as_i64()) {
         (View::Int(held), Some(int)) => held == int,
         (View::Int(held), None) => stored.as_f64() == Some(held as f64),

@@ -258,7 +258,11 @@ fn replay(folder: PathBuf) {
 fn survives_its_type(object: Value) {
     let json = object.to_string();
     let Ok(typed) = serde_json::from_str::<Resource>(&json) else {
-        return assert!(!CASES.compiled.is_valid(Request::create(json.as_bytes())), "{json} does not decode");
+        // A request may lack what the server fills in or drops, but what it stores always decodes.
+        if let Ok(stored) = CASES.compiled.review(Request::create(json.as_bytes())).object {
+            serde_json::from_str::<Resource>(&stored).unwrap();
+        }
+        return;
     };
     let written = serde_json::to_string(&typed).unwrap();
     let reread: Value = serde_json::from_str(&written).unwrap();

@@ -1,5 +1,6 @@
 //! The Rust of the manual's other pages. `tools/cli/tests/manual` fails if a page shows lines that no test has.
 
+mod checks;
 mod objects;
 mod readme;
 mod references;

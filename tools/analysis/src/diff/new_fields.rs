@@ -2,7 +2,7 @@
 
 use super::comparison::Comparison;
 use super::finding::Harm;
-use super::logic::{Claim, Constraint, Key, Occasion, Path, Site, Source};
+use super::logic::{Claim, Constraint, Ground, Key, Occasion, Path, Site};
 use super::remarks;
 use super::trial::{self, Suspect};
 use super::wording::Change;
@@ -18,7 +18,7 @@ impl<'a> Comparison<'_, 'a> {
             let words = "the default of the new field, once it is filled in, breaks that field's own rules".to_owned();
             let change = Change { words, ..Change::of_keyword(self, &path, "default") };
             let constraint =
-                Constraint { source: Source::Server, claim: Claim::exists(&path), occasion: Occasion::Create };
+                Constraint { source: Ground::Server, claim: Claim::exists(&path), occasion: Occasion::Create };
             let suspect = Suspect { harm: Harm::Refused, context: parent.clone(), path: path.clone(), constraint };
             self.findings.extend(trial::hold(self, suspect, change));
         }

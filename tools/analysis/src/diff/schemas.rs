@@ -7,7 +7,7 @@ use crdc_core::support::Type;
 
 use super::comparison::Comparison;
 use super::finding::{Finding, Harm, Level, Victim};
-use super::logic::{Claim, Constraint, Key, Kinds, Occasion, Path, Site, Source, constraints, immutability};
+use super::logic::{Claim, Constraint, Ground, Key, Kinds, Occasion, Path, Site, constraints, immutability};
 use super::remarks;
 use super::trial::{self, Suspect};
 use super::wording::{self, Change};
@@ -58,7 +58,7 @@ impl<'a> Comparison<'_, 'a> {
             constraints(self.old.kind, old, path, stored).into_iter().map(|old| old.claim).collect();
         for constraint in constraints(self.new.kind, new, path, stored) {
             // Once the type is another, nothing else about the value is news.
-            if is_comparable || constraint.source == Source::Type {
+            if is_comparable || constraint.source == Ground::Type {
                 let excuse = Claim::constant(loses_null).and(Claim::is(path, Kinds::NULL));
                 self.try_constraint(path, constraint, excuse, &known);
             }
@@ -104,7 +104,7 @@ impl<'a> Comparison<'_, 'a> {
     /// `old` is absent for a new field.
     pub fn immutability(&mut self, path: &Path, old: Option<Site<'a>>, new: Site<'a>) {
         let Some(immutable) = &new.marks.immutable else { return };
-        let change = wording::of_constraint(self, path, &Source::Immutable);
+        let change = wording::of_constraint(self, path, &Ground::Immutable);
         let context = path.element();
         if let Some(mut constraint) = immutability(new, path) {
             constraint.claim = trial::as_stored(self, &constraint.claim, &context);

@@ -116,7 +116,7 @@ impl Server {
 
     fn refusal(self, review: &Review<'_>) -> Refusal {
         let mut objections = Vec::new();
-        for tooling::Finding { cause, node, anchor, hint, .. } in review.errors() {
+        for tooling::PlacedCause { cause, node, anchor, hint, .. } in review.errors() {
             let stops_apply = self.shape_at(node).is_some_and(|shape| stops_apply(node, shape));
             let anchor = way_to(anchor).into_iter().map(step).collect();
             objections.push(Objection { cause: cause.clone(), hint, anchor, stops_apply });

@@ -8,7 +8,7 @@ use crdc_document::path::steps;
 use super::comparison::Comparison;
 use super::finding::{Finding, Harm, Level, Victim};
 use super::logic::values::{self, text};
-use super::logic::{Claim, Constraint, Draft, NewDefaults, Occasion, Path, Source};
+use super::logic::{Claim, Constraint, Draft, Ground, NewDefaults, Occasion, Path};
 use super::server::{Objection, Refusal, StatusRoute};
 use super::solve::{self, Goal, Marking};
 use super::wording::Change;
@@ -26,7 +26,7 @@ pub(super) struct Suspect {
 impl Suspect {
     /// Whatever satisfies `has_it` loses the value at `path`.
     pub fn pruned(path: &Path, has_it: Claim) -> Self {
-        let constraint = Constraint { source: Source::Server, claim: !has_it, occasion: Occasion::Create };
+        let constraint = Constraint { source: Ground::Server, claim: !has_it, occasion: Occasion::Create };
         Self { harm: Harm::Pruned, path: path.clone(), context: Path::OBJECT, constraint }
     }
 
@@ -66,7 +66,7 @@ pub(super) fn hold(comparison: &Comparison<'_, '_>, suspect: Suspect, change: Ch
 /// An object that the old version stores, with a value at `path`.
 pub(super) fn some_object_with(comparison: &Comparison<'_, '_>, path: &Path) -> Option<Tree> {
     let Comparison { old, new, scalars, ref scaffolds, findings: _ } = *comparison;
-    let constraint = Constraint { source: Source::Server, claim: Claim::constant(false), occasion: Occasion::Create };
+    let constraint = Constraint { source: Ground::Server, claim: Claim::constant(false), occasion: Occasion::Create };
     let goal = Goal {
         claim: Claim::exists(path),
         context: path.clone(),
@@ -97,7 +97,7 @@ impl Trial<'_, '_, '_> {
     fn could_an_update_differ(&self) -> bool {
         let Suspect { path, constraint, .. } = &self.suspect;
         let reads_old_self = match (&constraint.source, self.comparison.new.root().at(path)) {
-            (Source::Rule(position), Some(site)) => site.rule(*position).test.old_self_at.is_some(),
+            (Ground::Rule(position), Some(site)) => site.rule(*position).test.old_self_at.is_some(),
             _ => false,
         };
         constraint.occasion == Occasion::Create && !reads_old_self && self.comparison.old.has_rules_for_creates()
@@ -194,13 +194,13 @@ impl Trial<'_, '_, '_> {
         let field: Vec<_> = steps(&objection.cause.field).collect();
         let is_anchored_here = objection.anchor.len() == path.keys.len() && path.leads_to(&objection.anchor);
         match (&constraint.source, objection.hint) {
-            (Source::Required(name) | Source::Siblings(name), _) => path.field(name).leads_to(&field),
-            (Source::Junctor(_), hint) => is_anchored_here && matches!(hint, Hint::Junctor),
-            (Source::Rule(position), Hint::Rule(rule)) => {
+            (Ground::Required(name) | Ground::Siblings(name), _) => path.field(name).leads_to(&field),
+            (Ground::Junctor(_), hint) => is_anchored_here && matches!(hint, Hint::Junctor),
+            (Ground::Rule(position), Hint::Rule(rule)) => {
                 let site = self.comparison.new.root().at(path);
                 is_anchored_here && site.is_some_and(|site| site.rule(*position).test.source == rule.source)
             }
-            (Source::Rule(_), _) | (_, Hint::RulesNotChecked) => false,
+            (Ground::Rule(_), _) | (_, Hint::RulesNotChecked) => false,
             _ => is_anchored_here || path.leads_to(&field),
         }
     }

@@ -12,7 +12,7 @@ use crdc_core::support::{Forbid, Junctor, Type};
 use super::comparison::Comparison;
 use super::finding::{Finding, Harm};
 use super::logic::values::same;
-use super::logic::{Members, Path, Site, Source, enumeration};
+use super::logic::{Ground, Members, Path, Site, enumeration};
 
 const MOST_LISTED: usize = 8;
 
@@ -65,32 +65,32 @@ impl Comparison<'_, '_> {
 }
 
 /// For a constraint of the new schema at `path`, which the old one does not have in that form.
-pub(super) fn of_constraint(comparison: &Comparison<'_, '_>, path: &Path, source: &Source) -> Change {
+pub(super) fn of_constraint(comparison: &Comparison<'_, '_>, path: &Path, source: &Ground) -> Change {
     let nothing = Schema::default();
     let [old, new] = [comparison.old, comparison.new].map(|side| side.schema(path).unwrap_or(&nothing));
     let at = |keyword, words: &str| Change { words: words.to_owned(), ..Change::of_keyword(comparison, path, keyword) };
     match source {
-        Source::Type => at("type", &of_type(comparison, path)),
-        Source::Keyword(keyword) => at(keyword, &of_keyword(comparison, path, keyword, new)),
-        Source::UnfitLimit(keyword) => at(
+        Ground::Type => at("type", &of_type(comparison, path)),
+        Ground::Keyword(keyword) => at(keyword, &of_keyword(comparison, path, keyword, new)),
+        Ground::UnfitLimit(keyword) => at(
             keyword,
             &format!("`{keyword}` is now outside the range of the type and format, which refuses every number"),
         ),
-        Source::Junctor(junctor) => at(name_of(*junctor), &of_junctor(comparison, path, name_of(*junctor))),
-        Source::Required(name) => Change { field: path.field(name), ..at("required", "the field is now required") },
-        Source::Embedded => at(EMBEDDED, "the value must now be a resource, with a valid type and metadata"),
-        Source::Rule(position) => of_rule(&new.rules[*position], old, new, at("", "")),
-        Source::Unique => at(LIST_TYPE, "the items must now be unique, by value or by their keys"),
-        Source::Scale | Source::Server => at("", "the scale subresource limits the fields that it reads"),
-        Source::Immutable => of_immutable(old, new, at("", "")),
-        Source::Exclusive(position) => {
+        Ground::Junctor(junctor) => at(name_of(*junctor), &of_junctor(comparison, path, name_of(*junctor))),
+        Ground::Required(name) => Change { field: path.field(name), ..at("required", "the field is now required") },
+        Ground::Embedded => at(EMBEDDED, "the value must now be a resource, with a valid type and metadata"),
+        Ground::Rule(position) => of_rule(&new.rules[*position], old, new, at("", "")),
+        Ground::Unique => at(LIST_TYPE, "the items must now be unique, by value or by their keys"),
+        Ground::Scale | Ground::Server => at("", "the scale subresource limits the fields that it reads"),
+        Ground::Immutable => of_immutable(old, new, at("", "")),
+        Ground::Exclusive(position) => {
             Change { new: new.exclusive[*position].at, ..at("", "a group of exclusive fields is new or stricter") }
         }
-        Source::Fixed(position) => {
+        Ground::Fixed(position) => {
             Change { new: new.exclusive[*position].at, ..at("", "the choice among exclusive fields is now fixed") }
         }
-        Source::Reference => of_reference(Some(old), Some(new), at("", "")),
-        Source::Siblings(name) => of_reference(old.property(name), new.property(name), at("", "")),
+        Ground::Reference => of_reference(Some(old), Some(new), at("", "")),
+        Ground::Siblings(name) => of_reference(old.property(name), new.property(name), at("", "")),
     }
 }
 

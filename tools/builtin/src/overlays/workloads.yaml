@@ -52,8 +52,8 @@ apps.v1.StatefulSetSpec:
   replicas: *count
   selector: *selector
   serviceName: &immutable {x-crdc-immutable: true}
-  template: *forever
-  volumeClaimTemplates: *immutable
+  template: {properties: {spec: &late {checkedSince: StatefulSetTemplatesChecked}}}
+  volumeClaimTemplates: {x-crdc-immutable: true, items: *late}
 apps.v1.StatefulSetOrdinals:
   start: *count
 apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy:

@@ -1,11 +1,11 @@
 //! Roles and their bindings.
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 use crate::formats::Format;
-use crate::place::Place;
+use crate::spot::Spot;
 
-pub(super) fn role(Subject { new: role, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn role(Judged { new: role, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     for rule in role.get("rules").items() {
         if !rule.get("nonResourceURLs").is_empty() {
             faults.invalid(rule.get("nonResourceURLs"), "only a ClusterRole can name URLs");
@@ -14,11 +14,11 @@ pub(super) fn role(Subject { new: role, .. }: Subject<'_>, faults: &mut Faults<'
     }
 }
 
-pub(super) fn cluster_role(Subject { new: role, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn cluster_role(Judged { new: role, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     role.get("rules").items().for_each(|rule| policy_rule(rule, faults));
 }
 
-fn policy_rule(rule: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn policy_rule(rule: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let urls = rule.get("nonResourceURLs");
     if urls.is_empty() {
         for list in [rule.get("apiGroups"), rule.get("resources")].into_iter().filter(|list| list.is_empty()) {
@@ -29,13 +29,13 @@ fn policy_rule(rule: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-pub(super) fn cluster_binding(Subject { new: binding, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn cluster_binding(Judged { new: binding, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     for account in binding.get("subjects").items().filter(|subject| subject.get("kind").text() == "ServiceAccount") {
         faults.require(account.get("namespace"), "a ClusterRoleBinding has none to give it");
     }
 }
 
-pub(super) fn subject(Subject { new: subject, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn subject(Judged { new: subject, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     match subject.get("kind").text() {
         "ServiceAccount" => {
             faults.format(subject.get("name"), Format::DnsSubdomain);

@@ -1,12 +1,12 @@
 //! Namespaces, priority classes and admission webhooks.
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 
 const HIGHEST_USER_PRIORITY: i64 = 1_000_000_000;
 
 /// Pod Security Admission, which is on by default, reads these labels.
-pub(super) fn namespace(Subject { new: namespace, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn namespace(Judged { new: namespace, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     for label in namespace.at("metadata.labels").items() {
         match label.key().strip_prefix("pod-security.kubernetes.io/") {
             Some("enforce" | "audit" | "warn") => faults.one_of(label, &["baseline", "privileged", "restricted"]),
@@ -21,7 +21,7 @@ pub(super) fn namespace(Subject { new: namespace, .. }: Subject<'_>, faults: &mu
     }
 }
 
-pub(super) fn priority_class(Subject { new: class, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn priority_class(Judged { new: class, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let name = class.at("metadata.name");
     match name.text() {
         "system-cluster-critical" | "system-node-critical" => {}
@@ -33,7 +33,7 @@ pub(super) fn priority_class(Subject { new: class, .. }: Subject<'_>, faults: &m
     }
 }
 
-pub(super) fn webhook(Subject { new: webhook, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn webhook(Judged { new: webhook, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let name = webhook.get("name");
     if name.exists() && name.text().split('.').count() < 3 {
         faults.invalid(name, "must be a domain of at least three parts, such as pods.example.com");

@@ -5,19 +5,19 @@ use std::collections::{BTreeMap, HashSet};
 use crdc_core::Reason;
 use crdc_document::{Document, Tag};
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
-use crate::place::Place;
+use crate::spot::Spot;
 
 const MOST_BYTES: usize = 1 << 20;
 
-pub(super) fn config_map(Subject { new: map, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
-    let binary_keys: HashSet<_> = map.get("binaryData").items().map(Place::key).collect();
+pub(super) fn config_map(Judged { new: map, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let binary_keys: HashSet<_> = map.get("binaryData").items().map(Spot::key).collect();
     for value in map.get("data").items().filter(|value| binary_keys.contains(value.key())) {
         faults.invalid_key(value, "binaryData has this key too");
     }
     let text_bytes = map.get("data").items().map(|value| value.text().len());
-    let binary_bytes = map.get("binaryData").items().filter_map(Place::bytes).map(|bytes| bytes.len());
+    let binary_bytes = map.get("binaryData").items().filter_map(Spot::bytes).map(|bytes| bytes.len());
     limit_size(map, text_bytes.chain(binary_bytes).sum(), faults);
     if let Some(old) = sealed(map, old, faults) {
         for name in ["data", "binaryData"] {
@@ -28,7 +28,7 @@ pub(super) fn config_map(Subject { new: map, old }: Subject<'_>, faults: &mut Fa
     }
 }
 
-pub(super) fn secret(Subject { new: secret, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn secret(Judged { new: secret, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let values = contents(secret);
     limit_size(secret, values.values().flatten().map(Vec::len).sum(), faults);
     keys_of_type(secret, faults);
@@ -38,13 +38,13 @@ pub(super) fn secret(Subject { new: secret, old }: Subject<'_>, faults: &mut Fau
 }
 
 /// `stringData` and `data` together, as the server stores them. What is not base64 is `None`.
-fn contents(secret: Place<'_>) -> BTreeMap<&str, Option<Vec<u8>>> {
+fn contents(secret: Spot<'_>) -> BTreeMap<&str, Option<Vec<u8>>> {
     let encoded = secret.get("data").items().map(|value| (value.key(), value.bytes()));
     let plain = secret.get("stringData").items().map(|value| (value.key(), Some(value.text().into())));
     encoded.chain(plain).collect()
 }
 
-fn keys_of_type(secret: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn keys_of_type(secret: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let find = |key| {
         let plain = secret.get("stringData").get(key);
         if plain.exists() {
@@ -94,14 +94,14 @@ fn is_json_object(bytes: &[u8]) -> bool {
     doc.parse_json(bytes).is_ok_and(|root| matches!(doc.node(root).tag(), Tag::Object | Tag::Null))
 }
 
-fn limit_size(object: Place<'_>, bytes: usize, faults: &mut Faults<'_, '_>) {
+fn limit_size(object: Spot<'_>, bytes: usize, faults: &mut Faults<'_, '_>) {
     if bytes > MOST_BYTES {
         faults.refuse(object.get("data"), Reason::TooLong, &format!("may not be more than {MOST_BYTES} bytes"));
     }
 }
 
 /// The old object, if it is marked `immutable`; a mark that cannot be taken off.
-fn sealed<'a>(new: Place<'_>, old: Option<Place<'a>>, faults: &mut Faults<'_, '_>) -> Option<Place<'a>> {
+fn sealed<'a>(new: Spot<'_>, old: Option<Spot<'a>>, faults: &mut Faults<'_, '_>) -> Option<Spot<'a>> {
     let old = old.filter(|old| old.get("immutable").is_true())?;
     if !new.get("immutable").is_true() {
         faults.forbidden(new.get("immutable"), "may not change once it is set");

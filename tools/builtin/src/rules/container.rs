@@ -1,9 +1,9 @@
 //! One container, and its security settings.
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 
-pub(super) fn container(Subject { new: container, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn container(Judged { new: container, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let grace = container.at("readinessProbe.terminationGracePeriodSeconds");
     faults.forbid(grace, "a readiness probe never ends a container");
     // What is not a boolean may be a placeholder for `true`.
@@ -22,7 +22,7 @@ pub(super) fn container(Subject { new: container, .. }: Subject<'_>, faults: &mu
     }
 }
 
-pub(super) fn security(Subject { new: context, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn security(Judged { new: context, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let escalation = context.get("allowPrivilegeEscalation");
     let is_powerful = context.get("privileged").is_true() || context.at("capabilities.add").contains("CAP_SYS_ADMIN");
     if escalation.flag() == Some(false) && is_powerful {
@@ -31,7 +31,7 @@ pub(super) fn security(Subject { new: context, .. }: Subject<'_>, faults: &mut F
 }
 
 /// Of seccomp, or of AppArmor.
-pub(super) fn profile(Subject { new: profile, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn profile(Judged { new: profile, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     match profile.get("type").text() {
         "Localhost" => faults.require(profile.get("localhostProfile"), "the type Localhost needs it"),
         "RuntimeDefault" | "Unconfined" => {

@@ -1,9 +1,9 @@
 //! The downward API: what a variable or a file can learn of its own pod.
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 use crate::formats::Format;
-use crate::place::Place;
+use crate::spot::Spot;
 
 const FOR_VARIABLES: &[&str] = &[
     "metadata.name",
@@ -29,7 +29,7 @@ const RESOURCES: &[&str] = &[
     "requests.memory",
 ];
 
-pub(super) fn variable(Subject { new: source, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn variable(Judged { new: source, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let path = source.at("fieldRef.fieldPath");
     // An old name for spec.nodeName.
     if path.text() != "spec.host" {
@@ -38,12 +38,12 @@ pub(super) fn variable(Subject { new: source, .. }: Subject<'_>, faults: &mut Fa
     resource(source.at("resourceFieldRef.resource"), faults);
 }
 
-pub(super) fn volume_file(Subject { new: file, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn volume_file(Judged { new: file, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     field_path(file.at("fieldRef.fieldPath"), FOR_FILES, faults);
     resource(file.at("resourceFieldRef.resource"), faults);
 }
 
-fn field_path(path: Place<'_>, whole_fields: &'static [&'static str], faults: &mut Faults<'_, '_>) {
+fn field_path(path: Spot<'_>, whole_fields: &'static [&'static str], faults: &mut Faults<'_, '_>) {
     let (key, format) = match path.text().strip_suffix("']").and_then(|rest| rest.split_once("['")) {
         Some(("metadata.labels", key)) => (key, Format::QualifiedName),
         Some(("metadata.annotations", key)) => (key, Format::AnnotationKey),
@@ -54,7 +54,7 @@ fn field_path(path: Place<'_>, whole_fields: &'static [&'static str], faults: &m
     }
 }
 
-fn resource(name: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn resource(name: Spot<'_>, faults: &mut Faults<'_, '_>) {
     if !name.text().starts_with("limits.hugepages-") && !name.text().starts_with("requests.hugepages-") {
         faults.one_of(name, RESOURCES);
     }

@@ -2,11 +2,11 @@
 
 use crdc_core::go::net;
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 use crate::formats::Format;
 
-pub(super) fn ingress(Subject { new: ingress, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn ingress(Judged { new: ingress, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let spec = ingress.get("spec");
     if spec.get("rules").is_empty() && !spec.has("defaultBackend") {
         faults.required(spec, "must have rules or a defaultBackend");
@@ -27,7 +27,7 @@ pub(super) fn ingress(Subject { new: ingress, old }: Subject<'_>, faults: &mut F
     }
 }
 
-pub(super) fn path(Subject { new: entry, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn path(Judged { new: entry, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     if !matches!(entry.get("pathType").text(), "Exact" | "Prefix") {
         return;
     }

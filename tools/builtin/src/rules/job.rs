@@ -3,9 +3,9 @@
 use crdc_core::Reason;
 use crdc_core::go::names;
 
-use super::{Subject, selectors};
+use super::{Judged, selectors};
 use crate::faults::Faults;
-use crate::place::Place;
+use crate::spot::Spot;
 
 /// Its Jobs' names are 11 characters longer, and must fit in a label.
 const LONGEST_CRON_JOB_NAME: usize = 52;
@@ -13,7 +13,7 @@ const LONGEST_CRON_JOB_NAME: usize = 52;
 /// What may change in the pod of a Job that was created suspended.
 const SCHEDULING: [&str; 4] = ["affinity", "nodeSelector", "schedulingGates", "tolerations"];
 
-pub(super) fn job(Subject { new: job, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn job(Judged { new: job, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let spec = job.get("spec");
     let name = job.at("metadata.name");
     if spec.get("manualSelector").is_true() {
@@ -34,7 +34,7 @@ pub(super) fn job(Subject { new: job, old }: Subject<'_>, faults: &mut Faults<'_
 }
 
 /// The server labels the template with the Job's name and UID, and selects by the UID.
-fn generated_labels(job: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn generated_labels(job: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let name = job.at("metadata.name");
     if name.text().len() > 63 {
         faults.invalid(name, "must be no more than 63 characters, since it becomes a label");
@@ -53,7 +53,7 @@ fn generated_labels(job: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn update(spec: Place<'_>, old: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn update(spec: Spot<'_>, old: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let completions = spec.get("completions");
     if !is_indexed(spec) {
         faults.immutable(completions, old.get("completions"));
@@ -65,17 +65,17 @@ fn update(spec: Place<'_>, old: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
     let pod = spec.at("template.spec");
     let old_pod = old.at("template.spec");
-    let removed = old_pod.items().map(Place::key).filter(|name| !pod.has(name));
-    for name in pod.items().map(Place::key).chain(removed).filter(|name| !SCHEDULING.contains(name)) {
+    let removed = old_pod.items().map(Spot::key).filter(|name| !pod.has(name));
+    for name in pod.items().map(Spot::key).chain(removed).filter(|name| !SCHEDULING.contains(name)) {
         faults.immutable(pod.get(name), old_pod.get(name));
     }
 }
 
-fn is_indexed(spec: Place<'_>) -> bool {
+fn is_indexed(spec: Spot<'_>) -> bool {
     spec.get("completionMode").text() == "Indexed"
 }
 
-pub(super) fn spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn spec(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     if is_indexed(spec) {
         faults.require(spec.get("completions"), "an Indexed Job needs it");
         if let Some(completions) = spec.get("completions").int()
@@ -103,7 +103,7 @@ pub(super) fn spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'
     }
 }
 
-fn failure_rule(rule: Place<'_>, spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn failure_rule(rule: Spot<'_>, spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     if rule.get("action").text() == "FailIndex" && !spec.has("backoffLimitPerIndex") {
         faults.invalid(rule.get("action"), "needs backoffLimitPerIndex");
     }
@@ -113,7 +113,7 @@ fn failure_rule(rule: Place<'_>, spec: Place<'_>, faults: &mut Faults<'_, '_>) {
         faults.refuse(name, Reason::NotFound, "no container has this name");
     }
     let codes = rule.at("onExitCodes.values");
-    if !codes.items().filter_map(Place::int).is_sorted_by(|earlier, later| earlier < later) {
+    if !codes.items().filter_map(Spot::int).is_sorted_by(|earlier, later| earlier < later) {
         faults.invalid(codes, "must be in order, with none twice");
     }
     if rule.at("onExitCodes.operator").text() == "In" && codes.items().any(|code| code.int() == Some(0)) {
@@ -121,7 +121,7 @@ fn failure_rule(rule: Place<'_>, spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-pub(super) fn cron_job(Subject { new: cron_job, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn cron_job(Judged { new: cron_job, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let name = cron_job.at("metadata.name");
     if name.text().len() > LONGEST_CRON_JOB_NAME {
         faults.invalid(name, &format!("must be no more than {LONGEST_CRON_JOB_NAME} characters"));

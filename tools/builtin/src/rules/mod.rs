@@ -17,17 +17,17 @@ mod storage;
 mod workloads;
 
 use super::faults::Faults;
-use super::place::Place;
+use super::spot::Spot;
 
 /// A struct that a rule judges.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
-    pub new: Place<'a>,
+pub(super) struct Judged<'a> {
+    pub new: Spot<'a>,
     /// In an update, its like in the old object. Nothing in a list has one.
-    pub old: Option<Place<'a>>,
+    pub old: Option<Spot<'a>>,
 }
 
-pub(super) type Rule = fn(Subject<'_>, &mut Faults<'_, '_>);
+pub(super) type Rule = fn(Judged<'_>, &mut Faults<'_, '_>);
 
 pub(super) const ALL: &[(&str, Rule)] = &[
     ("admissionregistration.v1.MutatingWebhook", cluster::webhook),

@@ -6,10 +6,10 @@ use crdc_core::Reason;
 use crdc_core::support::Change;
 use crdc_document::closest;
 
-use super::Subject;
+use super::Judged;
 use crate::constraints::unique;
 use crate::faults::Faults;
-use crate::place::Place;
+use crate::spot::Spot;
 
 /// With more volumes than this, a mount that names none gets no suggestion, which would take quadratic time.
 const MOST_SUGGESTED_FROM: usize = 100;
@@ -31,11 +31,11 @@ const NOT_ON_WINDOWS: [&str; 14] = [
     "sysctls",
 ];
 
-pub(super) fn containers(spec: Place<'_>) -> impl Iterator<Item = Place<'_>> + Clone {
+pub(super) fn containers(spec: Spot<'_>) -> impl Iterator<Item = Spot<'_>> + Clone {
     spec.get("containers").items().chain(spec.get("initContainers").items())
 }
 
-pub(super) fn pod(Subject { new: pod, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn pod(Judged { new: pod, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     for image in containers(pod.get("spec")).map(|container| container.get("image")) {
         if image.text().trim() != image.text() {
             faults.invalid(image, "must not start or end with white space");
@@ -47,18 +47,18 @@ pub(super) fn pod(Subject { new: pod, old }: Subject<'_>, faults: &mut Faults<'_
     apparmor_annotations(pod, faults);
 }
 
-pub(super) fn template(Subject { new: template, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn template(Judged { new: template, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     no_ephemeral_containers(template, faults);
     apparmor_annotations(template, faults);
 }
 
-fn no_ephemeral_containers(pod: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn no_ephemeral_containers(pod: Spot<'_>, faults: &mut Faults<'_, '_>) {
     if !pod.at("spec.ephemeralContainers").is_empty() {
         faults.forbidden(pod.at("spec.ephemeralContainers"), "these can only be added to a running pod");
     }
 }
 
-fn apparmor_annotations(pod: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn apparmor_annotations(pod: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let all = containers(pod.get("spec")).chain(pod.at("spec.ephemeralContainers").items());
     let names: HashSet<_> = all.map(|container| container.get("name").text()).collect();
     for annotation in pod.at("metadata.annotations").items() {
@@ -69,12 +69,14 @@ fn apparmor_annotations(pod: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-pub(super) fn spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn spec(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     unique(containers(spec).map(|container| container.get("name")), faults);
     mounts(spec, faults);
     host_ports(spec, faults);
     restarts(spec, faults);
-    claims(spec, faults);
+    if faults.has(Change::ResourceClaims) {
+        claims(spec, faults);
+    }
     sleeps(spec, faults);
     host_namespaces(spec, faults);
     operating_system(spec, faults);
@@ -89,14 +91,15 @@ pub(super) fn spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'
     }
 }
 
-fn mounts(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn mounts(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     // For each name, whether a claim stands behind it.
     let mut volumes = HashMap::new();
     for volume in spec.get("volumes").items() {
         volumes.insert(volume.get("name").text(), volume.has("persistentVolumeClaim") || volume.has("ephemeral"));
     }
     // A StatefulSet gives its pods a volume for each of its claims.
-    let workload = spec.anchor.ancestors().nth(2).map(Place::from);
+    let template = spec.anchor.parent();
+    let workload = template.and_then(|template| template.parent()).map(Spot::from);
     for claim in workload.into_iter().flat_map(|workload| workload.get("volumeClaimTemplates").items()) {
         volumes.insert(claim.at("metadata.name").text(), true);
     }
@@ -121,7 +124,7 @@ fn no_volume(name: &str, volumes: &HashMap<&str, bool>) -> String {
     }
 }
 
-fn host_ports(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn host_ports(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let is_on_host = spec.get("hostNetwork").is_true();
     // Only in a Pod itself does the host's network make each container's port a host port.
     let is_implied = is_on_host && spec.anchor.ancestors().nth(2).is_none();
@@ -138,7 +141,7 @@ fn host_ports(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn restarts(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn restarts(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let has_rules = faults.has(Change::ContainerRestartRules);
     for policy in spec.get("containers").items().map(|container| container.get("restartPolicy")) {
         if !has_rules {
@@ -156,7 +159,7 @@ fn restarts(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn claims(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn claims(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let declared: HashSet<_> = spec.get("resourceClaims").items().map(|claim| claim.get("name").text()).collect();
     for claim in containers(spec).flat_map(|container| container.at("resources.claims").items()) {
         if !declared.contains(claim.get("name").text()) {
@@ -165,7 +168,7 @@ fn claims(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn sleeps(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn sleeps(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let Some(grace) = spec.get("terminationGracePeriodSeconds").int().filter(|&grace| grace >= 0) else { return };
     for hook in containers(spec).flat_map(|container| container.get("lifecycle").items()) {
         let seconds = hook.at("sleep.seconds");
@@ -175,7 +178,7 @@ fn sleeps(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn host_namespaces(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn host_namespaces(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     if spec.get("shareProcessNamespace").is_true() && spec.get("hostPID").is_true() {
         faults.invalid(spec.get("shareProcessNamespace"), "cannot be true together with hostPID");
     }
@@ -188,7 +191,7 @@ fn host_namespaces(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn operating_system(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn operating_system(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let system = spec.at("os.name").text();
     let foreign: &[&str] = match system {
         "linux" => &["windowsOptions"],

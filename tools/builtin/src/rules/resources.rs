@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use crdc_core::go::names;
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
-use crate::place::{Place, abridged};
+use crate::spot::{Spot, abridged};
 
 const COMPUTE: [&str; 3] = ["cpu", "ephemeral-storage", "memory"];
 
@@ -23,7 +23,7 @@ const COUNTED: [&str; 9] = [
     "services.nodeports",
 ];
 
-pub(super) fn requirements(Subject { new: resources, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn requirements(Judged { new: resources, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let all = resources.get("limits").items().chain(resources.get("requests").items());
     all.clone().for_each(|amount| container_amount(amount, faults));
     let limits = by_name(resources.get("limits"));
@@ -45,13 +45,13 @@ pub(super) fn requirements(Subject { new: resources, .. }: Subject<'_>, faults: 
             _ => at_most(request, limit, "its limit", faults),
         }
     }
-    let mut names = all.map(Place::key);
+    let mut names = all.map(Spot::key);
     if names.clone().any(is_huge_pages) && !names.any(|name| matches!(name, "cpu" | "memory")) {
         faults.forbidden(resources, "huge pages need cpu or memory beside them");
     }
 }
 
-fn container_amount(amount: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn container_amount(amount: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let name = amount.key();
     for problem in names::qualified_name(name) {
         faults.invalid_key(amount, &problem);
@@ -69,7 +69,7 @@ fn container_amount(amount: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-pub(super) fn quota(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn quota(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     for amount in spec.get("hard").items().filter(|amount| !amount.key().contains('/')) {
         let name = amount.key();
         let resource = name.strip_prefix("requests.").or(name.strip_prefix("limits.")).unwrap_or(name);
@@ -82,7 +82,7 @@ pub(super) fn quota(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<
     }
 }
 
-pub(super) fn limit_range(Subject { new: range, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn limit_range(Judged { new: range, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let kind = range.get("type");
     if !kind.text().contains('/') {
         faults.one_of(kind, &["Container", "PersistentVolumeClaim", "Pod"]);
@@ -97,32 +97,40 @@ pub(super) fn limit_range(Subject { new: range, .. }: Subject<'_>, faults: &mut 
         let bounds = by_name(range.get(upper));
         for amount in ascending[..position].iter().flat_map(|lower| range.get(lower).items()) {
             if let Some(&bound) = bounds.get(amount.key()) {
-                at_most(amount, bound, &format!("the {upper}"), faults);
+                if upper.starts_with("default") && is_over(amount, bound) {
+                    faults.invalid(bound, &format!("must be at least {}", abridged(amount.anchor)));
+                } else {
+                    at_most(amount, bound, &format!("the {upper}"), faults);
+                }
             }
         }
     }
 }
 
-fn by_name(amounts: Place<'_>) -> HashMap<&str, Place<'_>> {
+fn by_name(amounts: Spot<'_>) -> HashMap<&str, Spot<'_>> {
     amounts.items().map(|amount| (amount.key(), amount)).collect()
 }
 
-fn at_most(amount: Place<'_>, bound: Place<'_>, what: &str, faults: &mut Faults<'_, '_>) {
-    let is_over = amount.quantity().zip(bound.quantity()).is_some_and(|(amount, bound)| amount.compare(bound).is_gt());
+fn is_over(amount: Spot<'_>, bound: Spot<'_>) -> bool {
     let rounds_alike = thousandths(amount).is_some() && thousandths(amount) == thousandths(bound);
-    if is_over && !rounds_alike {
+    !rounds_alike
+        && amount.quantity().zip(bound.quantity()).is_some_and(|(amount, bound)| amount.compare(bound).is_gt())
+}
+
+fn at_most(amount: Spot<'_>, bound: Spot<'_>, what: &str, faults: &mut Faults<'_, '_>) {
+    if is_over(amount, bound) {
         faults.invalid(amount, &format!("must be less than or equal to {what} of {}", abridged(bound.anchor)));
     }
 }
 
-fn whole(amount: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn whole(amount: Spot<'_>, faults: &mut Faults<'_, '_>) {
     if thousandths(amount).is_some_and(|thousandths| thousandths % 1000 != 0) {
         faults.invalid(amount, "must be an integer");
     }
 }
 
 /// The server rounds each amount up to these.
-fn thousandths(amount: Place<'_>) -> Option<i64> {
+fn thousandths(amount: Spot<'_>) -> Option<i64> {
     amount.quantity()?.scaled(-3)
 }
 

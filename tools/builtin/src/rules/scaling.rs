@@ -2,10 +2,10 @@
 
 use crdc_core::support::Change;
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 
-pub(super) fn autoscaler(Subject { new: spec, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn autoscaler(Judged { new: spec, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let fewest = spec.get("minReplicas");
     if spec.get("maxReplicas").int().is_some_and(|most| fewest.int() > Some(most)) {
         faults.invalid(spec.get("maxReplicas"), "must be greater than or equal to minReplicas");
@@ -26,7 +26,7 @@ pub(super) fn autoscaler(Subject { new: spec, old }: Subject<'_>, faults: &mut F
     }
 }
 
-pub(super) fn metric(Subject { new: metric, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn metric(Judged { new: metric, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let source = match metric.get("type").text() {
         "ContainerResource" => "containerResource",
         "External" => "external",
@@ -42,7 +42,7 @@ pub(super) fn metric(Subject { new: metric, .. }: Subject<'_>, faults: &mut Faul
     }
 }
 
-pub(super) fn rules(Subject { new: rules, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn rules(Judged { new: rules, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let policies = rules.get("policies");
     if policies.exists() && policies.is_empty() {
         faults.required(policies, "leave it out, or list at least one");

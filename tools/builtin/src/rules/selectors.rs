@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use crdc_core::support::Change;
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 use crate::formats::Format;
-use crate::place::Place;
+use crate::spot::Spot;
 
 /// Of a label selector, or of a node selector.
-pub(super) fn requirement(Subject { new: term, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn requirement(Judged { new: term, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let values = term.get("values");
     let operator = term.get("operator").text();
     match operator {
@@ -22,7 +22,7 @@ pub(super) fn requirement(Subject { new: term, .. }: Subject<'_>, faults: &mut F
 }
 
 /// The terms that a node must meet. Those that it had better meet may hold any value.
-pub(super) fn required_nodes(Subject { new: selector, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn required_nodes(Judged { new: selector, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     if !faults.has(Change::NodeSelectorValuesChecked) {
         return;
     }
@@ -32,7 +32,7 @@ pub(super) fn required_nodes(Subject { new: selector, .. }: Subject<'_>, faults:
 }
 
 /// Refuses a template whose `labels` the workload's `selector` does not select.
-pub(super) fn must_match(selector: Place<'_>, labels: Place<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn must_match(selector: Spot<'_>, labels: Spot<'_>, faults: &mut Faults<'_, '_>) {
     must_have(selector.get("matchLabels"), labels, faults);
     let present = by_key(labels);
     for term in selector.get("matchExpressions").items() {
@@ -52,7 +52,7 @@ pub(super) fn must_match(selector: Place<'_>, labels: Place<'_>, faults: &mut Fa
 }
 
 /// The same, for a selector that is a plain map.
-pub(super) fn must_have(wanted: Place<'_>, labels: Place<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn must_have(wanted: Spot<'_>, labels: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let present = by_key(labels);
     for label in wanted.items() {
         let detail = || format!("does not match the selector, which wants {}={}", label.key(), label.text());
@@ -64,11 +64,11 @@ pub(super) fn must_have(wanted: Place<'_>, labels: Place<'_>, faults: &mut Fault
     }
 }
 
-fn by_key(labels: Place<'_>) -> HashMap<&str, Place<'_>> {
+fn by_key(labels: Spot<'_>) -> HashMap<&str, Spot<'_>> {
     labels.items().map(|label| (label.key(), label)).collect()
 }
 
-pub(super) fn toleration(Subject { new: toleration, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn toleration(Judged { new: toleration, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let operator = toleration.get("operator");
     if !toleration.has("key") && operator.text() != "Exists" {
         faults.invalid(operator, "must be Exists when there is no key");
@@ -83,7 +83,7 @@ pub(super) fn toleration(Subject { new: toleration, .. }: Subject<'_>, faults: &
     }
 }
 
-pub(super) fn spread(subject: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn spread(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     if subject.new.get("whenUnsatisfiable").text() == "ScheduleAnyway" {
         faults.forbid(subject.new.get("minDomains"), "is only for DoNotSchedule");
     }
@@ -92,7 +92,7 @@ pub(super) fn spread(subject: Subject<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-pub(super) fn label_keys(Subject { new: term, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn label_keys(Judged { new: term, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let has_keys = !term.get("matchLabelKeys").is_empty() || !term.get("mismatchLabelKeys").is_empty();
     if has_keys && faults.has(Change::AffinityLabelKeys) {
         faults.require(term.get("labelSelector"), "matchLabelKeys and mismatchLabelKeys need one");

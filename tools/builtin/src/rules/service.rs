@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use crdc_core::Reason;
 use crdc_core::go::{names, net};
 
-use super::Subject;
+use super::Judged;
 use crate::faults::Faults;
 use crate::formats::Format;
-use crate::place::Place;
+use crate::spot::Spot;
 
 const HEADLESS: &str = "None";
 
-pub(super) fn spec(Subject { new: spec, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn spec(Judged { new: spec, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let kind = spec.get("type").text();
     ports(spec, faults);
     if kind == "ExternalName" {
@@ -35,7 +35,7 @@ pub(super) fn spec(Subject { new: spec, old }: Subject<'_>, faults: &mut Faults<
     let misplaced = fields_of_other_types(spec);
     // When an update leaves such a field without a use, the server drops it.
     let stale: Vec<_> = old.map(fields_of_other_types).unwrap_or_default();
-    let is_left_behind = |field: Place<'_>| old.is_some() && stale.iter().all(|other| other.0.key() != field.key());
+    let is_left_behind = |field: Spot<'_>| old.is_some() && stale.iter().all(|other| other.0.key() != field.key());
     for (field, detail) in misplaced {
         if !is_left_behind(field) || !old.is_some_and(|old| had(old, field)) {
             faults.forbidden(field, detail);
@@ -49,12 +49,12 @@ pub(super) fn spec(Subject { new: spec, old }: Subject<'_>, faults: &mut Faults<
 }
 
 /// Whether the old spec had a field of this name, itself or in a port.
-fn had(old: Place<'_>, field: Place<'_>) -> bool {
+fn had(old: Spot<'_>, field: Spot<'_>) -> bool {
     old.get("ports").items().chain([old]).any(|owner| owner.has(field.key()))
 }
 
 /// The fields that are set, though they are not for this type of Service, each with the reason.
-fn fields_of_other_types(spec: Place<'_>) -> Vec<(Place<'_>, &'static str)> {
+fn fields_of_other_types(spec: Spot<'_>) -> Vec<(Spot<'_>, &'static str)> {
     const ONLY_BALANCERS: &str = "is only for the type LoadBalancer";
     let kind = spec.get("type").text();
     let mut fields = Vec::new();
@@ -88,7 +88,7 @@ fn fields_of_other_types(spec: Place<'_>) -> Vec<(Place<'_>, &'static str)> {
     fields
 }
 
-fn ports(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn ports(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let ports = spec.get("ports");
     if ports.is_empty() && spec.get("clusterIP").text() != HEADLESS && spec.get("type").text() != "ExternalName" {
         faults.required(ports, "only a headless Service or an ExternalName can do without");
@@ -104,13 +104,13 @@ fn ports(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn named_if_several(ports: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn named_if_several(ports: Spot<'_>, faults: &mut Faults<'_, '_>) {
     if ports.len() > 1 {
         ports.items().for_each(|port| faults.require(port.get("name"), "each of several ports needs one"));
     }
 }
 
-fn external_name(name: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn external_name(name: Spot<'_>, faults: &mut Faults<'_, '_>) {
     faults.require(name, "the type ExternalName needs it");
     let problems = name.as_str().map(|text| names::dns1123_subdomain(text.strip_suffix('.').unwrap_or(text)));
     for problem in problems.unwrap_or_default() {
@@ -118,7 +118,7 @@ fn external_name(name: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn cluster_ip(spec: Place<'_>, old: Option<Place<'_>>, faults: &mut Faults<'_, '_>) {
+fn cluster_ip(spec: Spot<'_>, old: Option<Spot<'_>>, faults: &mut Faults<'_, '_>) {
     let address = spec.get("clusterIP");
     let addresses = spec.get("clusterIPs");
     for each in addresses.items().chain([address]).filter(|each| each.text() != HEADLESS) {
@@ -141,14 +141,14 @@ fn cluster_ip(spec: Place<'_>, old: Option<Place<'_>>, faults: &mut Faults<'_, '
     }
 }
 
-fn routable(address: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn routable(address: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let Some(ip) = net::parse_legacy_ip(address.text()) else { return };
     if ip.is_unspecified() || ip.is_loopback() || net::is_link_local_unicast(ip) || net::is_link_local_multicast(ip) {
         faults.invalid(address, "may not be unspecified, loopback or link-local");
     }
 }
 
-pub(super) fn endpoint_subset(Subject { new: subset, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn endpoint_subset(Judged { new: subset, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let addresses = subset.get("addresses").items().chain(subset.get("notReadyAddresses").items());
     if addresses.clone().next().is_none() {
         faults.required(subset, "must have addresses or notReadyAddresses");

@@ -1,12 +1,12 @@
 //! Claims, persistent volumes and projected volumes.
 
-use super::Subject;
+use super::Judged;
 use crate::constraints::unique;
 use crate::faults::Faults;
 use crate::formats::Format;
-use crate::place::Place;
+use crate::spot::Spot;
 
-pub(super) fn claim(Subject { new: claim, old }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn claim(Judged { new: claim, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     // In a StatefulSet the same type is a template, whose metadata the server does not look at.
     if claim.anchor.parent().is_none() {
         faults.format(claim.at("metadata.name"), Format::DnsSubdomain);
@@ -21,7 +21,7 @@ pub(super) fn claim(Subject { new: claim, old }: Subject<'_>, faults: &mut Fault
     }
 }
 
-pub(super) fn claim_spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn claim_spec(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     access_modes(spec, faults);
     let storage = spec.at("resources.requests.storage");
     faults.require(storage, "a claim must request storage");
@@ -30,7 +30,7 @@ pub(super) fn claim_spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut Fa
     }
 }
 
-pub(super) fn volume_spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn volume_spec(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     access_modes(spec, faults);
     if !spec.get("capacity").is_empty() {
         faults.require(spec.at("capacity.storage"), "");
@@ -40,7 +40,7 @@ pub(super) fn volume_spec(Subject { new: spec, .. }: Subject<'_>, faults: &mut F
     }
 }
 
-fn access_modes(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn access_modes(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     const ONE_POD: &str = "ReadWriteOncePod";
     let modes = spec.get("accessModes");
     if modes.contains(ONE_POD) && modes.items().any(|mode| mode.text() != ONE_POD) {
@@ -48,7 +48,7 @@ fn access_modes(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-pub(super) fn projected(Subject { new: volume, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
-    let projections = volume.get("sources").items().flat_map(Place::items);
+pub(super) fn projected(Judged { new: volume, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let projections = volume.get("sources").items().flat_map(Spot::items);
     unique(projections.flat_map(|projection| projection.get("items").items()).map(|file| file.get("path")), faults);
 }

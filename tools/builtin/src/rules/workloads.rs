@@ -2,32 +2,32 @@
 
 use crdc_core::support::Change;
 
-use super::{Subject, selectors};
+use super::{Judged, selectors};
 use crate::faults::Faults;
 use crate::formats::{Format, percentage};
-use crate::place::Place;
+use crate::spot::Spot;
 
-pub(super) fn replica_set(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn replica_set(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let selector = spec.get("selector");
-    if selector.exists() && selector.items().all(Place::is_empty) {
+    if selector.exists() && selector.items().all(Spot::is_empty) {
         faults.invalid(selector, "must not be empty");
     }
     selectors::must_match(selector, spec.at("template.metadata.labels"), faults);
     no_deadline(spec, faults);
 }
 
-pub(super) fn replication_controller(Subject { new: spec, .. }: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn replication_controller(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     if spec.has("template") {
         selectors::must_have(spec.get("selector"), spec.at("template.metadata.labels"), faults);
     }
     no_deadline(spec, faults);
 }
 
-fn no_deadline(spec: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn no_deadline(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     faults.forbid(spec.at("template.spec.activeDeadlineSeconds"), "is not for pods that are kept running");
 }
 
-pub(super) fn deployment(subject: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn deployment(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let spec = subject.new;
     replica_set(subject, faults);
     let deadline = spec.get("progressDeadlineSeconds");
@@ -45,11 +45,11 @@ pub(super) fn deployment(subject: Subject<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn is_from_old(value: Place<'_>, old: Place<'_>, faults: &Faults<'_, '_>) -> bool {
+fn is_from_old(value: Spot<'_>, old: Spot<'_>, faults: &Faults<'_, '_>) -> bool {
     old.exists() && faults.difference(value, old).is_none()
 }
 
-pub(super) fn daemon_set(subject: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn daemon_set(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     replica_set(subject, faults);
     if subject.new.at("updateStrategy.type").text() != "RollingUpdate" {
         return;
@@ -62,25 +62,28 @@ pub(super) fn daemon_set(subject: Subject<'_>, faults: &mut Faults<'_, '_>) {
     }
 }
 
-fn some_progress(rolling: Place<'_>, faults: &mut Faults<'_, '_>) {
+fn some_progress(rolling: Spot<'_>, faults: &mut Faults<'_, '_>) {
     if is_zero(rolling.get("maxSurge")) == Some(true) && is_zero(rolling.get("maxUnavailable")) == Some(true) {
         faults.invalid(rolling.get("maxUnavailable"), "may not be 0 when maxSurge is 0");
     }
 }
 
 /// `None` unless it is a count or a percentage.
-fn is_zero(amount: Place<'_>) -> Option<bool> {
+fn is_zero(amount: Spot<'_>) -> Option<bool> {
     amount.int().map(|count| count == 0).or(percentage(amount.text()).map(|percent| percent == 0))
 }
 
-pub(super) fn stateful_set(subject: Subject<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn stateful_set(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let spec = subject.new;
     replica_set(subject, faults);
     if spec.at("updateStrategy.type").text() == "OnDelete" {
         faults.forbid(spec.at("updateStrategy.rollingUpdate"), "is not for the type OnDelete");
     }
-    for claim in spec.get("volumeClaimTemplates").items() {
-        faults.require(claim.at("metadata.name"), "it names the volume");
+    faults.one_of(spec.at("template.spec.restartPolicy"), &["Always"]);
+    if faults.has(Change::StatefulSetTemplatesChecked) {
+        for claim in spec.get("volumeClaimTemplates").items() {
+            faults.require(claim.at("metadata.name"), "it names the volume");
+        }
     }
     if subject.old.is_none() && faults.has(Change::StatefulSetServiceNameChecked) {
         faults.format(spec.get("serviceName"), Format::DnsLabel);

@@ -83,15 +83,16 @@ impl Case {
     }
 }
 
-/// Whether the verdict is the server's, and each field that either names lies within or around one that the other does.
-fn agrees(ours: &Result<(), Invalid>, answer: &Value) -> bool {
-    let theirs: Vec<_> = answer["fields"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+/// Whether the verdict is the server's, and each fault is placed where the server places one or else at the edit. The
+/// server sometimes names a field of its Go structs, or one that it has derived.
+fn agrees(case: &Case, ours: &Result<(), Invalid>, answer: &Value) -> bool {
     let Err(invalid) = ours else { return answer["allowed"] == true };
-    let own: Vec<_> = invalid.causes.iter().map(|cause| cause.field.as_str()).collect();
-    // What the server cannot decode has no fields.
-    answer["allowed"] == false && (theirs.is_empty() || own.iter().all(|field| is_near(field, &theirs)))
+    let mut places: Vec<_> = answer["fields"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    places.extend(case.edit.as_object().unwrap().keys().map(String::as_str));
+    answer["allowed"] == false && invalid.causes.iter().all(|cause| is_near(&cause.field, &places))
 }
 
+/// Within or around one of them.
 fn is_near(field: &str, others: &[&str]) -> bool {
     others.iter().any(|other| names(field).zip(names(other)).all(|(a, b)| a == b))
 }
@@ -115,7 +116,7 @@ fn replay(file: PathBuf) {
             let object = case.edited(&case.base);
             let ours =
                 if case.is_update { builtin.validate_update(&object, &case.base) } else { builtin.validate(&object) };
-            if !agrees(&ours, &answer) {
+            if !agrees(case, &ours, &answer) {
                 differences.push(format!("{release}: {answer}\n  {:?}", ours.map_err(|invalid| invalid.to_string())));
             }
         }

@@ -51,7 +51,7 @@ fn only_the_flag_chooses_the_target_and_each_program_has_its_own_kinds() {
 
 #[test]
 #[ignore = "compiles programs, which takes minutes"]
-fn concurrent_builds_each_get_their_own_program_and_a_repeat_is_cached() {
+fn concurrent_builds_each_get_their_own_program_and_a_repeat_is_silent() {
     let folder = tempfile::tempdir().unwrap();
     let build =
         |kind: &str| outcome(&mut crdc(folder.path(), &format!("build {kind}.yaml --profile dev --output {kind}")));
@@ -88,14 +88,17 @@ fn a_build_script_follows_edits_and_otherwise_does_nothing() {
         dependency("runtime"),
         dependency("tools/cli")
     );
-    write("Cargo.toml", &format!("[package]\nname = 'user'\nedition = '2024'\n{dependencies}"));
+    // With the workspace's settings and its target folder, most of what this needs is compiled already.
+    let manifest = fs::read_to_string(workspace.join("Cargo.toml")).unwrap();
+    let profiles = &manifest[manifest.find("[profile.").unwrap()..];
+    write("Cargo.toml", &format!("[package]\nname = 'user'\nedition = '2024'\n{dependencies}\n{profiles}"));
     write("Cargo.lock", &fs::read_to_string(workspace.join("Cargo.lock")).unwrap());
     write("build.rs", &fs::read_to_string(workspace.join("build.rs")).unwrap());
     write(
         "src/main.rs",
         r#"include!(concat!(env!("OUT_DIR"), "/crds/mod.rs")); fn main() { print!("{VALIDATOR:?}") }"#,
     );
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("user");
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("..");
     let run = || {
         outcome(Command::new(env!("CARGO")).arg("run").env("CARGO_TARGET_DIR", &target).current_dir(folder.path())).1
     };

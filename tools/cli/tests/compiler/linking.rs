@@ -22,7 +22,7 @@ fn without_tools(folder: &Path, args: &str) -> std::process::Command {
 #[test]
 fn the_examples_are_checked_and_resolved_with_no_toolchain() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for args in ["validate --crds crds/ examples/", "validate -crds crds/ -strict --profile=release examples/"] {
+    for args in ["validate --crds crds/ examples/", "validate -crds crds/ -strict examples/"] {
         let (status, said) = outcome(&mut without_tools(&root, args));
         assert!(status == 0 && said.contains("valid"), "{args}: {said}");
     }

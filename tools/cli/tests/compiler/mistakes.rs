@@ -65,10 +65,10 @@ fn all_come_at_once_with_their_source_lines() {
     let text = format!("a: [\n---\n{}", crd("Thing", "{type: string, pattern: '(', default: 1}"));
     let lines: Vec<_> = mistakes(&text).iter().map(|mistake| mistake.line).collect();
     assert_eq!(lines[1..], [SPEC_LINE + 2, SPEC_LINE + 2]);
-    let shown = mistakes(&crd("Thing", "{type: \"\\e[2J\"}"))[0].to_string();
+    let shown = mistakes(&crd("Thing", "{type: \"\\e[2J\"}"))[0].render();
     let expected = "16 |           spec: {type: \"\\e[2J\"}\n   |                        ^";
     assert!(
-        shown.contains("not `\\u{1b}[2J`") && shown.contains("input.yaml:16:24\n") && shown.ends_with(expected),
+        shown.contains("not `\\u{1b}[2J`") && shown.contains("input.yaml:16:24: error") && shown.ends_with(expected),
         "{shown}"
     );
 }

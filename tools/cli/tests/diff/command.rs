@@ -57,7 +57,7 @@ fn every_format_gives_the_place() {
     folder.diff(
         "",
         1,
-        &["old old.yaml:16 |", "new new.yaml:16 |", "kind: Kite", "size: 9", "1 CRD: 1 certain, 0 possible"],
+        &["before, at old.yaml:16:", "new.yaml:16:", "kind: Kite", "size: 9", "1 CRD: 1 certain, 0 possible"],
     );
     folder.diff("-o markdown", 1, &["### Breaking changes", "`spec.size`", "(`new.yaml:16`)", "```yaml"]);
     folder.diff("-o github", 1, &["::error file=new.yaml,line=16"]);
@@ -223,7 +223,7 @@ fn the_old_side_may_come_from_git_and_overlays_count() {
     let overlay =
         "{apiVersion: crdc/v1, kind: Overlay, crd: kites.example.com, fields: {spec.tail: {x-crdc-immutable: true}}}";
     folder.write("overlay.yaml", overlay);
-    crdc("diff --against HEAD .", 1, &["[update]", "spec.tail", "old HEAD:old.yaml:16"]);
+    crdc("diff --against HEAD .", 1, &["[update]", "spec.tail", "at HEAD:old.yaml:16"]);
     crdc("diff --against nowhere .", 2, &["no revision \"nowhere\""]);
 }
 

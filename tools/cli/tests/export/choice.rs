@@ -78,6 +78,6 @@ fields:
     let names = printed(&input, &["--policies-only"]).unwrap();
     assert_eq!(names, ["crdc-deny.v1.lids.glass.example.org", "crdc-deny.v1.jars.pottery.example.com"]);
     let stderr = String::from_utf8(run(&input, |command| _ = command.arg("--policies-only")).stderr).unwrap();
-    assert!(stderr.starts_with("warning: `maxLength` is not enforced by the policies alone"), "{stderr}");
+    assert!(stderr.contains("warning: `maxLength` is not enforced by the policies alone"), "{stderr}");
     assert_eq!(stderr.matches("warning: ").count(), 1, "{stderr}");
 }

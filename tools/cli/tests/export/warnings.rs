@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::export::{crd, export, immutable_string, nested, object, wide};
 
 fn warnings(stderr: &str) -> Vec<&str> {
-    stderr.lines().filter_map(|line| line.strip_prefix("warning: ")).collect()
+    stderr.lines().filter_map(|line| Some(line.split_once(": warning: ")?.1)).collect()
 }
 
 #[test]

@@ -4,15 +4,16 @@
 #![cfg(unix)]
 
 mod excerpts;
+mod flags;
 mod links;
 mod page;
 mod session;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use page::Page;
 use session::Streams;
+use walkdir::{DirEntry, WalkDir};
 
 /// The root of the repository.
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -32,9 +33,16 @@ mod docs {
         check_examples,
         [
             apply,
+            builtin,
             cel,
+            check,
             checked,
+            ci,
             dialects,
+            diff,
+            export,
+            extensions,
+            flags,
             generated_code,
             guide,
             moving,
@@ -42,8 +50,13 @@ mod docs {
             performance,
             references,
             releases,
+            repositories,
             resolving,
-            types
+            types,
+            updates,
+            validate,
+            validation,
+            webhook
         ]
     );
 }
@@ -82,17 +95,8 @@ fn pages_in(folder: &Path) -> Vec<PathBuf> {
 
 /// Leaves out what Cargo and Git keep there.
 fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.ends_with("target") || path.ends_with(".git") || path.is_symlink() {
-            continue;
-        }
-        if path.is_dir() {
-            files.extend(files_below(&path));
-        } else {
-            files.push(path);
-        }
-    }
-    files
+    let entries = WalkDir::new(folder)
+        .into_iter()
+        .filter_entry(|entry| !matches!(entry.file_name().to_str(), Some("target" | ".git")));
+    entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()
 }

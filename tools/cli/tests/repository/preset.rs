@@ -54,7 +54,7 @@ fn a_mistake_names_its_line() {
         ("crds =", "crd =", "crdc.toml:4: `crdc validate` has no `crd`; did you mean `crds`?"),
         ("= true", "= 'yes'", "crdc.toml:6: expected true or false"),
         ("verbose = false", "output = 'yaml'", "crdc.toml:7: invalid value 'yaml'"),
-        ("[check]", "[generate]", "crdc.toml:9: `generate` is none of the tables"),
+        ("[check]", "[generate]", "crdc.toml:9: unknown field `generate`"),
         ("1.30", "1.2", "crdc.toml:11: invalid value '1.2'"),
         ("[\"m\"]", "[[]]", "crdc.toml:3: expected a string"),
         ("\"crds\"\nskip", "\"crds\nskip", "crdc.toml:4: "),

@@ -10,7 +10,9 @@ use crate::model::Schema;
 use crate::name;
 use crate::plan::table::Table;
 use crate::plan::types::{Body, Encoding, Resource, Struct, StructField, Ty, TypeDefinition};
-use crate::plan::views::{Address, Alias, CheckedView, Field, Form, Payload, Source, Variant, ViewTy, ViewType};
+use crate::plan::views::{
+    Address, Alias, CheckedView, Field, Payload, Provenance, Variant, ViewBody, ViewTy, ViewType,
+};
 use groups::Group;
 
 /// A group with more members is named after its first alone.
@@ -22,7 +24,7 @@ struct ViewPlanner<'t, 'a> {
     modules: Vec<String>,
     types: Vec<ViewType<'a>>,
     aliases: Vec<Alias>,
-    positions: HashMap<Form<'a>, usize>,
+    positions: HashMap<ViewBody<'a>, usize>,
     /// A reference's types are planned twice if it turns out not to be an enum.
     occupied: HashSet<Address>,
 }
@@ -61,7 +63,7 @@ pub(super) fn plan<'a>(resource: &Resource<'a>, definitions: &Table<TypeDefiniti
         name: "metadata".to_owned(),
         description: "Name, namespace, labels and the rest.",
         ty: ViewTy::Plain(Ty::ObjectMeta),
-        source: Source::Member(vec!["metadata"]),
+        source: Provenance::Member(vec!["metadata"]),
     };
     let mut fields = vec![metadata];
     for part in parts(root, &others) {
@@ -148,9 +150,9 @@ impl<'a> ViewPlanner<'_, 'a> {
 
     fn field(&mut self, field: &StructField<'a>, object: &'a Schema) -> Field<'a> {
         let source = if field.encoding == Encoding::Rest {
-            Source::Rest(object.visible_names().collect())
+            Provenance::Rest(object.visible_names().collect())
         } else {
-            Source::Member(vec![field.key])
+            Provenance::Member(vec![field.key])
         };
         let schema = object.property(field.key).filter(|_| field.encoding != Encoding::Rest);
         let mut ty = match schema {
@@ -181,23 +183,23 @@ impl<'a> ViewPlanner<'_, 'a> {
         }
     }
 
-    fn form_of(&mut self, definition: &TypeDefinition<'a>) -> Form<'a> {
+    fn form_of(&mut self, definition: &TypeDefinition<'a>) -> ViewBody<'a> {
         let body = match &definition.body {
-            Body::Enum(body) => return Form::Values(body.variants.clone()),
+            Body::Enum(body) => return ViewBody::Values(body.variants.clone()),
             Body::Struct(body) => body,
         };
         let object = definition.schema;
         let parts = parts(object, &body.fields.iter().collect::<Vec<_>>());
         self.modules.push(definition.module.clone());
         let form = match parts.as_slice() {
-            [Part::Group(group, members)] if group.required => Form::Choice(self.variants(group, members, object)),
+            [Part::Group(group, members)] if group.required => ViewBody::Choice(self.variants(group, members, object)),
             _ => {
                 let mut taken = self.taken(body);
                 let fields: Vec<_> =
                     parts.into_iter().map(|part| self.field_of_part(part, object, &mut taken)).collect();
                 match object.reference.as_deref().and_then(|reference| references::variants(reference, &fields)) {
-                    Some(variants) if variants.len() > 1 => Form::Choice(variants),
-                    _ => Form::Struct(fields),
+                    Some(variants) if variants.len() > 1 => ViewBody::Choice(variants),
+                    _ => ViewBody::Struct(fields),
                 }
             }
         };
@@ -230,7 +232,7 @@ impl<'a> ViewPlanner<'_, 'a> {
         let name = settled(&name::field(&words.join("_or_")), &mut taken.fields);
         let type_name = settled(&name::type_name(&name), &mut taken.types);
         let description = "Whichever of these fields is set.";
-        let form = Form::Choice(self.variants(group, members, object));
+        let form = ViewBody::Choice(self.variants(group, members, object));
         let ty = self.define(&type_name, description, form);
         choice_field(name, description, ty, group)
     }
@@ -262,21 +264,21 @@ impl<'a> ViewPlanner<'_, 'a> {
         let literal = Payload::Value(self.field(members[1], object).required());
         variants.push(Variant { name: "Literal".to_owned(), sign: group.members[1].1.clone(), payload: literal });
         let description = "Names another object, or gives the value itself.";
-        let ty = self.define(&type_name, description, Form::Choice(variants));
+        let ty = self.define(&type_name, description, ViewBody::Choice(variants));
         Some(choice_field(own.name.clone(), own.description, ty, group))
     }
 
     fn variants_of_reference(&mut self, definition: &TypeDefinition<'a>) -> Option<Vec<Variant<'a>>> {
         let reference = definition.schema.reference.as_deref()?;
         match self.form_of(definition) {
-            Form::Struct(fields) => references::variants(reference, &fields),
-            Form::Choice(variants) if matches!(variants[0].payload, Payload::Fields(_)) => Some(variants),
-            Form::Choice(_) | Form::Values(_) => None,
+            ViewBody::Struct(fields) => references::variants(reference, &fields),
+            ViewBody::Choice(variants) if matches!(variants[0].payload, Payload::Fields(_)) => Some(variants),
+            ViewBody::Choice(_) | ViewBody::Values(_) => None,
         }
     }
 
     /// A place that has an earlier one's shape becomes an alias of it.
-    fn define(&mut self, name: &str, description: &'a str, form: Form<'a>) -> ViewTy<'a> {
+    fn define(&mut self, name: &str, description: &'a str, form: ViewBody<'a>) -> ViewTy<'a> {
         let address = Address { modules: self.modules.clone(), name: name.to_owned() };
         let position = *self.positions.entry(form.without_descriptions()).or_insert(self.types.len());
         let is_new_place = self.occupied.insert(address.clone());
@@ -291,5 +293,5 @@ impl<'a> ViewPlanner<'_, 'a> {
 
 fn choice_field<'a>(name: String, description: &'a str, ty: ViewTy<'a>, group: &Group<'a>) -> Field<'a> {
     let ty = if group.required { ty } else { ViewTy::Option(Box::new(ty)) };
-    Field { name, description, ty, source: Source::Choice }
+    Field { name, description, ty, source: Provenance::Choice }
 }

@@ -4,7 +4,7 @@ use crdc_document::path::steps;
 
 use super::groups::{Group, sign_of_set};
 use crate::model::{Reference, Schema};
-use crate::plan::views::{Field, Payload, Sign, Source, Variant};
+use crate::plan::views::{Field, Payload, Provenance, Sign, Variant};
 
 /// The reference at `key`, or on its items, and the literal that may be set in its place.
 pub(super) fn with_literal<'a>(object: &'a Schema, key: &'a str) -> Option<Group<'a>> {
@@ -52,7 +52,7 @@ pub(super) fn seen_from_above<'a>(mut variant: Variant<'a>, key: &'a str) -> Var
     path.insert(0, key);
     if let Payload::Fields(fields) = &mut variant.payload {
         for field in fields {
-            if let Source::Member(path) = &mut field.source {
+            if let Provenance::Member(path) = &mut field.source {
                 path.insert(0, key);
             }
         }

@@ -3,7 +3,7 @@
 use super::cursor::TAB_INDENT;
 use super::properties::Properties;
 use super::tree::{COLLECTION_KEY, Style};
-use super::{Form, Leaf, Parser, Result, fail};
+use super::{Leaf, Parser, Result, ScalarStyle, fail};
 
 const COLON_IN_VALUE: &str = "unexpected `:`; quote a value that contains `: `, or check the indentation";
 
@@ -71,7 +71,7 @@ impl Parser<'_> {
             if self.cursor.block_may_start
                 && let Some(text) = self.cursor.simple_key()
             {
-                return Ok(Start::Key(Leaf { form: Form::Plain, text, at }, Properties::default(), at));
+                return Ok(Start::Key(Leaf { form: ScalarStyle::Plain, text, at }, Properties::default(), at));
             }
             // Properties on a key's line belong to the key; those on earlier lines to its mapping.
             let may_start = self.cursor.block_may_start;
@@ -178,7 +178,7 @@ impl Parser<'_> {
         if self.cursor.peek() == b':' && !self.cursor.block_may_start {
             return self.misplaced_colon(at);
         }
-        self.tree.value(Leaf { form: Form::Plain, text, at }, Properties::default())?;
+        self.tree.value(Leaf { form: ScalarStyle::Plain, text, at }, Properties::default())?;
         Ok(true)
     }
 
@@ -187,7 +187,7 @@ impl Parser<'_> {
         let at = self.cursor.at;
         let Some(text) = self.cursor.simple_key() else { return self.unusual_key() };
         self.take_indicator(false);
-        self.tree.key(Leaf { form: Form::Plain, text, at }, Properties::default())
+        self.tree.key(Leaf { form: ScalarStyle::Plain, text, at }, Properties::default())
     }
 
     #[inline(never)]

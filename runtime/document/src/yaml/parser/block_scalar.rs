@@ -1,7 +1,7 @@
 //! Scalars after `|` and `>`.
 
 use super::cursor::{Cursor, TAB_INDENT};
-use super::{Form, Leaf, Parser, Result, fail};
+use super::{Leaf, Parser, Result, ScalarStyle, fail};
 
 /// What becomes of the line breaks at the end.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ impl Parser<'_> {
             doc.store(&empty_lines);
         }
         cursor.block_may_start = true;
-        Ok(Leaf { form: Form::Text, text: doc.text_since(start), at })
+        Ok(Leaf { form: ScalarStyle::Text, text: doc.text_since(start), at })
     }
 }
 

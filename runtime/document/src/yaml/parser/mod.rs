@@ -31,14 +31,14 @@ fn fail<T>(at: usize, message: impl Into<String>) -> Result<T> {
 /// A node without children, before it is known to be a key or a value.
 #[derive(Clone, Copy)]
 struct Leaf {
-    form: Form,
+    form: ScalarStyle,
     /// The scalar's content or the alias's name.
     text: Span,
     at: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum ScalarStyle {
     /// Its type depends on its text.
     Plain,
     /// A quoted or block scalar.
@@ -48,7 +48,7 @@ enum Form {
 
 impl Leaf {
     fn empty(at: usize) -> Self {
-        Self { form: Form::Plain, text: span(at, at), at }
+        Self { form: ScalarStyle::Plain, text: span(at, at), at }
     }
 }
 

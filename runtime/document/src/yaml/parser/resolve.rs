@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::properties::TypeTag;
-use super::{Form, Leaf, Result, fail};
+use super::{Leaf, Result, ScalarStyle, fail};
 use crate::go::text;
 use crate::{Document, Span};
 
@@ -20,7 +20,7 @@ pub(super) enum Scalar {
 
 #[inline(always)]
 pub(super) fn untagged(doc: &Document, leaf: Leaf) -> Scalar {
-    let typed = if leaf.form == Form::Plain { by_text(doc.text_of(leaf.text)) } else { None };
+    let typed = if leaf.form == ScalarStyle::Plain { by_text(doc.text_of(leaf.text)) } else { None };
     typed.unwrap_or(Scalar::String(leaf.text))
 }
 

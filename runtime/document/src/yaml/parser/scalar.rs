@@ -1,7 +1,7 @@
 //! Plain and quoted scalars, and aliases.
 
 use super::cursor::{Cursor, MAX_KEY_CHARACTERS, TAB_INDENT};
-use super::{Form, Leaf, Parser, Result, fail, span};
+use super::{Leaf, Parser, Result, ScalarStyle, fail, span};
 use crate::{Document, Span};
 
 /// For each byte, whether it may end a line of a plain scalar.
@@ -34,15 +34,15 @@ impl Parser<'_> {
         let at = self.cursor.at;
         self.cursor.block_may_start = false;
         let (form, text) = match self.cursor.peek() {
-            quote @ (b'"' | b'\'') => (Form::Text, self.quoted(quote)?),
-            b'*' => (Form::Alias, self.cursor.anchor_name()?),
+            quote @ (b'"' | b'\'') => (ScalarStyle::Text, self.quoted(quote)?),
+            b'*' => (ScalarStyle::Alias, self.cursor.anchor_name()?),
             b'-' | b'?' | b':' if self.cursor.is_separated(1) => return self.not_a_value(),
             b'?' | b':' if in_flow => return self.not_a_value(),
             0 | b'\t' | b',' | b'[' | b']' | b'{' | b'}' | b'|' | b'>' | b'%' | b'@' | b'`' => {
                 return self.not_a_value();
             }
             b'-' | b'.' if self.cursor.at_any_marker() => return self.not_a_value(),
-            _ => (Form::Plain, self.plain(in_flow)?),
+            _ => (ScalarStyle::Plain, self.plain(in_flow)?),
         };
         Ok(Leaf { form, text, at })
     }

@@ -3,7 +3,7 @@
 use super::aliases::{Aliases, Anchored};
 use super::properties::{Properties, TypeTag};
 use super::resolve::{self, Scalar};
-use super::{Form, Leaf, Result, fail};
+use super::{Leaf, Result, ScalarStyle, fail};
 use crate::yaml::sent_as_integer;
 use crate::{Content, Document, Id, MAX_DEPTH, Node, Span, Tag};
 
@@ -129,7 +129,8 @@ impl<'a> Tree<'a> {
             other => self.typed_key(other, leaf.at)?,
         };
         let name = self.doc.text_of(key).as_bytes();
-        let merges = name == b"<<" && properties.tag.map_or(leaf.form == Form::Plain, |tag| tag == TypeTag::Merge);
+        let merges =
+            name == b"<<" && properties.tag.map_or(leaf.form == ScalarStyle::Plain, |tag| tag == TypeTag::Merge);
         let end = |byte: Option<&u8>| byte.map_or(0, |&byte| usize::from(byte));
         let bit = 1 << ((end(name.first()) * 7 + end(name.last()) * 3 + name.len()) % 64);
         self.aliases.visits -= usize::from(merges);
@@ -179,7 +180,7 @@ impl<'a> Tree<'a> {
     #[inline(always)]
     fn meaning(&mut self, leaf: Leaf, properties: Properties) -> Result<Anchored> {
         self.aliases.visits += 1;
-        if leaf.form != Form::Alias && properties.is_empty() {
+        if leaf.form != ScalarStyle::Alias && properties.is_empty() {
             return Ok(Anchored::Scalar(resolve::untagged(self.doc, leaf)));
         }
         self.decorated_meaning(leaf, properties)
@@ -187,7 +188,7 @@ impl<'a> Tree<'a> {
 
     #[inline(never)]
     fn decorated_meaning(&mut self, leaf: Leaf, properties: Properties) -> Result<Anchored> {
-        if leaf.form == Form::Alias {
+        if leaf.form == ScalarStyle::Alias {
             if !properties.is_empty() {
                 return fail(leaf.at, "an alias cannot have an anchor or a tag");
             }

@@ -7,7 +7,7 @@ use super::path::{Key, Path};
 use super::test::{Kinds, Test};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Subject {
+pub(crate) enum Operand {
     At(Path),
     /// The result of CEL that is not looked into, and which is absent if that fails. `text` numbers what it reads.
     Computed {
@@ -33,8 +33,8 @@ impl Items {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) enum Form {
-    Test(Subject, Test),
+pub(crate) enum Formula {
+    Test(Operand, Test),
     Not(Claim),
     /// So many of these hold: one for `||`, and all for `&&`.
     AtLeast(usize, Vec<Claim>),
@@ -45,7 +45,7 @@ pub(crate) enum Form {
 struct Node {
     hash: u64,
     weight: usize,
-    form: Form,
+    form: Formula,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -62,25 +62,25 @@ impl std::ops::Not for Claim {
 
     fn not(self) -> Self {
         match self.form() {
-            Form::Not(inner) => inner.clone(),
-            _ => Self::new(Form::Not(self)),
+            Formula::Not(inner) => inner.clone(),
+            _ => Self::new(Formula::Not(self)),
         }
     }
 }
 
 impl Claim {
-    fn new(form: Form) -> Self {
+    fn new(form: Formula) -> Self {
         let below = match &form {
-            Form::Test(..) => 0,
-            Form::Not(inner) | Form::Items(Items { body: inner, .. }) => inner.weight(),
-            Form::AtLeast(_, parts) => parts.iter().map(Self::weight).fold(0, usize::saturating_add),
+            Formula::Test(..) => 0,
+            Formula::Not(inner) | Formula::Items(Items { body: inner, .. }) => inner.weight(),
+            Formula::AtLeast(_, parts) => parts.iter().map(Self::weight).fold(0, usize::saturating_add),
         };
         let mut hasher = DefaultHasher::new();
         form.hash(&mut hasher);
         Self(Rc::new(Node { hash: hasher.finish(), weight: below.saturating_add(1), form }))
     }
 
-    pub fn form(&self) -> &Form {
+    pub fn form(&self) -> &Formula {
         &self.0.form
     }
 
@@ -94,34 +94,34 @@ impl Claim {
     }
 
     pub fn constant(truth: bool) -> Self {
-        let always = Self::new(Form::AtLeast(0, Vec::new()));
+        let always = Self::new(Formula::AtLeast(0, Vec::new()));
         if truth { always } else { !always }
     }
 
     pub fn as_constant(&self) -> Option<bool> {
         match self.form() {
-            Form::AtLeast(0, _) => Some(true),
-            Form::Not(inner) => inner.as_constant().map(|truth| !truth),
+            Formula::AtLeast(0, _) => Some(true),
+            Formula::Not(inner) => inner.as_constant().map(|truth| !truth),
             _ => None,
         }
     }
 
-    pub fn about(subject: Subject, test: Test) -> Self {
+    pub fn about(subject: Operand, test: Test) -> Self {
         match (subject, test) {
-            (Subject::At(a), Test::Same(b)) if a == b => Self::constant(true),
-            (Subject::At(a), Test::Less(b)) if a == b => Self::constant(false),
-            (Subject::At(a), Test::Same(b)) => {
-                let one_way = Self::new(Form::Test(Subject::At(a.clone()), Test::Same(b.clone())));
-                let other_way = Self::new(Form::Test(Subject::At(b), Test::Same(a)));
+            (Operand::At(a), Test::Same(b)) if a == b => Self::constant(true),
+            (Operand::At(a), Test::Less(b)) if a == b => Self::constant(false),
+            (Operand::At(a), Test::Same(b)) => {
+                let one_way = Self::new(Formula::Test(Operand::At(a.clone()), Test::Same(b.clone())));
+                let other_way = Self::new(Formula::Test(Operand::At(b), Test::Same(a)));
                 std::cmp::min_by_key(one_way, other_way, Self::fingerprint)
             }
             (_, Test::Is(Kinds::ALL)) => Self::constant(true),
-            (subject, test) => Self::new(Form::Test(subject, test)),
+            (subject, test) => Self::new(Formula::Test(subject, test)),
         }
     }
 
     pub fn test(path: &Path, test: Test) -> Self {
-        Self::about(Subject::At(path.clone()), test)
+        Self::about(Operand::At(path.clone()), test)
     }
 
     pub fn exists(path: &Path) -> Self {
@@ -147,14 +147,14 @@ impl Claim {
             return parts.remove(0);
         }
         parts.sort_by_key(Self::fingerprint);
-        Self::new(Form::AtLeast(count, parts))
+        Self::new(Formula::AtLeast(count, parts))
     }
 
     pub fn any(claims: impl IntoIterator<Item = Self>) -> Self {
         let mut parts = Vec::new();
         for claim in claims {
             match claim.form() {
-                Form::AtLeast(1, inner) => parts.extend_from_slice(inner),
+                Formula::AtLeast(1, inner) => parts.extend_from_slice(inner),
                 _ => parts.push(claim),
             }
         }
@@ -189,7 +189,7 @@ impl Claim {
             _ if items.count == 0 => Self::constant(true),
             Some(true) => Self::test(&items.range, Test::Larger(items.count - 1)),
             Some(false) => Self::constant(false),
-            None => Self::new(Form::Items(items)),
+            None => Self::new(Formula::Items(items)),
         }
     }
 
@@ -200,10 +200,10 @@ impl Claim {
     /// Puts what `leaf` gives in place of each test and each quantifier.
     pub fn map_leaves(&self, leaf: &impl Fn(&Self) -> Self) -> Self {
         match self.form() {
-            Form::Not(inner) => !inner.map_leaves(leaf),
-            Form::AtLeast(1, parts) => Self::any(parts.iter().map(|part| part.map_leaves(leaf))),
-            Form::AtLeast(count, parts) => Self::at_least(*count, parts.iter().map(|part| part.map_leaves(leaf))),
-            Form::Test(..) | Form::Items(_) => leaf(self),
+            Formula::Not(inner) => !inner.map_leaves(leaf),
+            Formula::AtLeast(1, parts) => Self::any(parts.iter().map(|part| part.map_leaves(leaf))),
+            Formula::AtLeast(count, parts) => Self::at_least(*count, parts.iter().map(|part| part.map_leaves(leaf))),
+            Formula::Test(..) | Formula::Items(_) => leaf(self),
         }
     }
 
@@ -211,16 +211,16 @@ impl Claim {
     pub fn replace(&self, from: &Key, to: &Key) -> Self {
         let moved = |path: &Path| path.replace(from, to);
         self.map_leaves(&|leaf| match leaf.form() {
-            Form::Items(items) => {
+            Formula::Items(items) => {
                 let is_shadowed = *from == Key::Variable(items.depth);
                 let body = if is_shadowed { items.body.clone() } else { items.body.replace(from, to) };
                 Self::items(Items { range: moved(&items.range), body, ..*items })
             }
-            Form::Test(subject, test) => {
+            Formula::Test(subject, test) => {
                 let subject = match subject {
-                    Subject::At(path) => Subject::At(moved(path)),
-                    Subject::Computed { text, reads } => {
-                        Subject::Computed { text: text.clone(), reads: reads.iter().map(moved).collect() }
+                    Operand::At(path) => Operand::At(moved(path)),
+                    Operand::Computed { text, reads } => {
+                        Operand::Computed { text: text.clone(), reads: reads.iter().map(moved).collect() }
                     }
                 };
                 let test = match test {
@@ -230,28 +230,30 @@ impl Claim {
                 };
                 Self::about(subject, test)
             }
-            Form::Not(_) | Form::AtLeast(..) => leaf.clone(),
+            Formula::Not(_) | Formula::AtLeast(..) => leaf.clone(),
         })
     }
 
     /// What its tests and quantifiers are about.
-    pub fn subjects(&self) -> Vec<Subject> {
+    pub fn subjects(&self) -> Vec<Operand> {
         match self.form() {
-            Form::Test(subject, test) => {
-                [subject.clone()].into_iter().chain(test.other().cloned().map(Subject::At)).collect()
+            Formula::Test(subject, test) => {
+                [subject.clone()].into_iter().chain(test.other().cloned().map(Operand::At)).collect()
             }
-            Form::Not(inner) => inner.subjects(),
-            Form::AtLeast(_, parts) => parts.iter().flat_map(Self::subjects).collect(),
-            Form::Items(items) => [Subject::At(items.range.clone())].into_iter().chain(items.body.subjects()).collect(),
+            Formula::Not(inner) => inner.subjects(),
+            Formula::AtLeast(_, parts) => parts.iter().flat_map(Self::subjects).collect(),
+            Formula::Items(items) => {
+                [Operand::At(items.range.clone())].into_iter().chain(items.body.subjects()).collect()
+            }
         }
     }
 
     /// Its truth, as far as that of its parts is `known`.
     pub fn truth(&self, known: &impl Fn(&Self) -> Option<bool>) -> Option<bool> {
         known(self).or_else(|| match self.form() {
-            Form::Not(inner) => inner.truth(known).map(|truth| !truth),
-            Form::AtLeast(count, parts) => enough(*count, parts.iter().map(|part| part.truth(known))),
-            Form::Test(..) | Form::Items(_) => None,
+            Formula::Not(inner) => inner.truth(known).map(|truth| !truth),
+            Formula::AtLeast(count, parts) => enough(*count, parts.iter().map(|part| part.truth(known))),
+            Formula::Test(..) | Formula::Items(_) => None,
         })
     }
 }

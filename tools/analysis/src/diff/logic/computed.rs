@@ -3,7 +3,7 @@
 
 use crdc_codegen::model::Typed;
 
-use super::claim::Subject;
+use super::claim::Operand;
 use super::path::Path;
 
 /// What an expression stands for in the rule around it.
@@ -23,10 +23,10 @@ struct Speller<'e, F> {
     variables: Vec<&'e str>,
 }
 
-pub(super) fn subject(expression: &Typed, meaning: impl Fn(&Typed) -> Meaning) -> Option<Subject> {
+pub(super) fn subject(expression: &Typed, meaning: impl Fn(&Typed) -> Meaning) -> Option<Operand> {
     let mut speller = Speller { meaning, text: String::new(), reads: Vec::new(), variables: Vec::new() };
     speller.spell(expression)?;
-    Some(Subject::Computed { text: speller.text.into(), reads: speller.reads })
+    Some(Operand::Computed { text: speller.text.into(), reads: speller.reads })
 }
 
 impl<'e, F: Fn(&Typed) -> Meaning> Speller<'e, F> {

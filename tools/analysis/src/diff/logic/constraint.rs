@@ -5,7 +5,7 @@ use crdc_core::support::Junctor;
 use super::claim::Claim;
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Source {
+pub(crate) enum Ground {
     /// It holds of every stored object, though no keyword says so.
     Server,
     Type,
@@ -28,7 +28,7 @@ pub(crate) enum Source {
     Siblings(String),
 }
 
-impl Source {
+impl Ground {
     /// Whether `x-crdc-exempt-users` lifts it.
     pub fn exempts_users(&self) -> bool {
         matches!(self, Self::Immutable | Self::Fixed(_))
@@ -44,18 +44,18 @@ pub(crate) enum Occasion {
 /// Its claim takes for granted that there is a value at the place.
 #[derive(Clone)]
 pub(crate) struct Constraint {
-    pub source: Source,
+    pub source: Ground,
     pub claim: Claim,
     /// The request that shows it broken.
     pub occasion: Occasion,
 }
 
 impl Constraint {
-    pub(super) fn new(source: Source, claim: Claim) -> Self {
+    pub(super) fn new(source: Ground, claim: Claim) -> Self {
         Self { source, claim, occasion: Occasion::Create }
     }
 
-    pub(super) fn on_update(source: Source, claim: Claim) -> Self {
+    pub(super) fn on_update(source: Ground, claim: Claim) -> Self {
         Self { source, claim, occasion: Occasion::Update }
     }
 }

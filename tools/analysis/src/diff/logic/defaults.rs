@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use crdc_codegen::tree::Tree;
 
-use super::claim::{Claim, Form, Items, Subject};
+use super::claim::{Claim, Formula, Items, Operand};
 use super::draft::Draft;
 use super::path::{Key, Path};
 use super::scalars::Scalars;
@@ -22,21 +22,21 @@ impl NewDefaults<'_> {
     /// The first `known` keys of each path lead to a value that is there.
     pub fn apply(&self, claim: &Claim, known: usize) -> Claim {
         claim.map_leaves(&|leaf| match leaf.form() {
-            Form::Test(Subject::At(path), Test::Same(other)) if path.keys == other.keys => {
+            Formula::Test(Operand::At(path), Test::Same(other)) if path.keys == other.keys => {
                 leaf.clone().and(self.are_filled_alike(path, other, known))
             }
-            Form::Test(_, test) if reads_members(test) && reads(leaf).iter().any(|path| self.gains_below(path)) => {
+            Formula::Test(_, test) if reads_members(test) && reads(leaf).iter().any(|path| self.gains_below(path)) => {
                 on_unknown_default(leaf)
             }
-            Form::Test(Subject::At(path), Test::Larger(limit)) => {
+            Formula::Test(Operand::At(path), Test::Larger(limit)) => {
                 self.leaf(&self.with_new_members(leaf, path, *limit), std::slice::from_ref(path), known)
             }
-            Form::Test(..) => self.leaf(leaf, &reads(leaf), known),
-            Form::Items(items) => {
+            Formula::Test(..) => self.leaf(leaf, &reads(leaf), known),
+            Formula::Items(items) => {
                 let inside = Claim::items(Items { body: self.apply(&items.body, known), ..items.clone() });
                 self.leaf(&inside, std::slice::from_ref(&items.range), known)
             }
-            Form::Not(_) | Form::AtLeast(..) => leaf.clone(),
+            Formula::Not(_) | Formula::AtLeast(..) => leaf.clone(),
         })
     }
 
@@ -134,13 +134,13 @@ fn is_filled(field: &Path) -> Claim {
 /// A claim that nothing in the old schema implies.
 fn on_unknown_default(leaf: &Claim) -> Claim {
     let text = format!("{} on a default", leaf.fingerprint()).into();
-    Claim::about(Subject::Computed { text, reads: reads(leaf) }, Test::Exists)
+    Claim::about(Operand::Computed { text, reads: reads(leaf) }, Test::Exists)
 }
 
 fn reads(claim: &Claim) -> Vec<Path> {
     let paths = |subject| match subject {
-        Subject::At(path) => vec![path],
-        Subject::Computed { reads, .. } => reads,
+        Operand::At(path) => vec![path],
+        Operand::Computed { reads, .. } => reads,
     };
     claim.subjects().into_iter().flat_map(paths).collect()
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use crdc_codegen::tree::{Tree, Value};
 
-use super::claim::{Claim, Form, Subject, enough};
+use super::claim::{Claim, Formula, Operand, enough};
 use super::path::{Key, Path, Root};
 use super::scalars::Scalars;
 use super::test::Test;
@@ -128,8 +128,8 @@ impl Draft {
         claim.truth(&|part| {
             work.set(work.get() + 1);
             match part.form() {
-                Form::Test(Subject::At(path), test) => self.passes(path, test, scalars),
-                Form::Items(items) => {
+                Formula::Test(Operand::At(path), test) => self.passes(path, test, scalars),
+                Formula::Items(items) => {
                     let of_element = |position| {
                         work.set(work.get() + 4 * items.body.weight());
                         self.truth(&items.of(&Key::At(position)), scalars, work)

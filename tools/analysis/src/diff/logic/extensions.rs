@@ -3,8 +3,8 @@
 use crdc_codegen::plan::validators::{Exclusive, Immutable, Marks, Reference};
 use crdc_core::support::{ANY_KIND, Forbid, Type};
 
-use super::claim::{Claim, Subject};
-use super::constraint::{Constraint, Source};
+use super::claim::{Claim, Operand};
+use super::constraint::{Constraint, Ground};
 use super::path::{Path, Root};
 use super::rules::has;
 use super::site::Site;
@@ -19,22 +19,22 @@ pub(super) fn constraints(site: Site<'_>, path: &Path) -> Vec<Constraint> {
     for (position, Exclusive { fields, required, fixed }) in exclusive.iter().enumerate() {
         let set: Vec<_> = fields.iter().map(|name| is_set(site, path, name)).collect();
         let claim = if *required { Claim::exactly_one(set) } else { !Claim::at_least(2, set) };
-        all.push(Constraint::new(Source::Exclusive(position), claim));
+        all.push(Constraint::new(Ground::Exclusive(position), claim));
         if *fixed && path.root == Root::Object {
-            all.push(Constraint::on_update(Source::Fixed(position), is_not_swapped(fields, site, path)));
+            all.push(Constraint::on_update(Ground::Fixed(position), is_not_swapped(fields, site, path)));
         }
     }
     for (name, _) in fields {
         let Some(field) = site.member(name) else { continue };
         if let Some(reference) = field.reference().or_else(|| field.items().reference()) {
             all.push(Constraint::new(
-                Source::Siblings(name.clone()),
+                Ground::Siblings(name.clone()),
                 agrees_with_siblings(reference, name, site, path),
             ));
         }
     }
     if let Some(id) = *reference {
-        all.push(Constraint::new(Source::Reference, is_well_formed(&site.plan().references[id], site, path)));
+        all.push(Constraint::new(Ground::Reference, is_well_formed(&site.plan().references[id], site, path)));
     }
     for constraint in &mut all {
         constraint.claim = Claim::is(path, Kinds::NULL).or(constraint.claim.clone());
@@ -178,10 +178,10 @@ pub(crate) fn immutability(site: Site<'_>, path: &Path) -> Option<Constraint> {
     let is_whole = Forbid::WHOLE.iter().all(|part| forbid.contains(part));
     let forbidden = if is_whole { is.or(was) } else { Claim::any(happenings) };
     let is_kept = Claim::test(path, Test::Same(before.clone())).or(!forbidden);
-    Some(Constraint::on_update(Source::Immutable, Claim::exists(&before.element()).implies(is_kept)))
+    Some(Constraint::on_update(Ground::Immutable, Claim::exists(&before.element()).implies(is_kept)))
 }
 
 fn has_extra_item(has: &Path, lacks: &Path) -> Claim {
-    let subject = Subject::Computed { text: "has an extra item".into(), reads: vec![has.clone(), lacks.clone()] };
+    let subject = Operand::Computed { text: "has an extra item".into(), reads: vec![has.clone(), lacks.clone()] };
     Claim::test(has, Test::Larger(0)).and(Claim::about(subject, Test::Exists))
 }

@@ -6,8 +6,8 @@ use crdc_codegen::model::{Float, ListKind, Scale};
 use crdc_codegen::plan::validators::{Field, Rule, ServedKind, Shape};
 use crdc_core::support::{OldSelf, Presence};
 
-use super::claim::{Claim, Subject};
-use super::constraint::{Constraint, Source};
+use super::claim::{Claim, Operand};
+use super::constraint::{Constraint, Ground};
 use super::path::{Key, Path, Root};
 use super::site::Site;
 use super::test::{Kinds, Test};
@@ -43,11 +43,11 @@ pub(crate) fn constraints<'a>(kind: &ServedKind, site: Site<'a>, path: &Path, st
     let mut all = keywords::constraints(site, path);
     for Field { name, presence, hash: _, shape: _ } in fields {
         if *presence == Presence::Required {
-            all.push(Constraint::new(Source::Required(name.clone()), keywords::required(path, name)));
+            all.push(Constraint::new(Ground::Required(name.clone()), keywords::required(path, name)));
         }
     }
     if *resource && !path.keys.is_empty() {
-        all.push(Constraint::new(Source::Embedded, is_embeddable(path)));
+        all.push(Constraint::new(Ground::Embedded, is_embeddable(path)));
     }
     all.extend(unique(list, path));
     for (position, &id) in rules.iter().enumerate() {
@@ -67,15 +67,15 @@ pub(crate) fn constraints<'a>(kind: &ServedKind, site: Site<'a>, path: &Path, st
         }
         let claim = rules::passes(site.rule(position), site, path, stored);
         if old_self != OldSelf::Required {
-            all.push(Constraint::new(Source::Rule(position), claim.clone()));
+            all.push(Constraint::new(Ground::Rule(position), claim.clone()));
         }
         if old_self != OldSelf::Unused {
-            all.push(Constraint::on_update(Source::Rule(position), claim));
+            all.push(Constraint::on_update(Ground::Rule(position), claim));
         }
     }
     all.extend(extensions::constraints(site, path));
     if path.keys.is_empty() {
-        all.extend(kind.scale.as_ref().map(|scale| Constraint::new(Source::Scale, scalable(scale, path))));
+        all.extend(kind.scale.as_ref().map(|scale| Constraint::new(Ground::Scale, scalable(scale, path))));
     }
     all
 }
@@ -104,7 +104,7 @@ pub(crate) fn facts(kind: &ServedKind, root: Site<'_>, path: &Path) -> Vec<Const
             !Claim::test(&name, Test::Larger(LONGEST_NAME)),
         ]);
     }
-    all.extend(given.into_iter().map(|claim| Constraint::new(Source::Server, claim)));
+    all.extend(given.into_iter().map(|claim| Constraint::new(Ground::Server, claim)));
     if path.root == Root::Object && path.element() == *path {
         immutable_fields(site, path, &mut all);
     }
@@ -123,7 +123,7 @@ fn immutable_fields(site: Site<'_>, path: &Path, all: &mut Vec<Constraint>) {
 
 fn is_embeddable(path: &Path) -> Claim {
     let metadata = path.field("metadata");
-    let is_valid = Subject::Computed { text: "is valid metadata".into(), reads: vec![metadata.clone()] };
+    let is_valid = Operand::Computed { text: "is valid metadata".into(), reads: vec![metadata.clone()] };
     Claim::is(path, Kinds::OBJECT).implies(Claim::all([
         Claim::test(&path.field("apiVersion"), Test::Matches(API_VERSION.into())),
         Claim::test(&path.field("kind"), Test::Matches(KIND.into())),
@@ -139,7 +139,7 @@ fn unique(list: &ListKind, path: &Path) -> Option<Constraint> {
     };
     keys.sort();
     let claim = Claim::test(path, Test::Larger(1)).implies(Claim::test(path, Test::Unique(keys)));
-    Some(Constraint::new(Source::Unique, claim))
+    Some(Constraint::new(Ground::Unique, claim))
 }
 
 fn scalable(scale: &Scale, root: &Path) -> Claim {

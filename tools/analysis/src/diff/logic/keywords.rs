@@ -6,8 +6,8 @@ use crdc_codegen::plan::validators::{Bound, Check, Keyword, Limit, Member, Named
 use crdc_codegen::tree::{Tree, Value};
 use crdc_core::support::{Format, Junctor, Type, Width};
 
-use super::claim::{Claim, Subject};
-use super::constraint::{Constraint, Source};
+use super::claim::{Claim, Operand};
+use super::constraint::{Constraint, Ground};
 use super::path::{Key, Path};
 use super::site::Site;
 use super::test::{Demand, Kinds, Members, Test};
@@ -41,7 +41,7 @@ pub(crate) fn enumeration(site: Site<'_>) -> Vec<Tree> {
 
 /// One constraint for the type, and one for each keyword as it is written.
 pub(super) fn constraints(site: Site<'_>, path: &Path) -> Vec<Constraint> {
-    let mut all = Vec::from_iter(own_type(site).map(|demand| Constraint::new(Source::Type, met(&demand, path))));
+    let mut all = Vec::from_iter(own_type(site).map(|demand| Constraint::new(Ground::Type, met(&demand, path))));
     let reader = Reader { plan: site.plan(), quantifiers: 0, one_ofs: 0 };
     for keyword in site.keywords() {
         all.extend(reader.keyword(keyword, path));
@@ -77,19 +77,19 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn keyword(self, keyword: &Keyword, path: &Path) -> Vec<Constraint> {
         let (source, claim) = match keyword {
-            Keyword::Required(name) => (Source::Required(name.clone()), required(path, name)),
+            Keyword::Required(name) => (Ground::Required(name.clone()), required(path, name)),
             Keyword::Junctor(junctor, branches) => {
-                (Source::Junctor(*junctor), Claim::is(path, Kinds::NULL).or(self.junctor(*junctor, branches, path)))
+                (Ground::Junctor(*junctor), Claim::is(path, Kinds::NULL).or(self.junctor(*junctor, branches, path)))
             }
             Keyword::Field(name, branch) => {
                 let field = path.field(name);
-                (Source::Keyword("properties"), Claim::exists(&field).implies(self.branch(*branch, &field)))
+                (Ground::Keyword("properties"), Claim::exists(&field).implies(self.branch(*branch, &field)))
             }
             Keyword::Items(branch) => {
                 let inside = Self { quantifiers: self.quantifiers + 1, ..self };
                 let body = inside.branch(*branch, &path.join(Key::Variable(self.quantifiers)));
                 let every = Claim::every(path, self.quantifiers, body);
-                (Source::Keyword("items"), Claim::is(path, Kinds::LIST).implies(every))
+                (Ground::Keyword("items"), Claim::is(path, Kinds::LIST).implies(every))
             }
             _ => {
                 let mut all = Vec::new();
@@ -117,7 +117,7 @@ impl Reader<'_> {
     fn branch(self, id: Id<Check>, path: &Path) -> Claim {
         if self.one_ofs > DEEPEST_ONE_OF {
             return Claim::about(
-                Subject::Computed { text: "a branch".into(), reads: vec![path.clone()] },
+                Operand::Computed { text: "a branch".into(), reads: vec![path.clone()] },
                 Test::Fits(id),
             );
         }
@@ -129,10 +129,10 @@ impl Reader<'_> {
 
 /// Demands, each with the written keyword that makes it.
 #[derive(Default)]
-struct Demands(Vec<(Source, Demand)>);
+struct Demands(Vec<(Ground, Demand)>);
 
 /// Empty for a keyword that looks below the value.
-fn value_demands(keyword: &Keyword, plan: &Validators) -> Vec<(Source, Demand)> {
+fn value_demands(keyword: &Keyword, plan: &Validators) -> Vec<(Ground, Demand)> {
     let mut all = Demands::default();
     match keyword {
         Keyword::OfType(ty, format) => all.add("type", Kinds::ALL, Test::Is(branch_type(*ty, format.as_ref())), true),
@@ -151,7 +151,7 @@ fn value_demands(keyword: &Keyword, plan: &Validators) -> Vec<(Source, Demand)> 
         Keyword::Limit(limit) => all.limit(*limit),
         Keyword::UnfitLimit(limit, _) => {
             let no_number = Demand::new(Test::Is(Kinds::NUMBER), false);
-            all.0.push((Source::UnfitLimit(name_of(*limit)), no_number));
+            all.0.push((Ground::UnfitLimit(name_of(*limit)), no_number));
         }
         Keyword::ItemCount(count) => all.sizes(Kinds::LIST, *count, ["minItems", "maxItems"]),
         Keyword::PropertyCount(count) => all.sizes(Kinds::OBJECT, *count, ["minProperties", "maxProperties"]),
@@ -167,7 +167,7 @@ fn value_demands(keyword: &Keyword, plan: &Validators) -> Vec<(Source, Demand)> 
 
 impl Demands {
     fn add(&mut self, keyword: &'static str, of: Kinds, test: Test, truth: bool) {
-        self.0.push((Source::Keyword(keyword), Demand { of, test, truth }));
+        self.0.push((Ground::Keyword(keyword), Demand { of, test, truth }));
     }
 
     fn sizes(&mut self, kind: Kinds, Range { min, max }: Range, [least, most]: [&'static str; 2]) {

@@ -19,9 +19,9 @@ mod test;
 mod texts;
 pub(super) mod values;
 
-pub(super) use claim::{Claim, Form, Items, Subject};
+pub(super) use claim::{Claim, Formula, Items, Operand};
 pub(super) use computed::parts;
-pub(super) use constraint::{Constraint, Occasion, Source};
+pub(super) use constraint::{Constraint, Ground, Occasion};
 pub(super) use defaults::NewDefaults;
 pub(super) use draft::Draft;
 pub(super) use extensions::immutability;

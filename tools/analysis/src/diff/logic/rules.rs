@@ -5,7 +5,7 @@ use crdc_codegen::functions::Function;
 use crdc_codegen::model::{Call, Comparison, Comprehension, Connective, Constant, Macro, Native, Rule, Typed};
 use crdc_core::support::Type;
 
-use super::claim::{Claim, Items, Subject};
+use super::claim::{Claim, Items, Operand};
 use super::computed::{self, Meaning};
 use super::intervals::Interval;
 use super::path::{Key, Path};
@@ -28,7 +28,7 @@ pub(super) fn has(path: &Path, site: Site<'_>) -> Claim {
 pub(super) fn passes<'a>(rule: &'a Rule, site: Site<'a>, path: &'a Path, stored: Site<'a>) -> Claim {
     let mut reader = Reader { site, path, stored, variables: Vec::new(), depth: 0, expressions: 0 };
     let holds = reader.truth(&rule.test.typed).map(|truth| truth.holds).unwrap_or_else(|| {
-        let whole = Subject::Computed { text: rule.test.source.as_str().into(), reads: vec![path.clone()] };
+        let whole = Operand::Computed { text: rule.test.source.as_str().into(), reads: vec![path.clone()] };
         Claim::about(whole, Test::Exists)
     });
     let mut runs = Claim::constant(true);
@@ -485,7 +485,7 @@ fn size(operand: Term<'_>) -> Option<Cases<'_>> {
     let size = match (&operand, operand.subject()) {
         (Term::Constant(Constant::String(text)), _) => text.chars().count(),
         (Term::Constant(Constant::List(items)), _) => items.len(),
-        (Term::Stored(_, site), Some(Subject::At(path))) => {
+        (Term::Stored(_, site), Some(Operand::At(path))) => {
             let kind = if site.shape.ty == Type::IntOrString { Kinds::STRING } else { Kinds::of(site.shape.ty) };
             return Some(vec![(Claim::is(&path, kind), Term::Size(path))]);
         }

@@ -4,7 +4,7 @@ use crdc_codegen::model::{Comparison, Constant, Float};
 use crdc_codegen::tree::{Tree, Value};
 use crdc_core::support::Type;
 
-use super::claim::{Claim, Form, Items, Subject};
+use super::claim::{Claim, Formula, Items, Operand};
 use super::intervals::Interval;
 use super::path::Path;
 use super::site::Site;
@@ -18,9 +18,9 @@ const LARGEST_EXACT: u64 = 1 << 53;
 pub(super) enum Term<'a> {
     Stored(Path, Site<'a>),
     Constant(Constant),
-    Computed(Subject),
+    Computed(Operand),
     /// An integer that is computed, of which only the bounds are known.
-    Bounded(Subject, Interval),
+    Bounded(Operand, Interval),
     /// An optional that has a value is the term for that value.
     EmptyOptional,
     /// The size of a stored value.
@@ -99,9 +99,9 @@ pub(super) fn conversion(site: Site<'_>) -> Option<&str> {
 fn are_equal(a: &Path, b: &Path, site: Site<'_>) -> Claim {
     let are_same = Claim::test(a, Test::Same(b.clone()));
     match (conversion(site), are_same.form()) {
-        (Some(format), Form::Test(Subject::At(a), Test::Same(b))) => {
+        (Some(format), Formula::Test(Operand::At(a), Test::Same(b))) => {
             let subject =
-                Subject::Computed { text: format!("equal as {format}").into(), reads: vec![a.clone(), b.clone()] };
+                Operand::Computed { text: format!("equal as {format}").into(), reads: vec![a.clone(), b.clone()] };
             Claim::about(subject, Test::Exists).or(are_same)
         }
         _ => are_same,
@@ -110,11 +110,11 @@ fn are_equal(a: &Path, b: &Path, site: Site<'_>) -> Claim {
 
 impl Term<'_> {
     /// What tests of this term's value are about.
-    pub fn subject(&self) -> Option<Subject> {
+    pub fn subject(&self) -> Option<Operand> {
         match self {
             Self::Stored(path, site) => Some(match conversion(*site) {
-                Some(format) => Subject::Computed { text: format.into(), reads: vec![path.clone()] },
-                None => Subject::At(path.clone()),
+                Some(format) => Operand::Computed { text: format.into(), reads: vec![path.clone()] },
+                None => Operand::At(path.clone()),
             }),
             Self::Computed(subject) | Self::Bounded(subject, _) => Some(subject.clone()),
             _ => None,

@@ -8,7 +8,7 @@ use super::editor::Editor;
 use super::samples;
 use crate::diff::logic::values::{self, text, tree};
 use crate::diff::logic::{
-    Demand, Form, Found, Interval, Key, Kinds, Path, Site, Subject, Test, demands, enumeration, literal_pattern,
+    Demand, Formula, Found, Interval, Key, Kinds, Operand, Path, Site, Test, demands, enumeration, literal_pattern,
 };
 
 /// Items or members. A larger example would help nobody.
@@ -27,7 +27,7 @@ impl<'a> Editor<'_, 'a> {
         let mut all = demands(site);
         self.spend(self.wishes.len() + 10);
         for (wish, truth) in &self.wishes {
-            let Form::Test(Subject::At(own), test) = wish.form() else { continue };
+            let Formula::Test(Operand::At(own), test) = wish.form() else { continue };
             match test {
                 Test::Same(other) if !truth && (own == path || other == path) => {
                     let twin = self.draft.get(if own == path { other } else { own });

@@ -6,7 +6,7 @@ use crdc_codegen::model::Float;
 use crdc_codegen::tree::Tree;
 
 use crate::diff::logic::values::{self, both_same};
-use crate::diff::logic::{Claim, Demand, Draft, Form, Items, Key, Kinds, Path, Scalars, Subject, Test};
+use crate::diff::logic::{Claim, Demand, Draft, Formula, Items, Key, Kinds, Operand, Path, Scalars, Test};
 use crate::diff::side::Side;
 
 /// In values that are copied or made, and parts of claims that are looked at.
@@ -85,8 +85,8 @@ impl<'e, 'a> Editor<'e, 'a> {
     pub fn force(&mut self, claim: &Claim, truth: bool) -> Option<()> {
         self.spend(1)?;
         match claim.form() {
-            Form::Not(inner) => self.force(inner, !truth),
-            Form::AtLeast(count, parts) => {
+            Formula::Not(inner) => self.force(inner, !truth),
+            Formula::AtLeast(count, parts) => {
                 let needed = if truth { *count } else { parts.len() + 1 - count };
                 if needed == parts.len() {
                     return self.force_all(parts, truth);
@@ -98,11 +98,11 @@ impl<'e, 'a> Editor<'e, 'a> {
                 }
                 self.force_some(parts, needed, truth, is_content)
             }
-            Form::Test(Subject::Computed { reads, .. }, _) => {
+            Formula::Test(Operand::Computed { reads, .. }, _) => {
                 self.shake_any(reads);
                 Some(())
             }
-            Form::Test(Subject::At(path), test) => {
+            Formula::Test(Operand::At(path), test) => {
                 let holds = self.truth(claim) == Some(truth);
                 self.wishes.push((claim.clone(), truth));
                 if holds {
@@ -111,7 +111,7 @@ impl<'e, 'a> Editor<'e, 'a> {
                 self.force_test(path, test, truth)?;
                 self.keeps_wishes()
             }
-            Form::Items(items) => {
+            Formula::Items(items) => {
                 if self.truth(claim) != Some(truth) {
                     if truth { self.provide(items) } else { self.limit(items) }?;
                 }
@@ -124,8 +124,8 @@ impl<'e, 'a> Editor<'e, 'a> {
     /// What must exist comes first, so that the choices after it see it.
     fn force_all(&mut self, parts: &[Claim], truth: bool) -> Option<()> {
         let is_test = |part: &Claim| match part.form() {
-            Form::Not(inner) => matches!(inner.form(), Form::Test(Subject::At(_), _)),
-            form => matches!(form, Form::Test(Subject::At(_), _)),
+            Formula::Not(inner) => matches!(inner.form(), Formula::Test(Operand::At(_), _)),
+            form => matches!(form, Formula::Test(Operand::At(_), _)),
         };
         let mut parts = self.shuffled(parts);
         parts.sort_by_key(|part| !is_test(part));

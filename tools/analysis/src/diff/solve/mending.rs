@@ -4,7 +4,7 @@ use crdc_codegen::tree::Tree;
 
 use super::editor::Editor;
 use super::samples;
-use crate::diff::logic::{Constraint, Key, Path, Source, values};
+use crate::diff::logic::{Constraint, Ground, Key, Path, values};
 
 /// Mending one thing can break another.
 const ROUNDS: usize = 10;
@@ -79,7 +79,7 @@ impl Editor<'_, '_> {
     fn is_met(&self, path: &Path, constraint: &Constraint) -> bool {
         match (self.truth(&constraint.claim), &constraint.source) {
             (Some(truth), _) => truth,
-            (None, Source::Rule(position)) => {
+            (None, Ground::Rule(position)) => {
                 self.spend(self.draft.get(path).map_or(0, |value| values::extent(&value)) + 20);
                 self.old.run_rule(*position, path, &self.draft) != Some(false)
             }

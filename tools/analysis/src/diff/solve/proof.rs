@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use crdc_core::support::Type;
 
 use super::relations::Relations;
-use crate::diff::logic::{Claim, Demand, Form, Found, Items, Key, Kinds, Path, Scalars, Subject, Test};
+use crate::diff::logic::{Claim, Demand, Formula, Found, Items, Key, Kinds, Operand, Path, Scalars, Test};
 use crate::diff::side::Side;
 
 /// In parts of claims that are looked at.
@@ -56,13 +56,13 @@ struct Branch {
     /// The tests that are assumed, in order.
     tests: Vec<Claim>,
     /// The subjects whose tests have not been tried together since the last one came.
-    unchecked: Vec<Subject>,
+    unchecked: Vec<Operand>,
     /// The values that exist.
     values: Vec<Path>,
     /// Each says that no element of a range satisfies a body.
     prohibitions: Vec<(Items, Lineage)>,
     /// What the goal turns on. No choice is made about anything else.
-    focus: HashSet<Subject>,
+    focus: HashSet<Operand>,
     witnesses: usize,
 }
 
@@ -74,15 +74,17 @@ impl Branch {
     fn is_relevant(&self, claim: &Claim) -> bool {
         match claim.form() {
             _ if self.truth(claim).is_some() => false,
-            Form::Not(inner) => self.is_relevant(inner),
-            Form::AtLeast(_, parts) => parts.iter().any(|part| self.is_relevant(part)),
-            Form::Test(..) | Form::Items(_) => claim.subjects().iter().any(|subject| self.focus.contains(subject)),
+            Formula::Not(inner) => self.is_relevant(inner),
+            Formula::AtLeast(_, parts) => parts.iter().any(|part| self.is_relevant(part)),
+            Formula::Test(..) | Formula::Items(_) => {
+                claim.subjects().iter().any(|subject| self.focus.contains(subject))
+            }
         }
     }
 
     fn next_choice(&self) -> Option<usize> {
         let is_relevant = |choice: &Choice| match choice.claim.form() {
-            Form::AtLeast(_, parts) => parts.iter().any(|part| self.is_relevant(part)),
+            Formula::AtLeast(_, parts) => parts.iter().any(|part| self.is_relevant(part)),
             _ => choice.claim.subjects().iter().any(|subject| self.focus.contains(subject)),
         };
         // The latest comes first: it is what the way in hand turns on.
@@ -90,9 +92,9 @@ impl Branch {
         of_goal.or_else(|| self.choices.iter().position(is_relevant))
     }
 
-    fn demands(&self, subject: &Subject) -> Vec<Demand> {
+    fn demands(&self, subject: &Operand) -> Vec<Demand> {
         let demand = |claim: &Claim| match claim.form() {
-            Form::Test(own, test) if own == subject => Some(Demand::new(test.clone(), self.assumed[claim])),
+            Formula::Test(own, test) if own == subject => Some(Demand::new(test.clone(), self.assumed[claim])),
             _ => None,
         };
         self.tests.iter().filter_map(demand).collect()
@@ -117,7 +119,7 @@ impl Prover<'_, '_> {
             let Choice { claim, truth, lineage } = branch.choices[position].clone();
             branch.focus.extend(claim.subjects());
             let outcome = match claim.form() {
-                Form::AtLeast(_, parts) => {
+                Formula::AtLeast(_, parts) => {
                     let Some(part) = parts.iter().find(|part| branch.truth(part).is_none()) else { return false };
                     self.work += branch.assumed.len();
                     let mut one_way = branch.clone();
@@ -126,11 +128,11 @@ impl Prover<'_, '_> {
                     }
                     self.assume(&mut branch, part, !truth, lineage)
                 }
-                Form::Items(items) => {
+                Formula::Items(items) => {
                     branch.choices.remove(position);
                     self.name_witness(&mut branch, items, lineage)
                 }
-                Form::Test(..) | Form::Not(_) => return false,
+                Formula::Test(..) | Formula::Not(_) => return false,
             };
             if outcome.is_err() {
                 return true;
@@ -175,7 +177,7 @@ impl Prover<'_, '_> {
                 return Err(Contradiction);
             }
         }
-        let relates = |test: &Claim| matches!(test.form(), Form::Test(_, Test::Same(_) | Test::Less(_)));
+        let relates = |test: &Claim| matches!(test.form(), Formula::Test(_, Test::Same(_) | Test::Less(_)));
         if branch.tests.iter().any(relates) {
             self.work += 8 * branch.tests.len();
             let relations = Relations::new(&branch.tests, &branch.assumed, self.old.root());
@@ -188,7 +190,7 @@ impl Prover<'_, '_> {
 
     /// Drops a choice that is made, makes one that has only one way left, and keeps any other.
     fn narrow(&mut self, branch: &mut Branch, choice: Choice) -> Result<(), Contradiction> {
-        let Form::AtLeast(count, parts) = choice.claim.form() else {
+        let Formula::AtLeast(count, parts) = choice.claim.form() else {
             branch.choices.push(choice);
             return Ok(());
         };
@@ -221,7 +223,7 @@ impl Prover<'_, '_> {
         truth: bool,
         lineage: Lineage,
     ) -> Result<(), Contradiction> {
-        if let Form::Not(inner) = claim.form() {
+        if let Formula::Not(inner) = claim.form() {
             return self.assume(branch, inner, !truth, lineage);
         }
         if let Some(known) = branch.truth(claim) {
@@ -230,29 +232,29 @@ impl Prover<'_, '_> {
         self.work += 1;
         branch.assumed.insert(claim.clone(), truth);
         match claim.form() {
-            Form::Test(subject, test) => {
+            Formula::Test(subject, test) => {
                 branch.tests.push(claim.clone());
                 branch.unchecked.push(subject.clone());
                 match (subject, test) {
                     (_, Test::Same(_)) => Ok(()),
-                    (Subject::At(path), _) if !truth => self.find_items(branch, path),
+                    (Operand::At(path), _) if !truth => self.find_items(branch, path),
                     _ if !truth => Ok(()),
-                    (Subject::At(path), Test::Exists) => self.enter(branch, path),
+                    (Operand::At(path), Test::Exists) => self.enter(branch, path),
                     _ => self.assume(branch, &Claim::about(subject.clone(), Test::Exists), true, Lineage::Fact),
                 }
             }
-            Form::Items(items) if truth => {
+            Formula::Items(items) if truth => {
                 branch.choices.push(Choice { claim: claim.clone(), truth, lineage });
                 self.assume(branch, &Claim::test(&items.range, Test::Larger(items.count - 1)), true, lineage)?;
                 let fewer = Claim::items(Items { count: (items.count - 1).min(MAX_COUNT), ..items.clone() });
                 self.assume(branch, &fewer, true, lineage)
             }
-            Form::Items(items) if items.count == 1 => {
+            Formula::Items(items) if items.count == 1 => {
                 branch.prohibitions.push((items.clone(), lineage));
                 branch.values.clone().iter().try_for_each(|value| self.prohibit(branch, items, value, lineage))
             }
-            Form::AtLeast(..) => self.narrow(branch, Choice { claim: claim.clone(), truth, lineage }),
-            Form::Items(_) | Form::Not(_) => Ok(()),
+            Formula::AtLeast(..) => self.narrow(branch, Choice { claim: claim.clone(), truth, lineage }),
+            Formula::Items(_) | Formula::Not(_) => Ok(()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crdc_codegen::model::ListKind;
 
-use crate::diff::logic::{Claim, Form, Key, Path, Site, Subject, Test};
+use crate::diff::logic::{Claim, Formula, Key, Operand, Path, Site, Test};
 
 pub(super) struct Relations<'r, 'a> {
     assumed: &'r HashMap<Claim, bool>,
@@ -17,7 +17,7 @@ impl<'r, 'a> Relations<'r, 'a> {
     pub fn new(tests: &'r [Claim], assumed: &'r HashMap<Claim, bool>, root: Site<'a>) -> Self {
         let mut twins = HashMap::<_, Vec<_>>::new();
         for test in tests.iter().filter(|test| assumed[test]) {
-            if let Form::Test(Subject::At(a), Test::Same(b)) = test.form() {
+            if let Formula::Test(Operand::At(a), Test::Same(b)) = test.form() {
                 twins.entry(a).or_default().push(b);
                 twins.entry(b).or_default().push(a);
             }
@@ -27,7 +27,7 @@ impl<'r, 'a> Relations<'r, 'a> {
 
     /// Whether the assumed truth of this test cannot stand beside the others.
     pub fn contradict(&self, claim: &Claim) -> bool {
-        let Form::Test(Subject::At(path), test) = claim.form() else { return false };
+        let Formula::Test(Operand::At(path), test) = claim.form() else { return false };
         match (test, self.assumed[claim]) {
             (Test::Same(other), false) => {
                 self.twins_of(path).contains(other) || self.is_absent(path) && self.is_absent(other)

@@ -4,7 +4,7 @@ use crdc_codegen::model::{Constant, Typed};
 use crdc_codegen::tree::{Tree, Value};
 
 use crate::diff::logic::values::{text, tree};
-use crate::diff::logic::{Constraint, Key, Path, Source, parts};
+use crate::diff::logic::{Constraint, Ground, Key, Path, parts};
 use crate::diff::side::Side;
 
 /// Something for each of CEL's libraries to accept, and to refuse.
@@ -48,7 +48,7 @@ pub(super) fn common() -> impl Iterator<Item = Tree> {
 /// Values that may matter to a constraint that `side` has at `path`.
 pub(super) fn hints_for(side: &Side<'_>, path: &Path, constraint: &Constraint) -> Vec<Tree> {
     match (&constraint.source, side.root().at(path)) {
-        (Source::Rule(position), Some(site)) => hints(&site.rule(*position).test.typed),
+        (Ground::Rule(position), Some(site)) => hints(&site.rule(*position).test.typed),
         _ => Vec::new(),
     }
 }

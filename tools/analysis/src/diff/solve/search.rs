@@ -7,7 +7,7 @@ use super::editor::Editor;
 use super::mending::TRIES;
 use super::samples;
 use super::scaffolds::Scaffolds;
-use crate::diff::logic::{Claim, Constraint, Draft, Key, Occasion, Path, Scalars, Source};
+use crate::diff::logic::{Claim, Constraint, Draft, Ground, Key, Occasion, Path, Scalars};
 use crate::diff::side::Side;
 
 const ATTEMPTS: usize = 150;
@@ -99,7 +99,7 @@ impl Goal<'_, '_> {
     fn is_reached(&self, draft: &Draft, editor: &Editor<'_, '_>) -> bool {
         match (draft.truth(&self.claim, editor.scalars, &editor.work), &self.constraint.source) {
             (Some(truth), _) => truth,
-            (None, Source::Rule(position)) => self.new.run_rule(*position, &self.path, draft) == Some(false),
+            (None, Ground::Rule(position)) => self.new.run_rule(*position, &self.path, draft) == Some(false),
             (None, _) => true,
         }
     }

@@ -70,6 +70,13 @@ creates:
 - spec.serviceName: Web
 - spec.volumeClaimTemplates: []
 - spec.volumeClaimTemplates[0].spec.accessModes: null
+- spec.volumeClaimTemplates[0].metadata: null
+- spec.template.spec.containers[0].name: Web
+- spec.template.spec.containers[0].image: null
+- spec.template.spec.containers: []
+- spec.template.spec.restartPolicy: Never
+- spec.template.spec.activeDeadlineSeconds: 5
+- spec.template.metadata.annotations: {"a b": c}
 - spec.updateStrategy: {type: OnDelete, rollingUpdate: {partition: 1}}
 updates:
 - spec.replicas: 2

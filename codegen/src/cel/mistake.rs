@@ -1,13 +1,13 @@
 //! A mistake in an expression.
 
 #[derive(Debug)]
-pub(super) struct Problem {
+pub(super) struct Mistake {
     /// A byte of the expression.
     pub at: usize,
     pub message: String,
 }
 
-impl Problem {
+impl Mistake {
     pub fn new(at: usize, message: impl Into<String>) -> Self {
         Self { at, message: message.into() }
     }

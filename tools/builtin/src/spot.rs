@@ -10,20 +10,20 @@ const LONGEST_SHOWN: usize = 200;
 
 /// A value, or the place where one is missing.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct Spot<'a> {
     /// The value, or else the nearest one above it.
     pub anchor: Node<'a>,
     /// The member that `anchor` lacks.
     pub missing: Option<&'a str>,
 }
 
-impl<'a> From<Node<'a>> for Place<'a> {
+impl<'a> From<Node<'a>> for Spot<'a> {
     fn from(anchor: Node<'a>) -> Self {
         Self { anchor, missing: None }
     }
 }
 
-impl<'a> Place<'a> {
+impl<'a> Spot<'a> {
     pub fn node(self) -> Option<Node<'a>> {
         if self.exists() { Some(self.anchor) } else { None }
     }

@@ -19,7 +19,7 @@ const LONGEST_SURPLUS_MESSAGE: usize = 512;
 pub(crate) type Excuse = Box<dyn FnMut(Stage, Node<'_>) -> bool + Send>;
 
 #[derive(Default)]
-pub(crate) struct Faults {
+pub(crate) struct FaultList {
     /// The first of each stage is here even past the limit, since later steps ask which stages found any.
     listed: Vec<Fault>,
     tally: Tally,
@@ -43,7 +43,7 @@ struct Tally {
     unlisted_stop_rules: bool,
 }
 
-impl Faults {
+impl FaultList {
     #[inline]
     pub fn clear(&mut self) {
         if !self.listed.is_empty() {
@@ -94,7 +94,7 @@ impl Faults {
         self.is_verdict_only && !self.is_empty()
     }
 
-    /// Whether a fault is to be worded and given to [`Faults::list`]. If not, it has been dealt with.
+    /// Whether a fault is to be worded and given to [`FaultList::list`]. If not, it has been dealt with.
     pub fn wants(&mut self, stage: Stage, anchor: Node<'_>, reason: Reason) -> bool {
         if self.is_verdict_only {
             if self.is_empty() {

@@ -3,7 +3,7 @@
 use crdc_document::{Id, Node};
 
 use crate::fault::{Fault, Hint, Stage};
-use crate::faults::Faults;
+use crate::fault_list::FaultList;
 use crate::release::Release;
 use crate::shape::{Rule, Shape};
 use crate::verdict::Cause;
@@ -16,11 +16,11 @@ pub(crate) struct Unknown {
 }
 
 #[derive(Default)]
-pub(crate) struct Findings {
-    pub faults: Faults,
+pub(crate) struct Tally {
+    pub faults: FaultList,
     pub unknown: Vec<Unknown>,
     /// Faults that do not refuse the object.
-    pub warnings: Faults,
+    pub warnings: FaultList,
     /// Values with CEL rules, parents first. Rules wait until the schema's verdict is known.
     pub ruled: Vec<(Id, &'static Shape)>,
     /// What the rules took from the object's budget.
@@ -29,7 +29,7 @@ pub(crate) struct Findings {
     pub defaulted_bytes: usize,
 }
 
-impl Findings {
+impl Tally {
     pub fn clear(&mut self) {
         self.faults.clear();
         self.unknown.clear();
