@@ -2,3 +2,7 @@
 
 mod cli;
 mod webhook;
+
+mod crds {
+    include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));
+}

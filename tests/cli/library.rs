@@ -5,10 +5,7 @@ use crdc_runtime::yaml::{Code, Outcome, Severity, Status, check};
 use serde_json::{Value, json};
 
 use crate::cli::sandbox::{CONFIG_MAP, bad_topic, topic, validate};
-
-mod crds {
-    include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));
-}
+use crate::crds;
 
 fn places(outcome: &Outcome) -> Vec<(usize, usize, Code)> {
     outcome.problems.iter().map(|problem| (problem.line, problem.column, problem.code)).collect()

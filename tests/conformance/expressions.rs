@@ -135,7 +135,7 @@ fn expression(random: &mut Random, ty: char, depth: usize, has_variable: bool) -
     while let Some(character) = form.next() {
         match form.next_if(|next| matches!(character, '$' | '#') && next.is_ascii_lowercase()) {
             Some(operand) => {
-                text += &format!("({})", expression(random, operand, depth - 1, has_variable || character == '#'))
+                text += &format!("({})", expression(random, operand, depth - 1, has_variable || character == '#'));
             }
             None => text.push(character),
         }

@@ -7,12 +7,9 @@ use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpStream};
 
+use crate::crds;
 use crate::webhook::client::Connection;
 use crate::webhook::reviews::{bulky_topic, create, forbidden_move, topic};
-
-mod crds {
-    include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));
-}
 
 #[tokio::test]
 async fn it_mounts_in_axum_and_clones_share_their_metrics() {

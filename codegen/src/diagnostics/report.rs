@@ -156,7 +156,7 @@ impl Report {
                     errors.push(remark.diagnostic(Severity::Error, sources));
                 }
                 (Gravity::Warning | Gravity::Lint(_), _) => {
-                    warnings.push(remark.diagnostic(Severity::Warning, sources))
+                    warnings.push(remark.diagnostic(Severity::Warning, sources));
                 }
             }
         }

@@ -81,7 +81,7 @@ fn opening(root: Root) -> TokenStream {
     match root {
         Root::Library => quote! {
             //! Types and validators for Kubernetes custom resources. Each API group is a module, and a feature.
-            pub use crdc_core;
+            pub use crdc_runtime;
         },
         // Formatting would make the files stale.
         Root::Module => quote! {

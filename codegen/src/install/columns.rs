@@ -87,10 +87,10 @@ pub(super) fn check_sharing(plain: &Tree, release: Release, report: &mut Report)
     }
     match (is_shared("schema"), is_shared("selectableFields")) {
         (true, false) => {
-            report.error(first.at, "all versions have one schema, so they must have the same `selectableFields`")
+            report.error(first.at, "all versions have one schema, so they must have the same `selectableFields`");
         }
         (false, true) => {
-            report.error(first.at, "the versions' schemas differ, so their `selectableFields` may not all be the same")
+            report.error(first.at, "the versions' schemas differ, so their `selectableFields` may not all be the same");
         }
         _ => {}
     }

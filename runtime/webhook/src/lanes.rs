@@ -108,7 +108,7 @@ impl Lanes {
             match on_own_thread(Arc::clone(&body), ration, turn, judge.clone()).await? {
                 Ending::Decided(decision) => return Ok(decision),
                 Ending::OutOfMemory if ration.bytes < most => {
-                    ration.bytes = ration.bytes.saturating_mul(GROWTH).min(most)
+                    ration.bytes = ration.bytes.saturating_mul(GROWTH).min(most);
                 }
                 _ if ration.lane == Lane::Brief => ration = Ration { lane: Lane::Long, time: None, ..ration },
                 _ => {

@@ -60,7 +60,7 @@ impl<'w, 's> Walk<'w, 's> {
         match form {
             Macro::All | Macro::Exists | Macro::ExistsOne if self.tracks_sizes() => known.size = Some(Size::exactly(1)),
             Macro::Filter | Macro::TransformList => {
-                self.set_contents(known, Contents::of_list(Size::up_to(item_size.max)))
+                self.set_contents(known, Contents::of_list(Size::up_to(item_size.max)));
             }
             Macro::SortBy => {
                 let sorted = sorting(turns, body.ty);

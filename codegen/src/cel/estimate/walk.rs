@@ -87,7 +87,7 @@ impl<'w, 's> Walk<'w, 's> {
                 self.conditional(condition, then, otherwise, &mut known);
             }
             Syntax::Call { target, function, args } => {
-                self.call(expr.at, target.as_deref(), function, args, &mut known)
+                self.call(expr.at, target.as_deref(), function, args, &mut known);
             }
             Syntax::List(items) => self.list(items, &mut known),
             Syntax::Map(entries) => self.map(entries, &mut known),

@@ -65,7 +65,7 @@ impl Walk<'_> {
         }
         match tag {
             Tag::Object if shape.resource && id != self.root.0 && self.mode != Mode::Default => {
-                self.embedded(id, shape)
+                self.embedded(id, shape);
             }
             Tag::Object => self.object(id, shape),
             Tag::List => self.list(id, shape),

@@ -50,10 +50,10 @@ impl<'t> Walk<'t> {
                 Resolved::Found(real, Entry::File(blob)) if takes_file && self.seen.insert(path.clone()) => {
                     self.found.push((File { path, name: real, content: Vec::new(), is_named }, blob));
                 }
-                Resolved::Found(real, Entry::Folder(children)) => {
-                    if is_named || !is_link || self.searched.follow(&name, &real) {
-                        waiting.extend(children.iter().rev().map(|child| (path.join(child), real.join(child))));
-                    }
+                Resolved::Found(real, Entry::Folder(children))
+                    if is_named || !is_link || self.searched.follow(&name, &real) =>
+                {
+                    waiting.extend(children.iter().rev().map(|child| (path.join(child), real.join(child))));
                 }
                 Resolved::Found(real, Entry::Unavailable) if takes_file || !is_ignored(&path.join("")) => {
                     self.obstacles.push(tree::unavailable(&real));

@@ -35,7 +35,7 @@ pub(super) fn profile(Judged { new: profile, .. }: Judged<'_>, faults: &mut Faul
     match profile.get("type").text() {
         "Localhost" => faults.require(profile.get("localhostProfile"), "the type Localhost needs it"),
         "RuntimeDefault" | "Unconfined" => {
-            faults.forbid(profile.get("localhostProfile"), "is only for the type Localhost")
+            faults.forbid(profile.get("localhostProfile"), "is only for the type Localhost");
         }
         _ => {}
     }

@@ -149,7 +149,7 @@ impl Flags {
         let mut diagnostic = remark.diagnostic(severity, sources);
         match remark.gravity {
             Gravity::Unsupported => {
-                diagnostic.message += "; the server installs this, but crdc's other commands refuse it"
+                diagnostic.message += "; the server installs this, but crdc's other commands refuse it";
             }
             Gravity::Lint(name) => diagnostic.message += &format!(" [{name}]"),
             _ => {}

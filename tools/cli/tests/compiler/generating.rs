@@ -13,7 +13,7 @@ fn folder_with(kinds: &[&str]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("crds")).unwrap();
     kinds.iter().for_each(|kind| {
-        fs::write(folder.path().join(format!("crds/{kind}.yaml")), crd(kind, "{type: string}")).unwrap()
+        fs::write(folder.path().join(format!("crds/{kind}.yaml")), crd(kind, "{type: string}")).unwrap();
     });
     folder
 }

@@ -115,7 +115,7 @@ fn mutated_input_never_panics() {
         match compile(&lines.join("\n")) {
             Ok(_) => compiled += 1,
             Err(Error::Input(mistakes)) => {
-                assert!(mistakes.iter().all(|mistake| (1..=lines.len() + 1).contains(&mistake.line)))
+                assert!(mistakes.iter().all(|mistake| (1..=lines.len() + 1).contains(&mistake.line)));
             }
             Err(other) => assert!(matches!(other, Error::NoCrds), "{other}"),
         }

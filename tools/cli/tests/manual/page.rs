@@ -33,7 +33,7 @@ impl Page {
         for (event, range) in Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter() {
             match event {
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                    links.push(dest_url.into_string())
+                    links.push(dest_url.into_string());
                 }
                 Event::Start(Tag::Heading { .. }) => content.clear(),
                 Event::Start(Tag::CodeBlock(kind)) => {

@@ -2,7 +2,7 @@
 
 use crdc_testkit::{Cluster, eventually};
 
-use crate::repository::repository::{CRD, Repository, run, shed};
+use super::checkout::{CRD, Repository, run, shed};
 
 /// Names beside those of a shed, whose short name is `sh`, and the one that is in use.
 const NAMES: [(&str, Option<&str>); 9] = [

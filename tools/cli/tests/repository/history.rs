@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
-use crate::repository::repository::{CRD, Repository, shed};
+use super::checkout::{CRD, Repository, shed};
 
 const IMMUTABLE: [&str; 1] = ["spec.plot: Forbidden"];
 const NARROWED: [&str; 1] = ["1 certain"];

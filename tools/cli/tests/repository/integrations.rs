@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::repository::repository::{Repository, run, shed};
+use super::checkout::{Repository, run, shed};
 
 #[test]
 fn the_script_checks_the_whole_repository_unless_it_is_told_what_to() {

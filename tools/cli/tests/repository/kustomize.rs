@@ -1,7 +1,7 @@
 use std::env;
 use std::path::Path;
 
-use crate::repository::repository::{Repository, run, shed};
+use super::checkout::{Repository, run, shed};
 
 const VALID: &str = "size: 1\n  plot: north\n  tools:\n  - name: rake\n    weight: 1";
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::repository::repository::{CRD, FORMATS, Repository, run, shed};
+use super::checkout::{CRD, FORMATS, Repository, run, shed};
 
 #[test]
 fn no_text_of_the_input_becomes_a_command() {

@@ -1,5 +1,6 @@
 //! `crdc validate` on whole repositories, as they are written.
 
+mod checkout;
 mod definitions;
 mod history;
 mod integrations;
@@ -8,7 +9,6 @@ mod logs;
 mod namespaces;
 mod placeholders;
 mod preset;
-mod repository;
 mod secrets;
 mod sizes;
 mod sources;

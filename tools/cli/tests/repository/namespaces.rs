@@ -1,6 +1,6 @@
 //! `--namespace`.
 
-use crate::repository::repository::{Repository, shed};
+use super::checkout::{Repository, shed};
 
 #[test]
 fn a_manifest_without_a_namespace_updates_the_object_in_the_given_one() {

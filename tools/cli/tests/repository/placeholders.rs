@@ -1,4 +1,4 @@
-use crate::repository::repository::{CRD, Repository, shed};
+use super::checkout::{CRD, Repository, shed};
 
 #[test]
 fn a_rule_or_junctor_is_skipped_only_if_it_reads_a_placeholder() {

@@ -1,6 +1,6 @@
 //! `crdc.toml`.
 
-use crate::repository::repository::{Repository, Run, run, shed};
+use super::checkout::{Repository, Run, run, shed};
 
 const PRESET: &str = r#"
 [validate]

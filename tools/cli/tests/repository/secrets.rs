@@ -1,6 +1,6 @@
 //! No report shows a Secret's value.
 
-use crate::repository::repository::{CRD, FORMATS, Repository, shed};
+use super::checkout::{CRD, FORMATS, Repository, shed};
 
 const HEAD: &str = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n";
 

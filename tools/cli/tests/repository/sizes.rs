@@ -3,7 +3,7 @@
 use crdc_testkit::Cluster;
 use serde_json::{Value, json};
 
-use crate::repository::repository::{CRD, Repository};
+use super::checkout::{CRD, Repository};
 
 const SEND: Option<&str> = Some("too large to send");
 const STORE: Option<&str> = Some("too large to store");

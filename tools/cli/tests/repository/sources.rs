@@ -2,7 +2,7 @@
 
 use crdc_testkit::Cluster;
 
-use crate::repository::repository::{CRD, Repository, run, shed};
+use super::checkout::{CRD, Repository, run, shed};
 
 const TOO_BIG: &str = "less than or equal to 5";
 

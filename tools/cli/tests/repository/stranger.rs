@@ -1,7 +1,7 @@
 //! A `crdc.toml` that nobody named.
 #![cfg(unix)]
 
-use crate::repository::repository::{Repository, Run, run, shed};
+use super::checkout::{Repository, Run, run, shed};
 
 const MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: OUTSIDE}\n";
 

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::repository::repository::{Repository, shed};
+use super::checkout::{Repository, shed};
 
 const RAKE: &str = "apiVersion: tools.example.org/v2\nkind: Rake\nmetadata: {name: a}\n";
 

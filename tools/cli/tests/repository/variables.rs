@@ -1,6 +1,6 @@
 //! The expected values are model-labelled from the source of Flux's `envsubst`.
 
-use crate::repository::repository::{Repository, shed};
+use super::checkout::{Repository, shed};
 
 /// `shown` allows no value, so its error quotes what it became.
 fn showing(text: &str) -> String {

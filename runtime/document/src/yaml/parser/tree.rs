@@ -231,7 +231,7 @@ impl<'a> Tree<'a> {
     fn attach(&mut self, id: Id) -> Result<()> {
         match self.frames.last_mut() {
             Some(Frame { id: parent, key: Some(key), last, .. }) => {
-                self.doc.append(*parent, last.replace(id), *key, id)
+                self.doc.append(*parent, last.replace(id), *key, id);
             }
             Some(_) => return self.merge(id),
             None => self.root = Some(id),
