@@ -10,8 +10,7 @@ use wait4::Wait4;
 use crate::measure::{Comparison, Row};
 use crate::suite::{Suite, child};
 
-/// The roles of a child process.
-pub const COMMAND: &str = "crdc";
+/// The role of a child process that measures another.
 pub const METER: &str = "meter";
 
 const ROUNDS: usize = 5;
@@ -29,7 +28,7 @@ pub fn compare(suite: &Suite) -> Comparison {
     fs::write(&manifest, &case.json).unwrap();
 
     let mut crdc = child(METER);
-    crdc.arg(env::current_exe().unwrap()).args(["validate", "--crds"]).arg(suite.crds()).arg(manifest);
+    crdc.arg(env::current_exe().unwrap().with_file_name("crdc")).args(["validate", "--crds"]).arg(suite.crds()).arg(manifest);
     let mut peer = child(METER);
     peer.args(["python3", "-c", PYYAML]).args(files(&suite.crds()));
 
@@ -59,7 +58,7 @@ fn files(path: &Path) -> Vec<PathBuf> {
 pub fn meter() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let mut command = Command::new(&arguments[0]);
-    command.args(&arguments[1..]).env(crate::suite::CHILD, COMMAND).stdout(Stdio::null());
+    command.args(&arguments[1..]).stdout(Stdio::null());
     let Ok(used) = command.spawn().and_then(|child| child.wait4()) else { return ExitCode::FAILURE };
     println!("[{}, {}]", (used.rusage.utime + used.rusage.stime).as_micros(), used.rusage.maxrss);
     if used.status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -23,7 +23,6 @@ fn main() -> ExitCode {
         static NO_KINDS: Validator = Validator::new(&[]);
         return match role.as_str() {
             manifests::PEER => manifests::parse_with_peer(),
-            cold::COMMAND => crdc::command::main(),
             cold::METER => cold::meter(),
             _ => crdc_runtime::cli::main(role.parse().map_or(&NO_KINDS, |number: usize| COMPILED[number].validator)),
         };

@@ -73,7 +73,7 @@ fn bench(args: &[&str]) -> Outcome {
         command.arg("--target-dir").arg(root().join("target/bench")).env("CRDC_BENCH_SUITES", &suites);
         command
     };
-    // The program that is run calls another.
-    run(&mut on_bench("build"))?;
+    // The program that is run calls others.
+    run(on_bench("build").args(["--package", "crdc", "--package", "crdc-bench"]))?;
     run(on_bench("run").arg("--").args::<_, &str>(flags))
 }

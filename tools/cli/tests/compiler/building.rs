@@ -32,29 +32,19 @@ fn a_target_that_cargo_does_not_know_is_an_error_that_names_it() {
 
 #[test]
 #[ignore = "compiles programs, which takes minutes"]
-fn only_the_flag_chooses_the_target_and_each_program_has_its_own_kinds() {
-    let folder = tempfile::tempdir().unwrap();
-    let (_, host) = outcome(Command::new("rustc").args(["--print", "host-tuple"]));
-    for (kind, flag) in [("Mug", String::new()), ("Pot", format!(" --target {}", host.trim()))] {
-        fs::write(folder.path().join("crd.yaml"), crd(kind, "{type: string}")).unwrap();
-        let mut build = crdc(folder.path(), &format!("build crd.yaml --profile dev --output {kind}{flag}"));
-        let (status, said) = outcome(build.env("CARGO_BUILD_TARGET", "wasm32-unknown-unknown"));
-        assert_eq!(status, 0, "{said}");
-
-        let request = json!({"object": {"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": "a"}}});
-        fs::write(folder.path().join("request"), request.to_string()).unwrap();
-        let request = File::open(folder.path().join("request")).unwrap();
-        let (_, answer) = outcome(Command::new(folder.path().join(kind)).arg("review").stdin(request));
-        assert!(answer.contains(r#""allowed":true"#), "{answer}");
-    }
-}
-
-#[test]
-#[ignore = "compiles programs, which takes minutes"]
 fn concurrent_builds_each_get_their_own_program_and_a_repeat_is_silent() {
     let folder = tempfile::tempdir().unwrap();
-    let build =
-        |kind: &str| outcome(&mut crdc(folder.path(), &format!("build {kind}.yaml --profile dev --output {kind}")));
+    let (_, host) = outcome(Command::new("rustc").args(["--print", "host-tuple"]));
+    let build = |kind: &str| {
+        let mut build = crdc(folder.path(), &format!("build {kind}.yaml --profile dev --output {kind}"));
+        if kind == "Jar" {
+            build.args(["--target", host.trim()]);
+        }
+        // The cache starts empty, and optimizing the runtime would double the test's time.
+        build.env("RUSTFLAGS", "-Copt-level=0");
+        // Only the flag chooses the target.
+        outcome(build.env("CARGO_BUILD_TARGET", "wasm32-unknown-unknown"))
+    };
     let object =
         |kind: &str| json!({"object": {"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": "a"}}});
     fs::write(folder.path().join("requests"), format!("{}\nnonsense\n{}\n", object("Cup"), object("Jar"))).unwrap();
@@ -72,8 +62,8 @@ fn concurrent_builds_each_get_their_own_program_and_a_repeat_is_silent() {
             (status, answers.iter().map(|answer| answer["object"]["spec"] == "empty").collect()),
             (0, expected.to_vec())
         );
-        assert_eq!(build(kind), (0, String::new()));
     }
+    assert_eq!(build("Cup"), (0, String::new()));
 }
 
 #[test]
@@ -88,16 +78,14 @@ fn a_build_script_follows_edits_and_otherwise_does_nothing() {
         dependency("runtime"),
         dependency("tools/cli")
     );
-    // With the workspace's settings and its target folder, most of what this needs is compiled already.
-    let manifest = fs::read_to_string(workspace.join("Cargo.toml")).unwrap();
-    let profiles = &manifest[manifest.find("[profile.").unwrap()..];
-    write("Cargo.toml", &format!("[package]\nname = 'user'\nedition = '2024'\n{dependencies}\n{profiles}"));
+    write("Cargo.toml", &format!("[package]\nname = 'user'\nedition = '2024'\n{dependencies}"));
     write("Cargo.lock", &fs::read_to_string(workspace.join("Cargo.lock")).unwrap());
     write("build.rs", &fs::read_to_string(workspace.join("build.rs")).unwrap());
     write(
         "src/main.rs",
         r#"include!(concat!(env!("OUT_DIR"), "/crds/mod.rs")); fn main() { print!("{VALIDATOR:?}") }"#,
     );
+    // The workspace's own target folder has most of the dependencies compiled already.
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("..");
     let run = || {
         outcome(Command::new(env!("CARGO")).arg("run").env("CARGO_TARGET_DIR", &target).current_dir(folder.path())).1
