@@ -28,7 +28,10 @@ pub fn compare(suite: &Suite) -> Comparison {
     fs::write(&manifest, &case.json).unwrap();
 
     let mut crdc = child(METER);
-    crdc.arg(env::current_exe().unwrap().with_file_name("crdc")).args(["validate", "--crds"]).arg(suite.crds()).arg(manifest);
+    crdc.arg(env::current_exe().unwrap().with_file_name("crdc"))
+        .args(["validate", "--crds"])
+        .arg(suite.crds())
+        .arg(manifest);
     let mut peer = child(METER);
     peer.args(["python3", "-c", PYYAML]).args(files(&suite.crds()));
 
