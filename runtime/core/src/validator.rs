@@ -66,7 +66,7 @@ impl Validator {
         Self { builtin: Some(catalog), ..self }
     }
 
-    /// Gives kube-apiserver's verdict. A valid object allocates nothing once the thread is warm.
+    /// Gives kube-apiserver's verdict. An ordinary valid object allocates nothing once the thread is warm.
     ///
     /// Unknown fields are pruned, not refused; [`Validator::review`] lists them.
     pub fn validate(&self, request: Request<'_>) -> Result<(), Invalid> {
