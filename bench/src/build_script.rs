@@ -9,7 +9,7 @@ use crate::suite::child;
 
 pub fn compare() -> Comparison {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let dependency = format!("crdc = {{ path = {:?}, default-features = false }}", root.join("codegen"));
+    let dependency = format!("crdc = {{ path = {:?}, default-features = false }}", root.join("tools/cli"));
     let call = format!("crdc::Config::new({:?}).build().unwrap()", root.join("crds"));
     let rows = vec![clean_build("crdc", &root, &dependency, &call), clean_build("an empty script", &root, "", "")];
     Comparison {
