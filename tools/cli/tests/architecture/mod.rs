@@ -62,7 +62,10 @@ fn no_phase_after_lower_names_a_vendor() {
     for phase in ["check", "plan", "emit", "link"] {
         for entry in WalkDir::new(format!("../../codegen/src/{phase}")) {
             let path = entry.unwrap().into_path();
-            let text = fs::read_to_string(&path).unwrap_or_default().to_lowercase();
+            if path.is_dir() {
+                continue;
+            }
+            let text = fs::read_to_string(&path).unwrap().to_lowercase();
             for vendor in ["crossplane", "cnrm", "config connector", "fluxcd", "k8s.aws"] {
                 assert!(!text.contains(vendor), "{} names {vendor}", path.display());
             }
