@@ -6,6 +6,7 @@ mod mutations;
 mod random;
 mod record;
 mod releases;
+mod run;
 
 pub use cluster::{Cluster, Process, Reply, eventually};
 pub use each_file::{assert_all_listed, input_file};
@@ -13,3 +14,4 @@ pub use mutations::for_mutations;
 pub use random::Random;
 pub use record::{confirm_record, read_lines, read_record};
 pub use releases::{confirm_record_of, read_record_of};
+pub use run::Run;

@@ -1,8 +1,9 @@
 //! `--output`.
 
+use crdc_testkit::Run;
 use serde_json::json;
 
-use crate::cli::sandbox::{CONFIG_MAP, Run, Sandbox, bad_topic, topic, validate};
+use crate::cli::sandbox::{CONFIG_MAP, Sandbox, bad_topic, topic, validate};
 
 /// One object of each status.
 fn report(flags: &str) -> Run {

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
+use crdc_testkit::Run;
 use tempfile::TempDir;
 
 /// A valid topic of seven lines, and then `more`, which is inside `spec` if it is indented.
@@ -22,13 +22,6 @@ pub fn bad_topic(name: &str) -> String {
 pub const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n";
 
 pub struct Sandbox(TempDir);
-
-#[derive(Debug, PartialEq)]
-pub struct Run {
-    pub status: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
 
 impl Sandbox {
     pub fn new(files: &[(&str, &str)]) -> Self {
@@ -58,9 +51,7 @@ impl Sandbox {
     pub fn run(&self, line: &str, stdin: &str) -> Run {
         let mut child = self.command(line).spawn().unwrap();
         child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        child.wait_with_output().unwrap().into()
     }
 
     pub fn validate(&self, line: &str) -> Run {
@@ -71,22 +62,4 @@ impl Sandbox {
 /// Validates `text` as `a.yaml`.
 pub fn validate(text: &str, flags: &str) -> Run {
     Sandbox::new(&[("a.yaml", text)]).validate(&format!("a.yaml {flags}"))
-}
-
-impl Run {
-    /// Asserts the exit status, and that each of `parts` was printed to one stream or the other.
-    #[track_caller]
-    pub fn expect(&self, status: i32, parts: &[&str]) -> &Self {
-        let printed = format!("{}{}", self.stdout, self.stderr);
-        assert_eq!(self.status, Some(status), "{printed}");
-        for part in parts {
-            assert!(printed.contains(part), "no {part:?} in:\n{printed}");
-        }
-        self
-    }
-
-    #[track_caller]
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap()
-    }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crdc_testkit::Run;
 use tempfile::TempDir;
 
 pub const CRD: &str = include_str!("crd.yaml");
@@ -20,12 +21,6 @@ pub fn shed(name: &str, spec: &[&str]) -> String {
 pub const FORMATS: [&str; 6] = ["text", "json", "junit", "sarif", "github", "tap"];
 
 pub struct Repository(TempDir);
-
-pub struct Run {
-    status: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
 
 impl Repository {
     /// It has the CRD of a shed in `crds/`.
@@ -91,28 +86,5 @@ pub fn run(command: &mut Command, stdin: &str) -> Run {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // A usage error leaves it unread.
     let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
-}
-
-impl Run {
-    /// Asserts the exit status, and that each of `parts` was printed to one stream or the other.
-    #[track_caller]
-    pub fn expect(&self, status: i32, parts: &[&str]) -> &Self {
-        let printed = format!("{}{}", self.stdout, self.stderr);
-        assert_eq!(self.status, Some(status), "{printed}");
-        for part in parts {
-            assert!(printed.contains(part), "no {part:?} in:\n{printed}");
-        }
-        self
-    }
-
-    /// Asserts that `part` was printed to neither stream.
-    #[track_caller]
-    pub fn never(&self, part: &str) -> &Self {
-        let printed = format!("{}{}", self.stdout, self.stderr);
-        assert!(!printed.contains(part), "{part:?} is in:\n{printed}");
-        self
-    }
+    child.wait_with_output().unwrap().into()
 }

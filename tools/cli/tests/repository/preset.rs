@@ -1,6 +1,8 @@
 //! `crdc.toml`.
 
-use super::checkout::{Repository, Run, run, shed};
+use crdc_testkit::Run;
+
+use super::checkout::{Repository, run, shed};
 
 const PRESET: &str = r#"
 [validate]

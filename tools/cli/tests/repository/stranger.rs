@@ -1,7 +1,9 @@
 //! A `crdc.toml` that nobody named.
 #![cfg(unix)]
 
-use super::checkout::{Repository, Run, run, shed};
+use crdc_testkit::Run;
+
+use super::checkout::{Repository, run, shed};
 
 const MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: OUTSIDE}\n";
 
