@@ -47,7 +47,7 @@ pub fn openapi(names: &[&str]) -> Outcome {
     for release in releases(names)?.into_iter().filter(|&release| servers::has_builtin_kinds(release)) {
         ask(&servers::install(release)?, ("crdc-builtin", "has_the_shipped_structure"))?;
     }
-    Ok(())
+    Ok(std::fs::write(root().join("tools/builtin/src/data/fields.tsv"), servers::go_fields()?)?)
 }
 
 /// No names mean every release.

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crdc::Release;
 
@@ -57,15 +57,29 @@ pub fn install(release: Release) -> Result<PathBuf, Box<dyn Error>> {
     Ok(programs)
 }
 
-/// Each version gets a `go.mod` of its own, since Kubernetes' modules must all be of one release.
 fn build_oracle(version: &str, prefix: &Path) -> Outcome {
-    let module_file = prefix.join("go.mod");
+    run(go("build", version, prefix)?.arg("-o").arg(prefix.join("bin/kube-apiserver")))
+}
+
+/// What `tests/oracle/fields` prints, for the newest release with built-in kinds.
+pub fn go_fields() -> Result<Vec<u8>, Box<dyn Error>> {
+    let folder = root().join("target/servers/fields");
+    fs::create_dir_all(&folder)?;
+    let printed = go("run", "v0.34.3", &folder)?.arg("./fields").stderr(Stdio::inherit()).output()?;
+    if printed.status.success() { Ok(printed.stdout) } else { Err("error: tests/oracle/fields failed".into()) }
+}
+
+/// Each version gets a `go.mod` of its own in `folder`, since Kubernetes' modules must all be of one release.
+fn go(subcommand: &str, version: &str, folder: &Path) -> Result<Command, Box<dyn Error>> {
+    let module_file = folder.join("go.mod");
     fs::write(&module_file, "module oracle\n")?;
-    let go = |subcommand: &str| {
+    let command = |subcommand: &str| {
         let mut command = Command::new("go");
         command.arg(subcommand).arg("-modfile").arg(&module_file).current_dir(root().join("tests/oracle"));
         command
     };
-    run(go("get").arg(format!("{MODULE}@{version}")))?;
-    run(go("build").arg("-mod=mod").arg("-o").arg(prefix.join("bin/kube-apiserver")))
+    run(command("get").arg(format!("{MODULE}@{version}")))?;
+    let mut command = command(subcommand);
+    command.arg("-mod=mod");
+    Ok(command)
 }

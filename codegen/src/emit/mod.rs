@@ -6,6 +6,7 @@ mod docs;
 mod fields;
 mod item_names;
 mod kinds;
+mod manifests;
 mod marks;
 mod modules;
 pub mod package;
@@ -23,7 +24,6 @@ mod views;
 
 pub use root::Root;
 
-use crate::model::Crd;
 use crate::parallel;
 use crate::plan::types::{Resource, Types};
 use crate::plan::views::CheckedView;
@@ -36,8 +36,7 @@ enum Job<'p, 'a> {
     Resource(&'p Types<'a>, &'p Resource<'a>),
     View(&'p Types<'a>, &'p Resource<'a>, &'p CheckedView<'a>),
     Shared(&'p Types<'a>, Root),
-    Definition(&'p Group<'a>, &'a Crd),
-    Policies(&'p Group<'a>, &'a Crd, &'p str),
+    Manifest(manifests::Manifest<'p>),
 }
 
 /// The source files, by their paths from the root file's folder.
@@ -52,14 +51,7 @@ pub fn sources(plan: &Plan<'_>, root: Root) -> Files {
             jobs.extend(resource.checked.as_ref().map(|view| Job::View(types, resource, view)));
         }
         for group in &plan.groups {
-            for kind in &group.names.kinds {
-                if types.resources.iter().any(|resource| resource.crd.name == kind.crd.name) {
-                    jobs.push(Job::Definition(group, kind.crd));
-                }
-                if let Some(json) = types.policies.get(kind.crd.name.as_str()) {
-                    jobs.push(Job::Policies(group, kind.crd, json));
-                }
-            }
+            jobs.extend(manifests::files(group, types).into_iter().map(Job::Manifest));
         }
     }
     let mut files: Files = parallel::map(jobs, Job::print).into_iter().collect();
@@ -85,12 +77,7 @@ impl Job<'_, '_> {
                 (path, print::file(views::file(types, resource, view)))
             }
             Self::Shared(types, root) => ("shared.rs".to_owned(), print::file(shared::file(types, root))),
-            Self::Policies(group, crd, json) => {
-                (format!("{}/{}", group.names.module, parts::policies_file(crd)), format!("{json}\n"))
-            }
-            Self::Definition(group, crd) => {
-                (format!("{}/{}.json", group.names.module, crd.plural), crd.plain.to_json() + "\n")
-            }
+            Self::Manifest(manifest) => (manifest.path, manifest.content.text()),
         }
     }
 }

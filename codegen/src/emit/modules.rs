@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::manifests::{self, Manifest};
 use super::root::Root;
 use super::tokens::ident;
 use super::types::renamed;
@@ -49,13 +50,16 @@ fn kind(resource: &Resource<'_>) -> TokenStream {
 pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
     let mut items = opening(root);
     let mut kinds = Vec::new();
-    for Group { names, .. } in &plan.groups {
+    let mut manifests = Vec::new();
+    for group @ Group { names, .. } in &plan.groups {
         let doc = format!(" The API group `{}`.", names.name);
         let gate = root.gate(&names.module);
         let lint = if names.module.contains("__") { quote!(#[allow(non_snake_case)]) } else { quote!() };
         let module = ident(&names.module);
         items.extend(quote!(#[doc = #doc] #gate #lint pub mod #module;));
         kinds.push(quote!(#gate #module::validators::KINDS));
+        let files = plan.types.iter().flat_map(|types| manifests::files(group, types));
+        manifests.extend(files.map(|Manifest { path, .. }| quote!(#gate #path)));
     }
     if let Some(types) = &plan.types
         && !types.shared.is_empty()
@@ -68,7 +72,8 @@ pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
     items.extend(quote! {
         const _: () = assert!(crdc_runtime::support::is_version(#VERSION), #mismatch);
         /// The validator of every kind here.
-        pub static VALIDATOR: crdc_runtime::Validator = crdc_runtime::Validator::new(&[#(#kinds),*]);
+        pub static VALIDATOR: crdc_runtime::Validator = crdc_runtime::Validator::new(&[#(#kinds),*])
+            .with_manifests(crdc_runtime::support::manifests![#(#manifests),*]);
     });
     items.extend(entry_point(root));
     if let Some(types) = &plan.types {

@@ -12,7 +12,7 @@ use super::tokens::{optional, source, variant};
 use super::{checks, marks, print};
 use crate::model::{ListKind, Scale};
 use crate::plan::Pattern;
-use crate::plan::validators::{Field, Item, Rule, ServedKind, Shape, Validators};
+use crate::plan::validators::{Field, Item, Rule, ServedKind, Serving, Shape, Validators};
 
 pub(super) fn file(plan: &Validators) -> String {
     let mut names = ItemNames::default();
@@ -56,6 +56,7 @@ fn item(plan: &Validators, names: &ItemNames, item: &Item, name: &Ident) -> Toke
 
 fn kind(served: &ServedKind, names: &ItemNames) -> TokenStream {
     let ServedKind { api_version, kind, plural, namespaced, status, has_rules, .. } = served;
+    let serving = serving(&served.serving);
     let stored_as = optional(served.stored_as.map(|shape| names.shape(shape)));
     let scale = optional(served.scale.as_ref().map(scale));
     let deprecation = optional(served.deprecation.as_ref());
@@ -67,12 +68,28 @@ fn kind(served: &ServedKind, names: &ItemNames) -> TokenStream {
     let minor = Literal::u8_unsuffixed(served.release.minor());
     quote! {
         Kind {
-            api_version: #api_version, kind: #kind, plural: #plural, namespaced: #namespaced, stored_as: #stored_as,
-            status: #status, scale: #scale, deprecation: #deprecation, shape: #shape, has_rules: #has_rules,
-            marks: #marks, exempt_users: &[#(#exempt),*], siblings: &[#(#siblings),*], locks: &[#(#locks),*],
-            release: Release::from_minor(#minor), builtin: None,
+            api_version: #api_version, kind: #kind, plural: #plural, serving: &#serving, namespaced: #namespaced,
+            stored_as: #stored_as, status: #status, scale: #scale, deprecation: #deprecation, shape: #shape,
+            has_rules: #has_rules, marks: #marks, exempt_users: &[#(#exempt),*], siblings: &[#(#siblings),*],
+            locks: &[#(#locks),*], release: Release::from_minor(#minor), builtin: None,
         }
     }
+}
+
+/// Only what is unusual is written.
+fn serving(serving: &Serving) -> TokenStream {
+    let Serving { singular, list_kind, short_names, categories, selectable, stored_in, converts_by_webhook } = serving;
+    let facts = [
+        (!singular.is_empty(), quote!(singular: #singular)),
+        (!list_kind.is_empty(), quote!(list_kind: #list_kind)),
+        (!short_names.is_empty(), quote!(short_names: &[#(#short_names),*])),
+        (!categories.is_empty(), quote!(categories: &[#(#categories),*])),
+        (!selectable.is_empty(), quote!(selectable: &[#(#selectable),*])),
+        (stored_in.is_some(), quote!(stored_in: Some(#stored_in))),
+        (*converts_by_webhook, quote!(converts_by_webhook: true)),
+    ];
+    let unusual: Vec<_> = facts.into_iter().filter_map(|(is_unusual, fact)| is_unusual.then_some(fact)).collect();
+    if unusual.is_empty() { quote!(Serving::PLAIN) } else { quote!(Serving { #(#unusual,)* ..Serving::PLAIN }) }
 }
 
 fn scale(Scale { spec_replicas, status_replicas, label_selector }: &Scale) -> TokenStream {

@@ -1,7 +1,7 @@
 //! A CRD's own `metadata`, which the server checks as it does any object's, and the approval of Kubernetes' groups.
 
 use crdc_core::go::url::Url;
-use crdc_core::support::{Kind, Shape};
+use crdc_core::support::{Kind, Serving, Shape};
 use crdc_core::{Release, Request, Validator};
 use crdc_document::path::steps;
 
@@ -15,6 +15,7 @@ static ANY_CRD: Validator = Validator::new(&[&[&Kind {
     api_version: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
     plural: "customresourcedefinitions",
+    serving: &Serving::PLAIN,
     namespaced: false,
     stored_as: None,
     status: false,

@@ -17,7 +17,17 @@ pub fn validator(plan: &crate::plan::Plan<'_>) -> &'static crdc_core::Validator 
     // Linking recurses as deep as a rule is nested, which wants these threads' stacks.
     let groups =
         crate::parallel::map(plan.groups.iter().collect(), |group| leak::slice(tables(&group.validators).kinds));
-    leak::value(crdc_core::Validator::new(leak::slice(groups)))
+    leak::value(crdc_core::Validator::new(leak::slice(groups)).with_manifests(manifests(plan)))
+}
+
+/// They take long to write, so only a build that keeps them pays.
+fn manifests(plan: &crate::plan::Plan<'_>) -> &'static [&'static str] {
+    if !crdc_core::support::KEEPS_MANIFESTS {
+        return &[];
+    }
+    let crds = plan.groups.iter().flat_map(|group| &group.names.kinds).map(|kind| kind.crd).collect();
+    let texts = crate::parallel::map(crds, |crd| [Some(crd.plain.to_json()), crate::policies::json(crd)]);
+    leak::slice(texts.iter().flatten().flatten().map(|text| leak::text(text)))
 }
 
 /// The plan lists each thing after those that it refers to, so one pass links them all.

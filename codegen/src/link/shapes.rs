@@ -6,13 +6,14 @@ use crdc_core::{leak, support as rt};
 use super::checks;
 use super::tables::Tables;
 use crate::model::{ListKind, Scale};
-use crate::plan::validators::{Field, Lock, Rule, ServedKind, Shape, Sibling};
+use crate::plan::validators::{Field, Lock, Rule, ServedKind, Serving, Shape, Sibling};
 
 pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
     leak::value(rt::Kind {
         api_version: leak::text(&kind.api_version),
         kind: leak::text(&kind.kind),
         plural: leak::text(&kind.plural),
+        serving: serving(&kind.serving),
         namespaced: kind.namespaced,
         stored_as: kind.stored_as.map(|shape| tables.shape(shape)),
         status: kind.status,
@@ -26,6 +27,18 @@ pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
         locks: leak::slice(kind.locks.iter().map(|planned| lock(planned, tables))),
         release: kind.release,
         builtin: None,
+    })
+}
+
+fn serving(serving: &Serving) -> &'static rt::Serving {
+    leak::value(rt::Serving {
+        singular: leak::text(&serving.singular),
+        list_kind: leak::text(&serving.list_kind),
+        short_names: leak::texts(&serving.short_names),
+        categories: leak::texts(&serving.categories),
+        selectable: leak::texts(&serving.selectable),
+        stored_in: leak::optional_text(&serving.stored_in),
+        converts_by_webhook: serving.converts_by_webhook,
     })
 }
 
@@ -64,6 +77,7 @@ pub(super) fn shape(shape: &Shape, tables: &Tables) -> &'static rt::Shape {
         preserve: shape.preserve,
         resource: shape.resource,
         atomic: shape.atomic,
+        patch: None,
         default: leak::optional_text(&shape.default),
         fields: leak::slice(shape.fields.iter().map(field)),
         hashes: leak::slice(shape.hash_words()),

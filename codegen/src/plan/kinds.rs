@@ -4,8 +4,8 @@ use super::pattern::{Pattern, Purpose};
 use super::planner::Planner;
 use super::shape_ref::ShapeRef;
 use super::table::Id;
-use super::validators::{Lock, ServedKind, Sibling};
-use crate::model::{self, Crd, Version};
+use super::validators::{Lock, ServedKind, Serving, Sibling};
+use crate::model::{self, Conversion, Crd, Version};
 use crate::name;
 
 impl Planner {
@@ -33,6 +33,7 @@ impl Planner {
             api_version: format!("{}/{}", crd.group, version.name),
             kind: crd.kind.clone(),
             plural: crd.plural.clone(),
+            serving: serving(crd, version),
             namespaced: crd.namespaced,
             stored_as: if version.storage { None } else { stored },
             status: version.status,
@@ -69,5 +70,25 @@ impl Planner {
 
     fn exempt_users(&mut self, patterns: &[String]) -> Vec<Id<Pattern>> {
         patterns.iter().map(|user| self.add_pattern(&format!("^(?:{user})$"), Purpose::Test, "exempt_user")).collect()
+    }
+}
+
+fn serving(crd: &Crd, version: &Version) -> Serving {
+    let unless_usual = |path, usual: String| match crd.plain.text(path) {
+        written if written == usual => String::new(),
+        written => written.to_owned(),
+    };
+    let categories = crd.plain.items_at("spec.names.categories").iter().filter_map(|name| name.as_str());
+    let written = crd.plain.items_at("spec.versions").iter().filter(|written| written.text("name") == version.name);
+    let selectable = written.flat_map(|written| written.items_at("selectableFields"));
+    let stored_in = crd.storage().filter(|_| !version.storage);
+    Serving {
+        singular: unless_usual("spec.names.singular", crd.kind.to_lowercase()),
+        list_kind: unless_usual("spec.names.listKind", format!("{}List", crd.kind)),
+        short_names: crd.short_names.clone(),
+        categories: categories.map(str::to_owned).collect(),
+        selectable: selectable.map(|field| field.text("jsonPath").trim_start_matches('.').to_owned()).collect(),
+        stored_in: stored_in.map(|stored| format!("{}/{}", crd.group, stored.name)),
+        converts_by_webhook: crd.conversion == Conversion::Webhook,
     }
 }

@@ -62,6 +62,7 @@ pub struct ServedKind {
     pub api_version: String,
     pub kind: String,
     pub plural: String,
+    pub serving: Serving,
     pub namespaced: bool,
     pub stored_as: Option<ShapeRef>,
     pub status: bool,
@@ -74,6 +75,17 @@ pub struct ServedKind {
     pub siblings: Vec<Sibling>,
     pub locks: Vec<Lock>,
     pub release: Release,
+}
+
+/// What only a server needs. What is usual is empty.
+pub struct Serving {
+    pub singular: String,
+    pub list_kind: String,
+    pub short_names: Vec<String>,
+    pub categories: Vec<String>,
+    pub selectable: Vec<String>,
+    pub stored_in: Option<String>,
+    pub converts_by_webhook: bool,
 }
 
 #[derive(PartialEq)]

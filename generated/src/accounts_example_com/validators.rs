@@ -102,6 +102,7 @@ static TENANT_V1_KIND: Kind = Kind {
     api_version: "accounts.example.com/v1",
     kind: "Tenant",
     plural: "tenants",
+    serving: &Serving::PLAIN,
     namespaced: false,
     stored_as: None,
     status: false,

@@ -305,6 +305,7 @@ static SUBSCRIPTION_V1_KIND: Kind = Kind {
     api_version: "messaging.example.com/v1",
     kind: "Subscription",
     plural: "subscriptions",
+    serving: &Serving::PLAIN,
     namespaced: true,
     stored_as: None,
     status: true,
@@ -597,6 +598,10 @@ static TOPIC_V1_KIND: Kind = Kind {
     api_version: "messaging.example.com/v1",
     kind: "Topic",
     plural: "topics",
+    serving: &Serving {
+        short_names: &["top"],
+        ..Serving::PLAIN
+    },
     namespaced: true,
     stored_as: None,
     status: true,

@@ -5,21 +5,62 @@ use crdc_document::{Document, Id, Node};
 
 use crate::fault::{Fault, Hint, Stage};
 use crate::release::Release;
+use crate::session::Subject;
 use crate::shape::Shape;
 use crate::tally::{Tally, Unknown};
 use crate::verdict::{Cause, Reason};
 use crate::wording::shown;
 
-/// What stands in for the schema of one built-in kind.
+/// What stands in for the schema of one built-in kind. A write calls its steps in this order.
 pub trait BuiltinKind: Sync {
-    /// Its lists and maps, as server-side apply merges them.
+    /// Its lists and maps, as patches merge them.
     fn shape(&self) -> &'static Shape;
 
-    /// Prunes and defaults an object, and notes the values that have the wrong type.
+    /// Where its writes differ from a custom resource's.
+    fn habits(&self) -> &'static Habits;
+
+    /// Prunes and defaults an object, and notes the values that have the wrong type. What has its zero value goes.
     fn decode(&self, doc: &mut Document, object: Id, notes: &mut Notes<'_>);
 
-    /// Judges a decoded object, in all but the metadata that every kind has.
-    fn judge<'a>(&self, object: Node<'a>, old: Option<Node<'a>>, notes: &mut Notes<'_>);
+    /// Gives decoded objects what the server settles before it judges, such as the status that a write cannot change.
+    fn prepare(&self, doc: &mut Document, subject: Subject<'_>, notes: &mut Notes<'_>);
+
+    /// Judges a prepared object, in all but the metadata that every kind has.
+    fn judge(&self, doc: &Document, subject: Subject<'_>, notes: &mut Notes<'_>);
+
+    /// Gives an admitted object, which has its `uid`, what the server derives from it, and spells it as it is stored.
+    fn complete(&self, doc: &mut Document, subject: Subject<'_>, now: &str);
+
+    /// Spells a decoded object as Go writes it.
+    fn encode(&self, doc: &mut Document, object: Id);
+
+    /// The JSON of an object, or of the Go type `other`, from its message in Kubernetes' protobuf.
+    fn read_protobuf(&self, other: Option<&str>, message: &[u8]) -> Option<String>;
+}
+
+/// What a kind's own code in the server decides about its writes.
+pub struct Habits {
+    /// Replacing an object that is not there creates it.
+    pub creates_on_update: bool,
+    /// Replacing one needs its `resourceVersion`.
+    pub needs_version: bool,
+    /// The paths that a write of the status does not come to own.
+    pub unowned_by_status: &'static [&'static str],
+    /// A deletion answers with the object, and not with a `Status`.
+    pub returns_deleted: bool,
+    /// A deletion that names no policy leaves the dependents alone.
+    pub orphans_by_default: bool,
+}
+
+impl Habits {
+    /// Those of a custom resource.
+    pub const CUSTOM: Self = Self {
+        creates_on_update: false,
+        needs_version: true,
+        unowned_by_status: &["metadata", "spec"],
+        returns_deleted: false,
+        orphans_by_default: false,
+    };
 }
 
 /// What a release of Kubernetes has to say of the kinds that it lacks.

@@ -70,7 +70,7 @@ pub mod tooling {
     pub use crate::extensions::Write;
     pub use crate::fault::Hint;
     pub use crate::fault_list::MOST_LISTED;
-    pub use crate::kind::Kind;
+    pub use crate::kind::{Kind, Serving};
     pub use crate::metadata::DEFAULT_NAMESPACE;
     pub use crate::review::{PlacedCause, Review, UnknownField};
     pub use crate::session::{Session, Subject};
@@ -94,17 +94,18 @@ pub mod support {
     pub use crate::keywords::{
         Bound, Check, Junctor, Limit, Member, Pattern, Type, UNBOUNDED, Width, is_json_integer, is_multiple,
     };
-    pub use crate::kind::Kind;
+    pub use crate::kind::{Kind, Serving};
+    pub use crate::manifests;
     pub use crate::metadata::SEEN_BY_RULES;
     pub use crate::references::Batch;
     pub use crate::release::{Change, Release};
     pub use crate::scale::Scale;
     pub use crate::shape::Presence::{Defaulted, Optional, Required};
     pub use crate::shape::{
-        ANY, BOOLEAN, INT_OR_STRING, INTEGER, LinkedCheck, ListType, NUMBER, OPAQUE_OBJECT, Presence, STRING, Shape,
-        UNDECLARED,
+        ANY, BOOLEAN, INT_OR_STRING, INTEGER, LinkedCheck, ListType, NUMBER, OPAQUE_OBJECT, PatchRule, Presence,
+        STRING, Shape, UNDECLARED,
     };
-    pub use crate::validator::work_spent;
+    pub use crate::validator::{KEEPS_MANIFESTS, work_spent};
     pub use crate::verdict::Reason;
 
     pub mod cel {

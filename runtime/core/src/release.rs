@@ -98,6 +98,8 @@ pub enum Change {
     StatefulSetTemplatesChecked,
     /// A container keeps its `resources.claims`.
     ResourceClaims,
+    /// Metadata leaves out a `creationTimestamp` that it lacks, and does not write null.
+    ZeroTimeOmitted,
     /// A Service's name may start with a digit.
     ServiceNamesWithLeadingDigit,
 }
@@ -138,7 +140,7 @@ impl Change {
             Self::NodeSelectorValuesChecked | Self::RelaxedSearchDomains => 33,
             Self::StatefulSetServiceNameChecked | Self::UserNamespaces => 33,
             Self::ScaleTargetNeedsGroup | Self::ContainerRestartRules => 34,
-            Self::StatefulSetTemplatesChecked | Self::ResourceClaims => 34,
+            Self::StatefulSetTemplatesChecked | Self::ResourceClaims | Self::ZeroTimeOmitted => 34,
             Self::ServiceNamesWithLeadingDigit => 36,
         })
     }

@@ -200,9 +200,10 @@ impl Session {
         {
             metadata::generate_name(&mut self.doc, meta);
         }
+        let subject = Subject { old, status_only: subject.status_only && kind.status && old.is_some(), ..subject };
+        builtin.prepare(&mut self.doc, subject, &mut Notes(&mut self.tally));
         self.judge_metadata(kind, subject.object, old);
-        let old = old.map(|old| self.doc.node(old));
-        builtin.judge(self.doc.node(subject.object), old, &mut Notes(&mut self.tally));
+        builtin.judge(&self.doc, subject, &mut Notes(&mut self.tally));
     }
 
     /// Prunes and defaults an object, as reading it from storage does.

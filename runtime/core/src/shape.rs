@@ -29,10 +29,24 @@ pub enum ListType {
     Map(&'static [&'static str]),
 }
 
+/// How a strategic merge patch treats a field of a built-in kind, where that is not the usual way.
+#[derive(Clone, Copy, Default)]
+pub struct PatchRule {
+    /// A list is merged, and an item is not replaced with it.
+    pub merges: bool,
+    /// What tells the items of such a list apart, unless they are scalars.
+    pub merge_key: Option<&'static str>,
+    /// A patch lists the members that stay.
+    pub retains_keys: bool,
+    /// An object is replaced whole.
+    pub replaces: bool,
+}
+
 pub type Field = (&'static str, &'static Shape, Presence);
 
 pub type LinkedCheck = dyn Fn(&mut Check<'_>, Node<'_>) + Send + Sync;
 
+#[derive(Clone, Copy)]
 pub struct Shape {
     pub ty: Type,
     pub format: Option<SpeltFormat<'static>>,
@@ -54,6 +68,7 @@ pub struct Shape {
     pub list: ListType,
     /// An object that server-side apply replaces whole.
     pub atomic: bool,
+    pub patch: Option<&'static PatchRule>,
     /// The keywords that constrain the value, compiled.
     pub check: Option<fn(&mut Check<'_>, Node<'_>)>,
     /// Stands in for `check`.
@@ -76,6 +91,7 @@ impl Shape {
         items: None,
         list: ListType::Atomic,
         atomic: false,
+        patch: None,
         check: None,
         linked_check: None,
         rules: &[],

@@ -51,12 +51,40 @@ pub struct Validator {
     groups: &'static [&'static [&'static Kind]],
     by_kind: OnceLock<Vec<Vec<&'static Kind>>>,
     builtin: Option<&'static dyn BuiltinCatalog>,
+    manifests: &'static [&'static str],
 }
+
+/// The JSON of a validator's CRDs and policies, in a build that has a use for them.
+#[doc(hidden)]
+#[cfg(feature = "manifests")]
+#[macro_export]
+macro_rules! manifests {
+    ($($(#[$gate:meta])* $file:literal),* $(,)?) => { &[$($(#[$gate])* include_str!($file)),*] };
+}
+
+#[doc(hidden)]
+#[cfg(not(feature = "manifests"))]
+#[macro_export]
+macro_rules! manifests {
+    ($($file:tt)*) => {
+        &[]
+    };
+}
+
+/// Whether [`manifests!`] keeps them.
+pub const KEEPS_MANIFESTS: bool = cfg!(feature = "manifests");
 
 impl Validator {
     #[doc(hidden)]
     pub const fn new(groups: &'static [&'static [&'static Kind]]) -> Self {
-        Self { groups, by_kind: OnceLock::new(), builtin: None }
+        Self { groups, by_kind: OnceLock::new(), builtin: None, manifests: &[] }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_manifests(mut self, manifests: &'static [&'static str]) -> Self {
+        self.manifests = manifests;
+        self
     }
 
     /// For a validator that has built-in kinds among its groups.
@@ -108,6 +136,11 @@ impl Validator {
     /// Every served version of every kind.
     pub fn kinds(&self) -> impl Iterator<Item = &'static Kind> + use<> {
         self.groups.iter().flat_map(|group| group.iter().copied())
+    }
+
+    /// The JSON of each CRD, and of each set of policies, if the build keeps them.
+    pub fn manifests(&self) -> &'static [&'static str] {
+        self.manifests
     }
 
     /// Every version, in every group, of the kinds called `kind`.

@@ -3,22 +3,20 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crdc_core::builtin::{Absence, BuiltinCatalog, BuiltinKind, Certainty, Notes};
-use crdc_core::support::{Kind, OPAQUE_OBJECT, Shape};
+use crdc_core::builtin::{Absence, BuiltinCatalog, Certainty};
+use crdc_core::support::{Kind, OPAQUE_OBJECT, Scale, Shape};
 use crdc_core::{Release, Validator, leak};
-use crdc_document::{Document, Id, Node, closest};
+use crdc_document::closest;
 
-use super::decode::Decoder;
-use super::faults::Faults;
 use super::form::Form;
-use super::judge::Judge;
+use super::served::Served;
 use super::table::{self, KindRow, Row};
 use super::types::Types;
-use super::{defaults, openapi, removed, rules, shapes};
+use super::{defaults, encode, openapi, removed, rules, shapes, strategy};
 
 pub struct Catalog {
     /// Whose rules apply.
-    release: Release,
+    pub(super) release: Release,
     origin: Origin,
     lines: Vec<&'static str>,
     kinds: Vec<KindRow<'static>>,
@@ -36,11 +34,12 @@ enum Origin {
 }
 
 /// Each list has an entry for each struct.
-struct Linked {
-    types: Types,
-    defaults: Vec<Option<defaults::Defaulter>>,
-    rules: Vec<Option<rules::Rule>>,
-    shapes: Vec<&'static Shape>,
+pub(super) struct Linked {
+    pub types: Types,
+    pub defaults: Vec<Option<defaults::Defaulter>>,
+    pub conversions: Vec<Option<defaults::Defaulter>>,
+    pub rules: Vec<Option<rules::Rule>>,
+    pub shapes: Vec<&'static Shape>,
 }
 
 impl Catalog {
@@ -77,14 +76,18 @@ impl Catalog {
     }
 
     fn kind(&'static self, row: &KindRow<'static>) -> &'static Kind {
+        let strategy = strategy::of(row.root);
+        let replicas =
+            Scale { spec_replicas: ".spec.replicas", status_replicas: ".status.replicas", label_selector: None };
         leak::value(Kind {
             api_version: row.api_version,
             kind: row.kind,
             plural: row.plural,
+            serving: &strategy.serving,
             namespaced: row.namespaced,
             stored_as: None,
-            status: false,
-            scale: None,
+            status: row.has("status"),
+            scale: row.has("scale").then_some(replicas),
             deprecation: None,
             shape: &OPAQUE_OBJECT,
             has_rules: false,
@@ -93,17 +96,18 @@ impl Catalog {
             siblings: &[],
             locks: &[],
             release: self.release,
-            builtin: Some(leak::value(Served { catalog: self, row: *row })),
+            builtin: Some(leak::value(Served { catalog: self, row: *row, strategy })),
         })
     }
 
-    fn linked(&self) -> &Linked {
+    pub(super) fn linked(&self) -> &Linked {
         self.linked.get_or_init(|| {
             let types = Types::link(&self.lines);
             let defaults = by_struct(&types, defaults::ALL);
+            let conversions = by_struct(&types, encode::CONVERSIONS);
             let rules = by_struct(&types, rules::ALL);
             let shapes = shapes::link(&types);
-            Linked { types, defaults, rules, shapes }
+            Linked { types, defaults, conversions, rules, shapes }
         })
     }
 
@@ -169,35 +173,4 @@ impl BuiltinCatalog for Catalog {
 
 fn group_of(api_version: &str) -> &str {
     api_version.split_once('/').map_or("", |(group, _)| group)
-}
-
-/// One kind of a catalog.
-struct Served {
-    catalog: &'static Catalog,
-    row: KindRow<'static>,
-}
-
-impl BuiltinKind for Served {
-    fn shape(&self) -> &'static Shape {
-        let linked = self.catalog.linked();
-        if let Form::Struct(id) = linked.types.named(self.row.root) { linked.shapes[id] } else { &OPAQUE_OBJECT }
-    }
-
-    fn decode(&self, doc: &mut Document, object: Id, notes: &mut Notes<'_>) {
-        let Linked { types, defaults, shapes, .. } = self.catalog.linked();
-        let root = &types.named(self.row.root);
-        Decoder { types, defaults, shapes, root, stand_in: self.catalog.stand_in(), doc, notes }.run(object);
-        if !self.row.namespaced
-            && let Some(metadata) = doc.node(object).get("metadata").map(Node::id)
-        {
-            doc.retain(metadata, |member| member.key() != "namespace");
-        }
-    }
-
-    fn judge<'a>(&self, object: Node<'a>, old: Option<Node<'a>>, notes: &mut Notes<'_>) {
-        let Linked { types, rules, .. } = self.catalog.linked();
-        let root = &types.named(self.row.root);
-        let faults = Faults { types, root, release: self.catalog.release, notes };
-        Judge { rules, faults, stand_in: self.catalog.stand_in() }.run(object, old);
-    }
 }

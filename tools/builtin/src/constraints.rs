@@ -22,7 +22,9 @@ pub(super) fn check(keywords: &Keywords, form: &Form, value: Spot<'_>, faults: &
     if let Some(members) = keywords.members {
         faults.one_of(value, members);
     }
-    if let Some(format) = keywords.format {
+    if let Some(format) = keywords.format
+        && !(keywords.may_be_empty && value.as_str() == Some(""))
+    {
         faults.format(value, format);
     }
     range(keywords, form, value, faults);

@@ -11,7 +11,6 @@ use crdc_document::{Content, Document, Id, Node, Tag};
 
 use super::defaults::{self, Defaulter};
 use super::form::{Form, StructId};
-use super::overlay::Zero;
 use super::spot::{abridged, quantity};
 use super::types::{Field, Types};
 
@@ -64,8 +63,6 @@ impl<'a> Decoder<'a, '_> {
         for (id, defaulter) in to_default.into_iter().rev() {
             defaulter(self.doc, id);
         }
-        // The server decodes a status, and then writes its own.
-        self.doc.retain(object, |member| member.key() != "status");
     }
 
     fn fields(&mut self, object: Id, id: StructId, waiting: &mut Vec<(Id, &'a Form)>) {
@@ -146,9 +143,10 @@ fn is_absent(value: Node<'_>, field: &Field) -> bool {
         Form::Text | Form::Enum(_) => value.as_str() == Some(""),
         Form::Int32 | Form::Int64 => value.as_i64() == Some(0),
         Form::IntOrString => value.as_str() == Some("") || value.as_i64() == Some(0),
+        Form::Bool => value.as_bool() == Some(false),
         _ => false,
     };
-    value.is_null() || is_zero && field.zero == Zero::Absent
+    value.is_null() || is_zero && !field.go.is_pointer
 }
 
 fn whole_float(node: Node<'_>) -> Option<i64> {
@@ -167,8 +165,13 @@ fn fits(node: Node<'_>, form: &Form) -> bool {
         (Form::Bool, _) => node.tag() == Tag::Bool,
         (Form::Quantity, _) => quantity(node).is_some(),
         (Form::Time, Some(written)) => time::check_rfc3339(written).is_ok(),
+        (Form::MicroTime, Some(written)) => time::check_rfc3339(written).is_ok() && has_microseconds(written),
         (Form::Bytes, Some(written)) => text::decode_base64(written, *b"+/", |_| ()).is_ok(),
         (Form::Bytes, None) => node.tag() == Tag::List && node.children().all(is_byte),
         _ => false,
     }
+}
+
+fn has_microseconds(time: &str) -> bool {
+    time.split_once(['.', ',']).is_some_and(|(_, rest)| text::split_digits(rest).0.len() == 6)
 }

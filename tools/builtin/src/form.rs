@@ -20,6 +20,7 @@ pub(super) enum Form {
     /// Base64.
     Bytes,
     Time,
+    MicroTime,
     Quantity,
     IntOrString,
     List(ListType, Box<Form>),
@@ -53,6 +54,7 @@ impl Form {
             "string" => Self::Text,
             "bytes" => Self::Bytes,
             "time" => Self::Time,
+            "micro-time" => Self::MicroTime,
             "quantity" => Self::Quantity,
             "int-or-string" => Self::IntOrString,
             name => structs.get(name).map_or(Self::Any, |&id| Self::Struct(id)),
@@ -66,7 +68,7 @@ impl Form {
     /// Go's zero value as JSON, which a null in a list or a map becomes.
     pub fn zero(&self) -> &'static str {
         match self {
-            Self::Any | Self::Time => "null",
+            Self::Any | Self::Time | Self::MicroTime => "null",
             Self::Bool => "false",
             Self::Int32 | Self::Int64 | Self::Number | Self::Quantity | Self::IntOrString => "0",
             Self::Text | Self::Enum(_) | Self::Bytes => "\"\"",
@@ -86,6 +88,7 @@ impl Form {
             Self::Text | Self::Enum(_) => "a string",
             Self::Bytes => "a string of base64",
             Self::Time => "a time such as 2006-01-02T15:04:05Z",
+            Self::MicroTime => "a time such as 2006-01-02T15:04:05.000000Z",
             Self::Quantity => "a quantity such as 2, 500m or 1Gi",
             Self::IntOrString => "a string, or an integer of 32 bits",
             Self::List(..) => "a list",

@@ -28,11 +28,22 @@ struct Visit<'a> {
 }
 
 impl<'a> Judge<'a, '_> {
+    /// Judges all but the status, which a write of the object does not change.
+    pub fn object(self, object: Node<'a>, old: Option<Node<'a>>) {
+        let form = self.faults.root;
+        self.run(Visit { form, value: object.into(), old: old.map(Spot::from), keywords: Vec::new() });
+    }
+
+    /// Judges the status alone.
+    pub fn status(self, object: Node<'a>, old: Option<Node<'a>>) {
+        let form = self.faults.types.child(self.faults.root, "status");
+        let status_of = |object| Spot::from(object).get("status");
+        self.run(Visit { form, value: status_of(object), old: old.map(status_of), keywords: Vec::new() });
+    }
+
     /// A loop, because the schema in a CRD can be as deep as any data.
-    pub fn run(mut self, object: Node<'a>, old: Option<Node<'a>>) {
-        let root =
-            Visit { form: self.faults.root, value: object.into(), old: old.map(Spot::from), keywords: Vec::new() };
-        let mut waiting = vec![root];
+    fn run(mut self, first: Visit<'a>) {
+        let mut waiting = vec![first];
         while let Some(visit) = waiting.pop() {
             if visit.keywords.iter().all(|keywords| keywords.is_checked_in(self.faults.release)) {
                 self.visit(visit, &mut waiting);
@@ -73,7 +84,8 @@ impl<'a> Judge<'a, '_> {
             rule(Judged { new: visit.value, old: visit.old }, &mut self.faults);
         }
         visit.keywords.push(&own.keywords);
-        for field in &own.fields {
+        let is_root = visit.value.anchor.parent().is_none();
+        for field in own.fields.iter().filter(|field| !is_root || field.name != "status") {
             let value = visit.value.get(field.name);
             let keywords = visit.keywords.iter().filter_map(|keywords| keywords.property(field.name));
             if value.exists() || keywords.clone().any(|keywords| keywords.required || keywords.immutable) {

@@ -1,8 +1,9 @@
 //! Kubernetes' own kinds, which the server judges with Go code and not with a schema.
 //!
 //! Their structure is a `table` that `openapi` condenses from a server's documents. `types` links it, with what the
-//! `overlay` files say of each field. An object goes through `decode` and then `judge`, which also calls the `rules`
-//! that an overlay cannot state. `catalog` gives all that to the runtime as kinds.
+//! `overlay` files say of each field. A write goes through `decode`, with its `defaults`, then its kind's `strategy`, then
+//! `judge`, which also calls the `rules` that an overlay cannot state, and last `encode`. `catalog` gives all that to the
+//! runtime as kinds.
 
 mod catalog;
 mod compare;
@@ -10,16 +11,21 @@ mod constraints;
 mod cron;
 mod decode;
 mod defaults;
+mod encode;
 mod faults;
 mod form;
 mod formats;
+mod go_fields;
 mod judge;
 mod openapi;
 mod overlay;
+mod protobuf;
 mod removed;
 mod rules;
+mod served;
 mod shapes;
 mod spot;
+mod strategy;
 mod table;
 mod types;
 
@@ -32,6 +38,8 @@ pub use crdc_core::{Invalid, Release};
 use crdc_core::{Request, Validator};
 #[doc(hidden)]
 pub use openapi::rerecord;
+#[doc(hidden)]
+pub use protobuf::Message;
 use serde::Serialize;
 
 /// Judges objects of Kubernetes' own kinds, as one release does: a k8s-openapi struct, or anything else that

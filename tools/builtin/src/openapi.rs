@@ -7,9 +7,12 @@ use crdc_core::Release;
 use crdc_document::files;
 use serde_json::{Map, Value};
 
-use super::table::{self, FieldRow, KindRow, Row};
+use super::table::{self, FieldRow, KindRow, MergingRow, Row};
 
 const HOW: &str = "save each API as `kubectl get --raw /openapi/v3/apis/apps/v1 > apps.json` does";
+
+/// What requests hold that is no kind of its own.
+const BODIES: [&str; 2] = ["autoscaling.v1.Scale", "meta.v1.DeleteOptions"];
 
 /// The lines for every kind in these files and folders that is written in Go. Those of CRDs are left out.
 pub(super) fn read(paths: &[PathBuf]) -> Result<BTreeSet<String>, String> {
@@ -27,7 +30,9 @@ pub(super) fn read(paths: &[PathBuf]) -> Result<BTreeSet<String>, String> {
         }
     }
     match paths.first() {
-        Some(path) if lines.is_empty() => Err(unfit(path, "no OpenAPI v3 document of a built-in API is here")),
+        Some(path) if !lines.iter().any(|line| matches!(Row::parse(line), Some(Row::Kind(_)))) => {
+            Err(unfit(path, "no OpenAPI v3 document of a built-in API is here"))
+        }
         _ => Ok(lines),
     }
 }
@@ -53,8 +58,11 @@ struct Condenser<'a> {
 
 impl<'a> Condenser<'a> {
     fn run(mut self, routes: &'a Value) {
-        for (route, operations) in routes.as_object().into_iter().flatten() {
-            self.kind(route, &operations["put"]);
+        for route in routes.as_object().into_iter().flat_map(Map::keys) {
+            self.kind(routes, route);
+        }
+        for name in self.schemas.keys().filter(|name| BODIES.contains(&short(name))) {
+            self.named_form(name);
         }
         while let Some(name) = self.waiting.pop() {
             self.fields(name);
@@ -62,7 +70,8 @@ impl<'a> Condenser<'a> {
     }
 
     /// A kind can be applied if its objects can be replaced, at a route that ends in `PLURAL/{name}`.
-    fn kind(&mut self, route: &str, put: &'a Value) -> Option<()> {
+    fn kind(&mut self, routes: &'a Value, route: &str) -> Option<()> {
+        let put = &routes[route]["put"];
         let (_, plural) = route.strip_suffix("/{name}")?.rsplit_once('/')?;
         let full_name = referent(&put["responses"]["200"]["content"]["application/json"]["schema"])?;
         // Only Go's generator gives metadata a default.
@@ -75,7 +84,11 @@ impl<'a> Condenser<'a> {
         };
         let root = self.named_form(full_name);
         let namespaced = route.contains("/namespaces/{namespace}/");
-        let row = KindRow { api_version: &api_version, kind: identity["kind"].as_str()?, plural, namespaced, root };
+        let mut subresources = vec!["status", "scale"];
+        subresources.retain(|name| routes.get(format!("{route}/{name}")).is_some());
+        let kind = identity["kind"].as_str()?;
+        let subresources = &subresources.join(",");
+        let row = KindRow { api_version: &api_version, kind, plural, namespaced, root, subresources };
         self.lines.insert(Row::Kind(row).line());
         Some(())
     }
@@ -90,6 +103,12 @@ impl<'a> Condenser<'a> {
             let form = self.form(property);
             let default = property.get("default").filter(|value| !is_zero(value)).map(Value::to_string);
             self.lines.insert(Row::Field(FieldRow { owner, name, form: &form, default: default.as_deref() }).line());
+            let ways = ["x-kubernetes-map-type", "x-kubernetes-patch-strategy"].map(|key| property[key].clone());
+            let ways = &joined(&ways, ",");
+            if !ways.is_empty() {
+                let merge_key = property["x-kubernetes-patch-merge-key"].as_str();
+                self.lines.insert(Row::Merging(MergingRow { owner, name, ways, merge_key }).line());
+            }
         }
     }
 
@@ -107,6 +126,9 @@ impl<'a> Condenser<'a> {
         let keys = match schema["x-kubernetes-list-map-keys"].as_array() {
             Some(keys) => joined(keys, ","),
             None if schema["x-kubernetes-list-type"] == "set" => "=".to_owned(),
+            None if schema.get("x-kubernetes-list-type").is_none() && merges(schema) => {
+                schema["x-kubernetes-patch-merge-key"].as_str().unwrap_or("=").to_owned()
+            }
             None => String::new(),
         };
         format!("[{keys}]{}", self.form(items))
@@ -115,6 +137,7 @@ impl<'a> Condenser<'a> {
     fn named_form(&mut self, full_name: &'a str) -> &'a str {
         match self.schemas.get(full_name) {
             _ if full_name.ends_with(".resource.Quantity") => "quantity",
+            _ if full_name.ends_with(".v1.MicroTime") => "micro-time",
             Some(schema) if schema.get("properties").is_some() => {
                 if self.met.insert(full_name) {
                     self.waiting.push(full_name);
@@ -125,6 +148,11 @@ impl<'a> Condenser<'a> {
             None => "any",
         }
     }
+}
+
+/// A list with no type of its own is applied as it is patched.
+fn merges(list: &Value) -> bool {
+    list["x-kubernetes-patch-strategy"].as_str().is_some_and(|strategy| strategy.starts_with("merge"))
 }
 
 fn scalar_form(schema: &Value) -> &'static str {

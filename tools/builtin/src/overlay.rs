@@ -6,10 +6,10 @@
 //! | Keyword | Says |
 //! |---|---|
 //! | `required` | It is there, and no empty list or map. The server does not keep to OpenAPI's own `required`. |
-//! | `default`, `enum`, `minimum`, `maximum`, `maxLength`, `maxItems`, `uniqueItems`, `x-crdc-immutable`, `x-crdc-exclusive` | As in a CRD. On a quantity, `minimum: 1` means positive. |
+//! | `enum`, `minimum`, `maximum`, `maxLength`, `maxItems`, `uniqueItems`, `x-crdc-immutable`, `x-crdc-exclusive` | As in a CRD. On a quantity, `minimum: 1` means positive. |
 //! | `format`, `keys` | The grammar of a value, or of a map's keys; `formats` has the names. |
 //! | `uniqueBy` | The field that no two items share. |
-//! | `zero` | Whether `""` or `0` is `absent` or a `value`. |
+//! | `mayBeEmpty` | `""` need not have the `format`. It matters for a pointer: elsewhere `""` is absent. |
 //! | `items`, `values`, `properties` | More keywords, for what is below it at this place only. |
 //! | `unchecked`, `checkedSince` | The server does not look at it: ever, or before that `Change`. |
 
@@ -42,9 +42,7 @@ pub(super) struct Keywords {
     /// The same, in the releases before this change.
     pub checked_since: Option<Change>,
     pub immutable: bool,
-    /// As JSON.
-    pub default: Option<&'static str>,
-    pub zero: Option<Zero>,
+    pub may_be_empty: bool,
     /// Replaces the enum of the structure.
     pub members: Option<&'static [&'static str]>,
     pub format: Option<Format>,
@@ -60,13 +58,6 @@ pub(super) struct Keywords {
     pub items: Option<Box<Keywords>>,
     /// For a struct's fields.
     pub properties: Vec<(&'static str, Keywords)>,
-}
-
-/// What `""` or `0` in a field means. Unless an overlay says, `""` is absent and `0` is a value.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Zero {
-    Absent,
-    Value,
 }
 
 /// At most one of some fields is set; exactly one if `required`.
@@ -109,8 +100,7 @@ fn of_value(mapping: Node<'_>) -> Keywords {
             "unchecked" => keywords.unchecked = is_true,
             "checkedSince" => keywords.checked_since = Some(change(value)),
             "x-crdc-immutable" => keywords.immutable = is_true,
-            "default" => keywords.default = Some(leak::text(&value.to_json())),
-            "zero" => keywords.zero = Some(if text(value) == "absent" { Zero::Absent } else { Zero::Value }),
+            "mayBeEmpty" => keywords.may_be_empty = is_true,
             "enum" => keywords.members = Some(texts(value)),
             "format" => keywords.format = Some(format(value)),
             "minimum" => keywords.minimum = value.as_i64(),

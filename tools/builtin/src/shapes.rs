@@ -1,10 +1,11 @@
 //! The runtime's shapes for the structs, which merging a manifest and suggesting a field's name go by.
 
 use crdc_core::leak;
-use crdc_core::support::{ANY, Optional, Shape};
+use crdc_core::support::{ANY, BOOLEAN, INT_OR_STRING, INTEGER, NUMBER, Optional, PatchRule, STRING, Shape};
 use crdc_document::key_hash;
 
 use super::form::{Form, StructId};
+use super::table::MergingRow;
 use super::types::{Field, Types};
 
 /// Below this many structs, which only the schema of a CRD reaches, a value is merged as if it had no shape.
@@ -37,11 +38,19 @@ impl Linker<'_> {
     }
 
     fn of_field(&mut self, field: &Field, depth: usize) -> &'static Shape {
-        match field.default {
-            // The key of a list's item may be left to its default.
-            Some(_) if field.form.is_text() => leak::value(Shape { default: field.default, ..Shape::STRING }),
-            _ => self.of_form(&field.form, depth),
-        }
+        let plain = self.of_form(&field.form, depth);
+        // The key of a list's item may be left to its default, or to its zero value.
+        let is_key_like = matches!(field.form, Form::Text | Form::Enum(_) | Form::Int32);
+        let zero = if field.go.is_pointer { None } else { Some(field.form.zero()) };
+        let default = field.default.or(zero).filter(|_| is_key_like);
+        let Some(MergingRow { ways, merge_key, .. }) = field.merging else {
+            return if default.is_some() { leak::value(Shape { default, ..*plain }) } else { plain };
+        };
+        let has = |way| ways.split(',').any(|listed| listed == way);
+        let patch =
+            PatchRule { merges: has("merge"), merge_key, retains_keys: has("retainKeys"), replaces: has("replace") };
+        let atomic = has("atomic") || plain.atomic && !has("granular");
+        leak::value(Shape { default, atomic, patch: Some(leak::value(patch)), ..*plain })
     }
 
     fn of_form(&mut self, form: &Form, depth: usize) -> &'static Shape {
@@ -51,7 +60,12 @@ impl Linker<'_> {
             Form::List(list, items) => {
                 leak::value(Shape { list: *list, items: Some(self.of_form(items, depth)), ..Shape::ARRAY })
             }
-            _ => &ANY,
+            Form::Bool => &BOOLEAN,
+            Form::Int32 | Form::Int64 => &INTEGER,
+            Form::Number => &NUMBER,
+            Form::Text | Form::Enum(_) | Form::Bytes => &STRING,
+            Form::Time | Form::MicroTime | Form::Quantity | Form::IntOrString => &INT_OR_STRING,
+            Form::Any | Form::Struct(_) => &ANY,
         }
     }
 }

@@ -20,6 +20,19 @@ pub(super) enum Row<'a> {
     Field(FieldRow<'a>),
     /// Server-side apply replaces a struct of this type whole.
     Atomic(&'a str),
+    Merging(MergingRow<'a>),
+}
+
+/// How patches treat one field, beyond what its form says.
+#[derive(Clone, Copy)]
+pub(super) struct MergingRow<'a> {
+    pub owner: &'a str,
+    pub name: &'a str,
+    /// With commas between: `atomic` or `granular` for server-side apply; `merge`, `retainKeys` or `replace` for a
+    /// strategic merge patch.
+    pub ways: &'a str,
+    /// That of a strategic merge patch.
+    pub merge_key: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +42,8 @@ pub(super) struct KindRow<'a> {
     pub plural: &'a str,
     pub namespaced: bool,
     pub root: &'a str,
+    /// Those of `status` and `scale` that it has, with a comma between.
+    pub subresources: &'a str,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +54,12 @@ pub(super) struct FieldRow<'a> {
     pub form: &'a str,
     /// As JSON. A struct that Go embeds by value has `{}`.
     pub default: Option<&'a str>,
+}
+
+impl KindRow<'_> {
+    pub fn has(&self, subresource: &str) -> bool {
+        self.subresources.split(',').any(|name| name == subresource)
+    }
 }
 
 impl<'a> Row<'a> {
@@ -52,7 +73,9 @@ impl<'a> Row<'a> {
                 plural: next()?,
                 namespaced: next()? == "namespaced",
                 root: next()?,
+                subresources: next().unwrap_or_default(),
             }),
+            "merging" => Self::Merging(MergingRow { owner: next()?, name: next()?, ways: next()?, merge_key: next() }),
             "atomic" => Self::Atomic(next()?),
             owner => Self::Field(FieldRow { owner, name: next()?, form: next()?, default: next() }),
         })
@@ -60,9 +83,12 @@ impl<'a> Row<'a> {
 
     pub fn line(self) -> String {
         match self {
-            Self::Kind(KindRow { api_version, kind, plural, namespaced, root }) => {
+            Self::Kind(KindRow { api_version, kind, plural, namespaced, root, subresources }) => {
                 let scope = if namespaced { "namespaced" } else { "cluster" };
-                ["kind", api_version, kind, plural, scope, root].join("\t")
+                ["kind", api_version, kind, plural, scope, root, subresources].join("\t").trim_end().to_owned()
+            }
+            Self::Merging(MergingRow { owner, name, ways, merge_key }) => {
+                ["merging", owner, name, ways, merge_key.unwrap_or_default()].join("\t").trim_end().to_owned()
             }
             Self::Atomic(owner) => format!("atomic\t{owner}"),
             Self::Field(FieldRow { owner, name, form, default: None }) => [owner, name, form].join("\t"),

@@ -5,9 +5,11 @@ use std::collections::HashMap;
 use crdc_document::Node;
 use crdc_document::path::spell;
 
+use super::defaults;
 use super::form::{Form, StructId};
-use super::overlay::{self, Keywords, Zero};
-use super::table::Row;
+use super::go_fields::{self, GoField};
+use super::overlay::{self, Keywords};
+use super::table::{MergingRow, Row};
 
 pub(super) struct Types {
     pub structs: Vec<Struct>,
@@ -16,6 +18,7 @@ pub(super) struct Types {
 }
 
 pub(super) struct Struct {
+    pub name: &'static str,
     /// By name.
     pub fields: Vec<Field>,
     pub is_atomic: bool,
@@ -27,7 +30,8 @@ pub(super) struct Field {
     pub form: Form,
     /// As JSON.
     pub default: Option<&'static str>,
-    pub zero: Zero,
+    pub go: GoField,
+    pub merging: Option<MergingRow<'static>>,
 }
 
 impl Types {
@@ -40,37 +44,38 @@ impl Types {
             let Row::Field(row) = row else { continue };
             types.ids.entry(row.owner).or_insert_with(|| {
                 let keywords = overlays.remove(row.owner).unwrap_or_default();
-                types.structs.push(Struct { fields: Vec::new(), is_atomic: false, keywords });
+                types.structs.push(Struct { name: row.owner, fields: Vec::new(), is_atomic: false, keywords });
                 types.structs.len() - 1
             });
         }
-        for row in rows {
-            types.add(row);
+        let go_fields = go_fields::read();
+        let defaults = defaults::plain();
+        for row in &rows {
+            let Row::Field(row) = row else { continue };
+            let form = Form::parse(row.form, &types.ids);
+            let go = go_fields.get(&(row.owner, row.name)).copied().unwrap_or_else(|| GoField::usual(&form));
+            let default = defaults.get(&(row.owner, row.name)).copied().or(row.default);
+            types.structs[types.ids[row.owner]].fields.push(Field { name: row.name, form, default, go, merging: None });
         }
         for each in &mut types.structs {
             each.fields.sort_unstable_by_key(|field| field.name);
         }
+        for row in rows {
+            types.note_merging(row);
+        }
         types
     }
 
-    fn add(&mut self, row: Row<'static>) {
+    fn note_merging(&mut self, row: Row<'static>) -> Option<()> {
         match row {
-            Row::Kind(_) => {}
-            Row::Atomic(name) => {
-                if let Some(&id) = self.ids.get(name) {
-                    self.structs[id].is_atomic = true;
-                }
-            }
-            Row::Field(row) => {
-                let form = Form::parse(row.form, &self.ids);
-                let owner = &mut self.structs[self.ids[row.owner]];
-                let keywords = owner.keywords.property(row.name);
-                let default = keywords.and_then(|keywords| keywords.default).or(row.default);
-                let usual = if form.is_text() { Zero::Absent } else { Zero::Value };
-                let zero = keywords.and_then(|keywords| keywords.zero).unwrap_or(usual);
-                owner.fields.push(Field { name: row.name, form, default, zero });
+            Row::Kind(_) | Row::Field(_) => {}
+            Row::Atomic(name) => self.structs[*self.ids.get(name)?].is_atomic = true,
+            Row::Merging(row) => {
+                let fields = &mut self.structs[*self.ids.get(row.owner)?].fields;
+                fields.iter_mut().find(|field| field.name == row.name)?.merging = Some(row);
             }
         }
+        Some(())
     }
 
     pub fn named(&self, name: &str) -> Form {
@@ -108,7 +113,7 @@ mod tests {
     use crdc_core::Release;
 
     use super::*;
-    use crate::{defaults, rules, table};
+    use crate::{encode, rules, strategy, table};
 
     fn assert_fits(types: &Types, form: &Form, keywords: &Keywords, place: &str) {
         let exclusive = keywords.exclusive.iter().flat_map(|group| group.fields.iter().copied());
@@ -131,7 +136,11 @@ mod tests {
             assert_fits(&types, &types.named(name), &keywords, name);
         }
         let names = rules::ALL.iter().map(|rule| rule.0).chain(defaults::ALL.iter().map(|default| default.0));
-        for name in names {
+        for (owner, name) in defaults::plain().into_keys() {
+            assert!(types.structs[types.ids[owner]].field(name).is_some(), "no {owner}.{name}");
+        }
+        let converted = encode::CONVERSIONS.iter().map(|conversion| conversion.0);
+        for name in names.chain(converted).chain(strategy::ALL.iter().map(|strategy| strategy.0)) {
             assert!(types.ids.contains_key(name), "no {name}");
         }
     }

@@ -3,6 +3,7 @@
 mod build;
 mod compact;
 mod compare;
+mod edit;
 mod filling;
 mod fragment;
 mod index;

@@ -19,7 +19,7 @@ rbac.v1.ClusterRoleBinding:
   metadata: *metadata
   roleRef: {x-crdc-immutable: true, properties: {kind: {enum: [ClusterRole]}}}
 rbac.v1.RoleRef:
-  apiGroup: {default: rbac.authorization.k8s.io, enum: [rbac.authorization.k8s.io]}
+  apiGroup: {enum: [rbac.authorization.k8s.io]}
   kind: {required: true}
   name: {required: true, format: path-segment}
 rbac.v1.Subject:

@@ -28,7 +28,7 @@ node.v1.RuntimeClass:
   handler: {required: true, format: dns-label, x-crdc-immutable: true}
 scheduling.v1.PriorityClass:
   metadata: *metadata
-  preemptionPolicy: {zero: value, default: PreemptLowerPriority, x-crdc-immutable: true}
+  preemptionPolicy: {x-crdc-immutable: true}
   value: {x-crdc-immutable: true}
 resource.v1.DeviceClass:
   metadata: *metadata
@@ -52,15 +52,13 @@ admissionregistration.v1.MutatingWebhookConfiguration: &webhooks
 admissionregistration.v1.ValidatingWebhookConfiguration: *webhooks
 admissionregistration.v1.ValidatingWebhook: &webhook
   admissionReviewVersions: {required: true, uniqueItems: true}
-  failurePolicy: {zero: value}
   matchConditions: {uniqueBy: name, maxItems: 64}
-  matchPolicy: {zero: value}
   name: {required: true, format: dns-subdomain}
   sideEffects: {required: true, enum: [None, NoneOnDryRun]}
   timeoutSeconds: {minimum: 1, maximum: 30}
 admissionregistration.v1.MutatingWebhook:
   <<: *webhook
-  reinvocationPolicy: {zero: value, enum: [IfNeeded, Never]}
+  reinvocationPolicy: {enum: [IfNeeded, Never]}
 admissionregistration.v1.WebhookClientConfig:
   .: {x-crdc-exclusive: [{fields: [url, service], required: true}]}
 admissionregistration.v1.ServiceReference:

@@ -8,4 +8,4 @@ core.v1.Secret:
   metadata: *metadata
   data: *data
   stringData: *data
-  type: {default: Opaque, x-crdc-immutable: true}
+  type: {x-crdc-immutable: true}

@@ -5,19 +5,18 @@ core.v1.Service:
 core.v1.ServiceSpec:
   clusterIPs: {maxItems: 2}
   externalIPs: {items: {format: ip}}
-  healthCheckNodePort: {zero: absent, format: port}
+  healthCheckNodePort: {format: port}
   ipFamilies: {uniqueItems: true, items: {enum: [IPv4, IPv6]}}
-  loadBalancerClass: {zero: value, format: qualified-name}
+  loadBalancerClass: {format: qualified-name}
   ports: {uniqueBy: name}
   selector: {keys: qualified-name, values: {format: label-value}}
   trafficDistribution: {enum: [PreferClose, PreferSameNode, PreferSameZone]}
-  type: {default: ClusterIP}
 core.v1.ServicePort:
-  appProtocol: {zero: value, format: qualified-name}
+  appProtocol: {format: qualified-name}
   name: {format: dns-label}
-  nodePort: {zero: absent, format: port}
+  nodePort: {format: port}
   port: &port {required: true, format: port}
-  targetPort: {zero: absent, format: port}
+  targetPort: {format: port}
 
 core.v1.Endpoints:
   metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
@@ -40,12 +39,12 @@ discovery.v1.Endpoint:
   nodeName: {format: dns-subdomain}
 discovery.v1.EndpointPort:
   appProtocol: {format: qualified-name}
-  name: {format: dns-label}
+  name: {format: dns-label, mayBeEmpty: true}
 
 networking.v1.Ingress:
   metadata: *metadata
 networking.v1.IngressSpec:
-  ingressClassName: {zero: value, format: dns-subdomain}
+  ingressClassName: {format: dns-subdomain}
 networking.v1.IngressRule:
   host: {format: host}
 networking.v1.IngressTLS:
@@ -59,7 +58,7 @@ networking.v1.IngressBackend:
   .: {x-crdc-exclusive: [{fields: [service, resource], required: true}]}
   resource: &local-object
     properties:
-      apiGroup: {zero: value, format: dns-subdomain}
+      apiGroup: {format: dns-subdomain}
       kind: {required: true, format: path-segment}
       name: {required: true, format: path-segment}
 networking.v1.IngressServiceBackend:
@@ -67,7 +66,7 @@ networking.v1.IngressServiceBackend:
 networking.v1.ServiceBackendPort:
   .: {x-crdc-exclusive: [{fields: [name, number], required: true}]}
   name: {format: port}
-  number: {zero: absent, format: port}
+  number: {format: port}
 networking.v1.IngressClass:
   metadata: *metadata
 networking.v1.IngressClassSpec:
@@ -83,7 +82,6 @@ networking.v1.NetworkPolicySpec:
 networking.v1.NetworkPolicyPort:
   endPort: {format: port}
   port: {format: port}
-  protocol: {zero: value}
 networking.v1.NetworkPolicyPeer:
   .: {x-crdc-exclusive: [{fields: [podSelector, ipBlock]}, {fields: [namespaceSelector, ipBlock]}]}
 networking.v1.IPBlock:

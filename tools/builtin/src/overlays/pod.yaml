@@ -13,19 +13,15 @@ core.v1.PodTemplateSpec:
 core.v1.PodSpec:
   activeDeadlineSeconds: {minimum: 1, maximum: 2147483647}
   containers: {required: true}
-  dnsPolicy: {default: ClusterFirst}
   hostname: {format: dns-label}
   nodeName: {format: dns-subdomain}
   nodeSelector: *labels
   priorityClassName: {format: dns-subdomain}
   resourceClaims: {uniqueBy: name}
-  restartPolicy: {default: Always}
-  runtimeClassName: {zero: value, format: dns-subdomain}
-  schedulerName: {default: default-scheduler}
+  runtimeClassName: {format: dns-subdomain}
   schedulingGates: {uniqueBy: name}
   serviceAccountName: {format: dns-subdomain}
   subdomain: {format: dns-label}
-  terminationGracePeriodSeconds: {default: 30}
   volumes: {uniqueBy: name}
 core.v1.HostAlias:
   ip: {required: true, format: ip}
@@ -55,14 +51,12 @@ core.v1.Container:
   startupProbe: *once
   ports: {uniqueBy: name}
   resizePolicy: {uniqueBy: resourceName}
-  terminationMessagePath: {default: /dev/termination-log}
-  terminationMessagePolicy: {default: File}
   volumeDevices: {uniqueBy: devicePath}
   volumeMounts: {uniqueBy: mountPath}
 core.v1.ContainerPort:
   name: {format: port}
-  containerPort: {required: true, zero: absent, format: port}
-  hostPort: {zero: absent, format: port}
+  containerPort: {required: true, format: port}
+  hostPort: {format: port}
 core.v1.ContainerResizePolicy:
   resourceName: {required: true, enum: [cpu, memory]}
   restartPolicy: {required: true, enum: [NotRequired, RestartContainer]}
@@ -70,7 +64,6 @@ core.v1.VolumeMount:
   .: {x-crdc-exclusive: [{fields: [subPath, subPathExpr]}]}
   name: {required: true}
   mountPath: {required: true}
-  mountPropagation: {zero: value}
   recursiveReadOnly: {enum: [Disabled, Enabled, IfPossible]}
   subPath: {format: relative-path}
   subPathExpr: {format: relative-path}
@@ -94,19 +87,19 @@ core.v1.ConfigMapEnvSource: &env-source
   name: {required: true, format: dns-subdomain-prefix}
 core.v1.SecretEnvSource: *env-source
 core.v1.ObjectFieldSelector:
-  apiVersion: {default: v1, enum: [v1]}
+  apiVersion: {enum: [v1]}
   fieldPath: {required: true}
 core.v1.ResourceFieldSelector:
   resource: {required: true}
 
 core.v1.Probe:
   .: {x-crdc-exclusive: [{fields: [exec, httpGet, tcpSocket, grpc], required: true}]}
-  failureThreshold: {zero: absent, default: 3, minimum: 0}
+  failureThreshold: {minimum: 0}
   initialDelaySeconds: {minimum: 0}
-  periodSeconds: {zero: absent, default: 10, minimum: 0}
-  successThreshold: {zero: absent, default: 1, minimum: 0}
+  periodSeconds: {minimum: 0}
+  successThreshold: {minimum: 0}
   terminationGracePeriodSeconds: {minimum: 1}
-  timeoutSeconds: {zero: absent, default: 1, minimum: 0}
+  timeoutSeconds: {minimum: 0}
 core.v1.LifecycleHandler:
   .: {x-crdc-exclusive: [{fields: [exec, httpGet, tcpSocket, sleep], required: true}]}
 core.v1.ExecAction:
@@ -114,9 +107,7 @@ core.v1.ExecAction:
 core.v1.GRPCAction:
   port: &port {required: true, format: port}
 core.v1.HTTPGetAction:
-  path: {default: /}
   port: *port
-  scheme: {default: HTTP}
 core.v1.HTTPHeader:
   name: {required: true, format: header-name}
 core.v1.SleepAction:
@@ -128,7 +119,6 @@ core.v1.TCPSocketAction:
 
 core.v1.PodSecurityContext:
   fsGroup: &id {minimum: 0, maximum: 2147483647}
-  fsGroupChangePolicy: {zero: value}
   runAsGroup: *id
   runAsUser: *id
   seLinuxChangePolicy: {enum: [MountOption, Recursive]}
@@ -141,7 +131,7 @@ core.v1.AppArmorProfile:
   type: {required: true}
 core.v1.SeccompProfile:
   type: {required: true}
-  localhostProfile: {zero: value, format: relative-path}
+  localhostProfile: {format: relative-path}
 core.v1.Sysctl:
   name: {required: true, format: sysctl}
 

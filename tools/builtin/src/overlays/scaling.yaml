@@ -4,7 +4,7 @@ autoscaling.v1.HorizontalPodAutoscaler:
   metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
 autoscaling.v1.HorizontalPodAutoscalerSpec:
   maxReplicas: &positive {required: true, minimum: 1}
-  minReplicas: &fewest {default: 1, minimum: 0}
+  minReplicas: &fewest {minimum: 0}
   targetCPUUtilizationPercentage: {minimum: 1}
 autoscaling.v1.CrossVersionObjectReference: &reference
   kind: {required: true, format: path-segment}
@@ -39,7 +39,7 @@ autoscaling.v2.ExternalMetricSource:
 autoscaling.v2.PodsMetricSource:
   target: {properties: {averageValue: {required: true}}}
 autoscaling.v2.HPAScalingRules:
-  selectPolicy: {zero: value, enum: [Disabled, Max, Min]}
+  selectPolicy: {enum: [Disabled, Max, Min]}
   stabilizationWindowSeconds: {minimum: 0, maximum: 3600}
 autoscaling.v2.HPAScalingPolicy:
   periodSeconds: {required: true, minimum: 1, maximum: 1800}
@@ -50,4 +50,3 @@ policy.v1.PodDisruptionBudgetSpec:
   .: {x-crdc-exclusive: [{fields: [minAvailable, maxUnavailable]}]}
   maxUnavailable: {format: percent-to-hundred}
   minAvailable: {format: percent-to-hundred}
-  unhealthyPodEvictionPolicy: {zero: value}

@@ -11,7 +11,7 @@ core.v1.Volume:
   name: {required: true, format: dns-label}
 core.v1.ConfigMapVolumeSource:
   name: &required {required: true}
-  defaultMode: &default-mode {default: 420, minimum: 0, maximum: 511}
+  defaultMode: &default-mode {minimum: 0, maximum: 511}
 core.v1.SecretVolumeSource:
   secretName: *required
   defaultMode: *default-mode
@@ -35,7 +35,7 @@ core.v1.ConfigMapProjection:
 core.v1.SecretProjection:
   name: *required
 core.v1.ServiceAccountTokenProjection:
-  expirationSeconds: {default: 3600, minimum: 600, maximum: 4294967296}
+  expirationSeconds: {minimum: 600, maximum: 4294967296}
   path: *file
 core.v1.EmptyDirVolumeSource:
   sizeLimit: {minimum: 0}
@@ -118,11 +118,8 @@ core.v1.PersistentVolumeClaim:
 core.v1.PersistentVolumeClaimSpec:
   accessModes: *required
   dataSourceRef: {properties: {kind: *required, name: *required}}
-  storageClassName: {format: dns-subdomain}
-  volumeAttributesClassName: {format: dns-subdomain}
-  volumeMode: {zero: value, default: Filesystem}
-core.v1.PersistentVolumeClaimStatus:
-  phase: {default: Pending}
+  storageClassName: {format: dns-subdomain, mayBeEmpty: true}
+  volumeAttributesClassName: {format: dns-subdomain, mayBeEmpty: true}
 
 core.v1.PersistentVolume:
   metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
@@ -140,8 +137,8 @@ core.v1.PersistentVolumeSpec:
   local: *immutable
   nfs: *immutable
   csi: {properties: {driver: *immutable, volumeHandle: *immutable, volumeAttributes: *immutable}}
-  storageClassName: {format: dns-subdomain}
-  volumeMode: {zero: value, default: Filesystem, x-crdc-immutable: true}
+  storageClassName: {format: dns-subdomain, mayBeEmpty: true}
+  volumeMode: {x-crdc-immutable: true}
 core.v1.VolumeNodeAffinity:
   required: *required
 
@@ -149,8 +146,8 @@ storage.v1.StorageClass:
   metadata: *metadata
   parameters: *immutable
   provisioner: {required: true, format: annotation-key, x-crdc-immutable: true}
-  reclaimPolicy: {default: Delete, enum: [Delete, Retain], x-crdc-immutable: true}
-  volumeBindingMode: {zero: value, default: Immediate, x-crdc-immutable: true}
+  reclaimPolicy: {enum: [Delete, Retain], x-crdc-immutable: true}
+  volumeBindingMode: {x-crdc-immutable: true}
 core.v1.TopologySelectorTerm:
   matchLabelExpressions: {uniqueBy: key}
 core.v1.TopologySelectorLabelRequirement:
@@ -159,7 +156,7 @@ core.v1.TopologySelectorLabelRequirement:
 storage.v1.CSIDriver:
   metadata: *metadata
 storage.v1.CSIDriverSpec:
-  attachRequired: {default: true, x-crdc-immutable: true}
+  attachRequired: {x-crdc-immutable: true}
   fsGroupPolicy: {enum: [File, None, ReadWriteOnceWithFSType]}
   volumeLifecycleModes: {items: {enum: [Ephemeral, Persistent]}}
 storage.v1.VolumeAttributesClass:

@@ -4,16 +4,14 @@ apps.v1.Deployment:
   metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
 apps.v1.DeploymentSpec:
   minReadySeconds: &count {minimum: 0}
-  progressDeadlineSeconds: {default: 600, minimum: 0}
+  progressDeadlineSeconds: {minimum: 0}
   replicas: *count
   revisionHistoryLimit: *count
   selector: &selector {required: true, x-crdc-immutable: true}
   template: &forever {properties: {spec: {properties: {restartPolicy: {enum: [Always]}}}}}
-apps.v1.DeploymentStrategy:
-  type: {default: RollingUpdate}
 apps.v1.RollingUpdateDeployment:
-  maxSurge: {default: 25%, format: percent}
-  maxUnavailable: {default: 25%, format: percent-to-hundred}
+  maxSurge: {format: percent}
+  maxUnavailable: {format: percent-to-hundred}
 
 apps.v1.ReplicaSet:
   metadata: *metadata
@@ -38,17 +36,12 @@ apps.v1.DaemonSetSpec:
   revisionHistoryLimit: *count
   selector: *selector
   template: *forever
-apps.v1.DaemonSetUpdateStrategy:
-  type: {default: RollingUpdate}
-apps.v1.RollingUpdateDaemonSet:
-  maxSurge: {default: 0}
-  maxUnavailable: {default: 1}
 
 apps.v1.StatefulSet:
   metadata: {properties: {name: {format: dns-label}, finalizers: {items: {format: finalizer}}}}
 apps.v1.StatefulSetSpec:
   minReadySeconds: *count
-  podManagementPolicy: {default: OrderedReady, x-crdc-immutable: true}
+  podManagementPolicy: {x-crdc-immutable: true}
   replicas: *count
   selector: *selector
   serviceName: &immutable {x-crdc-immutable: true}
@@ -59,8 +52,6 @@ apps.v1.StatefulSetOrdinals:
 apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy:
   whenDeleted: &retention {enum: [Delete, Retain]}
   whenScaled: *retention
-apps.v1.StatefulSetUpdateStrategy:
-  type: {default: RollingUpdate}
 apps.v1.RollingUpdateStatefulSetStrategy:
   partition: *count
 
@@ -78,7 +69,6 @@ batch.v1.JobSpec:
   activeDeadlineSeconds: *count
   backoffLimit: *count
   backoffLimitPerIndex: *count
-  completionMode: {zero: value}
   completions: *count
   managedBy: {format: domain-path, maxLength: 63}
   maxFailedIndexes: *count
@@ -95,7 +85,7 @@ batch.v1.PodFailurePolicyOnExitCodesRequirement:
   operator: {required: true}
   values: {required: true, maxItems: 255}
 batch.v1.PodFailurePolicyOnPodConditionsPattern:
-  status: {default: "True", enum: ["False", "True", Unknown]}
+  status: {enum: ["False", "True", Unknown]}
   type: {required: true, format: qualified-name}
 batch.v1.SuccessPolicy:
   rules: {required: true, maxItems: 20}
@@ -109,4 +99,4 @@ batch.v1.CronJobSpec:
   schedule: {required: true, format: cron}
   startingDeadlineSeconds: *count
   successfulJobsHistoryLimit: *count
-  timeZone: {zero: value, format: time-zone}
+  timeZone: {format: time-zone}

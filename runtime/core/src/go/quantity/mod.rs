@@ -1,5 +1,7 @@
 //! apimachinery's `resource.Quantity`.
 
+mod spelling;
+
 use std::cmp::Ordering;
 use std::io::Write;
 
@@ -29,6 +31,8 @@ enum Storage {
 const DIGITS: u32 = 37;
 const MANTISSA_LIMIT: i128 = 10i128.pow(DIGITS);
 const NANO: i64 = -9;
+const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
+const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const BAD_SHAPE: &str = "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
 
 #[derive(Clone, Copy)]
@@ -39,8 +43,6 @@ enum Suffix {
 
 impl Suffix {
     fn parse(text: &str) -> Result<Suffix, &'static str> {
-        const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-        const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
         if let Some(rank) = DECIMAL.iter().position(|&name| name == text) {
             return Ok(Suffix::PowerOfTen(rank as i32 * 3 - 9));
         }

@@ -1,0 +1,68 @@
+//! The defaults of pods, and of their templates.
+
+use crdc_document::{Document, Id, Node};
+
+use super::{supply, supply_entries, supply_from};
+
+pub(super) fn container(doc: &mut Document, container: Id) {
+    let policy = pull_policy(doc.text_at(container, "image"));
+    supply(doc, container, "imagePullPolicy", policy);
+}
+
+pub(super) fn volume(doc: &mut Document, volume: Id) {
+    if doc.node(volume).children().all(|member| member.key() == "name") {
+        supply(doc, volume, "emptyDir", "{}");
+    }
+    if let Some(image) = doc.id_at(volume, "image") {
+        let policy = pull_policy(doc.text_at(image, "reference"));
+        supply(doc, image, "pullPolicy", policy);
+    }
+}
+
+/// As JSON. An image whose name does not parse has no tag, not even `latest`.
+fn pull_policy(image: &str) -> &'static str {
+    let (name, digest) = image.split_once('@').unwrap_or((image, ""));
+    let last = name.rsplit('/').next().unwrap_or_default();
+    let (repository, tag) = last.split_once(':').unwrap_or((last, ""));
+    let is_name = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"._-".contains(&byte);
+    let parses = !repository.is_empty() && repository.bytes().all(is_name) && !image.contains(char::is_whitespace);
+    let is_latest = tag == "latest" || tag.is_empty() && digest.is_empty();
+    if parses && is_latest { r#""Always""# } else { r#""IfNotPresent""# }
+}
+
+/// `serviceAccount` is an older name for `serviceAccountName`.
+pub(super) fn service_account(doc: &mut Document, spec: Id) {
+    let Some(alias) = doc.id_at(spec, "serviceAccount") else { return };
+    doc.delete(spec, "serviceAccount");
+    if doc.at(spec, "serviceAccountName").is_none() {
+        doc.set(spec, "serviceAccountName", alias);
+    }
+}
+
+/// A template gets none of these.
+pub(super) fn pod(doc: &mut Document, pod: Id) {
+    let Some(spec) = doc.id_at(pod, "spec") else { return };
+    let is_on_host = doc.at(spec, "hostNetwork").is_some();
+    for container in [doc.children_at(spec, "containers"), doc.children_at(spec, "initContainers")].concat() {
+        supply_entries(doc, container, "resources.requests", "resources.limits");
+        for port in doc.children_at(container, "ports").into_iter().filter(|_| is_on_host) {
+            supply_from(doc, port, "hostPort", "containerPort");
+        }
+    }
+    supply(doc, spec, "enableServiceLinks", "true");
+    if doc.at(spec, "terminationGracePeriodSeconds").and_then(Node::as_i64).is_some_and(|seconds| seconds < 0) {
+        doc.put_int(spec, "terminationGracePeriodSeconds", 1);
+    }
+}
+
+/// `podIP` is the first of `podIPs`, and wins where they differ.
+pub(super) fn addresses(doc: &mut Document, status: Id) {
+    supply_from(doc, status, "podIP", "podIPs[0].ip");
+    let address = doc.text_at(status, "podIP").to_owned();
+    if address != doc.text_at(status, "podIPs[0].ip") {
+        doc.delete(status, "podIPs");
+        let item = doc.make(crdc_document::Content::Object);
+        doc.put_text(item, "ip", &address);
+        doc.put_item(status, "podIPs", item);
+    }
+}
