@@ -1,49 +1,20 @@
-//! A throwaway etcd and kube-apiserver on loopback, from `$KUBEBUILDER_ASSETS` or else the `PATH`.
+//! A real API server, as tests use it.
 
-use std::fs::{self, File};
-use std::io::{Seek, Write};
-use std::net::TcpListener;
+use std::fs::File;
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output};
-use std::time::{Duration, Instant};
+use std::process::Output;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
+pub use crdc_control_plane::Process;
+use crdc_control_plane::{ControlPlane, http, program, wait_until};
+use serde_json::Value;
 
 /// The path of the collection of CRDs.
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
-/// A child that is killed when this is dropped.
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-/// Three different ports that are free just now.
-fn free_ports() -> [u16; 3] {
-    let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"));
-    listeners.map(|listener| listener.local_addr().expect("a bound port").port())
-}
-
 /// Polls for up to two minutes, and panics with `what` if the answer never comes.
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(120);
-    loop {
-        if let Some(answer) = attempt() {
-            return answer;
-        }
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-fn program(name: &str) -> Command {
-    Command::new(PathBuf::from(std::env::var_os("KUBEBUILDER_ASSETS").unwrap_or_default()).join(name))
+pub fn eventually<T>(what: &str, attempt: impl FnMut() -> Option<T>) -> T {
+    wait_until(what, attempt).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn file_holding(contents: impl AsRef<[u8]>) -> File {
@@ -60,96 +31,16 @@ pub struct Reply {
     pub warnings: Vec<String>,
 }
 
-pub struct Cluster {
-    // Fields drop in this order: the server, its store, their files.
-    _processes: [Process; 2],
-    home: TempDir,
-    store: String,
-    url: String,
-    token: String,
-    agent: ureq::Agent,
-}
+pub struct Cluster(ControlPlane);
 
 impl Cluster {
     pub fn start() -> Self {
-        (0..5).find_map(|_| Self::try_start()).expect("ports that stay free")
-    }
-
-    /// `None` if another socket took one of the ports first.
-    fn try_start() -> Option<Self> {
-        let home = tempfile::tempdir().expect("a temporary folder");
-        let file = |name: &str, text: &str| {
-            fs::write(home.path().join(name), text).expect("a writable folder");
-            home.path().join(name).display().to_string()
-        };
-        let spawn =
-            |name: &str, flags: &[String]| {
-                let log = File::create(home.path().join(name).with_extension("log")).expect("a log file");
-                let child = program(name).args(flags).stdout(log.try_clone().expect("a log file")).stderr(log).spawn();
-                Process(child.unwrap_or_else(|error| {
-                    panic!("cannot start {name} ({error}); set KUBEBUILDER_ASSETS to its folder")
-                }))
-            };
-        let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).expect("a certificate");
-        let secret = rcgen::KeyPair::generate().expect("a key").serialize_der();
-        let token: String = secret.iter().map(|byte| format!("{byte:02x}")).collect();
-        let (certificate, key) =
-            (file("server.crt", &identity.cert.pem()), file("server.key", &identity.signing_key.serialize_pem()));
-        let [port, store_port, peer_port] = free_ports();
-        let store = format!("http://127.0.0.1:{store_port}");
-        let mut etcd = spawn(
-            "etcd",
-            &[
-                format!("--data-dir={}/etcd", home.path().display()),
-                format!("--listen-client-urls={store}"),
-                format!("--advertise-client-urls={store}"),
-                format!("--listen-peer-urls=http://127.0.0.1:{peer_port}"),
-                "--unsafe-no-fsync".to_owned(),
-            ],
-        );
-        let mut server = spawn(
-            "kube-apiserver",
-            &[
-                format!("--etcd-servers={store}"),
-                format!("--secure-port={port}"),
-                format!("--tls-cert-file={certificate}"),
-                format!("--tls-private-key-file={key}"),
-                format!("--token-auth-file={}", file("tokens.csv", &format!("{token},admin,1,system:masters\n"))),
-                format!("--service-account-key-file={certificate}"),
-                format!("--service-account-signing-key-file={key}"),
-                "--service-account-issuer=https://localhost".to_owned(),
-                "--bind-address=127.0.0.1".to_owned(),
-                "--advertise-address=127.0.0.1".to_owned(),
-                "--endpoint-reconciler-type=none".to_owned(),
-                "--authorization-mode=RBAC".to_owned(),
-                "--disable-admission-plugins=ServiceAccount,NamespaceLifecycle".to_owned(),
-            ],
-        );
-        let url = format!("https://127.0.0.1:{port}");
-        let kubeconfig = json!({
-            "apiVersion": "v1", "kind": "Config", "current-context": "test",
-            "clusters": [{"name": "test", "cluster": {"server": url, "certificate-authority": certificate}}],
-            "users": [{"name": "admin", "user": {"token": token}}],
-            "contexts": [{"name": "test", "context": {"cluster": "test", "user": "admin"}}],
-        });
-        file("kubeconfig", &kubeconfig.to_string());
-        let agent = agent_trusting(&identity.cert.pem());
-        let is_ready = eventually("the API server is ready", || {
-            for (name, process) in [("etcd", &mut etcd), ("kube-apiserver", &mut server)] {
-                if !matches!(process.0.try_wait(), Ok(None)) {
-                    let log = fs::read_to_string(home.path().join(name).with_extension("log")).unwrap_or_default();
-                    assert!(log.contains("address already in use"), "{name} stopped:\n{log}");
-                    return Some(false);
-                }
-            }
-            let reply = agent.get(format!("{url}/readyz")).header("Authorization", format!("Bearer {token}")).call();
-            reply.is_ok_and(|reply| reply.status().is_success()).then_some(true)
-        });
-        is_ready.then_some(Self { _processes: [server, etcd], home, store, url, token, agent })
+        let started = ControlPlane::start(&["--disable-admission-plugins=ServiceAccount,NamespaceLifecycle"]);
+        Self(started.unwrap_or_else(|error| panic!("{error}")))
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
-        self.home.path().join("kubeconfig")
+        self.0.kubeconfig()
     }
 
     /// The 34 of 1.34.
@@ -160,7 +51,7 @@ impl Cluster {
 
     /// Removed with the cluster.
     pub fn folder(&self) -> &Path {
-        self.home.path()
+        self.0.folder()
     }
 
     pub fn kubectl(&self, args: &[&str], input: &str) -> Output {
@@ -205,7 +96,7 @@ impl Cluster {
 
         let key = format!("/registry/apiextensions.k8s.io/customresourcedefinitions/{name}");
         let mut etcdctl = program("etcdctl");
-        etcdctl.args(["--endpoints", &self.store, "put", &key]).stdin(file_holding(stored.to_string()));
+        etcdctl.args(["--endpoints", self.0.store(), "put", &key]).stdin(file_holding(stored.to_string()));
         let written = etcdctl.output().expect("etcdctl starts");
         assert!(written.status.success(), "etcdctl failed: {}", String::from_utf8_lossy(&written.stderr));
     }
@@ -222,32 +113,19 @@ impl Cluster {
     }
 
     fn send(&self, user: &str, method: &str, path: &str, content_type: &str, body: &str) -> Reply {
-        let request = ureq::http::Request::builder()
+        let request = http::Request::builder()
             .method(method)
-            .uri(format!("{}{path}", self.url))
-            .header("Authorization", format!("Bearer {}", self.token))
+            .uri(path)
             .header("Impersonate-User", user)
             .header("Impersonate-Group", "system:masters")
             .header("Content-Type", content_type);
-        let sent = self.agent.run(request.body(body).expect("a valid request"));
+        let sent = self.0.send(request.body(body.as_bytes()).expect("a valid request"));
         let mut response = sent.unwrap_or_else(|error| panic!("no answer to {method} {path}: {error}"));
         let warning =
-            |header: &ureq::http::HeaderValue| serde_json::from_slice(header.as_bytes().strip_prefix(b"299 - ")?).ok();
+            |header: &http::HeaderValue| serde_json::from_slice(header.as_bytes().strip_prefix(b"299 - ")?).ok();
         let warnings = response.headers().get_all("Warning").iter().filter_map(warning).collect();
-        let text = response.body_mut().with_config().limit(u64::MAX).read_to_vec().expect("a whole body");
+        let mut text = Vec::new();
+        response.body_mut().read_to_end(&mut text).expect("a whole body");
         Reply { code: response.status().as_u16(), body: serde_json::from_slice(&text).unwrap_or_default(), warnings }
     }
-}
-
-fn agent_trusting(pem: &str) -> ureq::Agent {
-    let certificate = |item| if let Ok(PemItem::Certificate(certificate)) = item { Some(certificate) } else { None };
-    let roots: Vec<_> = ureq::tls::parse_pem(pem.as_bytes()).filter_map(certificate).collect();
-    #[allow(deprecated, reason = "the provider is the one that the webhook uses")]
-    let provider = std::sync::Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(provider)
-        .root_certs(RootCerts::new_with_certs(&roots))
-        .build();
-    let config = ureq::Agent::config_builder().tls_config(tls).proxy(None).http_status_as_error(false);
-    config.timeout_global(Some(Duration::from_secs(120))).build().into()
 }

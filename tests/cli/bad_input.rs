@@ -20,7 +20,7 @@ fn one_bad_file_or_document_hides_no_other() {
 fn nesting_has_a_limit_above_the_servers() {
     for (open, close) in [("[", "]"), ("{a: ", "}"), ("- ", "")] {
         let nested = |depth| topic("a", &format!("extra:\n  {}1{}\n", open.repeat(depth), close.repeat(depth)));
-        validate(&nested(10_000), "--old a.yaml --skip-field extra").expect(0, &["1 valid"]);
+        validate(&nested(10_000), "--old a.yaml --skip-field extra").expect(0, &["1 valid", "not merged"]);
         validate(&nested(100_000), "").expect(1, &["a.yaml:9:", "nested", "1 error"]);
     }
 }

@@ -127,7 +127,12 @@ fn last_applied(spec: Value) -> Value {
 
 fn owned_by(managers: &[&str]) -> Value {
     let fields = json!({"f:spec": {"f:partitions": {}}});
-    let entry = |manager| json!({"manager": manager, "operation": "Apply", "fieldsV1": fields});
+    let entry = |manager| {
+        json!({
+            "manager": manager, "operation": "Apply", "apiVersion": "messaging.example.com/v1",
+            "fieldsType": "FieldsV1", "fieldsV1": fields,
+        })
+    };
     json!({"managedFields": managers.iter().map(entry).collect::<Vec<_>>()})
 }
 

@@ -7,16 +7,18 @@ use std::process::Command;
 use crate::{Outcome, run as must};
 
 /// Those that `crdc` depends on.
-pub const LIBRARIES: [&str; 10] = [
+pub const LIBRARIES: [&str; 12] = [
     "crdc-analysis",
     "crdc-builtin",
     "crdc-codegen",
+    "crdc-control-plane",
     "crdc-core",
     "crdc-document",
     "crdc-manifests",
     "crdc-program",
     "crdc-report",
     "crdc-runtime",
+    "crdc-sandbox",
     "crdc-webhook",
 ];
 

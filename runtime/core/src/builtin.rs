@@ -57,7 +57,7 @@ impl Habits {
     pub const CUSTOM: Self = Self {
         creates_on_update: false,
         needs_version: true,
-        unowned_by_status: &["metadata", "spec"],
+        unowned_by_status: &["spec"],
         returns_deleted: false,
         orphans_by_default: false,
     };

@@ -24,6 +24,7 @@ mod kind;
 #[allow(missing_docs)]
 pub mod leak;
 mod metadata;
+mod patch;
 pub mod references;
 mod release;
 mod review;
@@ -41,6 +42,7 @@ mod tally;
 mod validator;
 mod verdict;
 mod wording;
+pub mod write;
 
 pub use release::{Release, UnknownRelease};
 pub use validator::{Request, Validator};
@@ -65,7 +67,6 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// # Ok::<(), crdc_core::Invalid>(())
 /// ```
 pub mod tooling {
-    pub use crate::apply::{Applier, ApplyMode, is_from_cluster, outgrows_annotations};
     pub use crate::deadline::within;
     pub use crate::extensions::Write;
     pub use crate::fault::Hint;
@@ -81,7 +82,7 @@ pub mod tooling {
 pub mod support {
     pub use crdc_document::{Content, Document, Filling, Id, Node, Tag, key_hash, same_bytes};
 
-    pub use crate::apply::{keep_owned, merge_applied};
+    pub use crate::apply::{keep_owned, merge};
     pub use crate::cel::reads::Step;
     pub use crate::cel::{Access, Cx, LinkedMessage, LinkedRule, LinkedTest, OldSelf, Res, Rule, Val};
     pub use crate::deadline::within;

@@ -7,7 +7,7 @@ use crate::fault::{Fault, Hint, Stage};
 use crate::fault_list::{MOST_LISTED, MOST_LISTED_BYTES};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
-use crate::schema::{Mode, Walk};
+use crate::schema::{normalize, prune};
 use crate::shape::Shape;
 use crate::tally::{Tally, Unknown};
 use crate::verdict::{Cause, Invalid, NO_FIELD};
@@ -153,12 +153,7 @@ impl Review<'_> {
 
     /// Whether the object equals `old` in everything but `metadata`.
     pub fn changes_only_metadata(&self, old: Id) -> bool {
-        let old = self.doc.node(old);
-        let is_content = |member: &Node<'_>| !member.is_named("metadata");
-        let is_kept =
-            |member: Node<'_>| old.find(member.key()).is_some_and(|before| member.equals(before, Numbers::ByValue));
-        let mut content = self.object().children().filter(is_content);
-        content.clone().count() == old.children().filter(is_content).count() && content.all(is_kept)
+        has_same_content(self.object(), self.doc.node(old))
     }
 
     /// The JSON of an allowed object, as the server would store it and give it back.
@@ -170,22 +165,11 @@ impl Review<'_> {
             self.doc.set_string(meta.id(), "namespace", DEFAULT_NAMESPACE);
         }
         if let Some(stored) = self.kind.stored_as {
-            self.convert(stored, Mode::Normalize);
-            self.convert(self.kind.shape, Mode::Prune);
+            // What was admitted has room for its defaults.
+            let _ = normalize(self.doc, self.root, stored);
+            prune(self.doc, self.root, self.kind.shape);
         }
         self.object().to_json()
-    }
-
-    fn convert(&mut self, shape: &'static Shape, mode: Mode) {
-        Walk {
-            doc: self.doc,
-            tally: &mut Tally::default(),
-            mode,
-            root: (self.root, shape),
-            base: None,
-            prepared: None,
-        }
-        .run();
     }
 
     /// Unknown and duplicate fields, tolerated changes and deprecation, in the server's words where it has them.
@@ -215,4 +199,13 @@ impl Review<'_> {
         }
         warnings
     }
+}
+
+/// Whether two objects are equal in everything but `metadata`.
+pub(crate) fn has_same_content(new: Node<'_>, old: Node<'_>) -> bool {
+    let is_content = |member: &Node<'_>| !member.is_named("metadata");
+    let is_kept =
+        |member: Node<'_>| old.find(member.key()).is_some_and(|before| member.equals(before, Numbers::ByValue));
+    let mut content = new.children().filter(is_content);
+    content.clone().count() == old.children().filter(is_content).count() && content.all(is_kept)
 }

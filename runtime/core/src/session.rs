@@ -55,6 +55,8 @@ pub struct Session {
     tally: Tally,
     pairs: Pairs,
     prepared: Option<Prepared>,
+    /// The old object comes from the write path, so it has all the defaults that it gets.
+    is_old_read: bool,
 }
 
 impl Session {
@@ -68,6 +70,8 @@ impl Session {
             // A panic may have left it in place.
             session.tally.faults.excuse = None;
             session.tally.faults.is_verdict_only = false;
+            session.tally.keeps_nulls = false;
+            session.is_old_read = false;
             session.set_unlimited(false);
             let result = work(session);
             if session.doc.held_bytes() + session.tally.held_bytes() + session.pairs.held_bytes() > KEPT_BYTES {
@@ -101,6 +105,29 @@ impl Session {
         Review { doc: &mut self.doc, tally: &mut self.tally, kind, root }
     }
 
+    /// The same, for the write path. What comes of an apply keeps its nulls.
+    pub(crate) fn review_write(&mut self, kind: &'static Kind, subject: Subject<'_>, is_applied: bool) -> Review<'_> {
+        self.tally.keeps_nulls = is_applied;
+        self.is_old_read = true;
+        let root = self.judge(kind, subject);
+        self.tally.keeps_nulls = false;
+        self.is_old_read = false;
+        self.findings(kind, root)
+    }
+
+    /// Only prunes and defaults an object. The review has its unknown fields, and what does not decode.
+    pub(crate) fn decode(&mut self, kind: &'static Kind, object: Id) -> Review<'_> {
+        self.tally.clear();
+        self.tally.faults.release = kind.release;
+        self.normalize(kind, object);
+        self.findings(kind, object)
+    }
+
+    /// What the last step found.
+    pub(crate) fn findings(&mut self, kind: &'static Kind, root: Id) -> Review<'_> {
+        Review { doc: &mut self.doc, tally: &mut self.tally, kind, root }
+    }
+
     /// Judges by the extensions alone a request that the server has converted from another version, whose schema and
     /// rules it has met.
     pub fn review_converted(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Review<'_> {
@@ -127,7 +154,7 @@ impl Session {
             return subject.object;
         }
         let old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
-        if let Some(old) = old {
+        if let Some(old) = old.filter(|_| !self.is_old_read) {
             self.normalize(kind, old);
             let is_outgrown = self.tally.is_outgrown();
             self.tally.clear();
@@ -225,7 +252,7 @@ impl Session {
         self.doc.node(object).get(name).map(Node::id)
     }
 
-    fn decode_metadata(&mut self, kind: &'static Kind, object: Id) -> Id {
+    pub(crate) fn decode_metadata(&mut self, kind: &'static Kind, object: Id) -> Id {
         let meta = self.member(object, "metadata").unwrap_or_else(|| {
             let empty = self.doc.push(Tag::Object, 0, self.doc.node(object).offset() as u32);
             self.doc.set(object, "metadata", empty);

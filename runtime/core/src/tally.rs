@@ -27,6 +27,8 @@ pub(crate) struct Tally {
     pub work_spent: u64,
     /// What defaults have added to the object, in bytes of names and JSON.
     pub defaulted_bytes: usize,
+    /// A null that has no default is judged, and not dropped. That outlasts [`Tally::clear`].
+    pub keeps_nulls: bool,
 }
 
 impl Tally {

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use crdc_core::tooling::{ApplyMode, Kind, MOST_LISTED, Session, Subject, outgrows_annotations};
+use crdc_core::tooling::{Kind, MOST_LISTED, Session};
+use crdc_core::write::outgrows_annotations;
 use crdc_document::escape::shortened;
 use crdc_document::files::SourceFile;
 use crdc_document::yaml::Part;
@@ -13,6 +14,7 @@ use crdc_report::{Code, Diagnostic, Identity, Severity, Status};
 
 use super::classify::{Class, Classifier, NO_CRD, NOT_A_MANIFEST, UNRECORDED, is_local, metadata, type_of};
 use super::explain::{Explainer, Locator, Refusal, forgiven};
+use super::kubectl::ApplyMode;
 use super::lists::expand;
 use super::policy::Policy;
 use super::secrets::Secrets;
@@ -169,7 +171,7 @@ impl<'a> Checker<'a> {
             Class::Known(kind) => {
                 recipient.rewrite(&mut session.doc, object, &mut remarks);
                 self.policy.fill_namespace(&mut session.doc, kind, object);
-                remarks.secrets.add_merged_entries(session.doc.node(object));
+                remarks.problems.extend(remarks.secrets.add_merged_entries(session.doc.node(object)));
                 recipient.note_judged(kind, session.doc.node(object), locator.offset);
                 // Asked now, since the review makes a name up.
                 if metadata(session.doc.node(object), "name").is_empty() {
@@ -249,7 +251,11 @@ impl<'a> Checker<'a> {
         let severity = match (applier.mode, old) {
             (ApplyMode::ClientSide, _) => Severity::Error,
             (ApplyMode::ServerSide | ApplyMode::Replace, _) => return None,
-            (ApplyMode::Auto, Some(Old::Live(live))) if !applier.is_client_side(doc.node(live)) => return None,
+            (ApplyMode::Auto, Some(Old::Live(live)))
+                if applier.mode_for(Some(doc.node(live))) != ApplyMode::ClientSide =>
+            {
+                return None;
+            }
             (ApplyMode::Auto, _) => Severity::Warning,
         };
         if !outgrows_annotations(doc, kind, object) {
@@ -269,22 +275,23 @@ impl<'a> Checker<'a> {
         explainer: &Explainer<'_>,
     ) -> Vec<Diagnostic> {
         let kind = explainer.kind;
+        let kubectl = self.policy.applier.kubectl(self.catalog.validator(), kind, self.policy.user.as_deref());
         let mut as_new = Vec::new();
-        let old = match old {
+        let live = match old {
             None => None,
+            // The server drops what the schema no longer has as it reads the object.
             Some(Old::Live(live)) => {
-                self.policy.applier.merge(session, kind, object, live);
+                session.respell(kind, live);
                 Some(live)
             }
             Some(Old::Manifest(earlier)) => {
                 // No cluster need ever have accepted the earlier one.
                 let copy = session.doc.copy(object);
-                as_new = explainer.review(&session.review(kind, Subject::create(copy)));
-                Some(earlier)
+                as_new = explainer.answer(&kubectl.send(session, copy, None));
+                kubectl.stored(session, earlier)
             }
         };
-        let subject = Subject { old, user: self.policy.user.as_deref(), ..Subject::create(object) };
-        let mut problems = explainer.review(&session.review(kind, subject));
+        let mut problems = explainer.answer(&kubectl.send(session, object, live));
         let warnings = forgiven(as_new, &problems);
         problems.extend(warnings);
         problems

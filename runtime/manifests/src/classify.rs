@@ -30,6 +30,10 @@ pub struct Classifier<'a> {
 }
 
 impl<'a> Classifier<'a> {
+    pub fn validator(&self) -> &'a Validator {
+        self.validator
+    }
+
     pub fn new(validator: &'a Validator) -> Self {
         let custom = validator.kinds().filter(|kind| kind.builtin.is_none());
         Self { validator, groups: custom.map(Kind::group).collect() }

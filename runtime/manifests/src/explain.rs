@@ -6,11 +6,13 @@ use std::ops::Range;
 
 use crdc_core::Reason;
 use crdc_core::tooling::{Hint, Kind, MOST_LISTED, PlacedCause, Review};
+use crdc_core::write::{Misfit, MisfitKind, Refusal as WriteRefusal};
 use crdc_document::files::SourceFile;
 use crdc_document::yaml::FalseSpace;
-use crdc_document::{Node, Tag};
+use crdc_document::{Document, Node, Tag, path};
 use crdc_report::{Code, Diagnostic, Severity};
 
+use super::kubectl::{Answer, Obstacle};
 use super::placeholders::{Doubts, is_placeholder};
 use super::policy::Policy;
 use super::secrets::Secrets;
@@ -66,7 +68,45 @@ pub(super) struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    pub fn review(&self, review: &Review<'_>) -> Vec<Diagnostic> {
+    pub fn answer(&self, Answer { obstacles, review }: &Answer<'_>) -> Vec<Diagnostic> {
+        let mut problems = self.review(review);
+        let reported: HashSet<_> = problems.iter().map(Diagnostic::offset).collect();
+        let is_undecodable = review.errors().any(|cause| cause.is_undecodable);
+        for obstacle in obstacles.iter().filter(|_| !is_undecodable) {
+            let problem = self.obstacle(obstacle, review.document());
+            let is_repeat = |problem: &Diagnostic| !problem.field.is_empty() && reported.contains(&problem.offset());
+            problems.extend(problem.filter(|problem| !is_repeat(problem)));
+        }
+        problems
+    }
+
+    fn obstacle(&self, obstacle: &Obstacle, doc: &Document) -> Option<Diagnostic> {
+        let problem = |field: &str, message: &str| Diagnostic::new(Severity::Error, Code::Unappliable, field, message);
+        match obstacle {
+            Obstacle::Refused(refusal @ WriteRefusal::TooDeep) => {
+                let message = format!("this is checked as a replacement, and not merged: {refusal}");
+                Some(self.locator.at_object(Diagnostic::new(Severity::Warning, Code::Unappliable, "", &message)))
+            }
+            Obstacle::Refused(refusal) => Some(self.locator.at_object(problem("", &refusal.to_string()))),
+            Obstacle::InLive(Misfit { node, kind }) => {
+                let field = path::dotted(doc.node(*node), None);
+                let message = format!("server-side apply cannot read the cluster's object, at {field}: {kind}");
+                let help = "mend that with `kubectl edit`, or apply client-side".to_owned();
+                Some(self.locator.at_object(problem("", &message).with_help(Some(help))))
+            }
+            // The verdict has better words for these, and the policy may pass over them.
+            Obstacle::InManifest(Misfit { kind: MisfitKind::WrongType(_) | MisfitKind::Undeclared, .. }) => None,
+            Obstacle::InManifest(Misfit { node, kind }) => {
+                let node = doc.node(*node);
+                let field = path::dotted(node, None);
+                let problem = problem(&field, &format!("server-side apply refuses this: {kind}"));
+                (!self.policy.skipped_fields.cover(self.kind, node, &field))
+                    .then(|| self.locator.at_value(node, problem))
+            }
+        }
+    }
+
+    fn review(&self, review: &Review<'_>) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         self.causes(review, &mut problems);
         if let Some(severity) = self.policy.unknown_fields {

@@ -27,6 +27,8 @@ pub mod checker;
 pub mod classify;
 mod explain;
 #[doc(hidden)]
+pub mod kubectl;
+#[doc(hidden)]
 pub mod lists;
 mod placeholders;
 #[doc(hidden)]

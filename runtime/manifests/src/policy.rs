@@ -1,9 +1,10 @@
 //! What counts as a problem, and the kinds, fields and values that are passed over.
 
-use crdc_core::tooling::{Applier, Kind};
+use crdc_core::tooling::Kind;
 use crdc_document::{Document, Id, Node, Tag, path};
 use crdc_report::Severity;
 
+use super::kubectl::Applier;
 use super::size::ETCD_BYTES;
 
 /// What the flags of `validate` say about judging.

@@ -34,6 +34,8 @@ pub enum Code {
     Variable,
     /// An object that is too large for the annotation into which client-side apply copies it.
     ClientSideApply,
+    /// A manifest that cannot be merged into what the cluster holds, in the way that it is applied.
+    Unappliable,
     /// An object that is too large for a request, or for etcd.
     TooLarge,
     /// An object without a namespace, whose old namesakes are all in other namespaces than the default one.
@@ -62,6 +64,7 @@ impl Code {
             Self::DuplicateObject => "duplicate-object",
             Self::Variable => "variable",
             Self::ClientSideApply => "client-side-apply",
+            Self::Unappliable => "unappliable",
             Self::TooLarge => "too-large",
             Self::UnpairedObject => "unpaired-object",
             Self::Kustomize => "kustomize",

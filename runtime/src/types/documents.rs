@@ -1,6 +1,6 @@
 //! JSON values through a document, for the steps that core does as the server would.
 
-use crdc_core::support::{Document, Node, Shape, Tag, fill_defaults, keep_owned, merge_applied};
+use crdc_core::support::{Document, Node, Shape, Tag, fill_defaults, keep_owned, merge};
 
 use super::Json;
 use super::into_document::add_value;
@@ -18,8 +18,8 @@ pub(super) fn merged(stored: &Json, applied: &Json, shape: &'static Shape) -> Js
     let mut doc = Document::new();
     let stored = add_value(&mut doc, stored);
     let applied = add_value(&mut doc, applied);
-    merge_applied(&mut doc, shape, applied, stored);
-    to_json(doc.node(applied))
+    let result = merge(&mut doc, shape, applied, stored);
+    to_json(doc.node(result))
 }
 
 /// The part of `object` that a field set names.

@@ -5,22 +5,43 @@ use crdc_document::{Document, Id, Node, Tag};
 use crate::kind::Kind;
 use crate::metadata::{ANNOTATION_BYTES, DEFAULT_NAMESPACE};
 
-pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+/// Its key.
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// The most bytes of JSON for one of [`least_json_len`]: a number, with a comma and the quotes of its key.
 const MOST_GROWTH: usize = 30;
 
-pub(super) fn last_applied(object: Node<'_>) -> Option<&str> {
+/// The JSON of the manifest that was last applied client-side.
+pub fn last_applied(object: Node<'_>) -> Option<&str> {
     object.get("metadata")?.get("annotations")?.get_str(LAST_APPLIED)
 }
 
-pub(super) fn ensure_annotations(doc: &mut Document, manifest: Id) {
+fn ensure_annotations(doc: &mut Document, manifest: Id) {
     let Some(metadata) = doc.node(manifest).get("metadata") else { return };
     if metadata.tag() == Tag::Object && metadata.get("annotations").is_none_or(Node::is_null) {
         let metadata = metadata.id();
         let annotations = doc.push(Tag::Object, 0, doc.text_end());
         doc.set(metadata, "annotations", annotations);
     }
+}
+
+/// Keeps the copy that `object` has up with what is `applied` server-side, or drops it if that is too large.
+pub(super) fn refresh_last_applied(doc: &mut Document, object: Id, applied: Id) {
+    if last_applied(doc.node(object)).is_none_or(str::is_empty) {
+        return;
+    }
+    let path = format!("metadata.annotations[{LAST_APPLIED}]");
+    let copy = doc.copy(applied);
+    doc.delete(copy, &path);
+    let json = doc.node(copy).to_go_json() + "\n";
+    doc.put_text(object, &path, &json);
+    if doc.at(object, "metadata.annotations").is_some_and(|annotations| size_of(annotations) > ANNOTATION_BYTES) {
+        doc.delete(object, &path);
+    }
+}
+
+fn size_of(annotations: Node<'_>) -> usize {
+    annotations.children().map(|entry| entry.key().len() + entry.as_str().map_or(0, str::len)).sum()
 }
 
 /// Whether the copy would take the manifest's annotations past the server's limit.
@@ -53,7 +74,6 @@ fn annotation_bytes(doc: &mut Document, kind: &Kind, manifest: Id) -> Option<usi
     } else if doc.node(metadata).get_str("namespace").is_none_or(str::is_empty) {
         doc.set_string(metadata, "namespace", DEFAULT_NAMESPACE);
     }
-    let own = doc.node(annotations).children().map(|entry| entry.key().len() + entry.as_str().map_or(0, str::len));
     let copy = doc.node(sent).to_go_json() + "\n";
-    Some(own.sum::<usize>() + LAST_APPLIED.len() + copy.len())
+    Some(size_of(doc.node(annotations)) + LAST_APPLIED.len() + copy.len())
 }

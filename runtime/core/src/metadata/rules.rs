@@ -62,6 +62,11 @@ impl<'a> Meta<'a> {
                 self.invalid(new, &shown(new, self.tally.release()), "field is immutable");
             }
         }
+        for name in ["deletionTimestamp", "deletionGracePeriodSeconds"] {
+            if let (Some(new), None) = (self.node.get(name), old.get(name)) {
+                self.invalid(new, &shown(new, self.tally.release()), "field is immutable");
+            }
+        }
         if let (Some(finalizers), Some(_)) = (self.node.get("finalizers"), old.get("deletionTimestamp")) {
             let names = |list: Node<'a>| list.children().filter_map(Node::as_str).collect::<BTreeSet<_>>();
             let before = old.get("finalizers").map(names).unwrap_or_default();

@@ -96,7 +96,7 @@ impl Walk<'_> {
         if self.tally.faults.is_settled() {
             return;
         }
-        if self.mode != Mode::AsWritten {
+        if self.mode != Mode::AsWritten && !self.tally.keeps_nulls {
             embedded::drop_nulls(self.doc, id, shape);
         }
         let unknown_before = self.tally.unknown.len();
@@ -255,7 +255,9 @@ impl Walk<'_> {
         if self.mode == Mode::AsWritten {
             return true;
         }
-        self.default_of("", shape).map(|value| self.doc.replace(id, value)).is_some() || self.mode == Mode::Default
+        self.default_of("", shape).map(|value| self.doc.replace(id, value)).is_some()
+            || self.mode == Mode::Default
+            || self.tally.keeps_nulls
     }
 
     /// `name` is that of the member which it is to become, if that is new.

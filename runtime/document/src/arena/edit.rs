@@ -1,6 +1,6 @@
 //! Changing an object at a path such as `metadata.annotations[example.com/zone]`.
 
-use super::{Content, Document, Id, Node, Tag};
+use super::{Content, Document, Id, Node, Slot, Span, Tag};
 use crate::path::{follow, steps};
 
 impl Document {
@@ -87,13 +87,24 @@ impl Document {
         });
         if self.node(list).tag() == Tag::List {
             let last = self.node(list).children().last().map(Node::id);
-            self.append(list, last, super::Span::default(), item);
+            self.append(list, last, Span::default(), item);
         }
     }
 
     /// The items or members of the value at `path`.
     pub fn children_at(&self, root: Id, path: &str) -> Vec<Id> {
         self.at(root, path).into_iter().flat_map(Node::children).map(Node::id).collect()
+    }
+
+    /// Says that `target` was written where its like `source` was.
+    pub fn place_like(&mut self, target: Id, source: Id) {
+        let Slot { at, key, .. } = self.slots[source as usize];
+        let is_member = !self.node(target).is_item();
+        let slot = &mut self.slots[target as usize];
+        slot.at = at;
+        if is_member {
+            slot.key = key;
+        }
     }
 
     /// Even a null.

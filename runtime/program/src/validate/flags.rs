@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum, value_parser};
 use crdc_core::go::names::dns1123_label;
 use crdc_core::go::regex::Regex;
-use crdc_core::tooling::{Applier, ApplyMode};
+use crdc_manifests::kubectl::{Applier, ApplyMode};
 use crdc_manifests::policy::{Fields, Kinds, Policy};
 use crdc_manifests::size::ETCD_BYTES;
 use crdc_manifests::variables::Assignment;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crdc_core::Validator;
-use crdc_core::tooling::{Kind, is_from_cluster};
+use crdc_core::tooling::Kind;
 use crdc_document::escape::shortened;
 use crdc_document::{Document, Id, Node};
 use crdc_manifests::checker::{Old, Remarks};
 use crdc_manifests::classify::{group_of, metadata, type_of};
+use crdc_manifests::kubectl::is_from_cluster;
 use crdc_manifests::variables::Substitution;
 use crdc_report::{Code, Diagnostic, Severity};
 

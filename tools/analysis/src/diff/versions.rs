@@ -197,6 +197,8 @@ impl<'a> Pair<'a> {
             marks: _,
             has_rules: _,
             release: _,
+            // No stored object depends on it.
+            serving: _,
         } = old.kind;
         if *status && !new.kind.status {
             let message = "the status subresource is gone, so a controller that writes through it fails";

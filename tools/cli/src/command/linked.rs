@@ -1,4 +1,4 @@
-//! The CRDs of `validate`, `resolve`, `review` and `serve`, which are linked at once.
+//! The CRDs of `validate`, `resolve`, `review`, `serve` and `sandbox`, which are linked at once.
 
 use std::io;
 use std::path::PathBuf;
@@ -41,8 +41,12 @@ impl CrdFlags {
         Ok(())
     }
 
+    pub fn names_any(&self) -> bool {
+        !self.crds.is_empty() || self.cluster
+    }
+
     pub fn validator(&self) -> Result<&'static Validator, Failure> {
-        if self.crds.is_empty() && !self.cluster {
+        if !self.names_any() {
             return Err(Failure::Usage("name the CRDs with --crds or --cluster".to_owned()));
         }
         Ok(linked(&self.check(self.named_files()?)?))

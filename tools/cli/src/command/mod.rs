@@ -12,6 +12,7 @@ mod linked;
 mod preset;
 mod reading;
 mod revision;
+mod sandbox;
 mod stranger;
 mod type_flags;
 mod validate;
@@ -50,6 +51,8 @@ enum Task {
     Review(CrdFlags),
     #[command(about = serve::ABOUT)]
     Serve(ServeFlags),
+    /// Run an API server in memory, for kubectl and for tests of operators
+    Sandbox(sandbox::Flags),
     /// Say whether a release of Kubernetes installs the CRDs
     Check(check::Flags),
     /// Say what a change to CRDs breaks, with an object that shows it
@@ -112,6 +115,7 @@ fn run() -> Result<ExitCode, Failure> {
             Ok(review::run(crds.validator()?)?)
         }
         Task::Serve(flags) => Ok(serve::run(flags.crds.validator()?, flags.own)?),
+        Task::Sandbox(flags) => sandbox::run(&flags),
         Task::Check(mut flags) => {
             Preset::find(&flags.preset)?.fill(&mut flags, &program, &given)?;
             check::run(&flags)

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crdc_core::tooling::{Session, outgrows_annotations};
+use crdc_core::tooling::Session;
+use crdc_core::write::outgrows_annotations;
 use crdc_testkit::Cluster;
 use serde_json::{Value, json};
 

@@ -10,7 +10,8 @@ use std::{env, fs};
 
 use crdc::Config;
 use crdc_core::Validator;
-use crdc_core::tooling::{Applier, ApplyMode, Session, Subject};
+use crdc_core::tooling::Session;
+use crdc_manifests::kubectl::{Applier, ApplyMode};
 use crdc_testkit::{Cluster, Random, confirm_record, read_record};
 use serde_json::{Value, json};
 
@@ -113,19 +114,18 @@ fn merged(validator: &'static Validator, answer: &Value) -> Value {
     let manifest = session.parse(answer["manifest"].to_string().as_bytes(), "the manifest").unwrap();
     let live = session.parse(answer["live"].to_string().as_bytes(), "the live object").unwrap();
     let kind = validator.kind_of(session.doc.node(manifest)).unwrap();
-    Applier { mode, manager: manager.map(str::to_owned) }.merge(&mut session, kind, manifest, live);
-    let mut review = session.review(kind, Subject { old: Some(live), ..Subject::create(manifest) });
-    assert_eq!(review.result(), Ok(()), "{answer}");
-    content(&serde_json::from_str(&review.stored_json()).unwrap())
+    let applier = Applier { mode, manager: manager.map(str::to_owned) };
+    let mut sent = applier.kubectl(validator, kind, None).send(&mut session, manifest, Some(live));
+    if !sent.obstacles.is_empty() || !sent.review.is_allowed() {
+        return Value::Null;
+    }
+    content(&serde_json::from_str(&sent.review.stored_json()).unwrap())
 }
 
 fn assert_agreement(answers: &[Value]) {
     let validator = validator();
     let mut disagreements = Vec::new();
-    let applied: Vec<_> = answers.iter().filter(|answer| !answer["result"].is_null()).collect();
-    println!("the server applied {} of {} edits", applied.len(), answers.len());
-    assert!(applied.len() * 10 >= answers.len() * 9);
-    for answer in applied {
+    for answer in answers {
         let ours = merged(validator, answer);
         if ours != answer["result"] {
             disagreements.push(json!({"ours": ours, "theirs": answer}).to_string());

@@ -7,7 +7,8 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 /// Each may use only those before it.
-const CRATES: [&str; 12] = [
+const CRATES: [&str; 14] = [
+    "crdc-control-plane",
     "crdc-testkit",
     "crdc-document",
     "crdc-core",
@@ -19,6 +20,7 @@ const CRATES: [&str; 12] = [
     "crdc-builtin",
     "crdc-codegen",
     "crdc-analysis",
+    "crdc-sandbox",
     "crdc",
 ];
 
@@ -53,7 +55,8 @@ fn a_build_script_compiles_only_the_compiler() {
 }
 
 #[test]
-fn built_in_kinds_need_no_compiler() {
+fn built_in_kinds_and_the_sandbox_need_no_compiler() {
+    assert!(!closure("crdc-sandbox", &["--all-features", "--edges=no-dev"]).contains("crdc-codegen"));
     assert_eq!(own(closure("crdc-builtin", &["--edges=no-dev"])), ["crdc-builtin", "crdc-core", "crdc-document"]);
 }
 

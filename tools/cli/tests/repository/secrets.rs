@@ -5,6 +5,18 @@ use super::checkout::{CRD, FORMATS, Repository, shed};
 const HEAD: &str = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n";
 
 #[test]
+fn an_entry_that_has_run_into_its_value_is_named_by_its_place_alone() {
+    let repository = Repository::new(&[("a.yaml", &format!("{HEAD}stringData: {{a:7391}}\n"))]);
+    for format in FORMATS {
+        repository
+            .crdc(&format!("validate a.yaml --apply server-side -o {format}"))
+            .expect(1, &["a.yaml"])
+            .never("7391");
+    }
+    repository.crdc("validate a.yaml").expect(0, &["this entry has no value"]).never("7391");
+}
+
+#[test]
 fn a_fault_in_a_secret_shows_no_value() {
     let one_line = r#"{"apiVersion":"v1","kind":"Secret","metadata":{"name":"A"},"stringData":{"a":"7391"}}"#;
     for text in [
@@ -12,7 +24,6 @@ fn a_fault_in_a_secret_shows_no_value() {
         format!("{HEAD}stringData:\n  a: 7391\n"),
         format!("{HEAD}stringData:\n  a: [x7391]\n"),
         format!("{HEAD}stringData: a=7391\n"),
-        format!("{HEAD}stringData: {{a:7391}}\n"),
         format!("{HEAD}stringData: {{'a b': x7391}}\n"),
         format!("{HEAD}strngData: {{a: x7391}}\n"),
         format!("{HEAD}stringData:\n  a: x7391\n  a: y\n"),
