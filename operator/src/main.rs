@@ -1,5 +1,8 @@
 //! A controller for `Subscription`s. It waits for their references, and applies only its own part of their status.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,7 +32,11 @@ struct Context {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), kube::Error> {
-    let client = Client::try_default().await?;
+    operator(Client::try_default().await?).await;
+    Ok(())
+}
+
+async fn operator(client: Client) {
     let (topics, topic_writer) = reflector::store::<DeserializeGuard<Topic>>();
     let (tenants, tenant_writer) = reflector::store::<DeserializeGuard<Tenant>>();
     let topic_events = watcher(Api::all(client.clone()), watcher::Config::default()).reflect(topic_writer);
@@ -46,7 +53,6 @@ async fn main() -> Result<(), kube::Error> {
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(1)), Arc::new(context))
         .for_each(async |outcome| outcome.err().into_iter().for_each(|error| eprintln!("{error}")))
         .await;
-    Ok(())
 }
 
 async fn reconcile(stored: Arc<DeserializeGuard<Subscription>>, context: Arc<Context>) -> Result<Action, kube::Error> {

@@ -1,4 +1,4 @@
-//! The operator, and look-ups in a live cluster, against a real API server.
+//! What the sandbox cannot show: a cluster whose CRDs are older than the operator, and one that withholds rights.
 
 use std::process::Command;
 
@@ -10,7 +10,6 @@ use kube::config::{Config, KubeConfigOptions, Kubeconfig};
 use serde_json::{Value, json};
 
 const MESSAGING: &str = "/apis/messaging.example.com/v1/namespaces/default";
-const LONG_AGO: &str = "2020-01-01T00:00:00Z";
 
 fn cluster_with_crds() -> Cluster {
     let cluster = Cluster::start();
@@ -30,7 +29,7 @@ fn object(api_version: &str, kind: &str, name: &str, spec: &Value) -> String {
 
 #[test]
 #[ignore = "needs kube-apiserver and etcd"]
-fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
+fn watches_set_the_operator_off_and_what_does_not_decode_is_reported() {
     let cluster = cluster_with_crds();
     let operator = Command::new(env!("CARGO_BIN_EXE_crdc-operator")).env("KUBECONFIG", cluster.kubeconfig()).spawn();
     let _operator = Process(operator.unwrap());
@@ -41,23 +40,13 @@ fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
     let status_once = |reason: &str, message: &str| {
         eventually(&format!("the subscription is {reason}"), || {
             let stored = cluster.request("GET", &format!("{MESSAGING}/subscriptions/billing"), "").body;
-            assert_eq!((&stored["spec"], &stored["metadata"]["generation"]), (&spec, &json!(1)));
             let ready = &stored["status"]["conditions"][0];
-            (ready["reason"] == reason && ready["message"].as_str()?.ends_with(message))
-                .then(|| stored["status"].clone())
+            (ready["reason"] == reason && ready["message"].as_str()?.ends_with(message)).then_some(())
         })
     };
 
     cluster.apply(&object("messaging.example.com/v1", "Subscription", "billing", &spec));
     status_once("TargetNotFound", r#"spec.topicRef: Topic.messaging.example.com "default/orders" was not found"#);
-
-    // The time must outlast changes of the reason, and another manager's condition must outlast every apply.
-    let ours =
-        json!({"type": "Ready", "status": "False", "reason": "Old", "message": "", "lastTransitionTime": LONG_AGO});
-    let mut theirs = ours.clone();
-    theirs["type"] = json!("Audited");
-    let patch = json!({"status": {"conditions": [ours, theirs]}}).to_string();
-    assert_eq!(cluster.request("PATCH", &format!("{MESSAGING}/subscriptions/billing/status"), &patch).code, 200);
 
     cluster.apply(&object(
         "messaging.example.com/v1",
@@ -65,22 +54,12 @@ fn a_subscription_waits_for_its_topic_and_keeps_its_spec() {
         "orders",
         &json!({"tenantRef": {"name": "shop"}, "region": "us-east", "retention": "2d"}),
     ));
-    let status = status_once("TargetNotReady", "is not ready: Ready is not True");
-    assert_eq!(status["conditions"][0]["lastTransitionTime"], LONG_AGO);
+    status_once("TargetNotReady", "is not ready: Ready is not True");
 
     let ready = json!({"type": "Ready", "status": "True", "reason": "Done", "message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"});
     let patch = json!({"status": {"conditions": [ready]}}).to_string();
     assert_eq!(cluster.request("PATCH", &format!("{MESSAGING}/topics/orders/status"), &patch).code, 200);
     status_once("TargetNotFound", r#"Tenant.accounts.example.com "shop" was not found"#);
-
-    cluster.apply(&object("accounts.example.com/v1", "Tenant", "shop", &json!({"account": "123456"})));
-    let status = status_once("Resolved", "can replay 2880 minutes from 1 partition(s)");
-    assert_eq!(status["topicPath"], "accounts/123456/us-east/topics/orders");
-    assert_ne!(status["conditions"][0]["lastTransitionTime"], LONG_AGO);
-    assert_eq!((&status["conditions"][0]["observedGeneration"], &status["conditions"][1]), (&json!(1), &theirs));
-
-    assert_eq!(cluster.request("DELETE", "/apis/accounts.example.com/v1/tenants/shop", "").code, 200);
-    assert_eq!(status_once("TargetNotFound", "was not found").get("topicPath"), None);
 
     let older = json!({"topicPath": 7, "endpoint": "https://example.com"});
     cluster.apply(&object("messaging.example.com/v1", "Subscription", "older", &older));

@@ -18,7 +18,7 @@ const MAX_LENGTH: usize = 100_000;
 /// Each `.map(x, {x: x})` doubles a type, so a short rule could fill the memory.
 const MAX_TYPE_PARTS: usize = 1000;
 
-const TYPE_NAMES: [&str; 15] = [
+pub(super) const TYPE_NAMES: [&str; 15] = [
     "bool",
     "int",
     "uint",

@@ -1,5 +1,6 @@
 //! CEL, from a rule's text to the model's typed tree.
 
+pub mod admission;
 mod calls;
 mod checker;
 mod constants;

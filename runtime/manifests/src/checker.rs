@@ -23,6 +23,9 @@ use super::size::Excess;
 /// Longer than any valid name. A name is repeated with each of its object's problems.
 const LONGEST_NAME: usize = 320;
 
+/// Those whose objects hold schemas or CEL.
+const COMPILED_GROUPS: [&str; 3] = ["admissionregistration.k8s.io", "apiextensions.k8s.io", "resource.k8s.io"];
+
 /// The object that a manifest updates.
 #[derive(Clone, Copy)]
 pub enum Old {
@@ -58,8 +61,8 @@ pub trait Recipient {
     /// Changes an object as it will be changed on its way to the server.
     fn rewrite(&self, _doc: &mut Document, _object: Id, _remarks: &mut Remarks) {}
 
-    /// What the server finds in a CRD beyond its structure. Only the compiler can say.
-    fn refusals(&self, _crd: Node<'_>) -> Vec<Refusal> {
+    /// What the server finds in a CRD or a policy, beyond its structure. Only the compiler can say.
+    fn refusals(&self, _object: Node<'_>) -> Vec<Refusal> {
         Vec::new()
     }
 
@@ -298,7 +301,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Why the server would not install the object, if it is a CRD.
+/// Why the server would not take the object, if it is one that it compiles.
 fn refusals(
     doc: &Document,
     object: Id,
@@ -306,7 +309,7 @@ fn refusals(
     explainer: &Explainer<'_>,
     recipient: &impl Recipient,
 ) -> Vec<Diagnostic> {
-    if explainer.kind.builtin.is_none() || explainer.kind.kind != "CustomResourceDefinition" {
+    if explainer.kind.builtin.is_none() || !COMPILED_GROUPS.contains(&explainer.kind.group()) {
         return Vec::new();
     }
     let mut problems = explainer.refusals(doc.node(object), recipient.refusals(doc.node(object)));

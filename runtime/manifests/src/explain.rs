@@ -51,7 +51,7 @@ impl Locator<'_> {
     }
 }
 
-/// Something in a CRD for which the server would not install it.
+/// Something in a CRD, or in an expression, for which the server would not take the object.
 pub struct Refusal {
     /// Of a value or of its name, in the CRD's document.
     pub offset: usize,

@@ -2,6 +2,8 @@ mod crds {
     include!(concat!(env!("OUT_DIR"), "/crds/mod.rs"));
 }
 mod deployment;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,7 +32,11 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("{}\n{}", serde_json::to_string(&Site::crd())?, serde_json::to_string(&Site::policies())?);
         return Ok(());
     }
-    let client = Client::try_default().await?;
+    operator(Client::try_default().await?).await;
+    Ok(())
+}
+
+async fn operator(client: Client) {
     let controller = Controller::new(Api::all(client.clone()), watcher::Config::default());
     let index = Index::new(controller.store());
     let reporter = DecodeReporter::new(client.clone(), "site-operator");
@@ -42,7 +48,6 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(context))
         .for_each(async |outcome| outcome.err().into_iter().for_each(|error| eprintln!("{error}")))
         .await;
-    Ok(())
 }
 
 async fn reconcile(stored: Arc<DeserializeGuard<Site>>, context: Arc<Context>) -> Result<Action, kube::Error> {
@@ -64,11 +69,4 @@ async fn reconcile(stored: Arc<DeserializeGuard<Site>>, context: Arc<Context>) -
     let sites = Api::<Site>::namespaced(context.client.clone(), &namespace);
     sites.patch_status(&name, &as_manager, &Patch::Apply(Site::partial(&name).with_status(status))).await?;
     Ok(Action::requeue(Duration::from_secs(300)))
-}
-
-#[test]
-fn a_site_needs_an_image() {
-    let site = |image| Site::new("shop", site::Spec::new(image, site::PasswordRef::new("password", "shop")));
-    assert_eq!(site("nginx").validate(), Ok(()));
-    assert_eq!(site("").validate().unwrap_err().causes[0].field, "spec.image");
 }

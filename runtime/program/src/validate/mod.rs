@@ -37,10 +37,10 @@ Exit status: 0 all is well, 1 the input is wrong or nothing was checked, 2 usage
 /// How many skipped kinds a run names, and how many files if it checked nothing.
 const NAMED_SKIPS: usize = 50;
 
-/// Says why the server would not install a CRD that is among the manifests. Only the compiler can.
+/// Says why the server would not take a CRD, or an object with CEL in it. Only the compiler can.
 pub trait Installer: Sync {
     /// Empty if it would.
-    fn refusals(&self, crd: Node<'_>) -> Vec<Refusal>;
+    fn refusals(&self, object: Node<'_>) -> Vec<Refusal>;
 }
 
 /// What `validate` is asked to check. `crdc` looks for CRDs in it before it has a validator.

@@ -200,8 +200,8 @@ impl Recipient for FileRecord<'_> {
         }
     }
 
-    fn refusals(&self, crd: Node<'_>) -> Vec<Refusal> {
-        self.job.installer.map(|installer| installer.refusals(crd)).unwrap_or_default()
+    fn refusals(&self, object: Node<'_>) -> Vec<Refusal> {
+        self.job.installer.map(|installer| installer.refusals(object)).unwrap_or_default()
     }
 
     fn note_judged(&mut self, kind: &Kind, object: Node<'_>, offset: usize) {

@@ -1,4 +1,4 @@
-//! The verdict of `crdc check`, for a CRD that `validate` meets among the manifests.
+//! What only the compiler can say of a manifest: the verdict of `crdc check` on a CRD, and whether expressions compile.
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -9,7 +9,7 @@ use crdc_codegen::load::{self, InputFile};
 use crdc_codegen::model::Crd;
 use crdc_codegen::settings::Settings;
 use crdc_codegen::tree::Tree;
-use crdc_codegen::{check, copies, lower};
+use crdc_codegen::{cel, check, copies, lower};
 use crdc_document::Node;
 use crdc_document::files::SourceFile;
 use crdc_program::validate::{self, Inputs, Refusal};
@@ -55,7 +55,17 @@ pub(super) fn definitions_among(inputs: &Inputs) -> Vec<InputFile> {
 }
 
 impl validate::Installer for Installer<'_> {
-    fn refusals(&self, crd: Node<'_>) -> Vec<Refusal> {
+    fn refusals(&self, object: Node<'_>) -> Vec<Refusal> {
+        if object.get_str("kind") == Some("CustomResourceDefinition") {
+            return self.refusals_of_crd(object);
+        }
+        let mistakes = cel::admission::mistakes(object).into_iter();
+        mistakes.map(|(expression, message)| Refusal { offset: expression.offset(), message }).collect()
+    }
+}
+
+impl Installer<'_> {
+    fn refusals_of_crd(&self, crd: Node<'_>) -> Vec<Refusal> {
         let Some(tree) = Tree::from_node(crd, Place::default(), load::MAX_NESTING) else {
             return vec![Refusal { offset: crd.offset(), message: load::too_deep() }];
         };

@@ -1,0 +1,4 @@
+mod harness;
+mod lockstep;
+mod scenarios;
+mod server;
