@@ -48,7 +48,7 @@ pub fn compare(suite: &Suite) -> Comparison {
     Comparison { suite: suite.name.clone(), measure: "CPU time for one manifest, from the CRDs", objects: 1, rows }
 }
 
-fn files(path: &Path) -> Vec<PathBuf> {
+pub fn files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
         Err(_) => vec![path.to_owned()],

@@ -6,6 +6,7 @@ mod chart;
 mod cold;
 mod manifests;
 mod measure;
+mod sandbox;
 mod suite;
 mod typed;
 mod verdicts;
@@ -16,7 +17,15 @@ use crdc_runtime::Validator;
 use measure::Comparison;
 use suite::{CHILD, COMPILED, Suite};
 
-const USAGE: &str = "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--verdicts-only]";
+const USAGE: &str = "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--verdicts-only|--sandbox-only]";
+
+/// What is measured.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Everything,
+    Verdicts,
+    Sandbox,
+}
 
 fn main() -> ExitCode {
     if let Ok(role) = std::env::var(CHILD) {
@@ -29,11 +38,12 @@ fn main() -> ExitCode {
     }
     let mut json = false;
     let mut chart = None;
-    let mut whole_programs = true;
+    let mut scope = Scope::Everything;
     for flag in std::env::args().skip(1) {
         match (flag.as_str(), flag.strip_prefix("--chart=")) {
             ("--json", _) => json = true,
-            ("--verdicts-only", _) => whole_programs = false,
+            ("--verdicts-only", _) => scope = Scope::Verdicts,
+            ("--sandbox-only", _) => scope = Scope::Sandbox,
             (_, Some(path)) => chart = Some(path.to_owned()),
             _ => {
                 eprintln!("{USAGE}");
@@ -44,9 +54,15 @@ fn main() -> ExitCode {
     let mut all = Vec::<Comparison>::new();
     for (number, compiled) in COMPILED.iter().enumerate() {
         let suite = Suite::load(number, compiled);
-        let mut comparisons = verdicts::compare(&suite);
-        comparisons.extend(typed::compare(&suite));
-        if whole_programs {
+        let mut comparisons = Vec::new();
+        if scope != Scope::Verdicts {
+            comparisons.extend(sandbox::compare(&suite));
+        }
+        if scope != Scope::Sandbox {
+            comparisons.extend(verdicts::compare(&suite));
+            comparisons.extend(typed::compare(&suite));
+        }
+        if scope == Scope::Everything {
             comparisons.push(cold::compare(&suite));
             comparisons.extend(manifests::compare(&suite));
             comparisons.push(admission::compare(&suite));
@@ -56,7 +72,7 @@ fn main() -> ExitCode {
         }
         all.extend(comparisons);
     }
-    if whole_programs {
+    if scope == Scope::Everything {
         let comparison = build_script::compare();
         if !json {
             println!("{comparison}");

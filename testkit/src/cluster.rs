@@ -5,7 +5,6 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
-pub use crdc_control_plane::Process;
 use crdc_control_plane::{ControlPlane, http, program, wait_until};
 use serde_json::Value;
 

@@ -8,7 +8,8 @@ mod record;
 mod releases;
 mod run;
 
-pub use cluster::{Cluster, Process, Reply, eventually};
+pub use cluster::{Cluster, Reply, eventually};
+pub use crdc_control_plane::{Process, program};
 pub use each_file::{assert_all_listed, input_file};
 pub use mutations::for_mutations;
 pub use random::Random;

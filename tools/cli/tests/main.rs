@@ -10,3 +10,4 @@ mod diff;
 mod export;
 mod manual;
 mod repository;
+mod sandbox;

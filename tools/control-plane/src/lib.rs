@@ -174,6 +174,11 @@ impl ControlPlane {
         self.home.path()
     }
 
+    /// Those of its programs.
+    pub fn process_ids(&self) -> impl Iterator<Item = u32> {
+        self.processes.iter().map(|(_, process)| process.0.id())
+    }
+
     /// The URL of etcd.
     pub fn store(&self) -> &str {
         &self.store

@@ -65,7 +65,10 @@ impl Patcher<'_> {
                 self.add(&self.slot(&path)?, moved)
             }
             "copy" => {
-                let copy = self.copy(self.read(&self.slot(&from?)?)?.unwrap_or(value))?;
+                let copy = match self.read(&self.slot(&from?)?)? {
+                    Some(source) => self.copy(source)?,
+                    None => self.doc.make(Content::Null),
+                };
                 self.add(&self.slot(&path)?, copy)
             }
             _ => None,

@@ -5,6 +5,7 @@
 //! store, such as finding a free name. One who only wants the verdict drafts and judges.
 
 mod refusal;
+mod scale;
 mod stored;
 
 use crdc_document::path::follow;
@@ -113,6 +114,9 @@ impl Writer<'_> {
 
     /// The object that the request asks for. An apply goes ahead even with misfits, so look for those first.
     pub fn draft(&self, doc: &mut Document, live: Option<Id>, body: Body) -> Result<Draft, Refusal> {
+        if let (Part::Scale, Some(scale), Some(live)) = (self.part, &self.kind.scale, live) {
+            return self.rescale(doc, scale.spec_replicas, live, body);
+        }
         match (body, live) {
             (Body::Whole(object), _) => Ok(Draft::whole(object, live)),
             (Body::Patch(_, sent) | Body::Apply { wanted: sent, .. }, _)
@@ -182,12 +186,6 @@ impl Writer<'_> {
         doc.delete(received, "metadata.managedFields");
         let before = self.without_managers(doc, draft.live);
         let updater = self.updater(Operation::Update);
-        // A Scale leaves out replicas that are 0, so nobody comes to own those.
-        if let Some(scale) = self.kind.scale.as_ref().filter(|_| self.part == Part::Scale)
-            && doc.at(received, scale.spec_replicas).and_then(Node::as_i64) == Some(0)
-        {
-            doc.delete(received, scale.spec_replicas);
-        }
         let fits = [before, received].iter().all(|&object| self.misfits_in_live(doc, object).is_empty());
         // The server would rather lose the managers than refuse the write.
         if !fits || updater.update(doc, &mut draft.managers, before, received).is_err() {

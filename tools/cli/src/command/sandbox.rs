@@ -6,13 +6,13 @@ use std::process::ExitCode;
 
 use clap::Args;
 use crdc::Error;
-use crdc_core::Validator;
+use crdc_core::{Validator, leak};
 use crdc_program::console::say;
 use crdc_sandbox::{Listener, Server};
 use serde_json::Value;
 
 use super::failure::Failure;
-use super::linked::CrdFlags;
+use super::linked::{CrdFlags, linked};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,9 +41,15 @@ pub(super) fn run(flags: &Flags) -> Result<ExitCode, Failure> {
             path.display()
         )));
     }
-    let validator = if flags.crds.names_any() { flags.crds.validator()? } else { &NO_KINDS };
+    let mut validator = &NO_KINDS;
+    let mut manifests = Vec::new();
+    if flags.crds.names_any() {
+        let checked = flags.crds.check(flags.crds.named_files()?)?;
+        validator = linked(&checked);
+        manifests.extend(checked.crds.iter().map(|crd| leak::text(&crd.plain.to_json())));
+    }
     let listener = Listener::bind(flags.port).map_err(Error::io(format!("127.0.0.1:{}", flags.port)))?;
-    let server = Server::new(validator, flags.crds.reading.release());
+    let server = Server::new(validator, flags.crds.reading.release(), leak::slice(manifests));
     write_whole(path, &listener.kubeconfig()?).map_err(Error::io(path))?;
     say(format_args!("the sandbox is at {}; use it with KUBECONFIG={}", listener.url()?, path.display()));
     match listener

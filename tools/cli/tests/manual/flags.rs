@@ -6,7 +6,7 @@ use crate::manual::page::Page;
 use crate::manual::root;
 use crate::manual::session::{Streams, run};
 
-const COMMANDS: [&str; 8] = ["validate", "resolve", "serve", "check", "diff", "generate", "build", "export"];
+const COMMANDS: [&str; 9] = ["validate", "resolve", "serve", "sandbox", "check", "diff", "generate", "build", "export"];
 const INTRODUCTION: &str = "\
 # Flags
 

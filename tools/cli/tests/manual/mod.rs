@@ -52,6 +52,7 @@ mod docs {
             releases,
             repositories,
             resolving,
+            sandbox,
             types,
             updates,
             validate,

@@ -30,7 +30,7 @@ pub(super) fn release_of(validator: &Validator) -> Release {
 
 impl Backend {
     pub fn in_memory(validator: &'static Validator) -> Self {
-        Self::Memory(Server::new(validator, release_of(validator)))
+        Self::Memory(Server::new(validator, release_of(validator), validator.manifests()))
     }
 
     pub async fn send(&self, request: Request<Bytes>) -> Response<Payload> {

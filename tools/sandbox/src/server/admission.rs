@@ -2,6 +2,7 @@
 //! which the sandbox lacks.
 
 use crdc_core::tooling::Kind;
+use crdc_core::write::Part;
 use crdc_document::Node;
 use crdc_document::path::follow;
 use serde_json::json;
@@ -31,6 +32,7 @@ impl State {
             self.act(
                 Verb::Create,
                 self.kinds.namespaces(),
+                Part::Object,
                 &Key::of_namespace(""),
                 &json!({"metadata": {"name": name}}),
             );
@@ -72,7 +74,6 @@ impl State {
             "ValidatingAdmissionPolicyBinding" if text("metadata.labels[app.kubernetes.io/managed-by]") != "crdc" => {
                 Some("admission policies other than crdc's")
             }
-            "CustomResourceDefinition" => Some("installing a CRD, since it has the kinds that it was started with"),
             "Pod" | "PersistentVolumeClaim" if is_new && self.has_limit_range(&call.namespace) => {
                 Some("what a LimitRange does")
             }

@@ -182,11 +182,11 @@ impl State {
     }
 
     fn patch(&mut self, record: &Record, operations: Vec<Value>) {
-        self.act(Verb::Patch, record.kind, &record.key, &operations.into());
+        self.act(Verb::Patch, record.kind, Part::Object, &record.key, &operations.into());
     }
 
     /// A create or a JSON patch of the server's own. If it is refused, the object stays as it is, as in a cluster.
-    pub(super) fn act(&mut self, verb: Verb, kind: &'static Kind, key: &Key, body: &Value) {
+    pub(super) fn act(&mut self, verb: Verb, kind: &'static Kind, part: Part, key: &Key, body: &Value) {
         let call = &Call {
             verb,
             api_version: kind.api_version.to_owned(),
@@ -199,15 +199,7 @@ impl State {
         let content_type = if verb == Verb::Patch { "application/json-patch+json" } else { "application/json" };
         let body = body.to_string();
         let body = body.as_bytes();
-        let _ = self.write(Ask {
-            call,
-            kind,
-            part: Part::Object,
-            body,
-            content_type,
-            manager: MANAGER,
-            user: USER,
-            view: View::Whole,
-        });
+        let _ =
+            self.write(Ask { call, kind, part, body, content_type, manager: MANAGER, user: USER, view: View::Whole });
     }
 }

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crdc_core::tooling::Kind;
+use http::header::CONTENT_TYPE;
+use http::{HeaderValue, Response};
 use serde_json::{Map, Value, json};
 
 use super::admission::is_namespace;
-use super::{Failure, Kinds};
+use super::{Failure, Kinds, Payload};
 
 pub(super) fn serve(kinds: &Kinds, path: &str) -> Result<String, Failure> {
     let steps: Vec<_> = path.split('/').collect();
@@ -128,4 +130,12 @@ fn openapi(kinds: &Kinds, api_version: &str) -> Result<Value, Failure> {
     }
     let info = json!({"title": "Kubernetes", "version": kinds.release.to_string()});
     Ok(json!({"openapi": "3.0.0", "info": info, "paths": paths, "components": {"schemas": {}}}))
+}
+
+/// A document with no schemas, as protobuf. kubectl wants one for a `List`, and then leaves its items to the server.
+pub(super) fn older_openapi() -> Response<Payload> {
+    const VERSION_ALONE: &[u8] = b"\n\x032.0";
+    let mut response = Response::new(Payload::Whole(VERSION_ALONE.into()));
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/octet-stream"));
+    response
 }

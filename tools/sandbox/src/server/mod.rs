@@ -6,6 +6,7 @@
 mod admission;
 pub(crate) mod body;
 mod collector;
+mod definitions;
 mod delete;
 pub(crate) mod discovery;
 mod failure;
@@ -76,6 +77,9 @@ struct State {
     /// For UIDs and generated names, so that a test gets the same ones on each run.
     random: fastrand::Rng,
     has_first_namespaces: bool,
+    /// The JSON of the CRDs that are not stored yet.
+    manifests: &'static [&'static str],
+    is_installing: bool,
     /// For the answer at hand.
     warnings: Vec<String>,
 }
@@ -94,12 +98,17 @@ struct Ask<'a> {
 }
 
 impl Server {
-    /// For the kinds of `validator`, and the built-in ones of `release`.
-    pub fn new(validator: &'static Validator, release: Release) -> Self {
-        let kinds = Kinds::of(validator, release);
-        let random = fastrand::Rng::with_seed(0);
-        let state = State { kinds, store: Store::default(), random, has_first_namespaces: false, warnings: Vec::new() };
-        Self(Arc::new(Mutex::new(state)))
+    /// For the kinds of `validator`, and the built-in ones of `release`. The CRDs among `manifests` show as objects.
+    pub fn new(validator: &'static Validator, release: Release, manifests: &'static [&'static str]) -> Self {
+        Self(Arc::new(Mutex::new(State {
+            kinds: Kinds::of(validator, release),
+            store: Store::default(),
+            random: fastrand::Rng::with_seed(0),
+            has_first_namespaces: false,
+            manifests,
+            is_installing: false,
+            warnings: Vec::new(),
+        })))
     }
 
     /// Answers one request. The events of a watch need a Tokio runtime.
@@ -118,6 +127,7 @@ impl Server {
     fn serve(&self, state: &mut State, request: &Request<Bytes>) -> Result<Response<Payload>, Failure> {
         let call = match Route::of(request.method(), request.uri())? {
             Route::Objects(call) => call,
+            Route::Other(path) if path == "openapi/v2" => return Ok(discovery::older_openapi()),
             Route::Other(path) => return Ok(json_response(StatusCode::OK, discovery::serve(state.kinds, &path)?)),
         };
         let header = |name| request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
@@ -135,6 +145,12 @@ impl Server {
         };
         if admission::is_namespace(kind) {
             state.add_first_namespaces();
+        } else if definitions::is_definition(kind) {
+            state.add_definitions(kind);
+            state.warnings.clear();
+            if matches!(call.verb, Verb::Delete | Verb::DeleteCollection) {
+                return Err(definitions::refusal());
+            }
         }
         state.warnings.extend(kind.deprecation.map(str::to_owned));
         let (code, json) = match call.verb {

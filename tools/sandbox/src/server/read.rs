@@ -102,6 +102,7 @@ impl State {
 
 pub(super) fn list_json(ask: Ask<'_>, records: &[Arc<Record>], metadata: &Value) -> Result<String, Failure> {
     let items = records.iter().map(|record| item_json(ask, record)).collect::<Result<Vec<_>, _>>()?.join(",");
+    let items = if records.is_empty() && ask.view == View::Metadata { "null".to_owned() } else { format!("[{items}]") };
     let mut metadata = metadata.clone();
     if ask.kind.builtin.is_none() && metadata.get("continue").is_none() {
         metadata["continue"] = "".into();
@@ -109,7 +110,7 @@ pub(super) fn list_json(ask: Ask<'_>, records: &[Arc<Record>], metadata: &Value)
     let [api_version, item_kind] = ask.view.type_of(ask.kind);
     let kind = if ask.view == View::Whole { list_kind(ask.kind) } else { format!("{item_kind}List") };
     let [api_version, kind] = [json!(api_version), json!(kind)];
-    Ok(format!(r#"{{"apiVersion":{api_version},"kind":{kind},"metadata":{metadata},"items":[{items}]}}"#))
+    Ok(format!(r#"{{"apiVersion":{api_version},"kind":{kind},"metadata":{metadata},"items":{items}}}"#))
 }
 
 /// In a list, an object of a built-in kind does not say what it is.

@@ -12,7 +12,7 @@ use http::StatusCode;
 use super::body::{self, Options, Strictness};
 use super::record::{Key, Record, Resource};
 use super::route::Verb;
-use super::{Ask, Failure, State, delete, identity, scale, time_in, view};
+use super::{Ask, Failure, State, definitions, delete, identity, scale, time_in, view};
 
 /// etcd's default for `--max-request-bytes`.
 const MOST_STORED_BYTES: usize = 3 << 19;
@@ -100,6 +100,13 @@ impl Write<'_> {
             self.state.assign_addresses(&mut self.session.doc, kind, draft.object, self.stored.as_deref())?;
         }
         let object = self.writer.complete(self.session, draft);
+        if definitions::is_definition(kind) && !self.state.is_installing {
+            let doc = &self.session.doc;
+            let is_stored = self.state.store.get(&Key::new(kind, "", doc.text_at(object, "metadata.name"))).is_some();
+            if !definitions::changes_nothing(doc, object, live, is_stored) {
+                return Err(definitions::refusal());
+            }
+        }
         self.store(object)
     }
 
@@ -133,7 +140,9 @@ impl Write<'_> {
         }
         let decoding = self.writer.record(self.session, &mut draft)?;
         let strays = strays(&decoding);
-        let problem = match decoding.errors().next() {
+        // What is applied to a custom resource is never decoded, so its faults are the verdict's.
+        let is_decoded = kind.builtin.is_some() || !matches!(body, Body::Apply { .. });
+        let problem = match decoding.errors().next().filter(|_| is_decoded) {
             Some(finding) => finding.cause.to_string(),
             None if self.options.strictness == Strictness::Strict && !strays.is_empty() => {
                 format!("strict decoding error: {}", strays.join(", "))

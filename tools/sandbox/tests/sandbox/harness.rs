@@ -83,6 +83,9 @@ async fn what_is_not_modelled_fails_the_test_even_if_the_operator_ignores_it() {
 
     let webhooks = json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": "MutatingWebhookConfiguration", "metadata": {"name": "a"}});
     assert!(sandbox.apply(&webhooks).await.unwrap_err().to_string().contains("does not model admission webhooks"));
+    let mut crd: Value = serde_json::from_str(validator().manifests()[0]).unwrap();
+    crd["spec"]["names"]["shortNames"] = json!(["other"]);
+    assert!(sandbox.apply(&crd).await.unwrap_err().to_string().contains("changing or deleting a CRD"));
     let mut deep = json!({"apiVersion": "sea.example.com/v1", "kind": "Harbour", "metadata": {"name": "a"}});
     deep["status"] = (0..300).fold(json!(1), |inner, _| json!({"a": inner}));
     assert!(sandbox.apply(&deep).await.unwrap_err().to_string().contains("256 levels"));

@@ -2,6 +2,9 @@
 
 use crdc_sandbox::Sandbox;
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Service};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use kube::runtime::wait::Condition;
+use kube::runtime::wait::conditions::is_crd_established;
 use serde_json::{Value, json};
 
 use crate::server::{APPLY, Ask, JSON_PATCH, MERGE, validator};
@@ -40,6 +43,7 @@ scenarios![
     the_eleventh_updater_is_merged_with_the_oldest,
     a_request_that_makes_no_sense_is_refused,
     discovery_lists_each_resource,
+    an_operator_may_install_its_crd_again,
 ];
 
 /// A namespace of a sandbox.
@@ -331,4 +335,12 @@ async fn discovery_lists_each_resource(scene: Scene<'_>) {
         }
     }
     assert_eq!(differences, [""; 0]);
+}
+
+async fn an_operator_may_install_its_crd_again(scene: Scene<'_>) {
+    let crd: Value = serde_json::from_str(validator().manifests()[0]).unwrap();
+    scene.expect(409, Ask::new("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd.clone())).await;
+    scene.sandbox.apply(&crd).await.unwrap();
+    let stored = scene.sandbox.get::<CustomResourceDefinition>("", crd["metadata"]["name"].as_str().unwrap()).unwrap();
+    assert!(is_crd_established().matches_object(Some(&stored)));
 }

@@ -100,7 +100,9 @@ impl Story {
                     if self.random.below(4) == 0 { "?labelSelector=tier".to_owned() } else { format!("/{name}") };
                 Ask::new("DELETE", collection + &whom, options)
             }
-            18 => Ask { accept: self.random.pick::<&str>(&[METADATA, "*/*"]), ..Ask::get(format!("{collection}/{name}")) },
+            18 => {
+                Ask { accept: self.random.pick::<&str>(&[METADATA, "*/*"]), ..Ask::get(format!("{collection}/{name}")) }
+            }
             _ => {
                 let list = Ask::get(format!("{collection}?{}", self.random.pick(&SELECTORS)));
                 Ask { accept: self.random.pick::<&str>(&[METADATA_LIST, "*/*"]), ..list }
