@@ -100,6 +100,46 @@ pub enum Change {
     ResourceClaims,
     /// Metadata leaves out a `creationTimestamp` that it lacks, and does not write null.
     ZeroTimeOmitted,
+    /// A mount keeps its `recursiveReadOnly`.
+    RecursiveReadOnlyMounts,
+    /// A Job keeps its `successPolicy`.
+    JobSuccessPolicy,
+    /// A Service keeps its `trafficDistribution`.
+    TrafficDistribution,
+    /// A StatefulSet's `revisionHistoryLimit` may change.
+    MutableStatefulSetHistory,
+    /// A pod's `qosClass` may not change.
+    FixedQosClass,
+    /// The `data` of a ControllerRevision must be an object.
+    RevisionsAreObjects,
+    /// A Job keeps its `managedBy`, and its status must be one that a controller could have written.
+    ManagedJobs,
+    /// A claim may ask for less than before, if that is more than it has.
+    ClaimShrinking,
+    /// A container keeps its `resizePolicy`.
+    ResizePolicies,
+    /// A container keeps its `procMount`.
+    ProcMounts,
+    /// A pod keeps its `supplementalGroupsPolicy`.
+    SupplementalGroupsPolicy,
+    /// A pod keeps its `seLinuxChangePolicy`.
+    SeLinuxChangePolicy,
+    /// A container's hook may sleep for no time.
+    ZeroSleep,
+    /// An IPv6 address in an EndpointSlice must have its shortest spelling.
+    CanonicalAddresses,
+    /// A pod keeps the `resources` of its own.
+    PodResources,
+    /// A pod's status keeps its `observedGeneration`.
+    PodGenerations,
+    /// A pod without `hostUsers` may have no block devices.
+    UserNamespacesWithoutDevices,
+    /// The `matchLabelKeys` of a constraint on spread go into its selector, as those of an affinity term do.
+    SpreadKeysMerged,
+    /// Claims and volumes keep their `volumeAttributesClassName`.
+    VolumeAttributesClasses,
+    /// A Service may prefer the same zone or node, and an endpoint keeps its hints for nodes.
+    SameNodeTraffic,
     /// A Service's name may start with a digit.
     ServiceNamesWithLeadingDigit,
 }
@@ -135,12 +175,17 @@ impl Change {
             | Self::GlobalMatchEstimate
             | Self::DecodedListItems => 37,
             // Those of built-in kinds.
-            Self::AffinityLabelKeys => 31,
-            Self::PrintableEnvNames => 32,
+            Self::AffinityLabelKeys | Self::RecursiveReadOnlyMounts => 31,
+            Self::JobSuccessPolicy | Self::TrafficDistribution | Self::MutableStatefulSetHistory => 31,
+            Self::PrintableEnvNames | Self::ManagedJobs | Self::ClaimShrinking | Self::FixedQosClass => 32,
+            Self::ResizePolicies | Self::ProcMounts | Self::SupplementalGroupsPolicy | Self::SeLinuxChangePolicy => 33,
+            Self::ZeroSleep | Self::CanonicalAddresses | Self::RevisionsAreObjects => 33,
             Self::NodeSelectorValuesChecked | Self::RelaxedSearchDomains => 33,
             Self::StatefulSetServiceNameChecked | Self::UserNamespaces => 33,
             Self::ScaleTargetNeedsGroup | Self::ContainerRestartRules => 34,
             Self::StatefulSetTemplatesChecked | Self::ResourceClaims | Self::ZeroTimeOmitted => 34,
+            Self::PodResources | Self::PodGenerations | Self::UserNamespacesWithoutDevices => 34,
+            Self::SpreadKeysMerged | Self::VolumeAttributesClasses | Self::SameNodeTraffic => 34,
             Self::ServiceNamesWithLeadingDigit => 36,
         })
     }

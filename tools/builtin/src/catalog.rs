@@ -1,5 +1,6 @@
 //! The built-in kinds of one release or one cluster, as the runtime takes them.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -8,10 +9,10 @@ use crdc_core::support::{Kind, OPAQUE_OBJECT, Scale, Shape};
 use crdc_core::{Release, Validator, leak};
 use crdc_document::closest;
 
-use super::form::Form;
+use super::gates::{self, Features, Gated};
 use super::served::Served;
 use super::table::{self, KindRow, Row};
-use super::types::Types;
+use super::types::{Types, described_as};
 use super::{defaults, encode, openapi, removed, rules, shapes, strategy};
 
 pub struct Catalog {
@@ -39,6 +40,8 @@ pub(super) struct Linked {
     pub defaults: Vec<Option<defaults::Defaulter>>,
     pub conversions: Vec<Option<defaults::Defaulter>>,
     pub rules: Vec<Option<rules::Rule>>,
+    /// The fields that the server drops.
+    pub gated: Vec<Vec<&'static Gated>>,
     pub shapes: Vec<&'static Shape>,
 }
 
@@ -65,6 +68,14 @@ impl Catalog {
         match self.origin {
             Origin::Recorded(recorded) if recorded != self.release => Some(recorded),
             _ => None,
+        }
+    }
+
+    /// Which gates a cluster has switched on is not known, nor are the defaults of an unrecorded release.
+    pub(super) fn features(&self) -> Features {
+        match self.origin {
+            Origin::Recorded(recorded) if recorded == self.release => Features::Default(self.release),
+            _ => Features::All(self.release),
         }
     }
 
@@ -107,7 +118,8 @@ impl Catalog {
             let conversions = by_struct(&types, encode::CONVERSIONS);
             let rules = by_struct(&types, rules::ALL);
             let shapes = shapes::link(&types);
-            Linked { types, defaults, conversions, rules, shapes }
+            let gated = gates::link(&types, self.features());
+            Linked { types, defaults, conversions, rules, gated, shapes }
         })
     }
 
@@ -129,13 +141,8 @@ impl Catalog {
 }
 
 fn by_struct<T: Copy>(types: &Types, named: &[(&str, T)]) -> Vec<Option<T>> {
-    let mut slots = vec![None; types.structs.len()];
-    for &(name, value) in named {
-        if let Form::Struct(id) = types.named(name) {
-            slots[id] = Some(value);
-        }
-    }
-    slots
+    let by_name: HashMap<_, _> = named.iter().copied().collect();
+    types.structs.iter().map(|each| by_name.get(&*described_as(each.name)).copied()).collect()
 }
 
 impl BuiltinCatalog for Catalog {

@@ -1,8 +1,5 @@
 //! Whether an update changes a value.
 
-use std::collections::HashMap;
-
-use crdc_core::go::time::parse_rfc3339;
 use crdc_document::Numbers;
 
 use super::form::Form;
@@ -18,6 +15,7 @@ pub(super) fn first_difference<'a>(types: &Types, form: &Form, new: Spot<'a>, ol
     while let Some((form, new, old)) = waiting.pop() {
         match form {
             Form::Struct(_) if !new.exists() && !old.exists() => {}
+            Form::Struct(_) if new.exists() != old.exists() => return Some(new),
             Form::Struct(id) => {
                 for field in types.structs[*id].fields.iter().rev() {
                     let pair = (new.get(field.name), old.get(field.name));
@@ -30,9 +28,10 @@ pub(super) fn first_difference<'a>(types: &Types, form: &Form, new: Spot<'a>, ol
             Form::List(..) | Form::Map(_) if new.len() != old.len() => return Some(new),
             Form::List(_, items) => waiting.extend(new.items().zip(old.items()).map(|(new, old)| (&**items, new, old))),
             Form::Map(values) => {
-                let before: HashMap<_, _> = old.items().map(|value| (value.key(), value)).collect();
+                let before = old.by_key();
                 for value in new.items() {
                     match before.get(value.key()) {
+                        Some(&old) if matches!(**values, Form::Quantity) && rounds_alike(value, old) => {}
                         Some(&old) => waiting.push((values, value, old)),
                         None => return Some(value),
                     }
@@ -45,8 +44,11 @@ pub(super) fn first_difference<'a>(types: &Types, form: &Form, new: Spot<'a>, ol
     None
 }
 
+pub(super) fn rounds_alike(one: Spot<'_>, other: Spot<'_>) -> bool {
+    one.thousandths().is_some() && one.thousandths() == other.thousandths()
+}
+
 fn is_same_scalar(form: &Form, new: Spot<'_>, old: Spot<'_>) -> bool {
-    let instant = |time: Spot<'_>| parse_rfc3339(time.text()).map(|time| (time.seconds, time.nanos));
     match (form, new.node(), old.node()) {
         (_, None, None) => true,
         (Form::Quantity, Some(only), None) | (Form::Quantity, None, Some(only)) => {
@@ -58,7 +60,7 @@ fn is_same_scalar(form: &Form, new: Spot<'_>, old: Spot<'_>) -> bool {
             new.compare(old).is_eq()
         }
         (Form::Bytes, ..) if let (Some(new), Some(old)) = (new.bytes(), old.bytes()) => new == old,
-        (Form::Time | Form::MicroTime, ..) if let (Some(new), Some(old)) = (instant(new), instant(old)) => new == old,
+        (Form::Time | Form::MicroTime, ..) if let (Some(new), Some(old)) = (new.instant(), old.instant()) => new == old,
         (_, Some(new), Some(old)) => new.equals(old, Numbers::ByValue),
     }
 }

@@ -1,13 +1,17 @@
 //! Holding one value to an overlay's keywords.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
 use crdc_core::Reason;
+use crdc_core::go::names::mask_trailing_dash;
 use crdc_document::Tag;
 
 use super::faults::Faults;
 use super::form::Form;
+use super::formats::Format;
 use super::overlay::{Exclusive, Keywords};
+use super::rules::Judged;
 use super::spot::Spot;
 
 /// The keywords that are about this value itself. Those for its fields and items are the caller's to pass down.
@@ -34,6 +38,11 @@ pub(super) fn check(keywords: &Keywords, form: &Form, value: Spot<'_>, faults: &
     if let Some(most) = keywords.max_items.filter(|&most| value.len() > most) {
         faults.refuse(value, Reason::TooMany, &format!("must have at most {most} items"));
     }
+    if let Some(most) = keywords.max_bytes
+        && value.items().map(|entry| entry.key().len() + entry.text().len()).sum::<usize>() > most
+    {
+        faults.refuse(value, Reason::TooLong, &format!("its keys and values may not be more than {most} bytes"));
+    }
     if let Some(field) = keywords.unique_by {
         unique(value.items().map(|item| if field.is_empty() { item } else { item.get(field) }), faults);
     }
@@ -42,6 +51,15 @@ pub(super) fn check(keywords: &Keywords, form: &Form, value: Spot<'_>, faults: &
     }
     for group in &keywords.exclusive {
         exclusive(group, value, faults);
+    }
+}
+
+/// Most kinds look at the start of a generated name only when they generate one.
+pub(super) fn name(format: Format, Judged { new: metadata, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    faults.format(metadata.get("name"), format);
+    let start = metadata.get("generateName");
+    if start.exists() && old.is_none() {
+        faults.text_format(start, &mask_trailing_dash(start.text()), format);
     }
 }
 
@@ -62,11 +80,26 @@ fn range(keywords: &Keywords, form: &Form, value: Spot<'_>, faults: &mut Faults<
 }
 
 /// Refuses each string that repeats an earlier one.
-pub(super) fn unique<'a>(values: impl Iterator<Item = Spot<'a>>, faults: &mut Faults<'_, '_>) {
+pub(super) fn unique<'a>(values: impl IntoIterator<Item = Spot<'a>>, faults: &mut Faults<'_, '_>) {
     let mut seen = HashSet::new();
     for value in values {
         if value.as_str().is_some_and(|text| !seen.insert(text)) {
             faults.refuse(value, Reason::Duplicate, "");
+        }
+    }
+}
+
+/// Refuses each value whose `key` repeats an earlier one's.
+pub(super) fn distinct<'a, K: Eq + Hash>(
+    values: impl IntoIterator<Item = Spot<'a>>,
+    key: impl Fn(Spot<'a>) -> K,
+    detail: &str,
+    faults: &mut Faults<'_, '_>,
+) {
+    let mut seen = HashSet::new();
+    for value in values {
+        if !seen.insert(key(value)) {
+            faults.refuse(value, Reason::Duplicate, detail);
         }
     }
 }

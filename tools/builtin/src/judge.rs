@@ -4,8 +4,9 @@ use crdc_core::Release;
 use crdc_document::Node;
 
 use super::constraints;
-use super::faults::Faults;
+use super::faults::{Faults, Pass};
 use super::form::{Form, StructId};
+use super::legacy::Legacies;
 use super::overlay::Keywords;
 use super::rules::{Judged, Rule};
 use super::spot::Spot;
@@ -25,35 +26,61 @@ struct Visit<'a> {
     old: Option<Spot<'a>>,
     /// What the struct that holds it says of it, and what those above that say.
     keywords: Vec<&'a Keywords>,
+    /// Those of the values above it.
+    within: Legacies,
+}
+
+impl<'a> Visit<'a> {
+    fn first(form: &'a Form, value: Spot<'a>, old: Option<Spot<'a>>) -> Self {
+        Self { form, value, old, keywords: Vec::new(), within: Legacies::default() }
+    }
 }
 
 impl<'a> Judge<'a, '_> {
     /// Judges all but the status, which a write of the object does not change.
-    pub fn object(self, object: Node<'a>, old: Option<Node<'a>>) {
+    pub fn object(mut self, object: Node<'a>, old: Option<Node<'a>>) {
         let form = self.faults.root;
-        self.run(Visit { form, value: object.into(), old: old.map(Spot::from), keywords: Vec::new() });
+        if let Some(old) = old {
+            self.faults.pass = Pass::Old;
+            self.run(Visit::first(form, old.into(), None));
+            self.faults.pass = Pass::New;
+        }
+        self.run(Visit::first(form, object.into(), old.map(Spot::from)));
     }
 
     /// Judges the status alone.
-    pub fn status(self, object: Node<'a>, old: Option<Node<'a>>) {
+    pub fn status(mut self, object: Node<'a>, old: Option<Node<'a>>) {
         let form = self.faults.types.child(self.faults.root, "status");
         let status_of = |object| Spot::from(object).get("status");
-        self.run(Visit { form, value: status_of(object), old: old.map(status_of), keywords: Vec::new() });
+        self.run(Visit::first(form, status_of(object), old.map(status_of)));
     }
 
     /// A loop, because the schema in a CRD can be as deep as any data.
-    fn run(mut self, first: Visit<'a>) {
+    fn run(&mut self, first: Visit<'a>) {
         let mut waiting = vec![first];
         while let Some(visit) = waiting.pop() {
-            if visit.keywords.iter().all(|keywords| keywords.is_checked_in(self.faults.release)) {
+            if self.is_checked(&visit) {
+                let legacies = visit.keywords.iter().filter_map(|keywords| keywords.legacy);
+                self.faults.within = legacies.fold(visit.within, Legacies::with);
                 self.visit(visit, &mut waiting);
             }
         }
     }
 
+    fn is_checked(&self, visit: &Visit<'a>) -> bool {
+        let ratchets = visit.keywords.iter().any(|keywords| keywords.ratchets);
+        let is_spared = ratchets && visit.old.is_some_and(|old| !self.faults.differs(visit.value, old));
+        !is_spared
+            && !self.faults.is_passed_over(visit.value)
+            && visit.keywords.iter().all(|keywords| keywords.is_checked_in(self.faults.release))
+    }
+
     fn visit(&mut self, visit: Visit<'a>, waiting: &mut Vec<Visit<'a>>) {
         for keywords in &visit.keywords {
             constraints::check(keywords, visit.form, visit.value, &mut self.faults);
+            if let Some(format) = keywords.named {
+                constraints::name(format, Judged { new: visit.value, old: visit.old }, &mut self.faults);
+            }
             if let Some(old) = visit.old.filter(|_| keywords.immutable) {
                 self.faults.immutable(visit.value, old);
             }
@@ -68,6 +95,7 @@ impl<'a> Judge<'a, '_> {
                     value,
                     old: None,
                     keywords: keywords.clone(),
+                    within: self.faults.within,
                 }));
             }
             Form::Enum(members) if visit.keywords.iter().all(|keywords| keywords.members.is_none()) => {
@@ -84,13 +112,19 @@ impl<'a> Judge<'a, '_> {
             rule(Judged { new: visit.value, old: visit.old }, &mut self.faults);
         }
         visit.keywords.push(&own.keywords);
-        let is_root = visit.value.anchor.parent().is_none();
+        let is_root = visit.value.is_root();
         for field in own.fields.iter().filter(|field| !is_root || field.name != "status") {
             let value = visit.value.get(field.name);
             let keywords = visit.keywords.iter().filter_map(|keywords| keywords.property(field.name));
             if value.exists() || keywords.clone().any(|keywords| keywords.required || keywords.immutable) {
                 let old = visit.old.map(|old| old.get(field.name));
-                waiting.push(Visit { form: &field.form, value, old, keywords: keywords.collect() });
+                waiting.push(Visit {
+                    form: &field.form,
+                    value,
+                    old,
+                    keywords: keywords.collect(),
+                    within: self.faults.within,
+                });
             }
         }
     }
@@ -102,8 +136,7 @@ impl<'a> Judge<'a, '_> {
             (Some(recorded), Some(text)) if !is_near(text) => {
                 let message =
                     format!("{text:?} is unknown in Kubernetes {recorded}, the newest that crdc has recorded");
-                let field = self.faults.path(value);
-                self.faults.notes.warn(value.anchor, &field, message);
+                self.faults.warn(value, message);
             }
             _ => self.faults.one_of(value, members),
         }

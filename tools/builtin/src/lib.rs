@@ -1,22 +1,23 @@
 //! Kubernetes' own kinds, which the server judges with Go code and not with a schema.
 //!
 //! Their structure is a `table` that `openapi` condenses from a server's documents. `types` links it, with what the
-//! `overlay` files say of each field. A write goes through `decode`, with its `defaults`, then its kind's `strategy`, then
-//! `judge`, which also calls the `rules` that an overlay cannot state, and last `encode`. `catalog` gives all that to the
-//! runtime as kinds.
+//! `overlay` files say of each field. A write goes through `decode`, with its `defaults`, then `gates`, its kind's
+//! `strategy`, then `judge`, which also calls the `rules` that an overlay cannot state, and last `encode`. `catalog` gives
+//! all that to the runtime as kinds.
 
 mod catalog;
 mod compare;
 mod constraints;
-mod cron;
 mod decode;
 mod defaults;
 mod encode;
 mod faults;
 mod form;
 mod formats;
+mod gates;
 mod go_fields;
 mod judge;
+mod legacy;
 mod openapi;
 mod overlay;
 mod protobuf;
@@ -27,6 +28,7 @@ mod shapes;
 mod spot;
 mod strategy;
 mod table;
+mod totals;
 mod types;
 
 use std::collections::BTreeMap;

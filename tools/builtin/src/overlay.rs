@@ -8,10 +8,14 @@
 //! | `required` | It is there, and no empty list or map. The server does not keep to OpenAPI's own `required`. |
 //! | `enum`, `minimum`, `maximum`, `maxLength`, `maxItems`, `uniqueItems`, `x-crdc-immutable`, `x-crdc-exclusive` | As in a CRD. On a quantity, `minimum: 1` means positive. |
 //! | `format`, `keys` | The grammar of a value, or of a map's keys; `formats` has the names. |
+//! | `named` | On metadata, the grammar of `name` and `generateName`. |
+//! | `maxBytes` | The size of a map's keys and values together. |
 //! | `uniqueBy` | The field that no two items share. |
 //! | `mayBeEmpty` | `""` need not have the `format`. It matters for a pointer: elsewhere `""` is absent. |
 //! | `items`, `values`, `properties` | More keywords, for what is below it at this place only. |
 //! | `unchecked`, `checkedSince` | The server does not look at it: ever, or before that `Change`. |
+//! | `ratchets` | Nor does it in an update that leaves it unchanged. |
+//! | `legacy` | Nor in an update of an object that has this `Legacy`, which a fault at or below it is. |
 
 use std::collections::HashMap;
 
@@ -20,20 +24,26 @@ use crdc_core::{Release, leak};
 use crdc_document::{Document, Node, yaml};
 
 use super::formats::Format;
+use super::legacy::Legacy;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 13] = [
     include_str!("overlays/access.yaml"),
+    include_str!("overlays/admission.yaml"),
     include_str!("overlays/cluster.yaml"),
     include_str!("overlays/config.yaml"),
+    include_str!("overlays/devices.yaml"),
+    include_str!("overlays/flow.yaml"),
     include_str!("overlays/network.yaml"),
     include_str!("overlays/pod.yaml"),
     include_str!("overlays/scaling.yaml"),
+    include_str!("overlays/status.yaml"),
     include_str!("overlays/storage.yaml"),
+    include_str!("overlays/volumes.yaml"),
     include_str!("overlays/workloads.yaml"),
 ];
 
 /// What an overlay says of one value.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Keywords {
     /// It must be there, and a list or a map must not be empty.
     pub required: bool,
@@ -41,14 +51,18 @@ pub(super) struct Keywords {
     pub unchecked: bool,
     /// The same, in the releases before this change.
     pub checked_since: Option<Change>,
+    pub ratchets: bool,
+    pub legacy: Option<Legacy>,
     pub immutable: bool,
     pub may_be_empty: bool,
     /// Replaces the enum of the structure.
     pub members: Option<&'static [&'static str]>,
     pub format: Option<Format>,
+    pub named: Option<Format>,
     pub minimum: Option<i64>,
     pub maximum: Option<i64>,
     pub max_length: Option<usize>,
+    pub max_bytes: Option<usize>,
     pub max_items: Option<usize>,
     /// The field that no two items share; empty for the items themselves.
     pub unique_by: Option<&'static str>,
@@ -61,6 +75,7 @@ pub(super) struct Keywords {
 }
 
 /// At most one of some fields is set; exactly one if `required`.
+#[derive(Clone)]
 pub(super) struct Exclusive {
     pub fields: &'static [&'static str],
     pub required: bool,
@@ -100,6 +115,10 @@ fn of_value(mapping: Node<'_>) -> Keywords {
             "unchecked" => keywords.unchecked = is_true,
             "checkedSince" => keywords.checked_since = Some(change(value)),
             "x-crdc-immutable" => keywords.immutable = is_true,
+            "ratchets" => keywords.ratchets = is_true,
+            "legacy" => keywords.legacy = Some(legacy(value)),
+            "named" => keywords.named = Some(format(value)),
+            "maxBytes" => keywords.max_bytes = count,
             "mayBeEmpty" => keywords.may_be_empty = is_true,
             "enum" => keywords.members = Some(texts(value)),
             "format" => keywords.format = Some(format(value)),
@@ -126,8 +145,14 @@ fn exclusive(group: Node<'_>) -> Exclusive {
 fn change(name: Node<'_>) -> Change {
     match text(name) {
         "StatefulSetTemplatesChecked" => Change::StatefulSetTemplatesChecked,
+        "StatefulSetServiceNameChecked" => Change::StatefulSetServiceNameChecked,
+        "VolumeAttributesClasses" => Change::VolumeAttributesClasses,
         other => panic!("an overlay has the unknown change {other}"),
     }
+}
+
+fn legacy(name: Node<'_>) -> Legacy {
+    Legacy::named(text(name)).unwrap_or_else(|| panic!("an overlay has the unknown legacy {}", text(name)))
 }
 
 fn format(name: Node<'_>) -> Format {

@@ -10,6 +10,7 @@ use super::decode::Decoder;
 use super::encode::{Encoder, Stage};
 use super::faults::Faults;
 use super::form::Form;
+use super::gates::Dropper;
 use super::judge::Judge;
 use super::protobuf;
 use super::strategy::{Strategy, Writing};
@@ -50,14 +51,19 @@ impl BuiltinKind for Served {
         }
     }
 
-    fn prepare(&self, doc: &mut Document, subject: Subject<'_>, _notes: &mut Notes<'_>) {
-        let writing = Writing { doc, types: &self.catalog.linked().types, root: &self.root(), subject, now: "" };
+    fn prepare(&self, doc: &mut Document, subject: Subject<'_>, notes: &mut Notes<'_>) {
+        let Linked { types, gated, .. } = self.catalog.linked();
+        let root = &self.root();
+        let release = self.catalog.release;
+        Dropper { types, gated, root, release, doc, notes }.run(subject);
+        let writing = Writing { doc, types, root, subject, release, now: "" };
         self.strategy.prepare(writing, self.row.has("status"));
     }
 
     fn judge(&self, doc: &Document, subject: Subject<'_>, notes: &mut Notes<'_>) {
         let Linked { types, rules, .. } = self.catalog.linked();
-        let faults = Faults { types, root: &self.root(), release: self.catalog.release, notes };
+        let root = &self.root();
+        let faults = Faults::new(types, root, self.catalog.features(), notes);
         let judge = Judge { rules, faults, stand_in: self.catalog.stand_in() };
         let object = doc.node(subject.object);
         let old = subject.old.map(|old| doc.node(old));
@@ -65,7 +71,8 @@ impl BuiltinKind for Served {
     }
 
     fn complete(&self, doc: &mut Document, subject: Subject<'_>, now: &str) {
-        self.strategy.complete(Writing { doc, types: &self.catalog.linked().types, root: &self.root(), subject, now });
+        let types = &self.catalog.linked().types;
+        self.strategy.complete(Writing { doc, types, root: &self.root(), subject, release: self.catalog.release, now });
         self.encode_at(Stage::Stored, doc, subject.object);
     }
 

@@ -1,6 +1,9 @@
 //! Reading a decoded object as Go code does, in which what is absent has its zero value.
 
+use std::collections::HashMap;
+
 use crdc_core::go::quantity::Quantity;
+use crdc_core::go::time::parse_rfc3339;
 use crdc_document::go::text;
 use crdc_document::secret::{HIDDEN, is_secret};
 use crdc_document::{Node, Tag};
@@ -45,6 +48,37 @@ impl<'a> Spot<'a> {
         path.split('.').fold(self, Self::get)
     }
 
+    /// All that is at a path, in which `*` stands for each item of a list or value of a map.
+    pub fn each(self, path: &'a str) -> Vec<Self> {
+        let mut found = vec![self];
+        for step in path.split('.') {
+            found = match step {
+                "*" => found.into_iter().flat_map(Self::items).collect(),
+                name => found.into_iter().map(|spot| spot.get(name)).filter(|spot| spot.exists()).collect(),
+            };
+        }
+        found
+    }
+
+    /// What holds it. The root holds itself.
+    pub fn owner(self) -> Self {
+        self.node().and_then(Node::parent).unwrap_or(self.anchor).into()
+    }
+
+    /// The whole object.
+    pub fn root(self) -> Self {
+        self.anchor.ancestors().last().unwrap_or(self.anchor).into()
+    }
+
+    /// Whether the whole object comes from a server. An earlier manifest lacks what the server gave it.
+    pub fn is_stored(self) -> bool {
+        self.root().at("metadata.uid").exists()
+    }
+
+    pub fn is_root(self) -> bool {
+        self.exists() && self.anchor.parent().is_none()
+    }
+
     pub fn has(self, name: &'a str) -> bool {
         self.get(name).exists()
     }
@@ -66,12 +100,31 @@ impl<'a> Spot<'a> {
         self.node()?.as_i64()
     }
 
+    /// Zero if it is absent, and `None` for a placeholder.
+    pub fn count(self) -> Option<i64> {
+        if self.exists() { self.int() } else { Some(0) }
+    }
+
     pub fn flag(self) -> Option<bool> {
         self.node()?.as_bool()
     }
 
     pub fn is_true(self) -> bool {
         self.flag() == Some(true)
+    }
+
+    /// It is true, or a placeholder that may stand for that.
+    pub fn may_be_true(self) -> bool {
+        self.exists() && self.flag() != Some(false)
+    }
+
+    /// The server rounds each amount in a list of resources up to these.
+    pub fn thousandths(self) -> Option<i64> {
+        self.quantity()?.scaled(-3)
+    }
+
+    pub fn instant(self) -> Option<(i64, u32)> {
+        parse_rfc3339(self.text()).map(|time| (time.seconds, time.nanos))
     }
 
     pub fn quantity(self) -> Option<Quantity> {
@@ -81,6 +134,20 @@ impl<'a> Spot<'a> {
     /// A list's items, or a map's values.
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
         self.node().into_iter().flat_map(Node::children).map(Self::from)
+    }
+
+    pub fn first(self) -> Option<Self> {
+        self.items().next()
+    }
+
+    /// A map's values, for many look-ups.
+    pub fn by_key(self) -> HashMap<&'a str, Self> {
+        self.items().map(|value| (value.key(), value)).collect()
+    }
+
+    /// A list's items by their `name`, for many look-ups.
+    pub fn by_name(self) -> HashMap<&'a str, Self> {
+        self.items().map(|item| (item.get("name").text(), item)).collect()
     }
 
     pub fn len(self) -> usize {

@@ -1,5 +1,6 @@
 //! The structs of a table, linked to each other and to their overlays.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crdc_document::Node;
@@ -38,12 +39,12 @@ impl Types {
     /// An overlay may name a type or a field that this release lacks.
     pub fn link(lines: &[&'static str]) -> Self {
         let rows: Vec<_> = lines.iter().filter_map(|line| Row::parse(line)).collect();
-        let mut overlays = overlay::read();
+        let overlays = overlay::read();
         let mut types = Self { structs: Vec::new(), ids: HashMap::new() };
         for row in &rows {
             let Row::Field(row) = row else { continue };
             types.ids.entry(row.owner).or_insert_with(|| {
-                let keywords = overlays.remove(row.owner).unwrap_or_default();
+                let keywords = overlays.get(&*described_as(row.owner)).cloned().unwrap_or_default();
                 types.structs.push(Struct { name: row.owner, fields: Vec::new(), is_atomic: false, keywords });
                 types.structs.len() - 1
             });
@@ -54,7 +55,7 @@ impl Types {
             let Row::Field(row) = row else { continue };
             let form = Form::parse(row.form, &types.ids);
             let go = go_fields.get(&(row.owner, row.name)).copied().unwrap_or_else(|| GoField::usual(&form));
-            let default = defaults.get(&(row.owner, row.name)).copied().or(row.default);
+            let default = defaults.get(&(&*described_as(row.owner), row.name)).copied().or(row.default);
             types.structs[types.ids[row.owner]].fields.push(Field { name: row.name, form, default, go, merging: None });
         }
         for each in &mut types.structs {
@@ -102,6 +103,14 @@ impl Types {
     }
 }
 
+/// The type whose overlays, defaults and rules hold for this one: a beta version may share those of its successor.
+pub(super) fn described_as(name: &str) -> Cow<'_, str> {
+    match name.strip_prefix("flowcontrol.v1beta3.") {
+        Some(own) => format!("flowcontrol.v1.{own}").into(),
+        None => name.into(),
+    }
+}
+
 impl Struct {
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.binary_search_by_key(&name, |field| field.name).ok().map(|found| &self.fields[found])
@@ -113,7 +122,7 @@ mod tests {
     use crdc_core::Release;
 
     use super::*;
-    use crate::{encode, rules, strategy, table};
+    use crate::{encode, gates, rules, strategy, table};
 
     fn assert_fits(types: &Types, form: &Form, keywords: &Keywords, place: &str) {
         let exclusive = keywords.exclusive.iter().flat_map(|group| group.fields.iter().copied());
@@ -138,6 +147,11 @@ mod tests {
         let names = rules::ALL.iter().map(|rule| rule.0).chain(defaults::ALL.iter().map(|default| default.0));
         for (owner, name) in defaults::plain().into_keys() {
             assert!(types.structs[types.ids[owner]].field(name).is_some(), "no {owner}.{name}");
+        }
+        for gated in gates::ALL {
+            let Form::Struct(owner) = types.named(gated.owner) else { panic!("no {}", gated.owner) };
+            let first = gated.path.split('.').next().unwrap();
+            assert!(types.structs[owner].field(first).is_some(), "no {}.{first}", gated.owner);
         }
         let converted = encode::CONVERSIONS.iter().map(|conversion| conversion.0);
         for name in names.chain(converted).chain(strategy::ALL.iter().map(|strategy| strategy.0)) {

@@ -1,8 +1,16 @@
 //! The defaults of pods, and of their templates.
 
-use crdc_document::{Document, Id, Node};
+use std::collections::{BTreeMap, HashSet};
 
-use super::{supply, supply_entries, supply_from};
+use crdc_document::{Document, Id, Node};
+use serde_json::json;
+
+use super::{is_empty_at, supply, supply_entries, supply_from};
+use crate::spot::Spot;
+use crate::totals::{self, Total};
+
+/// Where the containers' totals stand while a pod's own resources are filled from them.
+const TOTALS: &str = "totals";
 
 pub(super) fn container(doc: &mut Document, container: Id) {
     let policy = pull_policy(doc.text_at(container, "image"));
@@ -49,10 +57,39 @@ pub(super) fn pod(doc: &mut Document, pod: Id) {
             supply_from(doc, port, "hostPort", "containerPort");
         }
     }
+    own_resources(doc, spec);
     supply(doc, spec, "enableServiceLinks", "true");
     if doc.at(spec, "terminationGracePeriodSeconds").and_then(Node::as_i64).is_some_and(|seconds| seconds < 0) {
         doc.put_int(spec, "terminationGracePeriodSeconds", 1);
     }
+}
+
+/// A pod that has resources of its own takes what they lack from its containers, or else from its own limits.
+fn own_resources(doc: &mut Document, spec: Id) {
+    let Some(own) = doc.id_at(spec, "resources") else { return };
+    if is_empty_at(doc, own, "limits") && is_empty_at(doc, own, "requests") {
+        return;
+    }
+    let requested: HashSet<_> = Spot::from(doc.node(own)).get("requests").items().map(Spot::key).collect();
+    let mut limits = totals::of(doc.node(spec).into(), "limits");
+    limits.retain(|name, _| name.starts_with("hugepages-") && !requested.contains(name));
+    let mut requests = totals::of(doc.node(spec).into(), "requests");
+    requests.retain(|name, _| matches!(*name, "cpu" | "memory"));
+    let Ok(lists) = doc.parse_json_str(&json!({"limits": spelled(limits), "requests": spelled(requests)}).to_string())
+    else {
+        return;
+    };
+    doc.set(own, TOTALS, lists);
+    supply_entries(doc, own, "limits", &format!("{TOTALS}.limits"));
+    if !is_empty_at(doc, own, "limits") {
+        supply_entries(doc, own, "requests", &format!("{TOTALS}.requests"));
+        supply_entries(doc, own, "requests", "limits");
+    }
+    doc.remove(own, TOTALS);
+}
+
+fn spelled(totals: BTreeMap<&str, Total>) -> BTreeMap<&str, String> {
+    totals.into_iter().map(|(name, total)| (name, total.to_string())).collect()
 }
 
 /// `podIP` is the first of `podIPs`, and wins where they differ.

@@ -1,7 +1,7 @@
 # RBAC, whose names need only fit in a URL, and service accounts.
 
 core.v1.ServiceAccount:
-  metadata: {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+  metadata: {named: dns-subdomain, properties: {finalizers: {items: {format: finalizer}}}}
 
 rbac.v1.Role:
   metadata: &metadata {properties: {finalizers: {items: {format: finalizer}}}}

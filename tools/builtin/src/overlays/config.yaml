@@ -1,7 +1,7 @@
 # ConfigMaps and Secrets.
 
 core.v1.ConfigMap:
-  metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+  metadata: &metadata {named: dns-subdomain, properties: {finalizers: {items: {format: finalizer}}}}
   binaryData: &data {keys: config-key}
   data: *data
 core.v1.Secret:

@@ -1,7 +1,7 @@
-# Services, their endpoints, ingresses and network policies.
+# Services, their endpoints and addresses, ingresses and network policies.
 
 core.v1.Service:
-  metadata: {properties: {name: {format: service-name}, finalizers: {items: {format: finalizer}}}}
+  metadata: {named: service-name, properties: {finalizers: {items: {format: finalizer}}}}
 core.v1.ServiceSpec:
   clusterIPs: {maxItems: 2}
   externalIPs: {items: {format: ip}}
@@ -10,16 +10,15 @@ core.v1.ServiceSpec:
   loadBalancerClass: {format: qualified-name}
   ports: {uniqueBy: name}
   selector: {keys: qualified-name, values: {format: label-value}}
-  trafficDistribution: {enum: [PreferClose, PreferSameNode, PreferSameZone]}
 core.v1.ServicePort:
   appProtocol: {format: qualified-name}
   name: {format: dns-label}
-  nodePort: {format: port}
   port: &port {required: true, format: port}
   targetPort: {format: port}
 
 core.v1.Endpoints:
-  metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+  metadata: &metadata {named: dns-subdomain, properties: {finalizers: {items: {format: finalizer}}}}
+  subsets: {ratchets: true}
 core.v1.EndpointAddress:
   hostname: {format: dns-label}
   ip: {required: true, format: ip}
@@ -31,12 +30,19 @@ core.v1.EndpointPort:
 discovery.v1.EndpointSlice:
   metadata: *metadata
   addressType: {required: true, x-crdc-immutable: true}
-  endpoints: {maxItems: 1000}
-  ports: {uniqueBy: name}
+  endpoints: {maxItems: 1000, ratchets: true}
+  ports: {maxItems: 20000, uniqueBy: name}
 discovery.v1.Endpoint:
   addresses: {required: true, maxItems: 100}
   hostname: {format: dns-label}
   nodeName: {format: dns-subdomain}
+discovery.v1.EndpointHints:
+  forNodes: {maxItems: 8, uniqueBy: name}
+  forZones: {maxItems: 8}
+discovery.v1.ForNode:
+  name: {required: true, format: dns-subdomain}
+discovery.v1.ForZone:
+  name: {format: label-value}
 discovery.v1.EndpointPort:
   appProtocol: {format: qualified-name}
   name: {format: dns-label, mayBeEmpty: true}
@@ -49,6 +55,7 @@ networking.v1.IngressRule:
   host: {format: host}
 networking.v1.IngressTLS:
   hosts: {items: {format: host}}
+  secretName: {format: dns-subdomain, legacy: TlsSecretNames}
 networking.v1.HTTPIngressRuleValue:
   paths: {required: true}
 networking.v1.HTTPIngressPath:
@@ -73,6 +80,7 @@ networking.v1.IngressClassSpec:
   controller: {required: true, format: domain-path, maxLength: 250, x-crdc-immutable: true}
   parameters: *local-object
 networking.v1.IngressClassParametersReference:
+  namespace: {format: dns-label}
   scope: {enum: [Cluster, Namespace]}
 
 networking.v1.NetworkPolicy:
@@ -87,3 +95,17 @@ networking.v1.NetworkPolicyPeer:
 networking.v1.IPBlock:
   cidr: {required: true, format: cidr}
   except: {items: {format: cidr}}
+
+networking.v1.IPAddress:
+  metadata: {named: canonical-ip, properties: {finalizers: {items: {format: finalizer}}}}
+networking.v1.IPAddressSpec:
+  parentRef: {required: true, x-crdc-immutable: true}
+networking.v1.ParentReference:
+  group: {format: dns-subdomain}
+  name: {required: true, format: path-segment}
+  namespace: {format: path-segment}
+  resource: {required: true, format: path-segment}
+networking.v1.ServiceCIDR:
+  metadata: *metadata
+networking.v1.ServiceCIDRSpec:
+  cidrs: {required: true, maxItems: 2, ratchets: true, items: {format: canonical-cidr}}

@@ -1,19 +1,22 @@
 # Pods, and what every template of one holds.
 
 core.v1.Pod:
-  metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+  metadata: &metadata {named: dns-subdomain, properties: {finalizers: {items: {format: finalizer}}}}
 core.v1.PodTemplate:
   metadata: *metadata
 core.v1.PodTemplateSpec:
   metadata:
     properties:
       labels: &labels {keys: qualified-name, values: {format: label-value}}
-      annotations: {keys: annotation-key}
+      annotations: {keys: annotation-key, maxBytes: 262144}
 
 core.v1.PodSpec:
   activeDeadlineSeconds: {minimum: 1, maximum: 2147483647}
   containers: {required: true}
+  # Only a subresource writes these.
+  ephemeralContainers: {unchecked: true}
   hostname: {format: dns-label}
+  hostnameOverride: {format: dns-subdomain, maxLength: 64}
   nodeName: {format: dns-subdomain}
   nodeSelector: *labels
   priorityClassName: {format: dns-subdomain}
@@ -22,13 +25,12 @@ core.v1.PodSpec:
   schedulingGates: {uniqueBy: name}
   serviceAccountName: {format: dns-subdomain}
   subdomain: {format: dns-label}
-  volumes: {uniqueBy: name}
 core.v1.HostAlias:
   ip: {required: true, format: ip}
   hostnames: {items: {format: dns-subdomain}}
 core.v1.PodDNSConfig:
   nameservers: {maxItems: 3, items: {format: ip}}
-  searches: {maxItems: 32, items: {format: search-domain}}
+  searches: {maxItems: 32, items: {format: search-domain, legacy: SearchDomains}}
 core.v1.PodDNSConfigOption:
   name: {required: true}
 core.v1.PodOS:
@@ -51,6 +53,7 @@ core.v1.Container:
   startupProbe: *once
   ports: {uniqueBy: name}
   resizePolicy: {uniqueBy: resourceName}
+  restartPolicyRules: {maxItems: 20}
   volumeDevices: {uniqueBy: devicePath}
   volumeMounts: {uniqueBy: mountPath}
 core.v1.ContainerPort:
@@ -60,6 +63,15 @@ core.v1.ContainerPort:
 core.v1.ContainerResizePolicy:
   resourceName: {required: true, enum: [cpu, memory]}
   restartPolicy: {required: true, enum: [NotRequired, RestartContainer]}
+core.v1.ContainerRestartRule:
+  action: {required: true}
+  exitCodes: {required: true}
+core.v1.ContainerRestartRuleOnExitCodes:
+  operator: {required: true, enum: [In, NotIn]}
+  values: {maxItems: 255}
+core.v1.ResourceClaim:
+  name: {required: true}
+  request: {format: dns-label}
 core.v1.VolumeMount:
   .: {x-crdc-exclusive: [{fields: [subPath, subPathExpr]}]}
   name: {required: true}
@@ -73,16 +85,20 @@ core.v1.VolumeDevice:
 
 core.v1.EnvVar:
   .: {x-crdc-exclusive: [{fields: [value, valueFrom]}]}
-  name: {required: true, format: env-name}
+  name: {required: true, format: env-name, legacy: EnvNames}
 core.v1.EnvVarSource:
   .: {x-crdc-exclusive: [{fields: [fieldRef, resourceFieldRef, configMapKeyRef, secretKeyRef, fileKeyRef], required: true}]}
 core.v1.ConfigMapKeySelector: &key-selector
   name: {required: true, format: dns-subdomain}
   key: {required: true, format: config-key}
 core.v1.SecretKeySelector: *key-selector
+core.v1.FileKeySelector:
+  key: {required: true, format: env-name}
+  path: {required: true, format: path-without-parent}
+  volumeName: {required: true, format: dns-label}
 core.v1.EnvFromSource:
   .: {x-crdc-exclusive: [{fields: [configMapRef, secretRef], required: true}]}
-  prefix: {format: env-name}
+  prefix: {format: env-name, legacy: EnvNames}
 core.v1.ConfigMapEnvSource: &env-source
   name: {required: true, format: dns-subdomain-prefix}
 core.v1.SecretEnvSource: *env-source
@@ -129,11 +145,16 @@ core.v1.SecurityContext:
   runAsUser: *id
 core.v1.AppArmorProfile:
   type: {required: true}
+  localhostProfile: {format: apparmor-name}
 core.v1.SeccompProfile:
   type: {required: true}
   localhostProfile: {format: relative-path}
 core.v1.Sysctl:
   name: {required: true, format: sysctl}
+core.v1.WindowsSecurityContextOptions:
+  gmsaCredentialSpec: {format: not-empty, maxLength: 65536}
+  gmsaCredentialSpecName: {format: dns-subdomain}
+  runAsUserName: {format: windows-user}
 
 # Scheduling
 
@@ -142,7 +163,7 @@ meta.v1.LabelSelector:
 meta.v1.LabelSelectorRequirement:
   key: {required: true, format: qualified-name}
   operator: {required: true, enum: [In, NotIn, Exists, DoesNotExist]}
-  values: {items: {format: label-value}}
+  values: {items: {format: label-value, legacy: SelectorValues}}
 core.v1.NodeSelector:
   nodeSelectorTerms: {required: true}
 core.v1.NodeSelectorTerm:

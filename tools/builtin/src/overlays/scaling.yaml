@@ -1,7 +1,7 @@
 # Autoscalers and disruption budgets.
 
 autoscaling.v1.HorizontalPodAutoscaler:
-  metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+  metadata: &metadata {named: dns-subdomain, properties: {finalizers: {items: {format: finalizer}}}}
 autoscaling.v1.HorizontalPodAutoscalerSpec:
   maxReplicas: &positive {required: true, minimum: 1}
   minReplicas: &fewest {minimum: 0}
@@ -39,8 +39,10 @@ autoscaling.v2.ExternalMetricSource:
 autoscaling.v2.PodsMetricSource:
   target: {properties: {averageValue: {required: true}}}
 autoscaling.v2.HPAScalingRules:
+  policies: {required: true}
   selectPolicy: {enum: [Disabled, Max, Min]}
   stabilizationWindowSeconds: {minimum: 0, maximum: 3600}
+  tolerance: {minimum: 0}
 autoscaling.v2.HPAScalingPolicy:
   periodSeconds: {required: true, minimum: 1, maximum: 1800}
   type: {required: true, enum: [Percent, Pods]}

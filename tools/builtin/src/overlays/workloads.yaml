@@ -1,7 +1,7 @@
 # The kinds that run pods from a template.
 
 apps.v1.Deployment:
-  metadata: &metadata {properties: {name: {format: dns-subdomain}, finalizers: {items: {format: finalizer}}}}
+  metadata: &metadata {named: dns-subdomain, properties: {finalizers: {items: {format: finalizer}}}}
 apps.v1.DeploymentSpec:
   minReadySeconds: &count {minimum: 0}
   progressDeadlineSeconds: {minimum: 0}
@@ -38,28 +38,43 @@ apps.v1.DaemonSetSpec:
   template: *forever
 
 apps.v1.StatefulSet:
-  metadata: {properties: {name: {format: dns-label}, finalizers: {items: {format: finalizer}}}}
+  # Some were stored before the name had to be a label, so a rule checks that of a new one.
+  metadata: *metadata
 apps.v1.StatefulSetSpec:
   minReadySeconds: *count
-  podManagementPolicy: {x-crdc-immutable: true}
   replicas: *count
   selector: *selector
-  serviceName: &immutable {x-crdc-immutable: true}
-  template: {properties: {spec: &late {checkedSince: StatefulSetTemplatesChecked}}}
-  volumeClaimTemplates: {x-crdc-immutable: true, items: *late}
+  serviceName: {format: dns-label, ratchets: true, checkedSince: StatefulSetServiceNameChecked}
+  template:
+    properties:
+      spec:
+        checkedSince: StatefulSetTemplatesChecked
+        legacy: StatefulSetTemplate
+        # The controller overwrites these.
+        properties: {hostname: &unchecked {unchecked: true}, subdomain: *unchecked}
+  volumeClaimTemplates:
+    checkedSince: StatefulSetTemplatesChecked
+    ratchets: true
+    items: {properties: {metadata: *unchecked, status: *unchecked}}
 apps.v1.StatefulSetOrdinals:
   start: *count
 apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy:
   whenDeleted: &retention {enum: [Delete, Retain]}
   whenScaled: *retention
 apps.v1.RollingUpdateStatefulSetStrategy:
+  maxUnavailable: {format: percent-to-hundred}
   partition: *count
+
+apps.v1.ControllerRevision:
+  metadata: *metadata
+  data: {required: true, x-crdc-immutable: true}
+  revision: *count
 
 batch.v1.Job:
   metadata: *metadata
   spec:
     properties:
-      backoffLimitPerIndex: *immutable
+      backoffLimitPerIndex: &immutable {x-crdc-immutable: true}
       completionMode: *immutable
       managedBy: *immutable
       podFailurePolicy: *immutable
@@ -91,6 +106,7 @@ batch.v1.SuccessPolicy:
   rules: {required: true, maxItems: 20}
 batch.v1.SuccessPolicyRule:
   succeededCount: *count
+  succeededIndexes: {maxLength: 65536}
 
 batch.v1.CronJob:
   metadata: *metadata
@@ -99,4 +115,4 @@ batch.v1.CronJobSpec:
   schedule: {required: true, format: cron}
   startingDeadlineSeconds: *count
   successfulJobsHistoryLimit: *count
-  timeZone: {format: time-zone}
+  timeZone: {format: time-zone, ratchets: true}

@@ -1,56 +1,65 @@
-//! Namespaces, priority classes and admission webhooks.
+//! Namespaces, priority classes and leases.
 
-use super::Judged;
 use crate::faults::Faults;
+use crate::legacy::Legacy;
+use crate::rules::Judged;
+use crate::spot::Spot;
 
 const HIGHEST_USER_PRIORITY: i64 = 1_000_000_000;
 
-/// Pod Security Admission, which is on by default, reads these labels.
 pub(super) fn namespace(Judged { new: namespace, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     for label in namespace.at("metadata.labels").items() {
-        match label.key().strip_prefix("pod-security.kubernetes.io/") {
-            Some("enforce" | "audit" | "warn") => faults.one_of(label, &["baseline", "privileged", "restricted"]),
-            Some("enforce-version" | "audit-version" | "warn-version") => {
-                let minor = label.text().strip_prefix("v1.").and_then(|minor| minor.parse::<u32>().ok());
-                if minor.is_none() && label.text() != "latest" {
-                    faults.invalid(label, "must be latest, or a release such as v1.30");
-                }
-            }
-            _ => {}
-        }
+        faults.legacy(Legacy::PodSecurityLabels, |faults| pod_security(label, faults));
     }
 }
 
-pub(super) fn priority_class(Judged { new: class, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
-    let name = class.at("metadata.name");
-    match name.text() {
-        "system-cluster-critical" | "system-node-critical" => {}
-        reserved if reserved.starts_with("system-") => faults.forbidden(name, "Kubernetes keeps system- for itself"),
-        _ if class.get("value").int() > Some(HIGHEST_USER_PRIORITY) => {
-            faults.forbidden(class.get("value"), &format!("must be at most {HIGHEST_USER_PRIORITY}"));
+/// Pod Security Admission, which is on by default, reads these labels.
+fn pod_security(label: Spot<'_>, faults: &mut Faults<'_, '_>) {
+    match label.key().strip_prefix("pod-security.kubernetes.io/") {
+        Some("enforce" | "audit" | "warn") => faults.one_of(label, &["baseline", "privileged", "restricted"]),
+        Some("enforce-version" | "audit-version" | "warn-version") => {
+            let minor = label.text().strip_prefix("v1.").unwrap_or_default();
+            if label.text() != "latest" && !minor.parse::<u64>().is_ok_and(|number| number.to_string() == minor) {
+                faults.invalid(label, "must be latest, or a release such as v1.30");
+            }
         }
         _ => {}
     }
 }
 
-pub(super) fn webhook(Judged { new: webhook, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
-    let name = webhook.get("name");
-    if name.exists() && name.text().split('.').count() < 3 {
-        faults.invalid(name, "must be a domain of at least three parts, such as pods.example.com");
+pub(super) fn namespace_status(Judged { new: status, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let is_deleted = status.owner().at("metadata.deletionTimestamp").exists();
+    let phase = status.get("phase");
+    if phase.text() == if is_deleted { "Active" } else { "Terminating" } {
+        faults.invalid(phase, "must be Terminating once the namespace is deleted, and Active until then");
     }
-    let versions = webhook.get("admissionReviewVersions");
-    if !versions.is_empty() && !versions.contains("v1") && !versions.contains("v1beta1") {
-        faults.invalid(versions, "must include v1 or v1beta1");
-    }
-    let url = webhook.at("clientConfig.url");
-    if url.exists() && !url.text().to_ascii_lowercase().starts_with("https://") {
-        faults.invalid(url, "must start with https://");
-    }
-    for rule in webhook.get("rules").items() {
-        for list in ["apiGroups", "apiVersions", "operations"].map(|name| rule.get(name)) {
-            if list.len() > 1 && list.contains("*") {
-                faults.invalid(list, "'*' must stand alone");
-            }
+}
+
+pub(super) fn priority_class(Judged { new: class, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let name = class.at("metadata.name");
+    let value = class.get("value");
+    let own = match name.text() {
+        "system-cluster-critical" => 2 * HIGHEST_USER_PRIORITY,
+        "system-node-critical" => 2 * HIGHEST_USER_PRIORITY + 1000,
+        reserved if reserved.starts_with("system-") => {
+            return faults.forbidden(name, "Kubernetes keeps system- for itself");
         }
+        _ if value.int() > Some(HIGHEST_USER_PRIORITY) => {
+            return faults.forbidden(value, &format!("must be at most {HIGHEST_USER_PRIORITY}"));
+        }
+        _ => return,
+    };
+    if value.count().is_some_and(|value| value != own) || class.get("globalDefault").is_true() {
+        faults.forbidden(name, &format!("Kubernetes' own class has the value {own}, and is no globalDefault"));
+    }
+}
+
+pub(super) fn lease(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let strategy = spec.get("strategy");
+    if !strategy.text().contains('/') {
+        faults.one_of(strategy, &["OldestEmulationVersion"]);
+    }
+    if !spec.get("preferredHolder").text().is_empty() {
+        faults.require(strategy, "preferredHolder needs it");
     }
 }

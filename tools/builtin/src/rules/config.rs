@@ -21,7 +21,7 @@ pub(super) fn config_map(Judged { new: map, old }: Judged<'_>, faults: &mut Faul
     limit_size(map, text_bytes.chain(binary_bytes).sum(), faults);
     if let Some(old) = sealed(map, old, faults) {
         for name in ["data", "binaryData"] {
-            if faults.difference(map.get(name), old.get(name)).is_some() {
+            if faults.differs(map.get(name), old.get(name)) {
                 faults.forbidden(map.get(name), "may not change once `immutable` is set");
             }
         }

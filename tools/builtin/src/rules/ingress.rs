@@ -1,10 +1,9 @@
-//! Ingresses.
+//! Ingresses and their classes.
 
 use crdc_core::go::net;
 
 use super::Judged;
 use crate::faults::Faults;
-use crate::formats::Format;
 
 pub(super) fn ingress(Judged { new: ingress, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let spec = ingress.get("spec");
@@ -19,7 +18,6 @@ pub(super) fn ingress(Judged { new: ingress, old }: Judged<'_>, faults: &mut Fau
     if old.is_some() {
         return;
     }
-    spec.get("tls").items().for_each(|tls| faults.format(tls.get("secretName"), Format::DnsSubdomain));
     let annotation = ingress.at("metadata.annotations").get("kubernetes.io/ingress.class");
     let class = spec.get("ingressClassName");
     if annotation.exists() && class.exists() && annotation.text() != class.text() {
@@ -38,5 +36,13 @@ pub(super) fn path(Judged { new: entry, .. }: Judged<'_>, faults: &mut Faults<'_
         faults.invalid(path, &format!("must not contain '{part}'"));
     } else if path.text().ends_with("/.") || path.text().ends_with("/..") {
         faults.invalid(path, "must not end with '/.' or '/..'");
+    }
+}
+
+pub(super) fn parameters(Judged { new: reference, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    match reference.get("scope").text() {
+        "Namespace" => faults.require(reference.get("namespace"), "the scope Namespace needs it"),
+        "Cluster" => faults.forbid(reference.get("namespace"), "is only for the scope Namespace"),
+        _ => {}
     }
 }

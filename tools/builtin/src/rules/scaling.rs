@@ -2,26 +2,46 @@
 
 use crdc_core::support::Change;
 
-use super::Judged;
+use super::resources;
 use crate::faults::Faults;
+use crate::gates::Gate;
+use crate::legacy::Legacy;
+use crate::rules::Judged;
+use crate::spot::Spot;
 
 pub(super) fn autoscaler(Judged { new: spec, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let fewest = spec.get("minReplicas");
     if spec.get("maxReplicas").int().is_some_and(|most| fewest.int() > Some(most)) {
         faults.invalid(spec.get("maxReplicas"), "must be greater than or equal to minReplicas");
     }
-    // Only a cluster that has switched scaling to zero on takes it, and only with such a metric.
-    let is_from_outside = |metric: &str| matches!(metric, "External" | "Object");
-    let mut metrics = spec.get("metrics").items().map(|metric| metric.get("type").text());
-    if fewest.int() == Some(0) && !metrics.any(is_from_outside) {
-        faults.invalid(fewest, "must be greater than zero");
+    if fewest.int() == Some(0) {
+        let mut types = spec.each("metrics.*.type").into_iter().map(Spot::text);
+        if !types.any(|kind| matches!(kind, "External" | "Object")) {
+            faults.invalid(fewest, "must be greater than zero");
+        } else if !faults.is_on(Gate::Off) {
+            faults.legacy(Legacy::ZeroReplicas, |faults| {
+                faults.invalid(fewest, "0 needs the feature gate HPAScaleToZero")
+            });
+        }
     }
-    let target = spec.get("scaleTargetRef");
+    if faults.has(Change::ScaleTargetNeedsGroup) {
+        target(spec.get("scaleTargetRef"), old.map(|old| old.get("scaleTargetRef")), faults);
+        for version in spec.each("metrics.*.object.describedObject.apiVersion") {
+            if version.text().matches('/').count() > 1 {
+                faults.legacy(Legacy::MetricVersions, |faults| faults.invalid(version, "must have at most one '/'"));
+            }
+        }
+    }
+}
+
+fn target(target: Spot<'_>, old: Option<Spot<'_>>, faults: &mut Faults<'_, '_>) {
     let version = target.get("apiVersion");
-    let has_group =
-        matches!(version.text().split_once('/'), Some((group, rest)) if !group.is_empty() && !rest.contains('/'));
-    let needs_group = old.is_none() && target.get("kind").text() != "ReplicationController";
-    if needs_group && !has_group && faults.has(Change::ScaleTargetNeedsGroup) {
+    let kind = target.get("kind").text();
+    if old.is_some_and(|old| old.get("apiVersion").text() == version.text() && old.get("kind").text() == kind) {
+        return;
+    }
+    let (group, rest) = version.text().split_once('/').unwrap_or_default();
+    if rest.contains('/') || group.is_empty() && kind != "ReplicationController" {
         faults.invalid(version, "must name the target's group, as apps/v1 does");
     }
 }
@@ -40,11 +60,7 @@ pub(super) fn metric(Judged { new: metric, .. }: Judged<'_>, faults: &mut Faults
     if target.exists() && !target.has("value") {
         faults.require(target.get("averageValue"), "the target needs value or averageValue");
     }
-}
-
-pub(super) fn rules(Judged { new: rules, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
-    let policies = rules.get("policies");
-    if policies.exists() && policies.is_empty() {
-        faults.required(policies, "leave it out, or list at least one");
+    for name in metric.each("containerResource.name") {
+        resources::container_name_problems(name.text()).iter().for_each(|problem| faults.invalid(name, problem));
     }
 }

@@ -1,54 +1,38 @@
-//! Claims, persistent volumes and projected volumes.
+//! Storage classes, and what CSI drivers keep.
 
-use super::Judged;
-use crate::constraints::unique;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::constraints::distinct;
 use crate::faults::Faults;
-use crate::formats::Format;
+use crate::gates::Gate;
+use crate::rules::Judged;
 use crate::spot::Spot;
 
-pub(super) fn claim(Judged { new: claim, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
-    // In a StatefulSet the same type is a template, whose metadata the server does not look at.
-    if claim.anchor.parent().is_none() {
-        faults.format(claim.at("metadata.name"), Format::DnsSubdomain);
-        claim.at("metadata.finalizers").items().for_each(|name| faults.format(name, Format::Finalizer));
+pub(super) fn class(Judged { new: class, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    distinct(class.get("allowedTopologies").items(), topology, "an earlier term selects the same", faults);
+    // The server takes a term without expressions for a repeat.
+    for term in class.get("allowedTopologies").items().filter(|term| term.get("matchLabelExpressions").is_empty()) {
+        faults.required(term.get("matchLabelExpressions"), "");
     }
-    let Some(old) = old else { return };
-    // A cluster fills these in when a claim leaves them out.
-    for name in ["storageClassName", "volumeName"] {
-        if old.get("spec").has(name) && claim.get("spec").has(name) {
-            faults.immutable(claim.get("spec").get(name), old.get("spec").get(name));
+}
+
+fn topology(term: Spot<'_>) -> BTreeMap<&str, BTreeSet<&str>> {
+    let labels = term.get("matchLabelExpressions").items();
+    labels.map(|label| (label.get("key").text(), label.get("values").items().map(Spot::text).collect())).collect()
+}
+
+pub(super) fn driver(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let audience = |request| Spot::get(request, "audience").text();
+    distinct(spec.get("tokenRequests").items(), audience, "an earlier one has the same audience", faults);
+}
+
+/// A driver's entry can come and go, but not change.
+pub(super) fn node(Judged { new: spec, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let Some(before) = old.map(|old| old.get("drivers").by_name()) else { return };
+    let mutable: &[_] = if faults.is_on(Gate::Off) { &["allocatable"] } else { &[] };
+    for driver in spec.get("drivers").items() {
+        if let Some(&old) = before.get(driver.get("name").text()) {
+            faults.frozen(driver, old, mutable, "may not change while the driver is listed");
         }
     }
-}
-
-pub(super) fn claim_spec(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
-    access_modes(spec, faults);
-    let storage = spec.at("resources.requests.storage");
-    faults.require(storage, "a claim must request storage");
-    if storage.quantity().is_some_and(|size| size.sign() <= 0) {
-        faults.invalid(storage, "must be greater than zero");
-    }
-}
-
-pub(super) fn volume_spec(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
-    access_modes(spec, faults);
-    if !spec.get("capacity").is_empty() {
-        faults.require(spec.at("capacity.storage"), "");
-    }
-    if spec.has("local") {
-        faults.require(spec.get("nodeAffinity"), "a local volume needs it");
-    }
-}
-
-fn access_modes(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
-    const ONE_POD: &str = "ReadWriteOncePod";
-    let modes = spec.get("accessModes");
-    if modes.contains(ONE_POD) && modes.items().any(|mode| mode.text() != ONE_POD) {
-        faults.forbidden(modes, "ReadWriteOncePod must stand alone");
-    }
-}
-
-pub(super) fn projected(Judged { new: volume, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
-    let projections = volume.get("sources").items().flat_map(Spot::items);
-    unique(projections.flat_map(|projection| projection.get("items").items()).map(|file| file.get("path")), faults);
 }

@@ -1,11 +1,27 @@
 //! The kinds that keep pods running.
 
 use crdc_core::support::Change;
+use crdc_document::Tag;
 
-use super::{Judged, selectors};
+use super::selectors;
+use crate::encode::TEMPLATE_GENERATION;
 use crate::faults::Faults;
-use crate::formats::{Format, percentage};
+use crate::formats::Format;
+use crate::formats::percentage;
+use crate::legacy::Legacy;
+use crate::rules::Judged;
 use crate::spot::Spot;
+
+/// Of a StatefulSet. Its selector has an overlay's word.
+const MUTABLE: [&str; 7] = [
+    "minReadySeconds",
+    "ordinals",
+    "persistentVolumeClaimRetentionPolicy",
+    "replicas",
+    "selector",
+    "template",
+    "updateStrategy",
+];
 
 pub(super) fn replica_set(Judged { new: spec, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let selector = spec.get("selector");
@@ -31,26 +47,27 @@ pub(super) fn deployment(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let spec = subject.new;
     replica_set(subject, faults);
     let deadline = spec.get("progressDeadlineSeconds");
-    if deadline.int().is_some_and(|seconds| seconds <= spec.get("minReadySeconds").int().unwrap_or(0)) {
+    if deadline.int().zip(spec.get("minReadySeconds").count()).is_some_and(|(deadline, ready)| deadline <= ready) {
         faults.invalid(deadline, "must be greater than minReadySeconds");
     }
     let rolling = spec.at("strategy.rollingUpdate");
     if spec.at("strategy.type").text() == "Recreate" {
-        // Client-side apply drops what the old strategy had.
-        if !subject.old.is_some_and(|old| is_from_old(rolling, old.at("strategy.rollingUpdate"), faults)) {
-            faults.forbid(rolling, "is not for the type Recreate");
-        }
+        faults.forbid(rolling, "is not for the type Recreate");
     } else {
         some_progress(rolling, faults);
     }
-}
-
-fn is_from_old(value: Spot<'_>, old: Spot<'_>, faults: &Faults<'_, '_>) -> bool {
-    old.exists() && faults.difference(value, old).is_none()
+    let revision = spec.owner().at("metadata.annotations").get("deprecated.deployment.rollback.to");
+    if !revision.text().is_empty() && !revision.text().parse::<i64>().is_ok_and(|number| number >= 0) {
+        faults.invalid(revision, "must be the number of a revision");
+    }
 }
 
 pub(super) fn daemon_set(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     replica_set(subject, faults);
+    let generation = crdc_document::path::follow(subject.new.owner().anchor, TEMPLATE_GENERATION).map(Spot::from);
+    if let Some(generation) = generation.filter(|generation| generation.text().parse::<i64>().is_err()) {
+        faults.invalid(generation, "must be an integer");
+    }
     if subject.new.at("updateStrategy.type").text() != "RollingUpdate" {
         return;
     }
@@ -76,16 +93,54 @@ fn is_zero(amount: Spot<'_>) -> Option<bool> {
 pub(super) fn stateful_set(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let spec = subject.new;
     replica_set(subject, faults);
+    let rolling = spec.at("updateStrategy.rollingUpdate");
     if spec.at("updateStrategy.type").text() == "OnDelete" {
-        faults.forbid(spec.at("updateStrategy.rollingUpdate"), "is not for the type OnDelete");
+        faults.forbid(rolling, "is not for the type OnDelete");
+    } else if is_zero(rolling.get("maxUnavailable")) == Some(true) {
+        faults.invalid(rolling.get("maxUnavailable"), "may not be 0");
     }
     faults.one_of(spec.at("template.spec.restartPolicy"), &["Always"]);
     if faults.has(Change::StatefulSetTemplatesChecked) {
-        for claim in spec.get("volumeClaimTemplates").items() {
-            faults.require(claim.at("metadata.name"), "it names the volume");
+        for name in spec.get("volumeClaimTemplates").items().map(|claim| claim.at("metadata.name")) {
+            faults.legacy(Legacy::StatefulSetTemplate, |faults| {
+                faults.require(name, "it names the volume");
+                faults.format(name, Format::DnsLabel);
+            });
         }
     }
-    if subject.old.is_none() && faults.has(Change::StatefulSetServiceNameChecked) {
-        faults.format(spec.get("serviceName"), Format::DnsLabel);
+    let Some(old) = subject.old else { return faults.format(spec.owner().at("metadata.name"), Format::DnsLabel) };
+    let mut mutable = MUTABLE.to_vec();
+    if faults.has(Change::MutableStatefulSetHistory) {
+        mutable.push("revisionHistoryLimit");
+    }
+    faults.frozen(spec, old, &mutable, "may not change in a StatefulSet");
+}
+
+pub(super) fn revision(Judged { new: revision, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let data = revision.get("data");
+    if data.exists() && data.anchor.tag() != Tag::Object && faults.has(Change::RevisionsAreObjects) {
+        faults.invalid(data, "must be an object");
+    }
+}
+
+/// Of any of them. A DaemonSet's has none of these counts of replicas.
+pub(super) fn status(Judged { new: status, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    let bounds = [
+        ("availableReplicas", "readyReplicas"),
+        ("currentReplicas", "replicas"),
+        ("fullyLabeledReplicas", "replicas"),
+        ("readyReplicas", "replicas"),
+        ("updatedReplicas", "replicas"),
+    ];
+    for (part, whole) in bounds {
+        if status.get(part).int().zip(status.get(whole).count()).is_some_and(|(part, whole)| part > whole) {
+            faults.invalid(status.get(part), &format!("cannot be greater than {whole}"));
+        }
+    }
+    let collisions = status.get("collisionCount");
+    if let Some(before) = old.and_then(|old| old.get("collisionCount").int())
+        && (!collisions.exists() || collisions.int().is_some_and(|count| count < before))
+    {
+        faults.invalid(collisions, &format!("cannot fall from {before}"));
     }
 }

@@ -1,10 +1,11 @@
 //! What each kind's own code in the server does to a write, before the verdict and after it.
 
 mod others;
-mod pod;
+pub(crate) mod pod;
 pub(crate) mod service;
 mod table;
 
+use crdc_core::Release;
 use crdc_core::builtin::Habits;
 use crdc_core::support::Serving;
 use crdc_core::tooling::Subject;
@@ -39,6 +40,7 @@ pub(crate) struct Writing<'a> {
     pub types: &'a Types,
     pub root: &'a Form,
     pub subject: Subject<'a>,
+    pub release: Release,
     pub now: &'a str,
 }
 

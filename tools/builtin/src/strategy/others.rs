@@ -107,3 +107,21 @@ pub(super) fn name_secrets(Writing { doc, subject, .. }: &mut Writing<'_>) {
         doc.retain(secret, |member| member.key() == "name");
     }
 }
+
+/// A Node can no longer be given a configuration for its kubelet.
+pub(super) fn drop_kubelet_config(Writing { doc, subject, .. }: &mut Writing<'_>) {
+    for path in ["spec.configSource", "status.config"] {
+        if subject.old.is_none_or(|old| doc.at(old, path).is_none()) {
+            doc.delete(subject.object, path);
+        }
+    }
+}
+
+/// Only a removed version of EndpointSlice could write an endpoint's topology.
+pub(super) fn drop_topology(writing: &mut Writing<'_>) {
+    if writing.changes("endpoints") {
+        for endpoint in writing.doc.children_at(writing.subject.object, "endpoints") {
+            writing.doc.delete(endpoint, "deprecatedTopology");
+        }
+    }
+}

@@ -1,23 +1,67 @@
 //! What the server makes of a Pod.
 
+use crdc_core::Release;
 use crdc_core::go::quantity::Quantity;
+use crdc_core::support::Change;
 use crdc_document::{Content, Document, Id};
 
 use super::Writing;
 use crate::defaults::{is_empty_at, supply};
+use crate::formats::is_apparmor_name;
 use crate::spot::Spot;
 
 const GATED: &str = r#"[{"type":"PodScheduled","status":"False","reason":"SchedulingGated",
     "message":"Scheduling is blocked due to non-empty scheduling gates"}]"#;
 
-pub(super) fn keep_class(Writing { doc, subject, .. }: &mut Writing<'_>) {
-    if let Some(old) = subject.old.filter(|_| doc.at(subject.object, "status.qosClass").is_none()) {
-        doc.restore(subject.object, "status.qosClass", old);
+pub(crate) const APPARMOR_PREFIX: &str = "container.apparmor.security.beta.kubernetes.io/";
+
+pub(super) fn prepare(Writing { doc, subject, .. }: &mut Writing<'_>) {
+    let pod = subject.object;
+    match subject.old {
+        Some(old) if doc.at(pod, "status.qosClass").is_none() => doc.restore(pod, "status.qosClass", old),
+        None if doc.text_at(pod, "spec.os.name") != "windows" => adopt_apparmor_annotations(doc, pod),
+        _ => {}
+    }
+}
+
+/// A container without a profile gets that of its annotation, unless the pod's is the same.
+fn adopt_apparmor_annotations(doc: &mut Document, pod: Id) {
+    const PROFILE: &str = "securityContext.appArmorProfile";
+    let whole = Spot::from(doc.node(pod));
+    let annotations = whole.at("metadata.annotations").by_key();
+    let shared = whole.get("spec").at(PROFILE);
+    let shared = (shared.get("type").text(), shared.get("localhostProfile").text());
+    let mut adopted = Vec::new();
+    for container in [whole.each("spec.containers.*"), whole.each("spec.initContainers.*")].concat() {
+        let key = format!("{APPARMOR_PREFIX}{}", container.get("name").text());
+        let Some((kind, path)) = annotations.get(key.as_str()).and_then(|value| apparmor_profile(value.text())) else {
+            continue;
+        };
+        if (kind, path) != shared && !container.at(PROFILE).exists() {
+            adopted.push((container.anchor.id(), kind, path.to_owned()));
+        }
+    }
+    for (container, kind, path) in adopted {
+        doc.put_text(container, &format!("{PROFILE}.type"), kind);
+        if !path.is_empty() {
+            doc.put_text(container, &format!("{PROFILE}.localhostProfile"), &path);
+        }
+    }
+}
+
+/// Its `type` and its `localhostProfile`, if they make a valid one.
+fn apparmor_profile(annotation: &str) -> Option<(&'static str, &str)> {
+    match annotation {
+        "unconfined" => Some(("Unconfined", "")),
+        "runtime/default" => Some(("RuntimeDefault", "")),
+        _ => {
+            annotation.strip_prefix("localhost/").filter(|path| is_apparmor_name(path)).map(|path| ("Localhost", path))
+        }
     }
 }
 
 /// Gives a new pod its first status, and the selectors that its label keys stand for.
-pub(super) fn start(Writing { doc, subject, now, .. }: &mut Writing<'_>) {
+pub(super) fn start(Writing { doc, subject, now, release, .. }: &mut Writing<'_>) {
     let pod = subject.object;
     if subject.old.is_some() {
         return;
@@ -31,7 +75,7 @@ pub(super) fn start(Writing { doc, subject, now, .. }: &mut Writing<'_>) {
             doc.put_text(condition, "lastTransitionTime", now);
         }
     }
-    for term in selecting_terms(doc, pod) {
+    for term in selecting_terms(doc, pod, *release) {
         select_by_keys(doc, pod, term, "matchLabelKeys", "In");
         select_by_keys(doc, pod, term, "mismatchLabelKeys", "NotIn");
     }
@@ -62,8 +106,11 @@ fn class_of(spec: Spot<'_>) -> &'static str {
 }
 
 /// The terms of affinity, and the constraints on spread, that have a selector.
-fn selecting_terms(doc: &Document, pod: Id) -> Vec<Id> {
-    let mut terms = doc.children_at(pod, "spec.topologySpreadConstraints");
+fn selecting_terms(doc: &Document, pod: Id, release: Release) -> Vec<Id> {
+    let mut terms = Vec::new();
+    if release.has(Change::SpreadKeysMerged) {
+        terms = doc.children_at(pod, "spec.topologySpreadConstraints");
+    }
     for affinity in ["spec.affinity.podAffinity", "spec.affinity.podAntiAffinity"] {
         terms.extend(doc.children_at(pod, &format!("{affinity}.requiredDuringSchedulingIgnoredDuringExecution")));
         let preferred = doc.children_at(pod, &format!("{affinity}.preferredDuringSchedulingIgnoredDuringExecution"));

@@ -31,6 +31,7 @@ pub(super) fn prepare(Writing { doc, subject, .. }: &mut Writing<'_>) {
     let mut specs = Specs { doc, new: spec, old };
     specs.keep_assigned();
     specs.align_addresses();
+    specs.settle_families();
     specs.drop_unused();
     if !is_balancer(doc.node(spec).into()) {
         doc.delete(subject.object, "status.loadBalancer");
@@ -94,6 +95,22 @@ impl Specs<'_> {
         } else if self.is_same("clusterIPs") {
             self.doc.delete(self.new, "clusterIPs");
             list_address(self.doc, self.new);
+        }
+    }
+
+    /// The policy stays unless another is named. Naming `SingleStack` is enough to give up a second address.
+    fn settle_families(&mut self) {
+        if !needs_address(self.doc.node(self.new).into()) {
+            return;
+        }
+        self.keep("ipFamilyPolicy");
+        if self.doc.text_at(self.new, "ipFamilyPolicy") != "SingleStack" {
+            return;
+        }
+        for name in ["clusterIPs", "ipFamilies"] {
+            if let Some(list) = self.doc.id_at(self.new, name).filter(|_| self.is_same(name)) {
+                self.doc.retain(list, |item| item.index() == 0);
+            }
         }
     }
 

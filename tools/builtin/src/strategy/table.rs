@@ -97,7 +97,10 @@ pub(crate) static ALL: &[(&str, Strategy)] = &[
         ..PLAIN
     }),
     ("core.v1.Node", Strategy {
-        serving: Serving { selectable: &["spec.unschedulable"], ..short(&["no"]) }, is_born_with_status: true, ..PLAIN
+        serving: Serving { selectable: &["spec.unschedulable"], ..short(&["no"]) },
+        is_born_with_status: true,
+        prepare: Some(others::drop_kubelet_config),
+        ..PLAIN
     }),
     ("core.v1.PersistentVolume", Strategy { habits: RETURNED, serving: short(&["pv"]), complete: Some(others::date_phase), ..PLAIN }),
     ("core.v1.PersistentVolumeClaim", Strategy {
@@ -112,7 +115,7 @@ pub(crate) static ALL: &[(&str, Strategy)] = &[
             ],
             ..among_all(&["po"])
         },
-        prepare: Some(pod::keep_class),
+        prepare: Some(pod::prepare),
         complete: Some(pod::start),
         ..COUNTED
     }),
@@ -129,7 +132,9 @@ pub(crate) static ALL: &[(&str, Strategy)] = &[
         ..PLAIN
     }),
     ("core.v1.ServiceAccount", Strategy { habits: RETURNED, serving: short(&["sa"]), prepare: Some(others::name_secrets), ..PLAIN }),
-    ("discovery.v1.EndpointSlice", Strategy { generation: &["addressType", "endpoints", "ports", "metadata.labels"], ..PLAIN }),
+    ("discovery.v1.EndpointSlice", Strategy {
+        generation: &["addressType", "endpoints", "ports", "metadata.labels"], prepare: Some(others::drop_topology), ..PLAIN
+    }),
     ("events.v1.Event", Strategy {
         habits: CREATED_BY_UPDATE,
         serving: Serving {

@@ -229,3 +229,23 @@ creates:
 - webhooks[0].timeoutSeconds: 31
 - webhooks[0].clientConfig: {url: "http://example.com"}
 - webhooks[0].rules: [{apiGroups: ["*", apps], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+---
+plural: horizontalpodautoscalers
+object:
+  apiVersion: autoscaling/v2
+  kind: HorizontalPodAutoscaler
+  metadata: {name: measured, namespace: default}
+  spec:
+    maxReplicas: 3
+    scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+    metrics:
+    - {type: Object, object: {describedObject: {kind: Service, name: web}, metric: {name: hits}, target: {type: Value, value: 1}}}
+    - {type: ContainerResource, containerResource: {name: cpu, container: web, target: {type: Utilization, averageUtilization: 1}}}
+creates:
+- spec.minReplicas: 0
+- spec.metrics[0].object.describedObject.apiVersion: a/b/c
+- spec.metrics[1].containerResource.name: cats
+- spec.behavior.scaleUp.tolerance: -1
+- spec.scaleTargetRef: {apiVersion: a/b/c, kind: ReplicationController, name: web}
+updates:
+- spec.scaleTargetRef.apiVersion: v1

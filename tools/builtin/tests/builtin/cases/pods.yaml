@@ -115,3 +115,83 @@ creates:
   - matchExpressions: [{key: a, operator: In, values: [a b]}]
 - spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution:
   - {weight: 1, preference: {matchExpressions: [{key: a, operator: In, values: [a b]}]}}
+---
+plural: pods
+object:
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: web, namespace: default, labels: {app: web}}
+  spec:
+    containers: [{name: web, image: web}]
+    initContainers: [{name: setup, image: setup}]
+creates:
+- metadata.annotations: {kubernetes.io/config.mirror: a}
+- metadata.annotations: {controller.kubernetes.io/pod-deletion-cost: "-05"}
+- metadata.annotations: {controller.kubernetes.io/pod-deletion-cost: "05"}
+- metadata.annotations: {scheduler.alpha.kubernetes.io/tolerations: "{}"}
+- metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: strict}
+- metadata.annotations: {container.seccomp.security.alpha.kubernetes.io/any: localhost/../a}
+- {metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: docker/default}, spec.securityContext.seccompProfile.type: RuntimeDefault}
+- {metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: unconfined}, spec.securityContext.seccompProfile.type: RuntimeDefault}
+- metadata.annotations: {container.apparmor.security.beta.kubernetes.io/web: strict}
+- {metadata.annotations: {container.apparmor.security.beta.kubernetes.io/web: unconfined}, spec.securityContext.appArmorProfile.type: RuntimeDefault}
+- metadata.annotations: {container.apparmor.security.beta.kubernetes.io/web: unconfined}
+  spec.containers[0].securityContext.appArmorProfile.type: RuntimeDefault
+- spec.securityContext.appArmorProfile: {type: Localhost, localhostProfile: " a"}
+- spec.securityContext.seLinuxChangePolicy: MountOption
+- spec.securityContext.seLinuxChangePolicy: Recursive
+- spec.securityContext.supplementalGroupsPolicy: Loose
+- {spec.hostNetwork: true, spec.securityContext.sysctls: [{name: net/core/somaxconn, value: "1"}]}
+- {spec.hostIPC: true, spec.securityContext.sysctls: [{name: kernel.shmmax, value: "1"}]}
+- {spec.hostIPC: true, spec.securityContext.sysctls: [{name: net.core.somaxconn, value: "1"}]}
+- spec.containers[0].securityContext.procMount: Unmasked
+- {"spec.containers[0].securityContext.procMount": Unmasked, spec.hostUsers: false}
+- spec.securityContext.windowsOptions: {runAsUserName: 'NT AUTHORITY\LOCAL SERVICE', gmsaCredentialSpecName: web}
+- spec.securityContext.windowsOptions: {runAsUserName: 'a\b\c'}
+- spec.securityContext.windowsOptions: {runAsUserName: '.a\b'}
+- spec.securityContext.windowsOptions: {runAsUserName: ". ."}
+- spec.securityContext.windowsOptions: {gmsaCredentialSpec: ""}
+- spec.securityContext.windowsOptions: {hostProcess: true}
+- {spec.hostNetwork: true, "spec.containers[0].securityContext.windowsOptions.hostProcess": true}
+- {spec.securityContext.windowsOptions.hostProcess: true, "spec.containers[0].securityContext.windowsOptions.hostProcess": false}
+- {spec.os.name: windows, spec.shareProcessNamespace: false}
+- {spec.os.name: windows, spec.hostPID: false}
+- spec.initContainers[0].ports: [{containerPort: 1, hostPort: 1}, {containerPort: 2, hostPort: 1}]
+- {"spec.initContainers[0].ports": [{containerPort: 1, hostPort: 1}], "spec.containers[0].ports": [{containerPort: 1, hostPort: 1}]}
+- {"spec.initContainers[0].restartPolicy": Never, "spec.initContainers[0].lifecycle": {}}
+- spec.containers[0].restartPolicy: Sometimes
+- {spec.restartPolicy: Never, "spec.containers[0].resizePolicy": [{resourceName: cpu, restartPolicy: RestartContainer}]}
+- spec.containers[0].lifecycle: {preStop: {sleep: {seconds: 0}}}
+- spec.initContainers[0].lifecycle: {stopSignal: SIGNOPE}
+- spec.containers[0].env: [{name: A, valueFrom: {fileKeyRef: {key: a, path: a, volumeName: a}}}]
+- spec.hostnameOverride: Not A Name
+- spec.dnsConfig.searches: [_a.b_c.example.com]
+- spec.dnsConfig.searches: [a_.example.com]
+- spec.dnsConfig.searches: {times: [aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, 32]}
+- spec.dnsConfig.searches: {times: [aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, 32]}
+- spec.containers[0].resources.limits: {cpu: 1, hugepages-2Mi: 4Mi}
+- spec.containers[0].resources.limits: {cpu: 1, hugepages-2Mi: 3Mi}
+- spec.containers[0].resources.limits: {cpu: 1, hugepages-big: 4Mi}
+- spec.resourceClaims: [{name: gpu}]
+- spec.resourceClaims: &claims [{name: gpu, resourceClaimName: gpu}]
+  spec.containers[0].resources.claims: [{name: gpu, request: a}, {name: gpu, request: b}]
+- {spec.resourceClaims: *claims, "spec.containers[0].resources.claims": [{name: gpu, request: a}, {name: gpu}]}
+- spec.resources: {limits: {ephemeral-storage: 1Gi}}
+- spec.resources: {claims: []}
+- {spec.resources: {limits: {cpu: 1}}, spec.os.name: windows}
+- {spec.resources: {limits: {cpu: 1}}, "spec.containers[0].resources.limits": {cpu: 2}}
+- {spec.resources: {limits: {cpu: 1}}, "spec.initContainers[0].resources.requests": {cpu: 2}}
+- {spec.resources.requests.cpu: 1, "spec.containers[0].resources.requests.cpu": 1, "spec.initContainers[0].resources.requests.cpu": 1}
+- spec.resources.requests.cpu: 1
+  spec.containers[0].resources.requests.cpu: 1
+  spec.initContainers[0]: {name: side, image: side, restartPolicy: Always, resources: {requests: {cpu: 1m}}}
+- spec.topologySpreadConstraints:
+  - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [app], labelSelector: {matchLabels: {app: web}}}
+- spec.topologySpreadConstraints:
+  - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [tier], labelSelector: {matchLabels: {tier: web}}}
+- spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution:
+  - {topologyKey: zone, matchLabelKeys: [app], labelSelector: {matchLabels: {app: web}}}
+- spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution:
+  - {topologyKey: zone, matchLabelKeys: [app], labelSelector: {}}
+- spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution:
+  - {weight: 1, podAffinityTerm: {topologyKey: zone, matchLabelKeys: [tier], mismatchLabelKeys: [tier], labelSelector: {}}}

@@ -172,3 +172,81 @@ creates:
 - spec.timeZone: Europe/Paris
 - spec.timeZone: Paris
 - spec.jobTemplate.spec.manualSelector: true
+---
+plural: statefulsets
+object:
+  apiVersion: apps/v1
+  kind: StatefulSet
+  metadata: {name: claiming, namespace: default}
+  spec:
+    selector: {matchLabels: {app: db}}
+    template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: db}]}}
+    volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]
+creates:
+- {spec.template.spec.hostname: Not_A_Label, spec.template.spec.subdomain: a.b}
+- spec.template.spec.volumes: [{name: data, persistentVolumeClaim: {}}]
+- spec.template.spec.volumes: [{name: other, persistentVolumeClaim: {}}]
+- spec.volumeClaimTemplates[0].metadata.name: da.ta
+- spec.volumeClaimTemplates[0].metadata.labels: {not a key: a}
+- spec.updateStrategy.rollingUpdate.maxUnavailable: 0
+- metadata.name: a.b
+updates:
+- spec.revisionHistoryLimit: 2
+- spec.ordinals.start: 2
+- spec.serviceName: db
+- spec.podManagementPolicy: Parallel
+- spec.volumeClaimTemplates[0].spec.resources.requests.storage: 1024Mi
+---
+plural: deployments
+object:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: rolling, namespace: default}
+  spec:
+    selector: {matchLabels: {app: web}}
+    strategy: {rollingUpdate: {maxSurge: 1}}
+    template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web}]}}
+creates:
+- metadata.annotations: {deprecated.deployment.rollback.to: "-1"}
+- spec.template.metadata.annotations.note: {repeat: [a, 262141]}
+- spec.template.spec.overhead: {cats: 1}
+- spec.template.metadata.annotations: {container.apparmor.security.beta.kubernetes.io/web: unconfined}
+  spec.template.spec.securityContext.appArmorProfile.type: RuntimeDefault
+- {spec.template.spec.terminationGracePeriodSeconds: -1, "spec.template.spec.containers[0].lifecycle.preStop.sleep.seconds": 1}
+updates:
+- spec.strategy.type: Recreate
+- spec.strategy: {type: Recreate}
+---
+plural: jobs
+object:
+  apiVersion: batch/v1
+  kind: Job
+  metadata: {name: paused, namespace: default}
+  spec:
+    suspend: true
+    completionMode: Indexed
+    completions: 5
+    template: {spec: {restartPolicy: Never, containers: [{name: work, image: work}]}}
+creates:
+- spec.parallelism: 100000
+- spec.parallelism: 100001
+- {spec.completions: 100001, spec.backoffLimitPerIndex: 1}
+- {spec.completions: 100001, spec.backoffLimitPerIndex: 1, spec.maxFailedIndexes: 10000}
+- {spec.completions: 100001, spec.backoffLimitPerIndex: 1, spec.maxFailedIndexes: 10001}
+- spec.successPolicy.rules: [{succeededIndexes: "0,2-4", succeededCount: 4}]
+- spec.successPolicy.rules: [{succeededIndexes: "0,2-4", succeededCount: 5}]
+- spec.successPolicy.rules: [{succeededIndexes: "5"}]
+- spec.successPolicy.rules: [{succeededIndexes: 1-1}]
+- spec.successPolicy.rules: [{succeededCount: 6}]
+- spec.managedBy: nobody
+- spec.selector: {matchLabels: {job-name: paused}}
+- spec.selector: {matchLabels: {job-name: other}}
+- spec.selector: {matchExpressions: [{key: app, operator: Exists}]}
+- spec.selector: {matchExpressions: [{key: app, operator: DoesNotExist}]}
+updates:
+- spec.template.metadata.annotations: {note: a}
+- spec.template.metadata.labels.job-name: other
+- spec.template.spec.affinity.nodeAffinity: {}
+- spec.template.spec.affinity.podAffinity: {}
+- spec.template.spec.containers[0].securityContext: {}
+- spec.podFailurePolicy: {rules: []}

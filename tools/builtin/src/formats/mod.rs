@@ -1,11 +1,17 @@
 //! The grammars that overlays name with `format` and `keys`.
 
+mod cron;
+mod identifiers;
+mod network;
+mod system;
+
 use crdc_core::Release;
+use crdc_core::go::semver::Semver;
 use crdc_core::go::{names, net};
 use crdc_core::support::Change;
 use crdc_document::Node;
 
-use super::cron;
+pub(crate) use self::system::is_apparmor_name;
 
 const LONGEST_SUBDOMAIN: usize = 253;
 
@@ -13,38 +19,69 @@ const LONGEST_SUBDOMAIN: usize = 253;
 pub(super) enum Format {
     AbsolutePath,
     AnnotationKey,
+    AppArmorName,
+    /// A device's attribute or capacity: a C identifier, with or without a domain.
+    AttributeName,
+    CanonicalCidr,
+    CanonicalIp,
+    CelIdentifier,
     Cidr,
+    ConditionReason,
     ConfigKey,
     Cron,
     CsiDriver,
     DnsLabel,
+    /// A subdomain that is no IP address.
+    DnsName,
     DnsSubdomain,
     /// A subdomain that may end in a dash.
     DnsSubdomainPrefix,
+    /// Of two or more labels, with or without a last dot.
+    Domain,
     /// Such as `example.com/controller`.
     DomainPath,
     EnvName,
     /// A path inside a volume, where Kubernetes keeps the names that start with `..` for itself.
     FilePath,
     Finalizer,
+    FlexOption,
+    GroupVersion,
     HeaderName,
     /// A subdomain, whose first label may be `*`.
     Host,
+    /// `host:port`, or several with commas between them.
+    HostPorts,
     Ip,
+    IscsiName,
+    Kind,
     LabelValue,
+    /// A DNS label that starts with a letter.
+    LetterLabel,
+    /// One line that is not blank.
+    Line,
+    NotBlank,
+    NotEmpty,
     PathSegment,
     PathWithoutParent,
     /// A count, or a percentage.
     Percent,
     PercentToHundred,
+    PoolName,
     /// A number, or the name of a port.
     Port,
     QualifiedName,
     RelativePath,
     SearchDomain,
+    Semver,
     ServiceName,
+    SignerName,
     Sysctl,
     TimeZone,
+    /// A path that may end in `/*`, or `*`.
+    UrlPattern,
+    WebhookPath,
+    WebhookUrl,
+    WindowsUser,
 }
 
 impl Format {
@@ -52,32 +89,56 @@ impl Format {
         Some(match name {
             "absolute-path" => Self::AbsolutePath,
             "annotation-key" => Self::AnnotationKey,
+            "apparmor-name" => Self::AppArmorName,
+            "attribute-name" => Self::AttributeName,
+            "canonical-cidr" => Self::CanonicalCidr,
+            "canonical-ip" => Self::CanonicalIp,
+            "cel-identifier" => Self::CelIdentifier,
             "cidr" => Self::Cidr,
+            "condition-reason" => Self::ConditionReason,
             "config-key" => Self::ConfigKey,
             "cron" => Self::Cron,
             "csi-driver" => Self::CsiDriver,
             "dns-label" => Self::DnsLabel,
+            "dns-name" => Self::DnsName,
             "dns-subdomain" => Self::DnsSubdomain,
             "dns-subdomain-prefix" => Self::DnsSubdomainPrefix,
+            "domain" => Self::Domain,
             "domain-path" => Self::DomainPath,
             "env-name" => Self::EnvName,
             "file-path" => Self::FilePath,
             "finalizer" => Self::Finalizer,
+            "flex-option" => Self::FlexOption,
+            "group-version" => Self::GroupVersion,
             "header-name" => Self::HeaderName,
             "host" => Self::Host,
+            "host-ports" => Self::HostPorts,
             "ip" => Self::Ip,
+            "iscsi-name" => Self::IscsiName,
+            "kind" => Self::Kind,
             "label-value" => Self::LabelValue,
+            "letter-label" => Self::LetterLabel,
+            "line" => Self::Line,
+            "not-blank" => Self::NotBlank,
+            "not-empty" => Self::NotEmpty,
             "path-segment" => Self::PathSegment,
             "path-without-parent" => Self::PathWithoutParent,
             "percent" => Self::Percent,
             "percent-to-hundred" => Self::PercentToHundred,
+            "pool-name" => Self::PoolName,
             "port" => Self::Port,
             "qualified-name" => Self::QualifiedName,
             "relative-path" => Self::RelativePath,
             "search-domain" => Self::SearchDomain,
+            "semver" => Self::Semver,
             "service-name" => Self::ServiceName,
+            "signer-name" => Self::SignerName,
             "sysctl" => Self::Sysctl,
             "time-zone" => Self::TimeZone,
+            "url-pattern" => Self::UrlPattern,
+            "webhook-path" => Self::WebhookPath,
+            "webhook-url" => Self::WebhookUrl,
+            "windows-user" => Self::WindowsUser,
             _ => return None,
         })
     }
@@ -129,12 +190,38 @@ impl Format {
                 Some(percent) => unless(self == Self::Percent || percent <= 100, "must not be greater than 100%"),
                 None => problem("must be a number without quotes, or a percentage such as 25%"),
             },
-            Self::Port => port_name(text),
+            Self::Port => network::port_name(text),
             Self::QualifiedName => names::qualified_name(text),
-            Self::SearchDomain => search_domain(text, release),
+            Self::SearchDomain => network::search_domain(text, release),
             Self::ServiceName if release.has(Change::ServiceNamesWithLeadingDigit) => names::dns1123_label(text),
             Self::ServiceName => names::dns1035_label(text),
-            Self::Sysctl => sysctl(text),
+            Self::Sysctl => system::sysctl(text),
+            Self::AppArmorName => {
+                unless(is_apparmor_name(text), "must have 1 to 4095 bytes, and no white space at either end")
+            }
+            Self::AttributeName => identifiers::attribute_name(text),
+            Self::CanonicalCidr => network::canonical_cidr(text),
+            Self::CanonicalIp => network::canonical_ip(text),
+            Self::CelIdentifier => identifiers::cel_identifier(text),
+            Self::ConditionReason => identifiers::condition_reason(text),
+            Self::Domain => network::domain(text),
+            Self::DnsName => network::dns_name(text),
+            Self::FlexOption => system::flex_option(text),
+            Self::GroupVersion => identifiers::group_version(text),
+            Self::HostPorts => network::host_ports(text),
+            Self::IscsiName => system::iscsi_name(text),
+            Self::Kind => names::dns1035_label(&text.to_lowercase()),
+            Self::LetterLabel => names::dns1035_label(text),
+            Self::Line => identifiers::line(text),
+            Self::NotBlank => unless(!text.trim().is_empty(), "must not be blank"),
+            Self::NotEmpty => unless(!text.is_empty(), "must not be empty"),
+            Self::PoolName => identifiers::pool_name(text),
+            Self::Semver => unless(Semver::parse(text, false).is_ok(), "must be a semantic version, such as 1.2.3"),
+            Self::SignerName => identifiers::signer_name(text),
+            Self::UrlPattern => network::url_pattern(text),
+            Self::WebhookPath => network::webhook_path(text),
+            Self::WebhookUrl => network::webhook_url(text),
+            Self::WindowsUser => system::windows_user(text),
             Self::TimeZone => {
                 let is_known = jiff::tz::TimeZone::get(text).is_ok_and(|zone| zone.iana_name() == Some(text));
                 unless(is_known, "must be a time zone of the IANA database, such as Europe/Paris")
@@ -189,35 +276,4 @@ fn env_name(text: &str, release: Release) -> Vec<String> {
     } else {
         config_key(text)
     }
-}
-
-fn port_name(text: &str) -> Vec<String> {
-    if text.len() > 15 {
-        problem("must be no more than 15 characters")
-    } else if !is_made_of(text, "-") || text.contains(|letter: char| letter.is_ascii_uppercase()) {
-        problem("must consist of lower case letters, digits and '-'")
-    } else if !text.contains(|letter: char| letter.is_ascii_lowercase()) {
-        problem("a port's name must contain a letter, and its number must stand without quotes")
-    } else {
-        unless(text.split('-').all(|word| !word.is_empty()), "must not start or end with '-', or contain '--'")
-    }
-}
-
-fn search_domain(text: &str, release: Release) -> Vec<String> {
-    let domain = text.strip_suffix('.').unwrap_or(text);
-    if !release.has(Change::RelaxedSearchDomains) {
-        return names::dns1123_subdomain(domain);
-    }
-    if text == "." { Vec::new() } else { names::dns1123_subdomain(&domain.replace('_', "a")) }
-}
-
-fn sysctl(text: &str) -> Vec<String> {
-    let is_edge = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
-    let is_word = |word: &str| {
-        word.starts_with(is_edge)
-            && word.ends_with(is_edge)
-            && word.chars().all(|each| is_edge(each) || "-_".contains(each))
-    };
-    let is_fine = text.len() <= LONGEST_SUBDOMAIN && text.split(['.', '/']).all(is_word);
-    unless(is_fine, "must be lower case words with '.' or '/' between them, such as net.core.somaxconn")
 }

@@ -1,8 +1,10 @@
 //! The downward API: what a variable or a file can learn of its own pod.
 
-use super::Judged;
+use crdc_core::go::quantity::Quantity;
+
 use crate::faults::Faults;
 use crate::formats::Format;
+use crate::rules::Judged;
 use crate::spot::Spot;
 
 const FOR_VARIABLES: &[&str] = &[
@@ -29,18 +31,21 @@ const RESOURCES: &[&str] = &[
     "requests.memory",
 ];
 
-pub(super) fn variable(Judged { new: source, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+const CPU_UNITS: &[&str] = &["1m", "1"];
+const BYTE_UNITS: &[&str] = &["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"];
+
+pub(crate) fn variable(Judged { new: source, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let path = source.at("fieldRef.fieldPath");
     // An old name for spec.nodeName.
     if path.text() != "spec.host" {
         field_path(path, FOR_VARIABLES, faults);
     }
-    resource(source.at("resourceFieldRef.resource"), faults);
+    resource(source.get("resourceFieldRef"), faults);
 }
 
-pub(super) fn volume_file(Judged { new: file, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+pub(crate) fn volume_file(Judged { new: file, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     field_path(file.at("fieldRef.fieldPath"), FOR_FILES, faults);
-    resource(file.at("resourceFieldRef.resource"), faults);
+    resource(file.get("resourceFieldRef"), faults);
 }
 
 fn field_path(path: Spot<'_>, whole_fields: &'static [&'static str], faults: &mut Faults<'_, '_>) {
@@ -49,13 +54,21 @@ fn field_path(path: Spot<'_>, whole_fields: &'static [&'static str], faults: &mu
         Some(("metadata.annotations", key)) => (key, Format::AnnotationKey),
         _ => return faults.one_of(path, whole_fields),
     };
-    for problem in format.text_problems(key, faults.release) {
-        faults.invalid(path, &problem);
-    }
+    faults.text_format(path, key, format);
 }
 
-fn resource(name: Spot<'_>, faults: &mut Faults<'_, '_>) {
+fn resource(selector: Spot<'_>, faults: &mut Faults<'_, '_>) {
+    let name = selector.get("resource");
     if !name.text().starts_with("limits.hugepages-") && !name.text().starts_with("requests.hugepages-") {
         faults.one_of(name, RESOURCES);
+    }
+    let divisor = selector.get("divisor");
+    if divisor.quantity().is_none_or(|amount| amount.sign() == 0) {
+        return;
+    }
+    let units = if name.text().ends_with(".cpu") { CPU_UNITS } else { BYTE_UNITS };
+    let written = divisor.as_str().map_or_else(|| divisor.anchor.to_go_json(), |text| text.trim().to_owned());
+    if !units.contains(&Quantity::respell(&written, -9).as_deref().unwrap_or(&written)) {
+        faults.invalid(divisor, &format!("must be one of {}", units.join(", ")));
     }
 }
