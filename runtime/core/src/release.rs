@@ -112,6 +112,10 @@ pub enum Change {
     FixedQosClass,
     /// The `data` of a ControllerRevision must be an object.
     RevisionsAreObjects,
+    /// A persistent volume loses the fields of the gates that are off.
+    VolumeFieldsGated,
+    /// A pod's status loses the fields of the gates that are off.
+    PodStatusGated,
     /// A Job keeps its `managedBy`, and its status must be one that a controller could have written.
     ManagedJobs,
     /// A claim may ask for less than before, if that is more than it has.
@@ -175,11 +179,11 @@ impl Change {
             | Self::GlobalMatchEstimate
             | Self::DecodedListItems => 37,
             // Those of built-in kinds.
-            Self::AffinityLabelKeys | Self::RecursiveReadOnlyMounts => 31,
-            Self::JobSuccessPolicy | Self::TrafficDistribution | Self::MutableStatefulSetHistory => 31,
+            Self::AffinityLabelKeys | Self::VolumeFieldsGated | Self::RecursiveReadOnlyMounts => 31,
+            Self::JobSuccessPolicy | Self::TrafficDistribution | Self::RevisionsAreObjects => 31,
             Self::PrintableEnvNames | Self::ManagedJobs | Self::ClaimShrinking | Self::FixedQosClass => 32,
             Self::ResizePolicies | Self::ProcMounts | Self::SupplementalGroupsPolicy | Self::SeLinuxChangePolicy => 33,
-            Self::ZeroSleep | Self::CanonicalAddresses | Self::RevisionsAreObjects => 33,
+            Self::ZeroSleep | Self::CanonicalAddresses | Self::MutableStatefulSetHistory | Self::PodStatusGated => 33,
             Self::NodeSelectorValuesChecked | Self::RelaxedSearchDomains => 33,
             Self::StatefulSetServiceNameChecked | Self::UserNamespaces => 33,
             Self::ScaleTargetNeedsGroup | Self::ContainerRestartRules => 34,

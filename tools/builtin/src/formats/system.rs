@@ -48,13 +48,14 @@ fn is_iscsi_number(text: &str, length: usize) -> bool {
 fn is_qualified_iscsi_name(text: &str) -> bool {
     let tail = text.rsplit([',', ';', '*', '&', '$', '|', ' ', '\t', '\n', '\x0c', '\r']).next().unwrap_or_default();
     let mut parts = tail.strip_suffix(|_| true).unwrap_or_default().rsplit(':').skip(1);
-    parts.any(|part| part.match_indices("iqn.").any(|(at, _)| is_dated_domain(&part[at + "iqn.".len()..])))
+    parts.any(ends_in_dated_domain)
 }
 
-/// Such as `2001-04.com.example`.
-fn is_dated_domain(text: &str) -> bool {
-    let Some((date, domain)) = text.split_at_checked("2001-04.".len()) else { return false };
-    date.replace(|digit: char| digit.is_ascii_digit(), "0") == "0000-00." && is_made_of(domain, "-.")
+/// Such as `iqn.2001-04.com.example`.
+fn ends_in_dated_domain(text: &str) -> bool {
+    let name = text.rsplit(|letter: char| !letter.is_ascii_alphanumeric() && !"-.".contains(letter)).next();
+    let shape = name.unwrap_or_default().replace(|digit: char| digit.is_ascii_digit(), "0");
+    shape.split_once("iqn.0000-00.").is_some_and(|(_, domain)| !domain.is_empty())
 }
 
 pub(super) fn windows_user(text: &str) -> Vec<String> {

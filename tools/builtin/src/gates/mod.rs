@@ -39,6 +39,8 @@ pub(crate) struct Gated {
     pub owner: &'static str,
     pub path: &'static str,
     effect: Effect,
+    /// Earlier releases did not drop it, though the gate was off.
+    dropped_since: Option<Change>,
 }
 
 /// What goes.
@@ -50,9 +52,20 @@ enum Effect {
     Owner,
     /// Any other value than this one.
     Reset(&'static str),
-    /// The field, except where it makes a sidecar. Before there was a gate, the server refused it.
+    /// The field, except where it makes a sidecar.
     RestartPolicy,
     VolumeAndMounts,
+}
+
+impl Effect {
+    fn applies_to(self, field: Spot<'_>) -> bool {
+        match self {
+            Self::Owner => !field.text().is_empty(),
+            Self::Reset(kept) => field.text() != kept,
+            Self::RestartPolicy => field.text() != "Always" || field.owner().owner().key() != "initContainers",
+            _ => field.anchor.tag() != Tag::List || !field.is_empty(),
+        }
+    }
 }
 
 impl Features {
@@ -74,7 +87,9 @@ impl Features {
 pub(super) fn link(types: &Types, features: Features) -> Vec<Vec<&'static Gated>> {
     let mut by_struct = vec![Vec::new(); types.structs.len()];
     for gated in ALL.iter().filter(|gated| !features.has(gated.gate)) {
-        if let Form::Struct(id) = types.named(gated.owner) {
+        if let Form::Struct(id) = types.named(gated.owner)
+            && gated.dropped_since.is_none_or(|change| features.release().has(change))
+        {
             by_struct[id].push(gated);
         }
     }
@@ -94,12 +109,16 @@ impl Dropper<'_, '_> {
     pub fn run(mut self, subject: Subject<'_>) {
         let mut found = self.find(subject.object);
         found.retain(|&(_, field)| self.is_in_status(field) == subject.status_only);
-        if found.is_empty() {
-            return;
+        if let Some(old) = subject.old {
+            let before = self.find(old);
+            if Spot::from(self.doc.node(old)).is_stored() {
+                let in_use: HashSet<_> = before.iter().map(|(gated, _)| gated.feature).collect();
+                found.retain(|(gated, _)| !in_use.contains(gated.feature));
+            } else {
+                // An earlier manifest lost them on its way in.
+                self.drop_all(before);
+            }
         }
-        let before = subject.old.map(|old| self.find(old)).unwrap_or_default();
-        let in_use: HashSet<_> = before.iter().map(|(gated, _)| gated.feature).collect();
-        found.retain(|(gated, _)| !in_use.contains(gated.feature));
         for &(gated, field) in &found {
             let node = self.doc.node(field);
             let message = format!(
@@ -108,11 +127,7 @@ impl Dropper<'_, '_> {
             );
             self.notes.warn(node, &self.types.path(self.root, node), message);
         }
-        let mut volumes = Vec::new();
-        for (gated, field) in found {
-            self.apply(gated.effect, field, &mut volumes);
-        }
-        drop_volumes(self.doc, &volumes);
+        self.drop_all(found);
     }
 
     /// A loop, because the schema in a CRD can be as deep as any data.
@@ -123,7 +138,7 @@ impl Dropper<'_, '_> {
             if let Form::Struct(id) = form {
                 for &gated in &self.gated[*id] {
                     let field = Spot::from(node).at(gated.path);
-                    if field.exists() && self.is_affected(gated.effect, field) {
+                    if field.exists() && gated.effect.applies_to(field) {
                         found.push((gated, field.anchor.id()));
                     }
                 }
@@ -140,35 +155,26 @@ impl Dropper<'_, '_> {
         found
     }
 
-    fn is_affected(&self, effect: Effect, field: Spot<'_>) -> bool {
-        match effect {
-            Effect::Owner => !field.text().is_empty(),
-            Effect::Reset(kept) => field.text() != kept,
-            Effect::RestartPolicy => {
-                let is_sidecar = field.text() == "Always" && field.owner().owner().key() == "initContainers";
-                !is_sidecar && self.release.has(Change::ContainerRestartRules)
-            }
-            _ => field.anchor.tag() != Tag::List || !field.is_empty(),
-        }
-    }
-
     fn is_in_status(&self, field: Id) -> bool {
         self.doc.node(field).ancestors().any(|node| node.key() == "status" && Spot::from(node).owner().is_root())
     }
 
-    /// Leaves the `volumes` that are to go to the caller, who can drop them in one pass.
-    fn apply(&mut self, effect: Effect, field: Id, volumes: &mut Vec<Id>) {
-        let owner = Spot::from(self.doc.node(field)).owner().anchor.id();
-        match effect {
-            Effect::Field | Effect::RestartPolicy => remove(self.doc, field),
-            Effect::FieldAndEmptyOwner if self.doc.node(owner).len() > 1 => remove(self.doc, field),
-            Effect::FieldAndEmptyOwner | Effect::Owner => remove(self.doc, owner),
-            Effect::Reset(kept) => {
-                let value = self.doc.push_string(kept);
-                self.doc.replace(field, value);
+    fn drop_all(&mut self, found: Vec<(&Gated, Id)>) {
+        let mut volumes = Vec::new();
+        for (gated, field) in found {
+            let owner = Spot::from(self.doc.node(field)).owner().anchor.id();
+            match gated.effect {
+                Effect::Field | Effect::RestartPolicy => remove(self.doc, field),
+                Effect::FieldAndEmptyOwner if self.doc.node(owner).len() > 1 => remove(self.doc, field),
+                Effect::FieldAndEmptyOwner | Effect::Owner => remove(self.doc, owner),
+                Effect::Reset(kept) => {
+                    let value = self.doc.push_string(kept);
+                    self.doc.replace(field, value);
+                }
+                Effect::VolumeAndMounts => volumes.push(owner),
             }
-            Effect::VolumeAndMounts => volumes.push(owner),
         }
+        drop_volumes(self.doc, &volumes);
     }
 }
 

@@ -6,12 +6,16 @@ use super::Gate::{self, Off, Since};
 use super::{Effect, Gated};
 
 const fn field(feature: &'static str, gate: Gate, owner: &'static str, path: &'static str) -> Gated {
-    Gated { feature, gate, owner, path, effect: Effect::Field }
+    Gated { feature, gate, owner, path, effect: Effect::Field, dropped_since: None }
 }
 
 impl Gated {
     const fn with(self, effect: Effect) -> Self {
         Self { effect, ..self }
+    }
+
+    const fn dropped_since(self, change: Change) -> Self {
+        Self { dropped_since: Some(change), ..self }
     }
 }
 
@@ -19,7 +23,8 @@ impl Gated {
 pub(crate) static ALL: &[Gated] = &[
     // Pods
     field("ClusterTrustBundleProjection", Off, "core.v1.VolumeProjection", "clusterTrustBundle"),
-    field("ContainerRestartRules", Off, "core.v1.Container", "restartPolicy").with(Effect::RestartPolicy),
+    field("ContainerRestartRules", Off, "core.v1.Container", "restartPolicy")
+        .with(Effect::RestartPolicy).dropped_since(Change::ContainerRestartRules),
     field("ContainerRestartRules", Off, "core.v1.Container", "restartPolicyRules"),
     field("ContainerStopSignals", Off, "core.v1.Lifecycle", "stopSignal").with(Effect::FieldAndEmptyOwner),
     field("DynamicResourceAllocation", Since(Change::ResourceClaims), "core.v1.Container", "resources.claims"),
@@ -48,7 +53,8 @@ pub(crate) static ALL: &[Gated] = &[
     // Storage
     field("CrossNamespaceVolumeDataSource", Off, "core.v1.PersistentVolumeClaim", "spec.dataSourceRef.namespace").with(Effect::Owner),
     field("MutableCSINodeAllocatableCount", Off, "storage.v1.CSIDriverSpec", "nodeAllocatableUpdatePeriodSeconds"),
-    field("VolumeAttributesClass", Since(Change::VolumeAttributesClasses), "core.v1.PersistentVolume", "spec.volumeAttributesClassName"),
+    field("VolumeAttributesClass", Since(Change::VolumeAttributesClasses), "core.v1.PersistentVolume", "spec.volumeAttributesClassName")
+        .dropped_since(Change::VolumeFieldsGated),
     field("VolumeAttributesClass", Since(Change::VolumeAttributesClasses), "core.v1.PersistentVolumeClaim", "spec.volumeAttributesClassName"),
     // Devices
     field("DRAConsumableCapacity", Off, "resource.v1.Device", "allowMultipleAllocations"),
@@ -72,15 +78,24 @@ pub(crate) static ALL: &[Gated] = &[
     // Statuses
     field("DeploymentReplicaSetTerminatingReplicas", Off, "apps.v1.DeploymentStatus", "terminatingReplicas"),
     field("DeploymentReplicaSetTerminatingReplicas", Off, "apps.v1.ReplicaSetStatus", "terminatingReplicas"),
+    field("DRAConsumableCapacity", Off, "resource.v1.AllocatedDeviceStatus", "shareID"),
+    field("DRAConsumableCapacity", Off, "resource.v1.DeviceRequestAllocationResult", "consumedCapacity"),
+    field("DRAConsumableCapacity", Off, "resource.v1.DeviceRequestAllocationResult", "shareID"),
+    field("DRADeviceBindingConditions", Off, "resource.v1.AllocationResult", "allocationTimestamp"),
+    field("DRADeviceBindingConditions", Off, "resource.v1.DeviceRequestAllocationResult", "bindingConditions"),
+    field("DRADeviceBindingConditions", Off, "resource.v1.DeviceRequestAllocationResult", "bindingFailureConditions"),
     field("DRAExtendedResource", Off, "core.v1.PodStatus", "extendedResourceClaimStatus"),
-    field("DynamicResourceAllocation", Since(Change::ResourceClaims), "core.v1.PodStatus", "resourceClaimStatuses"),
+    field("DynamicResourceAllocation", Since(Change::ResourceClaims), "core.v1.PodStatus", "resourceClaimStatuses")
+        .dropped_since(Change::PodStatusGated),
     field("MutableCSINodeAllocatableCount", Off, "storage.v1.VolumeError", "errorCode"),
     field("PodObservedGenerationTracking", Since(Change::PodGenerations), "core.v1.PodCondition", "observedGeneration"),
     field("PodObservedGenerationTracking", Since(Change::PodGenerations), "core.v1.PodStatus", "observedGeneration"),
     field("RecoverVolumeExpansionFailure", Since(Change::ClaimShrinking), "core.v1.PersistentVolumeClaimStatus", "allocatedResources"),
     field("RecoverVolumeExpansionFailure", Since(Change::ClaimShrinking), "core.v1.PersistentVolumeClaimStatus", "allocatedResourceStatuses"),
-    field("ResourceHealthStatus", Off, "core.v1.ContainerStatus", "allocatedResourcesStatus"),
-    field("SupplementalGroupsPolicy", Since(Change::SupplementalGroupsPolicy), "core.v1.ContainerStatus", "user"),
+    field("ResourceHealthStatus", Off, "core.v1.ContainerStatus", "allocatedResourcesStatus")
+        .dropped_since(Change::PodStatusGated),
+    field("SupplementalGroupsPolicy", Since(Change::SupplementalGroupsPolicy), "core.v1.ContainerStatus", "user")
+        .dropped_since(Change::PodStatusGated),
     field("VolumeAttributesClass", Since(Change::VolumeAttributesClasses), "core.v1.PersistentVolumeClaimStatus", "currentVolumeAttributesClassName"),
     field("VolumeAttributesClass", Since(Change::VolumeAttributesClasses), "core.v1.PersistentVolumeClaimStatus", "modifyVolumeStatus"),
 ];

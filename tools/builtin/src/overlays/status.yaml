@@ -109,6 +109,9 @@ resource.v1.ResourceClaimStatus:
   reservedFor: {maxItems: 256, uniqueBy: uid}
 resource.v1.ResourceClaimConsumerReference: {name: *required, resource: *required, uid: *required}
 resource.v1.AllocatedDeviceStatus: {conditions: {<<: *conditions, maxItems: 8}}
+resource.v1.DeviceAllocationConfiguration:
+  opaque: *required
+  source: {required: true, enum: [FromClaim, FromClass]}
 resource.v1.DeviceRequestAllocationResult:
   device: {required: true, format: dns-label}
   driver: {required: true, format: csi-driver}

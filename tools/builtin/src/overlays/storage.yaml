@@ -14,7 +14,7 @@ core.v1.PersistentVolume:
   spec:
     properties:
       capacity: {required: true, maxItems: 1, values: {minimum: 1}}
-      volumeAttributesClassName: {format: dns-subdomain}
+      volumeAttributesClassName: {format: dns-subdomain, checkedSince: VolumeAttributesClasses}
 core.v1.PersistentVolumeSpec:
   accessModes: *required
   storageClassName: {format: dns-subdomain}

@@ -32,7 +32,13 @@ pub(super) fn secret(Judged { new: secret, old }: Judged<'_>, faults: &mut Fault
     let values = contents(secret);
     limit_size(secret, values.values().flatten().map(Vec::len).sum(), faults);
     keys_of_type(secret, faults);
-    if sealed(secret, old, faults).is_some_and(|old| contents(old) != values) {
+    let Some(old) = sealed(secret, old, faults) else { return };
+    let mut before = contents(old);
+    // Applying never takes out what an earlier manifest had as `stringData`.
+    for plain in old.get("stringData").items().filter(|plain| !values.contains_key(plain.key())) {
+        before.remove(plain.key());
+    }
+    if before != values {
         faults.forbidden(secret.get("data"), "may not change once `immutable` is set");
     }
 }
@@ -103,7 +109,7 @@ fn limit_size(object: Spot<'_>, bytes: usize, faults: &mut Faults<'_, '_>) {
 /// The old object, if it is marked `immutable`; a mark that cannot be taken off.
 fn sealed<'a>(new: Spot<'_>, old: Option<Spot<'a>>, faults: &mut Faults<'_, '_>) -> Option<Spot<'a>> {
     let old = old.filter(|old| old.get("immutable").is_true())?;
-    if !new.get("immutable").is_true() {
+    if !new.get("immutable").may_be_true() {
         faults.forbidden(new.get("immutable"), "may not change once it is set");
     }
     Some(old)

@@ -9,6 +9,7 @@ use super::resources::is_extended;
 use crate::faults::Faults;
 use crate::formats::Format;
 use crate::rules::Judged;
+use crate::spot::Spot;
 
 const LONGEST_PARAMETERS: usize = 10 * 1024;
 const MOST_PROPERTIES: usize = 32;
@@ -31,13 +32,21 @@ pub(super) fn opaque(Judged { new: configuration, .. }: Judged<'_>, faults: &mut
 }
 
 pub(super) fn claim(Judged { new: claim, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    must_be_requests(
+        &[claim.each("constraints.*.requests.*"), claim.each("config.*.requests.*")].concat(),
+        claim,
+        faults,
+    );
+}
+
+fn must_be_requests(names: &[Spot<'_>], claim: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let mut requests = HashSet::new();
     for request in claim.get("requests").items() {
         let name = request.get("name").text();
         requests.insert(name.to_owned());
         requests.extend(request.each("firstAvailable.*.name").iter().map(|part| format!("{name}/{}", part.text())));
     }
-    for name in [claim.each("constraints.*.requests.*"), claim.each("config.*.requests.*")].concat() {
+    for &name in names {
         if !requests.contains(name.text()) {
             faults.refuse(name, Reason::NotFound, "the claim has no such request");
         }
@@ -110,4 +119,17 @@ pub(super) fn claim_status(Judged { new: status, old }: Judged<'_>, faults: &mut
     if let Some(old) = old.filter(|old| old.has("allocation") && allocation.exists()) {
         faults.immutable(allocation, old.get("allocation"));
     }
+    let names = [allocation.each("devices.results.*.request"), allocation.each("devices.config.*.requests.*")].concat();
+    must_be_requests(&names, status.owner().at("spec.devices"), faults);
+    // The server itself drops what is said of a device that has just been given back.
+    let owners = old.into_iter().chain([status]);
+    let allocated: HashSet<_> =
+        owners.flat_map(|status| status.each("allocation.devices.results.*")).map(identity).collect();
+    for device in status.get("devices").items().filter(|&device| !allocated.contains(&identity(device))) {
+        faults.invalid(device, "is not allocated to this claim");
+    }
+}
+
+fn identity(device: Spot<'_>) -> [&str; 3] {
+    ["driver", "pool", "device"].map(|name| device.get(name).text())
 }

@@ -1,5 +1,7 @@
 //! Persistent volumes, also as a VolumeAttachment holds one.
 
+use crdc_core::support::Change;
+
 use super::claim::access_modes;
 use crate::faults::Faults;
 use crate::rules::Judged;
@@ -39,7 +41,7 @@ pub(super) fn spec(Judged { new: spec, old }: Judged<'_>, faults: &mut Faults<'_
     if spec.has("local") {
         faults.require(spec.get("nodeAffinity"), "a local volume needs it");
     }
-    if spec.has("volumeAttributesClassName") {
+    if spec.has("volumeAttributesClassName") && faults.has(Change::VolumeAttributesClasses) {
         faults.require(spec.get("csi"), "volumeAttributesClassName needs it");
     }
     let path = spec.at("hostPath.path").text();

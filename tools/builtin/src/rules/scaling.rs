@@ -20,7 +20,7 @@ pub(super) fn autoscaler(Judged { new: spec, old }: Judged<'_>, faults: &mut Fau
             faults.invalid(fewest, "must be greater than zero");
         } else if !faults.is_on(Gate::Off) {
             faults.legacy(Legacy::ZeroReplicas, |faults| {
-                faults.invalid(fewest, "0 needs the feature gate HPAScaleToZero")
+                faults.invalid(fewest, "0 needs the feature gate HPAScaleToZero");
             });
         }
     }

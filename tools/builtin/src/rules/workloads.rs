@@ -2,8 +2,10 @@
 
 use crdc_core::support::Change;
 use crdc_document::Tag;
+use crdc_document::path::follow;
 
 use super::selectors;
+use crate::constraints;
 use crate::encode::TEMPLATE_GENERATION;
 use crate::faults::Faults;
 use crate::formats::Format;
@@ -64,7 +66,7 @@ pub(super) fn deployment(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
 
 pub(super) fn daemon_set(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
     replica_set(subject, faults);
-    let generation = crdc_document::path::follow(subject.new.owner().anchor, TEMPLATE_GENERATION).map(Spot::from);
+    let generation = follow(subject.new.owner().anchor, TEMPLATE_GENERATION).map(Spot::from);
     if let Some(generation) = generation.filter(|generation| generation.text().parse::<i64>().is_err()) {
         faults.invalid(generation, "must be an integer");
     }
@@ -108,7 +110,9 @@ pub(super) fn stateful_set(subject: Judged<'_>, faults: &mut Faults<'_, '_>) {
             });
         }
     }
-    let Some(old) = subject.old else { return faults.format(spec.owner().at("metadata.name"), Format::DnsLabel) };
+    let Some(old) = subject.old else {
+        return constraints::name(Format::DnsLabel, Judged { new: spec.owner().get("metadata"), old: None }, faults);
+    };
     let mut mutable = MUTABLE.to_vec();
     if faults.has(Change::MutableStatefulSetHistory) {
         mutable.push("revisionHistoryLimit");

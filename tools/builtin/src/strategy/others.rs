@@ -81,16 +81,14 @@ pub(super) fn date_phase(writing: &mut Writing<'_>) {
 pub(super) fn align_data_sources(Writing { doc, subject, .. }: &mut Writing<'_>) {
     let claim = subject.object;
     supply(doc, claim, "status.phase", r#""Pending""#);
-    let has_source = |doc: &Document, claim: Id| {
-        ["spec.dataSource", "spec.dataSourceRef"].iter().any(|path| doc.at(claim, path).is_some())
-    };
-    let source = (doc.text_at(claim, "spec.dataSource.apiGroup"), doc.text_at(claim, "spec.dataSource.kind"));
-    let is_known = matches!(source, ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot"));
-    if !is_known
-        && doc.at(claim, "spec.dataSourceRef").is_none()
-        && !subject.old.is_some_and(|old| has_source(doc, old))
+    if let Some(old) = subject.old.filter(|&old| !Spot::from(doc.node(old)).is_stored()) {
+        drop_unknown_source(doc, old);
+    }
+    if subject
+        .old
+        .is_none_or(|old| ["spec.dataSource", "spec.dataSourceRef"].iter().all(|path| doc.at(old, path).is_none()))
     {
-        doc.delete(claim, "spec.dataSource");
+        drop_unknown_source(doc, claim);
     }
     for claim in subject.old.into_iter().chain([claim]) {
         supply_from(doc, claim, "spec.dataSourceRef", "spec.dataSource");
@@ -98,6 +96,22 @@ pub(super) fn align_data_sources(Writing { doc, subject, .. }: &mut Writing<'_>)
             supply_from(doc, claim, "spec.dataSource", "spec.dataSourceRef");
             doc.delete(claim, "spec.dataSource.namespace");
         }
+    }
+}
+
+fn drop_unknown_source(doc: &mut Document, claim: Id) {
+    let source = (doc.text_at(claim, "spec.dataSource.apiGroup"), doc.text_at(claim, "spec.dataSource.kind"));
+    let is_known = matches!(source, ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot"));
+    if !is_known && doc.at(claim, "spec.dataSourceRef").is_none() {
+        doc.delete(claim, "spec.dataSource");
+    }
+}
+
+/// A LimitRange without a name gets a UUID for one.
+pub(super) fn name_limit_range(Writing { doc, subject, .. }: &mut Writing<'_>) {
+    if subject.old.is_none() {
+        supply_from(doc, subject.object, "metadata.name", "metadata.uid");
+        supply(doc, subject.object, "metadata.name", r#""00000000-0000-0000-0000-000000000000""#);
     }
 }
 

@@ -88,7 +88,9 @@ pub(crate) static ALL: &[(&str, Strategy)] = &[
         },
         ..PLAIN
     }),
-    ("core.v1.LimitRange", Strategy { habits: CREATED_BY_UPDATE, serving: short(&["limits"]), ..PLAIN }),
+    ("core.v1.LimitRange", Strategy {
+        habits: CREATED_BY_UPDATE, serving: short(&["limits"]), prepare: Some(others::name_limit_range), ..PLAIN
+    }),
     ("core.v1.Namespace", Strategy {
         habits: RETURNED,
         serving: Serving { selectable: &["status.phase"], ..short(&["ns"]) },

@@ -70,6 +70,8 @@ impl Step<'_> {
             }
         } else if is(self.new, FAILED) || is(self.new, FAILING) {
             faults.invalid(conditions, "SuccessCriteriaMet cannot stand beside Failed or FailureTarget");
+        } else if !self.spec.has("successPolicy") && !faults.has(Change::JobSuccessPolicy) {
+            faults.invalid(conditions, "SuccessCriteriaMet needs a successPolicy");
         } else if is(self.old, COMPLETE) && !is(self.old, SUCCEEDING) {
             faults.invalid(conditions, "SuccessCriteriaMet cannot follow Complete");
         }

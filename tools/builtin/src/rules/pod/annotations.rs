@@ -29,7 +29,7 @@ pub(crate) fn of_pod_or_template(Judged { new: pod, .. }: Judged<'_>, faults: &m
         let value = annotation.text();
         match annotation.key() {
             MIRROR if !pod.at("spec.nodeName").exists() => {
-                faults.invalid(annotation, "a mirror pod needs spec.nodeName")
+                faults.invalid(annotation, "a mirror pod needs spec.nodeName");
             }
             DELETION_COST if !is_deletion_cost(value) => faults.legacy(Legacy::DeletionCost, |faults| {
                 faults.invalid(annotation, "must be an integer of 32 bits, with no '+' or '0' before it");
@@ -63,7 +63,7 @@ fn seccomp(annotation: Spot<'_>, faults: &mut Faults<'_, '_>) {
     match annotation.text() {
         "runtime/default" | "docker/default" | "unconfined" => {}
         text if let Some(path) = text.strip_prefix("localhost/") => {
-            faults.text_format(annotation, path, Format::RelativePath)
+            faults.text_format(annotation, path, Format::RelativePath);
         }
         _ => faults.invalid(annotation, "must be runtime/default, unconfined or localhost/PROFILE"),
     }

@@ -46,7 +46,7 @@ pub(super) fn pod(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     let relabeling = spec.at("securityContext.seLinuxChangePolicy");
     if relabeling.text() == "MountOption" && !faults.is_on(Gate::Off) {
         faults.legacy(Legacy::SeLinuxMountOption, |faults| {
-            faults.invalid(relabeling, "needs the feature gate SELinuxMount")
+            faults.invalid(relabeling, "needs the feature gate SELinuxMount");
         });
     }
 }

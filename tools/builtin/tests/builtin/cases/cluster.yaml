@@ -34,6 +34,7 @@ object:
     - {type: PersistentVolumeClaim, max: {storage: 1Gi}}
 creates:
 - {}
+- metadata.name: null
 - spec.limits[0].maxLimitRequestRatio.cpu: 10001m
 - spec.limits[0].maxLimitRequestRatio.cpu: 999m
 - spec.limits[0].max.storage: 1Gi

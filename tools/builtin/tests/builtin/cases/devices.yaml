@@ -44,6 +44,8 @@ updates:
 - metadata.labels: {app: web}
 - spec.devices.requests[0].exactly.count: 2
 statuses:
+- status.devices: [{driver: gpu.example.com, pool: one, device: a}]
+- status.allocation: {devices: {results: [{request: disk, driver: gpu.example.com, pool: one, device: a}]}}
 - status.reservedFor: [{resource: pods, name: web, uid: a}]
 - status.allocation: {devices: {results: [{request: gpu, driver: gpu.example.com, pool: one, device: a}]}}
 - status.allocation: {devices: {results: [{request: gpu, driver: gpu.example.com, pool: one, device: A}]}}

@@ -102,7 +102,6 @@ updates:
 - spec.csi.fsType: xfs
 - spec.csi.controllerExpandSecretRef: {name: a, namespace: a}
 - spec.csi.nodeExpandSecretRef: {name: a, namespace: a}
-- spec.volumeAttributesClassName: fast
 - spec.volumeAttributesClassName: null
 - spec.volumeMode: Block
 - spec.nodeAffinity: null
