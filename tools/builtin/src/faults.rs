@@ -161,6 +161,13 @@ impl<'a, 'n> Faults<'a, 'n> {
         }
     }
 
+    /// For the few immutable maps that the server compares as Go does, where an empty one differs from the stored none.
+    pub fn not_newly_empty(&mut self, map: Spot<'_>, old: Spot<'_>) {
+        if map.exists() && map.is_empty() && !old.exists() && old.is_stored() {
+            self.forbidden(map, "the server takes an empty map here for a change; leave it out");
+        }
+    }
+
     /// Refuses a change to any field of a struct but the `mutable` ones.
     pub fn frozen(&mut self, spot: Spot<'_>, old: Spot<'_>, mutable: &[&str], detail: &str) {
         let Form::Struct(id) = self.form_of_either(spot, old) else { return };

@@ -54,8 +54,9 @@ impl Types {
         for row in &rows {
             let Row::Field(row) = row else { continue };
             let form = Form::parse(row.form, &types.ids);
-            let go = go_fields.get(&(row.owner, row.name)).copied().unwrap_or_else(|| GoField::usual(&form));
-            let default = defaults.get(&(&*described_as(row.owner), row.name)).copied().or(row.default);
+            let described = described_as(row.owner);
+            let go = go_fields.get(&(&*described, row.name)).copied().unwrap_or_else(|| GoField::usual(&form));
+            let default = defaults.get(&(&*described, row.name)).copied().or(row.default);
             types.structs[types.ids[row.owner]].fields.push(Field { name: row.name, form, default, go, merging: None });
         }
         for each in &mut types.structs {
@@ -103,7 +104,7 @@ impl Types {
     }
 }
 
-/// The type whose overlays, defaults and rules hold for this one: a beta version may share those of its successor.
+/// The type whose overlays, defaults, rules and Go fields hold for this one: a beta version may share those of its successor.
 pub(super) fn described_as(name: &str) -> Cow<'_, str> {
     match name.strip_prefix("flowcontrol.v1beta3.") {
         Some(own) => format!("flowcontrol.v1.{own}").into(),

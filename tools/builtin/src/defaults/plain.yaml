@@ -39,6 +39,7 @@ core.v1.DownwardAPIVolumeSource: *readable
 core.v1.ProjectedVolumeSource: *readable
 core.v1.SecretVolumeSource: *readable
 core.v1.EndpointPort: {protocol: TCP}
+core.v1.GRPCAction: {service: ""}
 core.v1.HostPathVolumeSource: {type: ""}
 core.v1.HTTPGetAction: {path: /, scheme: HTTP}
 core.v1.NamespaceStatus: {phase: Active}

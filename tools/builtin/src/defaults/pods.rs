@@ -30,12 +30,19 @@ pub(super) fn volume(doc: &mut Document, volume: Id) {
 /// As JSON. An image whose name does not parse has no tag, not even `latest`.
 fn pull_policy(image: &str) -> &'static str {
     let (name, digest) = image.split_once('@').unwrap_or((image, ""));
-    let last = name.rsplit('/').next().unwrap_or_default();
-    let (repository, tag) = last.split_once(':').unwrap_or((last, ""));
-    let is_name = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"._-".contains(&byte);
-    let parses = !repository.is_empty() && repository.bytes().all(is_name) && !image.contains(char::is_whitespace);
+    let (path, tag) = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((name, ""));
+    let is_registry = |first: &str| !first.is_empty() && (first.contains(['.', ':']) || first.to_lowercase() != first);
+    let repository = path.split_once('/').filter(|(first, _)| is_registry(first)).map_or(path, |(_, rest)| rest);
+    let is_id = image.len() == 64 && image.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let parses = repository.split('/').all(is_repository_step) && !is_id && !image.contains(char::is_whitespace);
     let is_latest = tag == "latest" || tag.is_empty() && digest.is_empty();
     if parses && is_latest { r#""Always""# } else { r#""IfNotPresent""# }
+}
+
+fn is_repository_step(step: &str) -> bool {
+    let is_edge = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
+    let is_joint = |joint: &str| matches!(joint, "." | "_" | "__") || joint.chars().all(|letter| letter == '-');
+    step.starts_with(is_edge) && step.ends_with(is_edge) && step.split(is_edge).all(is_joint)
 }
 
 /// `serviceAccount` is an older name for `serviceAccountName`.

@@ -45,6 +45,7 @@ scheduling.v1.PriorityClass:
   value: *immutable
 
 events.v1.Event:
+  metadata: {properties: {finalizers: {items: {format: finalizer}}}}
   series: {ratchets: true}
 events.v1.EventSeries:
   count: {required: true, minimum: 2}

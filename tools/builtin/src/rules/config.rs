@@ -20,6 +20,7 @@ pub(super) fn config_map(Judged { new: map, old }: Judged<'_>, faults: &mut Faul
     let binary_bytes = map.get("binaryData").items().filter_map(Spot::bytes).map(|bytes| bytes.len());
     limit_size(map, text_bytes.chain(binary_bytes).sum(), faults);
     if let Some(old) = sealed(map, old, faults) {
+        faults.not_newly_empty(map.get("binaryData"), old.get("binaryData"));
         for name in ["data", "binaryData"] {
             if faults.differs(map.get(name), old.get(name)) {
                 faults.forbidden(map.get(name), "may not change once `immutable` is set");
@@ -37,6 +38,9 @@ pub(super) fn secret(Judged { new: secret, old }: Judged<'_>, faults: &mut Fault
     // Applying never takes out what an earlier manifest had as `stringData`.
     for plain in old.get("stringData").items().filter(|plain| !values.contains_key(plain.key())) {
         before.remove(plain.key());
+    }
+    if values.is_empty() {
+        faults.not_newly_empty(secret.get("data"), old.get("data"));
     }
     if before != values {
         faults.forbidden(secret.get("data"), "may not change once `immutable` is set");

@@ -2,6 +2,7 @@
 
 use crdc_core::Reason;
 
+use crate::constraints;
 use crate::faults::Faults;
 use crate::formats::Format;
 use crate::rules::Judged;
@@ -30,8 +31,7 @@ pub(super) fn strict(Judged { new: event, old }: Judged<'_>, faults: &mut Faults
             "only an event's series may change",
         );
     }
-    faults.format(event.at("metadata.name"), Format::DnsSubdomain);
-    event.at("metadata.finalizers").items().for_each(|name| faults.format(name, Format::Finalizer));
+    constraints::name(Format::DnsSubdomain, Judged { new: event.get("metadata"), old: None }, faults);
     faults.require(event.get("eventTime"), "");
     faults.require(event.get("type"), "");
     faults.one_of(event.get("type"), &["Normal", "Warning"]);

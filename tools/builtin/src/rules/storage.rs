@@ -8,7 +8,10 @@ use crate::gates::Gate;
 use crate::rules::Judged;
 use crate::spot::Spot;
 
-pub(super) fn class(Judged { new: class, .. }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+pub(super) fn class(Judged { new: class, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
+    if let Some(old) = old {
+        faults.not_newly_empty(class.get("parameters"), old.get("parameters"));
+    }
     distinct(class.get("allowedTopologies").items(), topology, "an earlier term selects the same", faults);
     // The server takes a term without expressions for a repeat.
     for term in class.get("allowedTopologies").items().filter(|term| term.get("matchLabelExpressions").is_empty()) {

@@ -249,3 +249,15 @@ creates:
 - spec.scaleTargetRef: {apiVersion: a/b/c, kind: ReplicationController, name: web}
 updates:
 - spec.scaleTargetRef.apiVersion: v1
+---
+plural: secrets
+object: {apiVersion: v1, kind: Secret, metadata: {name: empty, namespace: default, uid: 5d3a2f0e-0000-4000-8000-000000000000}, immutable: true}
+updates:
+- data: {}
+- stringData: {}
+---
+plural: configmaps
+object: {apiVersion: v1, kind: ConfigMap, metadata: {name: empty, namespace: default, uid: 5d3a2f0e-0000-4000-8000-000000000000}, immutable: true}
+updates:
+- data: {}
+- binaryData: {}

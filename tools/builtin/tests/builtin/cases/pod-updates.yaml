@@ -6,7 +6,7 @@ object:
   spec:
     activeDeadlineSeconds: 60
     containers: [{name: web, image: web, resources: {limits: {cpu: 1}}, securityContext: {runAsUser: 0}}]
-    initContainers: [{name: setup, image: setup}]
+    initContainers: [{name: setup, image: setup}, {name: side, image: side, restartPolicy: Always, startupProbe: {grpc: {port: 1}}}]
     tolerations: [{key: spot, operator: Exists, effect: NoExecute, tolerationSeconds: 5}]
 updates:
 - {}
@@ -19,6 +19,7 @@ updates:
 - spec.containers[0].securityContext.runAsUser: null
 - spec.containers[1]: {name: side, image: side}
 - spec.initContainers: []
+- spec.initContainers[1].startupProbe.grpc: {port: 1}
 - spec.activeDeadlineSeconds: 30
 - spec.activeDeadlineSeconds: 90
 - spec.activeDeadlineSeconds: null

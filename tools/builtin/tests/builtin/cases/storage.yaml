@@ -1,8 +1,9 @@
+# With a UID an object stands for a stored one, and not for an earlier manifest.
 plural: storageclasses
 object:
   apiVersion: storage.k8s.io/v1
   kind: StorageClass
-  metadata: {name: growing}
+  metadata: {name: growing, uid: 5d3a2f0e-0000-4000-8000-000000000000}
   provisioner: example.com/Disk
   allowVolumeExpansion: true
   allowedTopologies: [{matchLabelExpressions: [{key: zone, values: [a, b]}]}]
@@ -16,13 +17,13 @@ creates:
 - allowedTopologies[1]: {}
 updates:
 - allowedTopologies: []
+- parameters: {}
 - volumeBindingMode: WaitForFirstConsumer
 ---
 plural: persistentvolumeclaims
 object:
   apiVersion: v1
   kind: PersistentVolumeClaim
-  # With a UID it stands for a stored claim, and not for an earlier manifest.
   metadata: {name: pending, namespace: default, uid: 5d3a2f0e-0000-4000-8000-000000000000}
   spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}
 creates:
