@@ -1,7 +1,7 @@
 //! The checks that came after servers had stored objects which fail them.
 //!
-//! Such an object must stay writable. So an update is spared one of these checks, in every place, if the old object fails
-//! it in any.
+//! Such an object must stay writable. So an update is spared one of these checks, in every place, if the old object
+//! fails it in any.
 
 #[derive(Clone, Copy)]
 pub(super) enum Legacy {

@@ -2,8 +2,8 @@
 //!
 //! Their structure is a `table` that `openapi` condenses from a server's documents. `types` links it, with what the
 //! `overlay` files say of each field. A write goes through `decode`, with its `defaults`, then `gates`, its kind's
-//! `strategy`, then `judge`, which also calls the `rules` that an overlay cannot state, and last `encode`. `catalog` gives
-//! all that to the runtime as kinds.
+//! `strategy`, then `judge`, which also calls the `rules` that an overlay cannot state, and last `encode`. `catalog`
+//! gives all that to the runtime as kinds.
 
 mod catalog;
 mod compare;

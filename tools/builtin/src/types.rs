@@ -104,7 +104,8 @@ impl Types {
     }
 }
 
-/// The type whose overlays, defaults, rules and Go fields hold for this one: a beta version may share those of its successor.
+/// The type whose overlays, defaults, rules and Go fields hold for this one: a beta version may share those of its
+/// successor.
 pub(super) fn described_as(name: &str) -> Cow<'_, str> {
     match name.strip_prefix("flowcontrol.v1beta3.") {
         Some(own) => format!("flowcontrol.v1.{own}").into(),

@@ -1,4 +1,5 @@
-//! Feature gates. The server drops the fields of one that is off before it judges an object, unless the old one has some.
+//! Feature gates. The server drops the fields of one that is off before it judges an object, unless the old one has
+//! some.
 
 mod table;
 

@@ -30,12 +30,13 @@ pub(super) fn schema(Judged { new: schema, .. }: Judged<'_>, faults: &mut Faults
 fn own_schema(name: &str, precedence: i64, groups: &[&str]) -> Value {
     let subjects: Vec<_> = groups.iter().map(|group| json!({"kind": "Group", "group": {"name": group}})).collect();
     let all = ["*"];
+    let resources = json!({"verbs": all, "apiGroups": all, "resources": all, "namespaces": all, "clusterScope": true});
     json!({
         "priorityLevelConfiguration": {"name": name},
         "matchingPrecedence": precedence,
         "rules": [{
             "subjects": subjects,
-            "resourceRules": [{"verbs": all, "apiGroups": all, "resources": all, "namespaces": all, "clusterScope": true}],
+            "resourceRules": [resources],
             "nonResourceRules": [{"verbs": all, "nonResourceURLs": all}],
         }],
     })

@@ -101,8 +101,8 @@ pub(super) fn spread(Judged { new: spread, .. }: Judged<'_>, faults: &mut Faults
     }
 }
 
-/// Of a pod's terms of affinity and constraints on spread. A new Pod's selectors gain an expression for each key that it
-/// has a label for.
+/// Of a pod's terms of affinity and constraints on spread. A new Pod's selectors gain an expression for each key that
+/// it has a label for.
 pub(super) fn label_keys(Judged { new: spec, old }: Judged<'_>, faults: &mut Faults<'_, '_>) {
     let is_new_pod = old.is_none() && spec.owner().is_root();
     let labels = if is_new_pod { values(spec.owner().at("metadata.labels")) } else { HashMap::new() };

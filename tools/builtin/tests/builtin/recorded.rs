@@ -1,7 +1,7 @@
 //! The edits in `cases/`, against the verdicts and the fields that a real server of each release gave.
 //!
-//! Each document has an `object`, its `plural`, and lists of `creates`, `updates` and `statuses`. An entry of those sets
-//! some paths. For the last two the object is stored first, with its `status`.
+//! Each document has an `object`, its `plural`, and lists of `creates`, `updates` and `statuses`. An entry of those
+//! sets some paths. For the last two the object is stored first, with its `status`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -72,8 +72,8 @@ fn item(list: &mut Value, index: usize) -> &mut Value {
     &mut list[index]
 }
 
-/// `{repeat: [TEXT, COUNT]}` stands for a long string, and `{times: [ITEM, COUNT]}` for a long list, in which `#` is each
-/// item's index.
+/// `{repeat: [TEXT, COUNT]}` stands for a long string, and `{times: [ITEM, COUNT]}` for a long list, in which `#` is
+/// each item's index.
 fn spelled_out(value: &Value) -> Value {
     let count = |pair: &Value| pair[1].as_u64().unwrap() as usize;
     if let Some(pair) = value.get("repeat") {

@@ -31,8 +31,8 @@ const NOT_ON_WINDOWS: [&str; 16] = [
 /// The sysctls of the IPC namespace, besides those of `fs.mqueue`.
 #[rustfmt::skip]
 const IPC_SYSCTLS: [&str; 10] = [
-    "kernel.msg", "kernel.msgmax", "kernel.msgmnb", "kernel.msgmni", "kernel.sem", "kernel.shm", "kernel.shm_rmid_forced",
-    "kernel.shmall", "kernel.shmmax", "kernel.shmmni",
+    "kernel.msg", "kernel.msgmax", "kernel.msgmnb", "kernel.msgmni", "kernel.sem", "kernel.shm",
+    "kernel.shm_rmid_forced", "kernel.shmall", "kernel.shmmax", "kernel.shmmni",
 ];
 
 pub(super) fn pod(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {

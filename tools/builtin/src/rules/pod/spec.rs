@@ -76,6 +76,9 @@ fn restarts(spec: Spot<'_>, faults: &mut Faults<'_, '_>) {
     for init in spec.get("initContainers").items() {
         let policy = init.get("restartPolicy");
         faults.one_of(policy, if has_rules { POLICIES } else { &["Always"] });
+        if !policy.exists() {
+            faults.pass_over(init.get("restartPolicyRules"));
+        }
         if matches!(policy.text(), "" | "Never" | "OnFailure") {
             for name in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
                 faults.forbid(init.get(name), "an init container can have this only with the restartPolicy Always");
