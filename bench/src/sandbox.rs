@@ -40,7 +40,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
     let first = script.create(0);
     // What the servers of one validator share is linked only once, so this can be measured only once.
     let started = Instant::now();
-    let server = Server::new(suite.compiled.validator, Default::default(), &[]);
+    let server = Server::new(suite.compiled.validator, Default::default(), Vec::new());
     assert!(server.handle(&first.clone().map(Into::into)).status().is_success());
     let our_start = started.elapsed().as_secs_f64() * 1e6;
 
@@ -50,7 +50,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
     wait_until("the first object is stored", || send(&plane, &first).then_some(())).unwrap();
     let their_start = cpu_micros(&plane);
 
-    let crowded = Server::new(suite.compiled.validator, Default::default(), &[]);
+    let crowded = Server::new(suite.compiled.validator, Default::default(), Vec::new());
     for number in 0..CROWD {
         crowded.handle(&script.create(CROWD + number).map(Into::into));
     }

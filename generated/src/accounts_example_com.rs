@@ -14,6 +14,10 @@
 )]
 pub(crate) mod validators;
 
+pub(crate) const MANIFESTS: &[&str] = ::crdc_runtime::support::manifests![
+    "accounts_example_com/tenants.json", "accounts_example_com/tenants.policies.json"
+];
+
 /// The kinds of `accounts.example.com/v1`.
 pub mod v1 {
     /// [`Tenant`](struct@Tenant) and the types of its fields.

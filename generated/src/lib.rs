@@ -20,26 +20,20 @@ const _: () = assert!(
 );
 
 /// The validator of every kind here.
-pub static VALIDATOR: crdc_runtime::Validator = crdc_runtime::Validator::new(
-        &[
-            #[cfg(feature = "accounts_example_com")]
-            accounts_example_com::validators::KINDS,
-            #[cfg(feature = "messaging_example_com")]
-            messaging_example_com::validators::KINDS,
-        ],
-    )
-    .with_manifests(
-        crdc_runtime::support::manifests![
-            #[cfg(feature = "accounts_example_com")] "accounts_example_com/tenants.json",
-            #[cfg(feature = "accounts_example_com")]
-            "accounts_example_com/tenants.policies.json", #[cfg(feature =
-            "messaging_example_com")] "messaging_example_com/subscriptions.json",
-            #[cfg(feature = "messaging_example_com")]
-            "messaging_example_com/subscriptions.policies.json", #[cfg(feature =
-            "messaging_example_com")] "messaging_example_com/topics.json", #[cfg(feature
-            = "messaging_example_com")] "messaging_example_com/topics.policies.json"
-        ],
-    );
+pub static VALIDATOR: crdc_runtime::Validator = crdc_runtime::Validator::with_manifests(
+    &[
+        #[cfg(feature = "accounts_example_com")]
+        accounts_example_com::validators::KINDS,
+        #[cfg(feature = "messaging_example_com")]
+        messaging_example_com::validators::KINDS,
+    ],
+    &[
+        #[cfg(feature = "accounts_example_com")]
+        accounts_example_com::MANIFESTS,
+        #[cfg(feature = "messaging_example_com")]
+        messaging_example_com::MANIFESTS,
+    ],
+);
 
 /// Gives kube-apiserver's verdict on creating the object that `json` holds, which may be of any kind here.
 ///

@@ -14,6 +14,12 @@
 )]
 pub(crate) mod validators;
 
+pub(crate) const MANIFESTS: &[&str] = ::crdc_runtime::support::manifests![
+    "messaging_example_com/subscriptions.json",
+    "messaging_example_com/subscriptions.policies.json",
+    "messaging_example_com/topics.json", "messaging_example_com/topics.policies.json"
+];
+
 /// The kinds of `messaging.example.com/v1`.
 pub mod v1 {
     /// [`Subscription`](struct@Subscription) and the types of its fields.

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::manifests::{self, Manifest};
 use super::root::Root;
 use super::tokens::ident;
 use super::types::renamed;
-use super::{kinds, shared};
+use super::{kinds, manifests, shared};
 use crate::plan::types::{Resource, Types};
 use crate::plan::{Group, Plan};
 
@@ -32,9 +31,11 @@ pub(super) fn group(group: &Group<'_>, types: Option<&Types<'_>>) -> TokenStream
         quote!(#[doc = #doc] pub mod #module { #(#kinds)* })
     });
     let allowed_lints = kinds::allowed_lints();
+    let files = manifests::files(group, types).into_iter().map(|manifest| manifest.path);
     quote! {
         #allowed_lints
         pub(crate) mod validators;
+        pub(crate) const MANIFESTS: &[&str] = ::crdc_runtime::support::manifests![#(#files),*];
         #(#versions)*
     }
 }
@@ -51,15 +52,14 @@ pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
     let mut items = opening(root);
     let mut kinds = Vec::new();
     let mut manifests = Vec::new();
-    for group @ Group { names, .. } in &plan.groups {
+    for Group { names, .. } in &plan.groups {
         let doc = format!(" The API group `{}`.", names.name);
         let gate = root.gate(&names.module);
         let lint = if names.module.contains("__") { quote!(#[allow(non_snake_case)]) } else { quote!() };
         let module = ident(&names.module);
         items.extend(quote!(#[doc = #doc] #gate #lint pub mod #module;));
         kinds.push(quote!(#gate #module::validators::KINDS));
-        let files = plan.types.iter().flat_map(|types| manifests::files(group, types));
-        manifests.extend(files.map(|Manifest { path, .. }| quote!(#gate #path)));
+        manifests.push(quote!(#gate #module::MANIFESTS));
     }
     if let Some(types) = &plan.types
         && !types.shared.is_empty()
@@ -67,13 +67,16 @@ pub(super) fn root(plan: &Plan<'_>, root: Root) -> TokenStream {
         let gate = root.gate_any(&shared::groups(types));
         items.extend(quote!(#gate mod shared;));
     }
+    let validator = match plan.types {
+        Some(_) => quote!(crdc_runtime::Validator::with_manifests(&[#(#kinds),*], &[#(#manifests),*])),
+        None => quote!(crdc_runtime::Validator::new(&[#(#kinds),*])),
+    };
     let mismatch =
         format!("this code needs crdc-runtime ^{VERSION}: generate it again, or depend on a compatible version");
     items.extend(quote! {
         const _: () = assert!(crdc_runtime::support::is_version(#VERSION), #mismatch);
         /// The validator of every kind here.
-        pub static VALIDATOR: crdc_runtime::Validator = crdc_runtime::Validator::new(&[#(#kinds),*])
-            .with_manifests(crdc_runtime::support::manifests![#(#manifests),*]);
+        pub static VALIDATOR: crdc_runtime::Validator = #validator;
     });
     items.extend(entry_point(root));
     if let Some(types) = &plan.types {

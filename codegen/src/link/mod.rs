@@ -17,7 +17,7 @@ pub fn validator(plan: &crate::plan::Plan<'_>) -> &'static crdc_core::Validator 
     // Linking recurses as deep as a rule is nested, which wants these threads' stacks.
     let groups =
         crate::parallel::map(plan.groups.iter().collect(), |group| leak::slice(tables(&group.validators).kinds));
-    leak::value(crdc_core::Validator::new(leak::slice(groups)).with_manifests(manifests(plan)))
+    leak::value(crdc_core::Validator::with_manifests(leak::slice(groups), leak::slice([manifests(plan)])))
 }
 
 /// They take long to write, so only a build that keeps them pays.

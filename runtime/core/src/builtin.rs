@@ -34,6 +34,9 @@ pub trait BuiltinKind: Sync {
     /// Spells a decoded object as Go writes it.
     fn encode(&self, doc: &mut Document, object: Id);
 
+    /// Gives a stored object the few defaults that it gets only as it is read.
+    fn read_stored(&self, doc: &mut Document, object: Id);
+
     /// The JSON of an object, or of the Go type `other`, from its message in Kubernetes' protobuf.
     fn read_protobuf(&self, other: Option<&str>, message: &[u8]) -> Option<String>;
 }

@@ -51,15 +51,15 @@ pub struct Validator {
     groups: &'static [&'static [&'static Kind]],
     by_kind: OnceLock<Vec<Vec<&'static Kind>>>,
     builtin: Option<&'static dyn BuiltinCatalog>,
-    manifests: &'static [&'static str],
+    manifests: &'static [&'static [&'static str]],
 }
 
-/// The JSON of a validator's CRDs and policies, in a build that has a use for them.
+/// The JSON of a group's CRDs and policies, in a build that has a use for them.
 #[doc(hidden)]
 #[cfg(feature = "manifests")]
 #[macro_export]
 macro_rules! manifests {
-    ($($(#[$gate:meta])* $file:literal),* $(,)?) => { &[$($(#[$gate])* include_str!($file)),*] };
+    ($($file:literal),* $(,)?) => { &[$(include_str!($file)),*] };
 }
 
 #[doc(hidden)]
@@ -77,14 +77,16 @@ pub const KEEPS_MANIFESTS: bool = cfg!(feature = "manifests");
 impl Validator {
     #[doc(hidden)]
     pub const fn new(groups: &'static [&'static [&'static Kind]]) -> Self {
-        Self { groups, by_kind: OnceLock::new(), builtin: None, manifests: &[] }
+        Self::with_manifests(groups, &[])
     }
 
+    /// With the [`manifests!`] of each group.
     #[doc(hidden)]
-    #[must_use]
-    pub const fn with_manifests(mut self, manifests: &'static [&'static str]) -> Self {
-        self.manifests = manifests;
-        self
+    pub const fn with_manifests(
+        groups: &'static [&'static [&'static Kind]],
+        manifests: &'static [&'static [&'static str]],
+    ) -> Self {
+        Self { groups, by_kind: OnceLock::new(), builtin: None, manifests }
     }
 
     /// For a validator that has built-in kinds among its groups.
@@ -139,8 +141,8 @@ impl Validator {
     }
 
     /// The JSON of each CRD, and of each set of policies, if the build keeps them.
-    pub fn manifests(&self) -> &'static [&'static str] {
-        self.manifests
+    pub fn manifests(&self) -> Vec<&'static str> {
+        self.manifests.concat()
     }
 
     /// Every version, in every group, of the kinds called `kind`.

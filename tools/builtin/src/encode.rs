@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use crdc_core::Release;
 use crdc_core::go::quantity::Quantity;
 use crdc_core::go::time::{Time, parse_rfc3339};
-use crdc_core::support::Change;
+use crdc_core::support::{Change, ListType};
 use crdc_document::{Content, Document, Id, Node, Tag};
 
 use super::defaults::{Defaulter, supply, supply_from};
@@ -33,6 +33,9 @@ pub(super) enum Stage {
     /// It is a zero value that nobody has sent.
     Blank,
     Received,
+    /// It is received, and lies in a list that is owned whole. The server compares those as Go values, in which the
+    /// spelling of an amount and an empty list count.
+    InAtomicList,
     /// It has been through protobuf, which has no empty lists.
     Stored,
 }
@@ -48,42 +51,48 @@ pub(super) struct Encoder<'a> {
 impl<'a> Encoder<'a> {
     /// A loop, because the schema in a CRD can be as deep as any data.
     pub fn run(mut self, object: Id, root: &'a Form) {
-        let mut waiting = vec![(object, root)];
-        while let Some((id, form)) = waiting.pop() {
+        let mut waiting = vec![(object, root, self.stage)];
+        while let Some((id, form, stage)) = waiting.pop() {
+            self.stage = stage;
             match (form, self.doc.node(id).tag()) {
                 (Form::Struct(own), Tag::Object) => {
-                    if let Some(convert) = self.conversions[*own].filter(|_| self.stage != Stage::Blank) {
+                    if let Some(convert) = self.conversions[*own].filter(|_| stage != Stage::Blank) {
                         convert(self.doc, id);
                     }
                     self.fields(id, &self.types.structs[*own], &mut waiting);
                 }
                 (Form::Map(values), Tag::Object) if matches!(**values, Form::Quantity) => {
                     for value in self.doc.children_at(id, "") {
-                        self.respell(value, amount(self.doc.node(value), MILLI));
+                        self.respell(value, self.amount(value, MILLI));
                     }
                 }
                 (Form::List(_, element), Tag::List) | (Form::Map(element), Tag::Object) => {
-                    waiting.extend(self.doc.node(id).children().map(|child| (child.id(), &**element)));
+                    let is_atomic = matches!(form, Form::List(ListType::Atomic, _));
+                    let stage = if is_atomic && stage == Stage::Received { Stage::InAtomicList } else { stage };
+                    waiting.extend(self.doc.node(id).children().map(|child| (child.id(), &**element, stage)));
                 }
+                (Form::Quantity, _) => self.respell(id, self.amount(id, NANO)),
                 _ => self.respell(id, spelling(self.doc.node(id), form)),
             }
         }
     }
 
-    fn fields(&mut self, object: Id, own: &'a Struct, waiting: &mut Vec<(Id, &'a Form)>) {
+    fn fields(&mut self, object: Id, own: &'a Struct, waiting: &mut Vec<(Id, &'a Form, Stage)>) {
         let stage = self.stage;
-        let is_left_out = |member: Node<'_>, field: &Field| {
-            is_empty(member, &field.form) && (!field.go.is_always_written || stage == Stage::Stored)
+        let is_left_out = |member: Node<'_>, field: &Field| match stage {
+            Stage::InAtomicList => false,
+            Stage::Stored => is_empty(member, &field.form),
+            Stage::Blank | Stage::Received => is_empty(member, &field.form) && !field.go.is_always_written,
         };
         self.doc.retain(object, |member| own.field(member.key()).is_none_or(|field| !is_left_out(member, field)));
         let writes_no_time = own.name == "meta.v1.ObjectMeta" && !self.release.has(Change::ZeroTimeOmitted);
         for field in &own.fields {
             if let Some(member) = self.doc.node(object).get(field.name) {
-                waiting.push((member.id(), &field.form));
+                waiting.push((member.id(), &field.form, stage));
             } else if field.go.is_always_written || writes_no_time && field.name == "creationTimestamp" {
                 let zero = self.zero(field);
                 self.doc.set(object, field.name, zero);
-                waiting.push((zero, &field.form));
+                waiting.push((zero, &field.form, stage));
             }
         }
     }
@@ -100,6 +109,13 @@ impl<'a> Encoder<'a> {
                 self.doc.make(Content::Null)
             }
         }
+    }
+
+    fn amount(&self, id: Id, unit: i64) -> Option<String> {
+        let value = self.doc.node(id);
+        let written = value.as_str().map_or_else(|| value.to_go_json(), |text| text.trim_matches(' ').to_owned());
+        let canonical = Quantity::respell(&written, unit)?;
+        Some(if self.stage == Stage::InAtomicList { written } else { canonical })
     }
 
     fn respell(&mut self, id: Id, text: Option<String>) {
@@ -121,7 +137,6 @@ fn is_empty(value: Node<'_>, form: &Form) -> bool {
 /// For the scalars that Go writes otherwise than it may read them.
 fn spelling(value: Node<'_>, form: &Form) -> Option<String> {
     match form {
-        Form::Quantity => amount(value, NANO),
         Form::Bytes if value.tag() == Tag::List => {
             let bytes: Vec<_> = value.children().filter_map(|byte| u8::try_from(byte.as_i64()?).ok()).collect();
             Some(BASE64_STANDARD.encode(bytes))
@@ -139,13 +154,6 @@ pub(super) fn to_the_second(time: Time) -> String {
 
 pub(super) fn to_the_microsecond(time: Time) -> String {
     format!("{}.{:06}Z", to_the_second(time).trim_end_matches('Z'), time.nanos / 1000)
-}
-
-fn amount(value: Node<'_>, unit: i64) -> Option<String> {
-    match value.as_str() {
-        Some(text) => Quantity::respell(text.trim_matches(' '), unit),
-        None => Quantity::respell(&value.to_go_json(), unit),
-    }
 }
 
 fn name_claim_types(doc: &mut Document, spec: Id) {

@@ -81,6 +81,12 @@ impl BuiltinKind for Served {
         self.encode_at(stage, doc, object);
     }
 
+    fn read_stored(&self, doc: &mut Document, object: Id) {
+        if let Some(read) = self.strategy.read {
+            read(doc, object);
+        }
+    }
+
     fn read_protobuf(&self, other: Option<&str>, message: &[u8]) -> Option<String> {
         let types = &self.catalog.linked().types;
         Some(protobuf::read(types, &types.named(other.unwrap_or(self.row.root)), message)?.to_string())

@@ -8,6 +8,7 @@ use crdc_document::{Id, Node, Tag};
 use super::children::{KEYLESS, all_children};
 use super::field_set::spell;
 use crate::keywords::Type;
+use crate::metadata::OBJECT_META;
 use crate::shape::{ANY, ListType, Shape, UNDECLARED};
 
 /// After this many, no more are looked for.
@@ -68,7 +69,7 @@ struct Search {
 }
 
 impl Search {
-    /// Anywhere below an object that keeps unknown fields, `is_lenient` lets them pass.
+    /// Below an object that keeps unknown fields, and outside metadata, `is_lenient` lets them pass.
     fn value(&mut self, value: Node<'_>, shape: &'static Shape, is_lenient: bool) {
         let is_lenient = is_lenient || shape.preserve;
         match (mistyped(value, shape), value.tag()) {
@@ -84,7 +85,7 @@ impl Search {
         let takes_any = is_lenient || shape.fields.is_empty() && !shape.resource;
         for member in object.children() {
             match shape.declared(member.key()).or(shape.values) {
-                Some(below) => self.value(member, below, is_lenient),
+                Some(below) => self.value(member, below, is_lenient && !std::ptr::eq(below, &OBJECT_META)),
                 None if takes_any || shape.resource && matches!(member.key(), "apiVersion" | "kind") => {}
                 None => self.note(member, MisfitKind::Undeclared),
             }

@@ -9,8 +9,8 @@ use crate::session::Session;
 impl Session {
     /// Turns a stored object into what a request through `kind` sees. It gets the defaults of the stored version only.
     pub fn read_stored(&mut self, kind: &'static Kind, object: Id) {
-        if kind.builtin.is_some() {
-            return;
+        if let Some(builtin) = kind.builtin {
+            return builtin.read_stored(&mut self.doc, object);
         }
         self.decode_metadata(kind, object);
         // What was admitted once has room for its defaults.

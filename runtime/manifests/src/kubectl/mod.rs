@@ -145,12 +145,15 @@ impl Kubectl<'_> {
             return None;
         }
         let is_admitted = self.writer.judge(session, &mut draft).is_allowed();
-        if draft.live.is_none() {
+        let is_new = draft.live.is_none();
+        if is_new {
             session.doc.put_text(draft.object, "metadata.uid", SOME_UID);
         }
         let object = self.writer.complete(session, draft);
-        // The store would hand out another.
-        session.doc.delete(object, "metadata.uid");
+        // Without a UID, the rules do not take its status for the one that the cluster has come to.
+        if is_new {
+            session.doc.delete(object, "metadata.uid");
+        }
         session.write_stored(self.writer.kind, object);
         session.read_stored(self.writer.kind, object);
         Some((object, is_admitted))

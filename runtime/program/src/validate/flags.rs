@@ -102,7 +102,7 @@ pub(super) struct Updates {
     /// The same, with the PATHs as they are in a Git revision
     #[arg(long, value_name = "REV", conflicts_with = "old")]
     pub old_git: Option<String>,
-    /// How a manifest is merged into an old object that comes from a cluster
+    /// How the manifests are applied
     #[arg(long, value_name = "MODE", default_value = "auto")]
     apply: Applying,
     /// The manager that applies the manifests server-side [default: kubectl]

@@ -9,11 +9,11 @@ use crdc_core::Release;
 use crdc_core::builtin::Habits;
 use crdc_core::support::Serving;
 use crdc_core::tooling::Subject;
-use crdc_document::{Document, Id, Node, Tag};
+use crdc_document::{Document, Id, Node};
 pub(crate) use table::ALL;
 
 use super::compare::first_difference;
-use super::defaults::supply;
+use super::defaults::{Defaulter, supply};
 use super::form::Form;
 use super::spot::Spot;
 use super::types::Types;
@@ -26,12 +26,14 @@ pub(crate) struct Strategy {
     pub serving: Serving,
     /// A change at one of these paths raises `generation`. With none, the kind has no generation.
     generation: &'static [&'static str],
-    /// The server compares those as Go does, where an empty list differs from the stored none.
+    /// The server compares those as Go does, where an empty list or map differs from the stored none.
     compares_strictly: bool,
     /// A new object keeps the status that it comes with.
     is_born_with_status: bool,
     prepare: Option<Step>,
     complete: Option<Step>,
+    /// Fills in the defaults of what the other two have changed, as reading it does.
+    pub read: Option<Defaulter>,
 }
 
 /// A write in progress, whose objects are decoded.
@@ -88,8 +90,7 @@ impl Strategy {
     }
 
     fn counts_as_changed(&self, writing: &Writing<'_>, path: &str) -> bool {
-        let mut sent = writing.doc.at(writing.subject.object, path).into_iter().flat_map(Node::descendants);
-        writing.changes(path) || self.compares_strictly && sent.any(|node| node.tag() == Tag::List && node.is_empty())
+        writing.changes(path) || self.compares_strictly && writing.has_empty_collection(path)
     }
 }
 
@@ -100,5 +101,19 @@ impl Writing<'_> {
         let form = path.split('.').fold(self.root, |form, name| self.types.child(form, name));
         let at = |object| Spot::from(self.doc.node(object)).at(path);
         first_difference(self.types, form, at(self.subject.object), at(old)).is_some()
+    }
+
+    /// At or below the field `name` of the new object.
+    fn has_empty_collection(&self, name: &str) -> bool {
+        let form = self.types.child(self.root, name);
+        let mut waiting: Vec<_> =
+            self.doc.at(self.subject.object, name).map(|value| (value, form)).into_iter().collect();
+        while let Some((value, form)) = waiting.pop() {
+            if value.is_empty() && matches!(form, Form::List(..) | Form::Map(_)) {
+                return true;
+            }
+            waiting.extend(value.children().map(|child| (child, self.types.child(form, child.key()))));
+        }
+        false
     }
 }

@@ -1,11 +1,14 @@
 //! The steps of the kinds that have only a short one.
 
-use crdc_document::{Document, Id};
+use crdc_document::{Document, Id, Node};
 
 use super::Writing;
 use crate::defaults::{self, supply, supply_from};
 use crate::encode::TEMPLATE_GENERATION;
 use crate::spot::Spot;
+
+const LABELS: &str = "metadata.labels";
+const POD_LABELS: &str = "spec.template.metadata.labels";
 
 /// A DaemonSet counts the changes to its template in an annotation.
 pub(super) fn count_templates(writing: &mut Writing<'_>) {
@@ -31,11 +34,21 @@ pub(super) fn select_own_pods(Writing { doc, subject, .. }: &mut Writing<'_>) {
     if subject.old.is_some() || Spot::from(doc.node(job)).at("spec.manualSelector").is_true() {
         return;
     }
+    // Labels that default to the template's are one map with those in Go, so they get these too.
+    let [own, of_pods] = [LABELS, POD_LABELS].map(|path| doc.at(job, path).map(Node::offset));
     for prefix in ["", "batch.kubernetes.io/"] {
         supply_from(doc, job, &format!("spec.template.metadata.labels[{prefix}job-name]"), "metadata.name");
         supply_from(doc, job, &format!("spec.template.metadata.labels[{prefix}controller-uid]"), "metadata.uid");
     }
     supply_from(doc, job, "spec.selector.matchLabels[batch.kubernetes.io/controller-uid]", "metadata.uid");
+    if let Some(labels) = doc.id_at(job, POD_LABELS).filter(|_| own.is_some() && own == of_pods) {
+        doc.put_copy(job, LABELS, labels);
+    }
+}
+
+/// A Job that was stored with no labels gets its pods', which are there by now.
+pub(super) fn label_job(doc: &mut Document, job: Id) {
+    supply_from(doc, job, LABELS, POD_LABELS);
 }
 
 /// A change to the spec of a CertificateSigningRequest is dropped, and not refused.
@@ -77,10 +90,14 @@ pub(super) fn date_phase(writing: &mut Writing<'_>) {
     }
 }
 
+/// A new claim is stored with no phase.
+pub(super) fn await_binding(doc: &mut Document, claim: Id) {
+    supply(doc, claim, "status.phase", r#""Pending""#);
+}
+
 /// A claim has its source in two fields, of which the older takes only some kinds.
 pub(super) fn align_data_sources(Writing { doc, subject, .. }: &mut Writing<'_>) {
     let claim = subject.object;
-    supply(doc, claim, "status.phase", r#""Pending""#);
     if let Some(old) = subject.old.filter(|&old| !Spot::from(doc.node(old)).is_stored()) {
         drop_unknown_source(doc, old);
     }

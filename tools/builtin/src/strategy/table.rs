@@ -20,6 +20,7 @@ pub(super) const PLAIN: Strategy = Strategy {
     is_born_with_status: false,
     prepare: None,
     complete: None,
+    read: None,
 };
 
 /// A kind whose spec has generations.
@@ -69,7 +70,13 @@ pub(crate) static ALL: &[(&str, Strategy)] = &[
     ("autoscaling.v1.HorizontalPodAutoscaler", Strategy { serving: among_all(&["hpa"]), ..PLAIN }),
     ("autoscaling.v2.HorizontalPodAutoscaler", Strategy { serving: among_all(&["hpa"]), ..PLAIN }),
     ("batch.v1.CronJob", Strategy { serving: among_all(&["cj"]), ..COUNTED }),
-    ("batch.v1.Job", Strategy { habits: ORPHANING, serving: among_all(&[]), complete: Some(others::select_own_pods), ..COUNTED }),
+    ("batch.v1.Job", Strategy {
+        habits: ORPHANING,
+        serving: among_all(&[]),
+        complete: Some(others::select_own_pods),
+        read: Some(others::label_job),
+        ..COUNTED
+    }),
     ("certificates.v1.CertificateSigningRequest", Strategy {
         serving: Serving { selectable: &["spec.signerName"], ..short(&["csr"]) }, prepare: Some(others::keep_spec), ..PLAIN
     }),
@@ -106,7 +113,11 @@ pub(crate) static ALL: &[(&str, Strategy)] = &[
     }),
     ("core.v1.PersistentVolume", Strategy { habits: RETURNED, serving: short(&["pv"]), complete: Some(others::date_phase), ..PLAIN }),
     ("core.v1.PersistentVolumeClaim", Strategy {
-        habits: RETURNED, serving: short(&["pvc"]), prepare: Some(others::align_data_sources), ..PLAIN
+        habits: RETURNED,
+        serving: short(&["pvc"]),
+        prepare: Some(others::align_data_sources),
+        read: Some(others::await_binding),
+        ..PLAIN
     }),
     ("core.v1.Pod", Strategy {
         habits: Habits { unowned_by_status: &["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"], ..RETURNED },

@@ -49,7 +49,7 @@ pub(super) fn run(flags: &Flags) -> Result<ExitCode, Failure> {
         manifests.extend(checked.crds.iter().map(|crd| leak::text(&crd.plain.to_json())));
     }
     let listener = Listener::bind(flags.port).map_err(Error::io(format!("127.0.0.1:{}", flags.port)))?;
-    let server = Server::new(validator, flags.crds.reading.release(), leak::slice(manifests));
+    let server = Server::new(validator, flags.crds.reading.release(), manifests);
     write_whole(path, &listener.kubeconfig()?).map_err(Error::io(path))?;
     say(format_args!("the sandbox is at {}; use it with KUBECONFIG={}", listener.url()?, path.display()));
     match listener

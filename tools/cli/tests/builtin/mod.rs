@@ -197,3 +197,87 @@ fn the_deepest_schema_is_walked_without_recursion() {
     );
     expect(&[("deep.json", &crd)], ".", 1, &["not.tpye: unknown field"]);
 }
+
+#[test]
+fn a_new_object_is_sent_as_its_way_of_applying_would_send_it() {
+    let with = |fields: &str| DEPLOYMENT.replace("image: web", &format!("image: web, {fields}"));
+    let unlimited = with("resources: {requests: {cpu: 1}, limits: {cpu: null}}");
+    expect(&[("a.yaml", &unlimited)], "a.yaml", 0, &["1 valid"]);
+    expect(&[("a.yaml", &unlimited)], "a.yaml --apply server-side", 1, &["resources.requests"]);
+
+    let repeating = with("env: [{name: A, value: a}, {name: A, value: b}]");
+    expect(&[("a.yaml", &repeating)], "a.yaml", 0, &["1 valid"]);
+    let parts = ["a.yaml:11:", r#"env[1]: server-side apply refuses this: duplicate entries for key [name="A"]"#];
+    expect(&[("a.yaml", &repeating)], "a.yaml --apply server-side", 1, &parts);
+    expect(&[("a.yaml", &repeating)], "a.yaml --apply server-side --skip-field spec.template", 0, &["1 valid"]);
+}
+
+#[test]
+fn an_earlier_manifest_leaves_defaults_that_only_client_side_apply_takes_away() {
+    let recreating = DEPLOYMENT.replace("replicas: 3", "strategy: {type: Recreate}");
+    let files = [("old.yaml", DEPLOYMENT), ("new.yaml", &recreating)];
+    expect(&files, "new.yaml --old old.yaml", 0, &["1 valid"]);
+    expect(&files, "new.yaml --old old.yaml --apply server-side", 1, &["new.yaml:5:3:", "strategy.rollingUpdate"]);
+}
+
+#[test]
+fn a_fault_in_what_an_update_leaves_unchanged_keeps_its_place() {
+    let mounting = |volume| {
+        DEPLOYMENT.replace(
+            "image: web}",
+            &format!("image: web, volumeMounts: [{{name: a, mountPath: /a}}]}}\n      volumes: [{{name: {volume}}}]"),
+        )
+    };
+    expect(
+        &[("old.yaml", &mounting("a")), ("new.yaml", &mounting("b"))],
+        "new.yaml --old old.yaml",
+        1,
+        &["new.yaml:11:55: error"],
+    );
+}
+
+/// Each expression of a policy, and whether the server compiles it.
+const EXPRESSIONS: [(&str, bool); 12] = [
+    ("object.spec.replicas <= 5", true),
+    ("object.spec.containers.all(each, each.image.startsWith(variables.registry))", true),
+    ("authorizer.group('').resource('pods').check('create').allowed()", true),
+    ("sets.contains([1], [1]) && type(request.name) == string", true),
+    ("object.spec.?paused.optMap(paused, !paused).orValue(true) == true", true),
+    ("object.spec.replicas <= ", false),
+    ("objet.spec.replicas <= 5", false),
+    ("params.most > 5", false),
+    ("variables.mirror == ''", false),
+    ("object.spec.containers.all(each, every.image != '')", false),
+    ("object.spec.paused", false),
+    ("'unclosed", false),
+];
+
+fn policy(expression: &str) -> String {
+    let rule =
+        json!({"apiGroups": ["apps"], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["deployments"]});
+    let spec = json!({
+        "matchConstraints": {"resourceRules": [rule]},
+        "variables": [{"name": "registry", "expression": "'example.com'"}],
+        "validations": [{"expression": expression}],
+    });
+    json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingAdmissionPolicy", "metadata": {"name": "a"}, "spec": spec}).to_string()
+}
+
+#[test]
+fn an_expression_that_does_not_compile_is_an_error() {
+    for (expression, compiles) in EXPRESSIONS {
+        let printed = if compiles { "1 valid" } else { "this expression does not compile" };
+        expect(&[("a.json", &policy(expression))], "a.json", i32::from(!compiles), &[printed]);
+    }
+}
+
+#[test]
+#[ignore = "starts a real API server"]
+fn the_server_compiles_the_same_expressions() {
+    let cluster = crdc_testkit::Cluster::start();
+    for (expression, compiles) in EXPRESSIONS {
+        let url = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicies?dryRun=All";
+        let reply = cluster.request("POST", url, &policy(expression));
+        assert_eq!(reply.code, if compiles { 201 } else { 422 }, "{expression}: {}", reply.body["message"]);
+    }
+}

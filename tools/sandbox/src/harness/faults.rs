@@ -58,11 +58,9 @@ impl Fault {
             Self::Conflict => {
                 Failure::new(StatusCode::CONFLICT, "Conflict", "the object has been modified (a fault of the sandbox)")
             }
-            Self::Failure | Self::LostAnswer => Failure::new(
-                StatusCode::INTERNAL_SERVER_ERROR,
-                "InternalError",
-                "the request timed out (a fault of the sandbox)",
-            ),
+            Self::Failure | Self::LostAnswer => {
+                Failure::declared_internal("the request timed out (a fault of the sandbox)")
+            }
         };
         failure.into_response()
     }

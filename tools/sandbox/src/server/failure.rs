@@ -44,6 +44,13 @@ impl Failure {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "", message)
     }
 
+    /// The same, where the server says that it is one.
+    pub fn declared_internal(why: &str) -> Self {
+        let message = format!("Internal error occurred: {why}");
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "InternalError", message)
+            .with(json!({"causes": [{"message": why}]}))
+    }
+
     pub fn not_modelled(what: impl std::fmt::Display) -> Self {
         Self::new(NOT_MODELLED, "NotModelled", format!("the sandbox does not model {what}; test that on a real server"))
     }

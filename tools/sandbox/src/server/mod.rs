@@ -78,7 +78,7 @@ struct State {
     random: fastrand::Rng,
     has_first_namespaces: bool,
     /// The JSON of the CRDs that are not stored yet.
-    manifests: &'static [&'static str],
+    manifests: Vec<&'static str>,
     is_installing: bool,
     /// For the answer at hand.
     warnings: Vec<String>,
@@ -99,7 +99,7 @@ struct Ask<'a> {
 
 impl Server {
     /// For the kinds of `validator`, and the built-in ones of `release`. The CRDs among `manifests` show as objects.
-    pub fn new(validator: &'static Validator, release: Release, manifests: &'static [&'static str]) -> Self {
+    pub fn new(validator: &'static Validator, release: Release, manifests: Vec<&'static str>) -> Self {
         Self(Arc::new(Mutex::new(State {
             kinds: Kinds::of(validator, release),
             store: Store::default(),

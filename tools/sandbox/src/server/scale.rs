@@ -19,7 +19,10 @@ pub(super) fn show(kind: &'static Kind, record: &Record) -> Result<String, Failu
         let object = view::load(session, kind, record)?;
         let paths = kind.scale.as_ref().ok_or_else(Failure::no_route)?;
         if session.doc.at(object, paths.spec_replicas).is_none() {
-            return Err(Failure::internal(format!("the spec replicas field {:?} does not exist", paths.spec_replicas)));
+            return Err(Failure::declared_internal(&format!(
+                "the spec replicas field {:?} does not exist",
+                paths.spec_replicas
+            )));
         }
         let scale = scale_of(&mut session.doc, kind, object)?;
         Ok(session.doc.node(scale).to_go_json())

@@ -82,9 +82,8 @@ pub(super) fn parse(session: &mut Session, record: &Record) -> Id {
 /// The same, as a request through `kind` sees it.
 pub(super) fn load(session: &mut Session, kind: &'static Kind, record: &Record) -> Result<Id, Failure> {
     let object = parse(session, record);
-    if kind.builtin.is_none() {
-        session.read_stored(kind, object);
-    } else if kind.api_version != record.kind.api_version {
+    session.read_stored(kind, object);
+    if kind.builtin.is_some() && kind.api_version != record.kind.api_version {
         if record.key.resource != Resource::EVENTS {
             let [from, to] = [record.kind.api_version, kind.api_version];
             return Err(Failure::not_modelled(format_args!("converting {} from {from} to {to}", kind.plural)));
