@@ -7,6 +7,7 @@ use crdc_document::path::follow;
 
 use super::checker::TYPE_NAMES;
 use super::parser::{Expr, Syntax, parse};
+use crate::model::Constant;
 
 /// The variables whose fields have no known type.
 const UNTYPED: [&str; 3] = ["object", "oldObject", "params"];
@@ -64,6 +65,9 @@ impl Demands<'_> {
             Err(mistake) => mistake.message,
             Ok(expr) if self.is_test && is_untyped_field(&expr) => {
                 "its type is not known to be bool; add `== true`".to_owned()
+            }
+            Ok(Expr { syntax: Syntax::Literal(value), .. }) if self.is_test && !matches!(value, Constant::Bool(_)) => {
+                "it must give a bool".to_owned()
             }
             Ok(expr) => format!("`{}` is not declared", self.undeclared(&expr, &mut Vec::new())?),
         };

@@ -14,11 +14,16 @@ use crdc_report::{Code, Diagnostic, Identity, Severity, Status};
 
 use super::classify::{Class, Classifier, NO_CRD, NOT_A_MANIFEST, UNRECORDED, is_local, metadata, type_of};
 use super::explain::{Explainer, Locator, Refusal, forgiven};
-use super::kubectl::ApplyMode;
+use super::kubectl::{ApplyMode, has_nulls};
 use super::lists::expand;
 use super::policy::Policy;
 use super::secrets::Secrets;
 use super::size::Excess;
+
+const PASSES_AS_UPDATE: &str = "this passes as an update, but a cluster that lacks the object would refuse it";
+const PASSES_WITHOUT_NULLS: &str =
+    "only `kubectl apply`, which drops nulls, gets this through; name yours with --apply";
+const PASSES_WITH_NULLS: &str = "only `kubectl apply`, which drops nulls, is refused for this; name yours with --apply";
 
 /// Longer than any valid name. A name is repeated with each of its object's problems.
 const LONGEST_NAME: usize = 320;
@@ -174,7 +179,7 @@ impl<'a> Checker<'a> {
             Class::Known(kind) => {
                 recipient.rewrite(&mut session.doc, object, &mut remarks);
                 self.policy.fill_namespace(&mut session.doc, kind, object);
-                remarks.problems.extend(remarks.secrets.add_merged_entries(session.doc.node(object)));
+                remarks.secrets.add_merged_entries(session.doc.node(object));
                 recipient.note_judged(kind, session.doc.node(object), locator.offset);
                 // Asked now, since the review makes a name up.
                 if metadata(session.doc.node(object), "name").is_empty() {
@@ -281,6 +286,11 @@ impl<'a> Checker<'a> {
         let kubectl = self.policy.applier.kubectl(self.catalog.validator(), kind, self.policy.user.as_deref());
         let mut as_new = Vec::new();
         let live = match old {
+            None if self.policy.applier.mode == ApplyMode::Auto && has_nulls(session.doc.node(object)) => {
+                let copy = session.doc.copy(object);
+                let with_nulls = explainer.answer(&kubectl.create(session, copy));
+                return either_way(explainer.answer(&kubectl.send(session, object, None)), with_nulls);
+            }
             None => None,
             // The server drops what the schema no longer has as it reads the object.
             Some(Old::Live(live)) => {
@@ -295,10 +305,25 @@ impl<'a> Checker<'a> {
             }
         };
         let mut problems = explainer.answer(&kubectl.send(session, object, live));
-        let warnings = forgiven(as_new, &problems);
+        let warnings = forgiven(as_new, &problems, PASSES_AS_UPDATE);
         problems.extend(warnings);
         problems
     }
+}
+
+/// With no word of how a new object is sent, it is invalid only if the server refuses it with and without its nulls.
+fn either_way(mut without_nulls: Vec<Diagnostic>, with_nulls: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let is_error = |problem: &Diagnostic| problem.severity == Severity::Error;
+    if with_nulls.iter().any(is_error) {
+        let warnings = forgiven(with_nulls, &without_nulls, PASSES_WITHOUT_NULLS);
+        without_nulls.extend(warnings);
+        return without_nulls;
+    }
+    for problem in without_nulls.iter_mut().filter(|problem| is_error(problem)) {
+        problem.severity = Severity::Warning;
+        problem.help = Some(PASSES_WITH_NULLS.to_owned());
+    }
+    without_nulls
 }
 
 /// Why the server would not take the object, if it is one that it compiles.

@@ -210,17 +210,16 @@ impl Explainer<'_> {
     }
 }
 
-/// Warnings for the errors that an object has as a new one, but not as an update.
-pub(super) fn forgiven(as_new: Vec<Diagnostic>, as_update: &[Diagnostic]) -> Vec<Diagnostic> {
-    const HELP: &str = "this passes as an update, but a cluster that lacks the object would refuse it";
-    if as_new.is_empty() {
-        return as_new;
+/// Warnings for the errors that an object has only when it is sent in another way.
+pub(super) fn forgiven(other_way: Vec<Diagnostic>, this_way: &[Diagnostic], help: &str) -> Vec<Diagnostic> {
+    if other_way.is_empty() {
+        return other_way;
     }
-    let reported: HashSet<_> = as_update.iter().map(|problem| (&problem.field, problem.code, problem.line)).collect();
+    let reported: HashSet<_> = this_way.iter().map(|problem| (&problem.field, problem.code, problem.line)).collect();
     let mut warnings = Vec::new();
-    for problem in as_new {
+    for problem in other_way {
         if problem.severity == Severity::Error && !reported.contains(&(&problem.field, problem.code, problem.line)) {
-            warnings.push(problem.with_severity(Severity::Warning).with_help(Some(HELP.to_owned())));
+            warnings.push(problem.with_severity(Severity::Warning).with_help(Some(help.to_owned())));
         }
     }
     warnings

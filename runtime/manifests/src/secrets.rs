@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use crdc_document::go::text;
 use crdc_document::secret::is_secret_object;
-use crdc_document::{Id, Node, Tag};
-use crdc_report::{Code, Diagnostic, Identity, Severity};
+use crdc_document::{Node, Tag};
+use crdc_report::{Diagnostic, Identity};
 
 use super::redaction::Redaction;
 
@@ -41,23 +41,14 @@ impl Secrets {
         self.names.insert(name.to_owned());
     }
 
-    /// Without a space, `{password:hunter2}` in a Secret is a name that has no value. Returns a warning for each, since
-    /// `kubectl apply` drops it without a word.
-    pub(super) fn add_merged_entries(&mut self, object: Node<'_>) -> Vec<(Id, Diagnostic)> {
-        let mut warnings = Vec::new();
+    /// Without a space, `{password:hunter2}` in a Secret is a name that has no value.
+    pub(super) fn add_merged_entries(&mut self, object: Node<'_>) {
         let maps = ["data", "stringData"].into_iter().filter(|_| is_secret_object(object));
         for entry in maps.filter_map(|map| object.get(map)).flat_map(Node::children) {
-            if !entry.key().contains([':', '=']) {
-                continue;
-            }
-            self.add_name(entry.key());
-            if entry.is_null() {
-                let warning = Diagnostic::new(Severity::Warning, Code::DroppedContent, "", "this entry has no value");
-                warnings
-                    .push((entry.id(), warning.with_help(Some("put `: ` between its name and its value".to_owned()))));
+            if entry.key().contains([':', '=']) {
+                self.add_name(entry.key());
             }
         }
-        warnings
     }
 
     pub(super) fn are_within(&self, value: Node<'_>) -> bool {

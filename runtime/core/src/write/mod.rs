@@ -82,6 +82,8 @@ pub struct Draft {
     pub live: Option<Id>,
     managers: Managers,
     is_applied: bool,
+    /// An apply that changes no value. The server then goes on with the stored object, and adds no default to it.
+    is_idle: bool,
     /// The members of its metadata that an apply has left empty, and that the verdict dropped.
     leftovers: Vec<Id>,
 }
@@ -89,7 +91,7 @@ pub struct Draft {
 impl Draft {
     /// That of a request which sends the whole `object`.
     pub fn whole(object: Id, live: Option<Id>) -> Self {
-        Self { object, live, managers: Managers::default(), is_applied: false, leftovers: Vec::new() }
+        Self { object, live, managers: Managers::default(), is_applied: false, is_idle: false, leftovers: Vec::new() }
     }
 }
 
@@ -149,7 +151,8 @@ impl Writer<'_> {
         doc.make_root(object);
         let mut leftovers = doc.children_at(object, "metadata");
         leftovers.retain(|&member| is_blank(doc.node(member)));
-        Ok(Draft { object, live, managers, is_applied: true, leftovers })
+        let is_idle = doc.node(object).equals(doc.node(before), Numbers::ByValue);
+        Ok(Draft { object, live, managers, is_applied: true, is_idle, leftovers })
     }
 
     /// Settles who owns what after a write that is no apply. The review has what decoding found, and no verdict.
@@ -201,7 +204,12 @@ impl Writer<'_> {
             keep_server_metadata(doc, draft.object, live);
         }
         let old = draft.live.map(|live| self.without_managers(doc, Some(live)));
-        let subject = Subject { object: draft.object, old, status_only: self.part == Part::Status, user: self.user };
+        let subject = Subject {
+            object: draft.object,
+            old,
+            status_only: self.part == Part::Status && old.is_some(),
+            user: self.user,
+        };
         let review = session.review_write(self.kind, subject, draft.is_applied);
         draft.object = review.object().id();
         review
@@ -209,12 +217,16 @@ impl Writer<'_> {
 
     /// Gives a judged draft its generation and its managers. A new object must have its `uid` by now.
     pub fn complete(&self, session: &mut Session, mut draft: Draft) -> Id {
-        let object = draft.object;
         let before = draft.live.map(|live| self.without_managers(&mut session.doc, Some(live)));
+        let object = match before {
+            Some(before) if draft.is_idle && self.kind.builtin.is_none() => session.doc.copy(before),
+            _ => draft.object,
+        };
         if let Some(builtin) = self.kind.builtin {
             let old = before.map(|before| session.doc.copy(before));
             old.into_iter().for_each(|old| _ = session.decode(self.kind, old));
-            let subject = Subject { object, old, status_only: self.part == Part::Status, user: self.user };
+            let subject =
+                Subject { object, old, status_only: self.part == Part::Status && old.is_some(), user: self.user };
             builtin.complete(&mut session.doc, subject, self.now);
         } else if self.part != Part::Status {
             raise_generation(&mut session.doc, object, before);

@@ -25,8 +25,12 @@ impl Writer<'_> {
             Body::Apply { wanted, is_forced } => {
                 self.track_before_first_apply(&mut owners, before)?;
                 let object = merge(doc, self.kind.merging_shape(), wanted, live);
-                if owners.apply(self.scaler(Operation::Apply), [before, count(doc, wanted)], is_forced)? {
+                let after = count(doc, wanted);
+                if owners.apply(self.scaler(Operation::Apply), [before, after], is_forced)? {
                     doc.put_int(object, path, 0);
+                }
+                if self.kind.builtin.is_none() && after.is_some() && after != before {
+                    return Err(Refusal::Failed("the server cannot change a custom Scale by an apply".to_owned()));
                 }
                 object
             }

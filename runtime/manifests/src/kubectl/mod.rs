@@ -59,6 +59,11 @@ pub fn is_from_cluster(object: Node<'_>) -> bool {
     has("uid") || has("resourceVersion") || has("creationTimestamp") || is_managed || last_applied(object).is_some()
 }
 
+/// Whether it matters that plain `kubectl apply` drops the nulls of a new object. One from Go always has a null time.
+pub fn has_nulls(manifest: Node<'_>) -> bool {
+    manifest.descendants().any(|node| node.is_null() && !node.is_item() && !node.is_named("creationTimestamp"))
+}
+
 impl Applier {
     /// The mode for an update of `live`, or for a create. It is never [`ApplyMode::Auto`].
     ///
@@ -121,6 +126,11 @@ impl Kubectl<'_> {
             draft.object = manifest;
         }
         Answer { obstacles, review: self.writer.judge(session, &mut draft) }
+    }
+
+    /// Sends a new object as it stands, as `kubectl create` does.
+    pub fn create<'s>(&self, session: &'s mut Session, manifest: Id) -> Answer<'s> {
+        Answer { obstacles: Vec::new(), review: self.writer.judge(session, &mut Draft::whole(manifest, None)) }
     }
 
     /// What a cluster would hold if it had taken `earlier`, however invalid. `None` if that does not even decode.

@@ -15,7 +15,7 @@ pub(super) fn count_templates(writing: &mut Writing<'_>) {
     let count = |object| writing.doc.text_at(object, TEMPLATE_GENERATION).parse::<i64>().unwrap_or(0);
     let new_count = match writing.subject.old {
         None => count(writing.subject.object).max(1),
-        Some(_) if writing.subject.status_only => return,
+        Some(old) if writing.subject.status_only => count(old),
         Some(old) => count(old) + i64::from(writing.changes("spec.template")),
     };
     writing.doc.put_text(writing.subject.object, TEMPLATE_GENERATION, &new_count.to_string());

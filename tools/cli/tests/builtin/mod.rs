@@ -202,7 +202,8 @@ fn the_deepest_schema_is_walked_without_recursion() {
 fn a_new_object_is_sent_as_its_way_of_applying_would_send_it() {
     let with = |fields: &str| DEPLOYMENT.replace("image: web", &format!("image: web, {fields}"));
     let unlimited = with("resources: {requests: {cpu: 1}, limits: {cpu: null}}");
-    expect(&[("a.yaml", &unlimited)], "a.yaml", 0, &["1 valid"]);
+    expect(&[("a.yaml", &unlimited)], "a.yaml", 0, &["warning", "resources.requests", "gets this through", "1 valid"]);
+    expect(&[("a.yaml", &unlimited)], "a.yaml --apply client-side", 0, &["1 valid"]);
     expect(&[("a.yaml", &unlimited)], "a.yaml --apply server-side", 1, &["resources.requests"]);
 
     let repeating = with("env: [{name: A, value: a}, {name: A, value: b}]");
@@ -237,7 +238,7 @@ fn a_fault_in_what_an_update_leaves_unchanged_keeps_its_place() {
 }
 
 /// Each expression of a policy, and whether the server compiles it.
-const EXPRESSIONS: [(&str, bool); 12] = [
+const EXPRESSIONS: [(&str, bool); 13] = [
     ("object.spec.replicas <= 5", true),
     ("object.spec.containers.all(each, each.image.startsWith(variables.registry))", true),
     ("authorizer.group('').resource('pods').check('create').allowed()", true),
@@ -250,6 +251,7 @@ const EXPRESSIONS: [(&str, bool); 12] = [
     ("object.spec.containers.all(each, every.image != '')", false),
     ("object.spec.paused", false),
     ("'unclosed", false),
+    ("'text'", false),
 ];
 
 fn policy(expression: &str) -> String {

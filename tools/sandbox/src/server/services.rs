@@ -44,8 +44,16 @@ impl State {
         if let Some(before) = before.filter(|_| doc.at(spec, "ipFamilyPolicy").is_none()) {
             doc.restore(service, "spec.ipFamilyPolicy", before);
         }
+        // One that was made through its status has no address, and no update gives it one.
+        let stays_without = before.is_some_and(|before| {
+            doc.text_at(before, "spec.type") != "ExternalName" && doc.at(before, "spec.clusterIP").is_none()
+        });
         let mut assignment = Assignment { state: self, doc, spec, held: stored.map_or(&[], |stored| &stored.claims) };
-        let outcome = assignment.families().and_then(|()| assignment.address()).and_then(|()| assignment.node_ports());
+        let mut outcome = assignment.families();
+        if !stays_without {
+            outcome = outcome.and_then(|()| assignment.address());
+        }
+        let outcome = outcome.and_then(|()| assignment.node_ports());
         outcome.map_err(|cause| Failure::invalid(kind, doc.text_at(service, "metadata.name"), cause))
     }
 }

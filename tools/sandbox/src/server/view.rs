@@ -1,7 +1,7 @@
 //! A stored object as a request sees it: in its version, and whole or as metadata alone.
 
 use crdc_core::tooling::{Kind, Session};
-use crdc_document::{Content, Id};
+use crdc_document::{Content, Document, Id, Node};
 use http::StatusCode;
 
 use super::Failure;
@@ -64,13 +64,24 @@ impl View {
         let doc = &mut session.doc;
         if self == Self::Metadata {
             let partial = doc.make(Content::Object);
-            let [api_version, kind] = self.type_of(kind);
+            let [api_version, name] = self.type_of(kind);
             doc.set_string(partial, "apiVersion", api_version);
-            doc.set_string(partial, "kind", kind);
+            doc.set_string(partial, "kind", name);
             doc.restore(partial, "metadata", object);
+            if kind.builtin.is_some() && kind.kind == "DaemonSet" {
+                drop_template_generation(doc, partial);
+            }
             object = partial;
         }
         doc.node(object).to_go_json()
+    }
+}
+
+/// The server takes metadata from its own form of a DaemonSet, in which this annotation is a field of the spec.
+fn drop_template_generation(doc: &mut Document, partial: Id) {
+    doc.delete(partial, "metadata.annotations[deprecated.daemonset.template.generation]");
+    if doc.at(partial, "metadata.annotations").is_some_and(Node::is_empty) {
+        doc.delete(partial, "metadata.annotations");
     }
 }
 

@@ -111,21 +111,22 @@ impl Write<'_> {
     }
 
     fn may_create(&self, body: Body) -> bool {
-        let by_update = self.ask.call.verb == Verb::Update && self.ask.kind.habits().creates_on_update;
-        self.ask.part == Part::Object
-            && (self.ask.call.verb == Verb::Create || by_update || matches!(body, Body::Apply { .. }))
+        let by_update = self.ask.kind.habits().creates_on_update;
+        match (self.ask.part, body) {
+            (Part::Scale, _) | (_, Body::Patch(..)) => false,
+            (Part::Status, _) => by_update,
+            (Part::Object, Body::Apply { .. }) => true,
+            (Part::Object, Body::Whole(_)) => self.ask.call.verb == Verb::Create || by_update,
+        }
     }
 
     /// The new object, decoded and with its managers.
     fn draft(&mut self, live: Option<Id>, mut body: Body) -> Result<Draft, Failure> {
         let Ask { kind, call, part, .. } = self.ask;
-        let doc = &mut self.session.doc;
-        if live.is_none()
-            && (call.verb == Verb::Patch || part == Part::Scale)
-            && (part != Part::Object || matches!(body, Body::Patch(..)))
-        {
+        if live.is_none() && (call.verb == Verb::Patch || part == Part::Scale) && !self.may_create(body) {
             return Err(Failure::not_found(kind, &call.name));
         }
+        let doc = &mut self.session.doc;
         if let Some(live) = live.filter(|_| part == Part::Scale) {
             body = scale::for_object(doc, self.ask, live, body)?;
         }
@@ -178,6 +179,15 @@ impl Write<'_> {
     fn store(self, object: Id) -> Result<Written, Failure> {
         let Self { state, session, ask: Ask { kind, call, .. }, options, stored, .. } = self;
         let key = Key::new(kind, &call.namespace, session.doc.text_at(object, "metadata.name"));
+        if stored.as_ref().is_some_and(|it| it.is_deleting) && delete::is_released(kind, session.doc.node(object)) {
+            if !options.is_dry_run {
+                state.store.remove(&key);
+            }
+            // The answer never passes through the store.
+            let mut record = Record::new(key, kind, session.doc.node(object));
+            record.is_read_as_stored = true;
+            return Ok(Written { code: StatusCode::OK, record: Arc::new(record) });
+        }
         session.write_stored(kind, object);
         let extent = session.doc.extent(object);
         if extent.bytes + extent.nodes > MOST_STORED_BYTES && kind.builtin.is_none() {
@@ -196,12 +206,8 @@ impl Write<'_> {
             });
         };
         let before = view::parse(session, &stored);
-        let is_released = stored.is_deleting && delete::is_released(kind, session.doc.node(object));
-        if is_released && !options.is_dry_run {
-            state.store.remove(&key);
-        }
         let is_unchanged = session.doc.node(object).equals(session.doc.node(before), Numbers::ByValue);
-        let record = state.commit(session, key, kind, object, options.is_dry_run || is_released || is_unchanged);
+        let record = state.commit(session, key, kind, object, options.is_dry_run || is_unchanged);
         Ok(Written { code: StatusCode::OK, record })
     }
 }

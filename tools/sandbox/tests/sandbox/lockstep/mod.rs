@@ -38,6 +38,10 @@ async fn tell(sandboxes: [&Sandbox; 2], mut story: Story, codes: &mut BTreeSet<u
     for step in 0..=STEPS {
         let ask = if step < STEPS { story.next() } else { story.last() };
         let wanted = real.answer(&ask, story.is_custom()).await;
+        // Some JSON patches make the server's handler panic.
+        if real.last_message.contains("did not answer") {
+            return None;
+        }
         codes.insert(wanted["code"].as_u64().unwrap() as u16);
         told.push(format!("{} {} {} {} -> {}", ask.method, ask.url, ask.content_type, ask.body, wanted["code"]));
         if let Some(difference) = difference(&wanted, &ours.answer(&ask, story.is_custom()).await, "") {

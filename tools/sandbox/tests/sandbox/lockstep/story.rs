@@ -141,7 +141,7 @@ impl Story {
         object
     }
 
-    /// The pointers to all that says nothing of the object's identity.
+    /// The pointers to all that says nothing of an object's identity.
     fn places(&self, object: &Value) -> Vec<String> {
         let content =
             self.example.as_object().unwrap().keys().filter(|name| *name != "kind" && object.get(name).is_some());
@@ -149,7 +149,10 @@ impl Story {
         let mut next = 0;
         while let Some(place) = places.get(next).cloned() {
             match object.pointer(&place).unwrap() {
-                Value::Object(members) => places.extend(members.keys().map(|name| format!("{place}/{name}"))),
+                Value::Object(members) => {
+                    let names = members.keys().filter(|name| !["apiVersion", "kind"].contains(&name.as_str()));
+                    places.extend(names.map(|name| format!("{place}/{name}")));
+                }
                 Value::Array(items) => places.extend((0..items.len()).map(|at| format!("{place}/{at}"))),
                 _ => {}
             }
