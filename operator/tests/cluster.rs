@@ -42,7 +42,7 @@ fn watches_set_the_operator_off_and_what_does_not_decode_is_reported() {
             let stored = cluster.request("GET", &format!("{MESSAGING}/subscriptions/billing"), "").body;
             let ready = &stored["status"]["conditions"][0];
             (ready["reason"] == reason && ready["message"].as_str()?.ends_with(message)).then_some(())
-        })
+        });
     };
 
     cluster.apply(&object("messaging.example.com/v1", "Subscription", "billing", &spec));

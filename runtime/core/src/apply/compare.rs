@@ -24,7 +24,7 @@ pub(super) fn compare(old: Option<Node<'_>>, new: Option<Node<'_>>, shape: &'sta
             changes.written.is_member = !old.equals(new, Numbers::ByValue);
         }
         (Some(old), Some(new)) => {
-            changes.written.is_member = old.tag() != new.tag() && !old.is_null() && !new.is_null()
+            changes.written.is_member = old.tag() != new.tag() && !old.is_null() && !new.is_null();
         }
     }
     let Some(doc) = old_parent.or(new_parent).map(Node::document) else { return changes };

@@ -186,7 +186,7 @@ impl Story {
             1 => *pod = json!({"$setElementOrder/containers": [{"name": "side"}, {"name": "web"}]}),
             2 => {
                 pod["volumes"] =
-                    json!([{"name": "data", "$retainKeys": ["name", "secret"], "secret": {"secretName": "a"}}])
+                    json!([{"name": "data", "$retainKeys": ["name", "secret"], "secret": {"secretName": "a"}}]);
             }
             3 => pod["nodeSelector"] = json!({"$patch": "replace", "only": "this"}),
             4 => patch["metadata"]["$deleteFromPrimitiveList/finalizers"] = json!(["example.com/b"]),
