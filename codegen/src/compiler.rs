@@ -39,8 +39,9 @@ pub fn examine(files: Vec<InputFile>, settings: Settings, preferred: Option<&[Pa
         copies::settle(&mut documents.crds, preferred, &sources, &mut report);
     }
     copies::drop_identical(&mut documents.crds);
+    let conversions = std::mem::take(&mut documents.conversions);
     let lowered = lower::lower(documents, settings.dialect, &sources, &mut report);
-    let crds = check::check(lowered, &sources, settings, &mut report);
+    let crds = check::check(lowered, &conversions, &sources, settings, &mut report);
     Examined { crds, sources, report }
 }
 

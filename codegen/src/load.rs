@@ -14,12 +14,14 @@ use crate::tree::{Tree, Value};
 pub const MAX_NESTING: usize = 256;
 
 const CRD_KIND: &str = "CustomResourceDefinition";
+const CONVERSION_KIND: &str = "Conversion";
 const OVERLAY_API: &str = "crdc/v1";
 
 #[derive(Default)]
 pub struct Documents {
     pub crds: Vec<Tree>,
     pub overlays: Vec<Tree>,
+    pub conversions: Vec<Tree>,
     /// Anything else, in which a dialect may know its vendor's files.
     pub others: Vec<Tree>,
 }
@@ -36,7 +38,7 @@ pub struct InputFile {
 #[derive(Clone, Debug)]
 pub enum Share {
     All,
-    /// Among manifests: the CRDs, the overlays, and the objects of these kinds, from which a dialect makes CRDs.
+    /// Among manifests: the CRDs, overlays and conversions, and the objects of these kinds, from which a dialect makes CRDs.
     Definitions(&'static [&'static str]),
     /// Those that start at these offsets.
     At(HashSet<usize>),
@@ -158,7 +160,7 @@ fn is_definition(object: Node<'_>, kinds: &[&str]) -> bool {
     let has_names = object.get("spec").and_then(|spec| spec.get("names")).is_some();
     match (object.get_str("apiVersion"), object.get_str("kind")) {
         (Some("apiextensions.k8s.io/v1"), Some(CRD_KIND)) => has_names,
-        (Some(OVERLAY_API), kind) => kind == Some("Overlay"),
+        (Some(OVERLAY_API), kind) => matches!(kind, Some("Overlay" | CONVERSION_KIND)),
         (_, kind) => has_names && kind.is_some_and(|kind| kinds.contains(&kind)),
     }
 }
@@ -176,6 +178,9 @@ impl Documents {
         };
         match kind {
             Some(CRD_KIND) => self.crds.push(tree),
+            Some(CONVERSION_KIND) if tree.text("apiVersion").starts_with("crdc/") || tree.get("crd").is_some() => {
+                self.conversions.push(tree);
+            }
             _ if is_meant_as_overlay(&tree) => self.overlays.push(tree),
             Some("List") => self.add_items(tree, None, report),
             Some("CustomResourceDefinitionList") => self.add_items(tree, Some(CRD_KIND), report),

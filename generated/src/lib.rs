@@ -52,6 +52,10 @@ pub enum Resource {
     #[cfg(feature = "accounts_example_com")]
     TenantV1(::std::boxed::Box<accounts_example_com::v1::Tenant>),
     #[cfg(feature = "messaging_example_com")]
+    QueueV1alpha1(::std::boxed::Box<messaging_example_com::v1alpha1::Queue>),
+    #[cfg(feature = "messaging_example_com")]
+    QueueV1(::std::boxed::Box<messaging_example_com::v1::Queue>),
+    #[cfg(feature = "messaging_example_com")]
     SubscriptionV1(::std::boxed::Box<messaging_example_com::v1::Subscription>),
     #[cfg(feature = "messaging_example_com")]
     TopicV1(::std::boxed::Box<messaging_example_com::v1::Topic>),
@@ -60,6 +64,8 @@ pub enum Resource {
 crdc_runtime::any_resource!(
     Resource,
     #[cfg(feature = "accounts_example_com")] TenantV1(accounts_example_com::v1::Tenant),
+    #[cfg(feature = "messaging_example_com")] QueueV1alpha1(messaging_example_com::v1alpha1::Queue),
+    #[cfg(feature = "messaging_example_com")] QueueV1(messaging_example_com::v1::Queue),
     #[cfg(feature = "messaging_example_com")] SubscriptionV1(messaging_example_com::v1::Subscription),
     #[cfg(feature = "messaging_example_com")] TopicV1(messaging_example_com::v1::Topic)
 );

@@ -15,6 +15,7 @@
 pub(crate) mod validators;
 
 pub(crate) const MANIFESTS: &[&str] = ::crdc_runtime::support::manifests![
+    "messaging_example_com/queues.json", "messaging_example_com/queues.policies.json",
     "messaging_example_com/subscriptions.json",
     "messaging_example_com/subscriptions.policies.json",
     "messaging_example_com/topics.json", "messaging_example_com/topics.policies.json"
@@ -22,6 +23,11 @@ pub(crate) const MANIFESTS: &[&str] = ::crdc_runtime::support::manifests![
 
 /// The kinds of `messaging.example.com/v1`.
 pub mod v1 {
+    /// [`Queue`](struct@Queue) and the types of its fields.
+    pub mod queue;
+
+    pub use self::queue::{Queue, PartialQueue};
+
     /// [`Subscription`](struct@Subscription) and the types of its fields.
     pub mod subscription;
 
@@ -31,4 +37,12 @@ pub mod v1 {
     pub mod topic;
 
     pub use self::topic::{Topic, PartialTopic};
+}
+
+/// The kinds of `messaging.example.com/v1alpha1`.
+pub mod v1alpha1 {
+    /// [`Queue`](struct@Queue) and the types of its fields.
+    pub mod queue;
+
+    pub use self::queue::{Queue, PartialQueue};
 }

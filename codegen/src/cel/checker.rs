@@ -58,6 +58,8 @@ pub struct Environment<'s> {
 pub enum Expected {
     Bool,
     String,
+    /// What a field can hold, which its caller checks.
+    Value,
 }
 
 /// What the cost estimate needs to know about the parts of an expression, by their places in its text.
@@ -77,7 +79,7 @@ pub(super) struct Checker<'s> {
     pub outcome: Expected,
     /// The variables of the enclosing macros, innermost last.
     pub scope: Vec<(String, Ty<'s>)>,
-    /// Inside the arguments of `format`, where a list may mix types.
+    /// Inside the arguments of `format`, and in a conversion, where a literal may mix types.
     pub mixing: bool,
     /// The types of the items of the last list literal.
     pub listed: Vec<Ty<'s>>,
@@ -97,7 +99,7 @@ impl<'s> Checker<'s> {
             environment,
             outcome,
             scope: Vec::new(),
-            mixing: false,
+            mixing: outcome == Expected::Value,
             listed: Vec::new(),
             old_self_at: None,
             problems: Vec::new(),
@@ -108,7 +110,7 @@ impl<'s> Checker<'s> {
     }
 
     /// `None` if the text cannot be parsed. The tree is sound only if `problems` stays empty.
-    pub fn check_source(&mut self, source: &str) -> Option<Typed> {
+    pub fn check_source(&mut self, source: &str) -> Option<Checked<'s>> {
         let parsed = if Ty::of(self.environment.schema).is_none() {
             Err(Mistake::new(0, "a value without a `type` cannot have rules"))
         } else if source.chars().count() > MAX_LENGTH {
@@ -127,11 +129,12 @@ impl<'s> Checker<'s> {
         let wanted = match self.outcome {
             Expected::Bool => Ty::Bool,
             Expected::String => Ty::String,
+            Expected::Value => return Some((typed, ty)),
         };
         if ty != wanted && self.problems.is_empty() {
             self.problems.push(Mistake::new(0, format!("the result must be a {wanted}, not {ty}")));
         }
-        Some(typed)
+        Some((typed, ty))
     }
 
     /// Reports a mistake, and gives something that causes no further ones.

@@ -11,6 +11,7 @@ mod mistake;
 mod operators;
 mod overloads;
 mod parser;
+mod results;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -19,7 +20,7 @@ pub use checker::{Environment, Expected, OldSelf};
 pub(crate) use estimate::{Bounds, Estimator};
 
 use crate::diagnostics::{Report, Sources};
-use crate::model::Program;
+use crate::model::{Program, Schema, Typed};
 use crate::tree::Tree;
 use checker::Checker;
 use mistake::Mistake;
@@ -37,11 +38,40 @@ pub fn compile(
     sources: &Sources,
     report: &mut Report,
 ) -> Option<Program> {
-    let source = written.as_str()?;
-    let place = |at| sources.inside(written.at, source, at);
     let mut checker = Checker::new(environment, outcome);
     checker.earlier_mistakes = report.count();
-    let typed = checker.check_source(source);
+    let typed = checker.check_source(written.as_str()?).map(|(typed, _)| typed);
+    conclude(written, checker, typed, sources, report)
+}
+
+/// The same for an expression of a conversion, which makes a value for `field` of one that has `schema`.
+pub fn compile_value(
+    written: &Tree,
+    schema: &Schema,
+    field: &Schema,
+    sources: &Sources,
+    report: &mut Report,
+) -> Option<Program> {
+    let mut checker = Checker::new(Environment { schema, old_self: OldSelf::Absent, server: None }, Expected::Value);
+    checker.earlier_mistakes = report.count();
+    let checked = checker.check_source(written.as_str()?);
+    if let Some((typed, ty)) = checked.as_ref().filter(|_| checker.problems.is_empty()) {
+        let wrong_type = || format!("the result must be {}, not {ty}", field.form());
+        let mistake = if results::fits(ty, field) { results::unknown_key(typed, field) } else { Some(wrong_type()) };
+        checker.problems.extend(mistake.map(|message| Mistake::new(0, message)));
+    }
+    conclude(written, checker, checked.map(|(typed, _)| typed), sources, report)
+}
+
+fn conclude(
+    written: &Tree,
+    checker: Checker<'_>,
+    typed: Option<Typed>,
+    sources: &Sources,
+    report: &mut Report,
+) -> Option<Program> {
+    let source = written.as_str()?;
+    let place = |at| sources.inside(written.at, source, at);
     for Mistake { at, message } in listed(checker.refusals) {
         report.refusal(place(at), message);
     }

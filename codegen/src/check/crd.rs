@@ -2,13 +2,13 @@
 
 use super::context::Context;
 use super::names::{self, Case, Names};
-use super::{conditions, descriptions, extensions, locks, plain, schema};
+use super::{conditions, conversions, descriptions, extensions, locks, losses, plain, schema};
 use crate::diagnostics::{Report, Sources};
 use crate::fields::Fields;
 use crate::install;
 use crate::keywords::{EMBEDDED, EXEMPT_USERS, MAP_TYPE, PRESERVE};
 use crate::model::{Conversion, Crd, Scale, Version};
-use crate::settings::Settings;
+use crate::settings::{Installing, Settings};
 use crate::tree::Tree;
 
 /// What may not stand at the root beside a status subresource, whose schema must be separable from the rest.
@@ -24,15 +24,24 @@ enum ResourceScope {
 const SCOPES: [(&str, ResourceScope); 2] =
     [("Namespaced", ResourceScope::Namespaced), ("Cluster", ResourceScope::Cluster)];
 
-/// The versions that the model keeps.
 #[derive(Default)]
 struct Versions {
     served: Vec<Version>,
     unserved_storage: Option<Version>,
+    retired: Vec<Version>,
 }
 
-/// `None` if too little of the CRD can be read to go on.
-pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &mut Report) -> Option<Crd> {
+/// `None` if too little of the CRD can be read to go on. `document` is a `Conversion` that names it.
+pub(super) fn check(
+    mut tree: Tree,
+    document: Option<&conversions::Document<'_>>,
+    sources: &Sources,
+    settings: Settings,
+    report: &mut Report,
+) -> Option<Crd> {
+    if let Some(document) = document.filter(|document| document.versions.is_some()) {
+        conversions::wire(&mut tree, document, report);
+    }
     let mut top = Fields::new(&tree, "a CRD", report);
     // The items of a list, as the server sends it, have no `apiVersion`.
     if !matches!(tree.text("apiVersion"), "apiextensions.k8s.io/v1" | "") {
@@ -69,8 +78,8 @@ pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &
     let versions = read_versions(written_versions, &kind, &mut Context { group: &group, settings, sources, report });
     let stored_versions =
         tree.items_at("status.storedVersions").iter().filter_map(Tree::as_str).map(str::to_owned).collect();
-    let conversion =
-        if tree.text("spec.conversion.strategy") == "Webhook" { Conversion::Webhook } else { Conversion::None };
+    let has_webhook = document.is_some() || tree.text("spec.conversion.strategy") == "Webhook";
+    let conversion = if has_webhook { Conversion::Webhook } else { Conversion::None };
     let mut crd = Crd {
         name,
         at,
@@ -80,20 +89,24 @@ pub(super) fn check(tree: Tree, sources: &Sources, settings: Settings, report: &
         short_names,
         namespaced: scope == Some(ResourceScope::Namespaced),
         conversion,
+        legs: Vec::new(),
         versions: versions.served,
         left_out: Vec::new(),
         unserved_storage: versions.unserved_storage,
+        retired: versions.retired,
         stored_versions,
         plain: plain::strip(tree),
         release: settings.release,
     };
+    if settings.installing != Installing::Assumed {
+        losses::of(&crd).into_iter().for_each(|loss| report.warning(loss.at, loss.to_string()));
+    }
     locks::add(&mut crd);
     descriptions::add(&mut crd);
     install::check_plain(&crd.plain, settings, report);
     Some(crd)
 }
 
-/// Every version is checked, as the server checks it, even one that is then dropped.
 fn read_versions(written: &[Tree], kind: &str, context: &mut Context<'_>) -> Versions {
     let mut versions = Versions::default();
     for (position, tree) in written.iter().enumerate() {
@@ -108,6 +121,8 @@ fn read_versions(written: &[Tree], kind: &str, context: &mut Context<'_>) -> Ver
             versions.served.push(version);
         } else if version.storage {
             versions.unserved_storage = Some(version);
+        } else {
+            versions.retired.push(version);
         }
     }
     versions

@@ -2,12 +2,15 @@
 
 mod conditions;
 mod context;
+pub mod conversions;
 mod crd;
 mod defaults;
 mod descriptions;
 mod extensions;
 mod junctors;
+mod kept;
 mod locks;
+pub mod losses;
 mod names;
 mod paths;
 mod plain;
@@ -26,12 +29,20 @@ use crate::tree::Tree;
 use crate::{install, parallel};
 
 /// The CRDs by group, then kind. They are sound only if `report` has no error afterwards.
-pub fn check(trees: Vec<Tree>, sources: &Sources, settings: Settings, report: &mut Report) -> Vec<Crd> {
+pub fn check(
+    trees: Vec<Tree>,
+    conversions: &[Tree],
+    sources: &Sources,
+    settings: Settings,
+    report: &mut Report,
+) -> Vec<Crd> {
+    let documents: Vec<_> = conversions.iter().filter_map(|tree| conversions::Document::read(tree, report)).collect();
     let checked = parallel::map(trees, |tree| {
         let mut own_report = Report::default();
         let start = tree.at;
         let name = tree.text("metadata.name").to_owned();
-        let crd = crd::check(tree, sources, settings, &mut own_report);
+        let conversion = documents.iter().find(|document| document.is_about(&name));
+        let crd = crd::check(tree, conversion, sources, settings, &mut own_report);
         (start, name, crd, own_report)
     });
     let mut crds = Vec::new();
@@ -46,6 +57,7 @@ pub fn check(trees: Vec<Tree>, sources: &Sources, settings: Settings, report: &m
     install::check_together(&crds, settings, report);
     crds.sort_by(|a, b| (&a.group, &a.kind).cmp(&(&b.group, &b.kind)));
     targets::check(&crds, report);
+    conversions::check(&mut crds, &documents, sources, report);
     crds
 }
 

@@ -6,7 +6,8 @@ use heck::ToShoutySnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::plan::lowered::{Bool, Text};
+use crate::plan::conversions::Versions;
+use crate::plan::lowered::{Bool, Text, Value};
 use crate::plan::validators::{Check, Definition, Item, Marks, Reference, Rule};
 use crate::plan::{Id, Pattern, ShapeRef};
 
@@ -24,6 +25,8 @@ pub(super) struct ItemNames {
     rules: Vec<Ident>,
     tests: Vec<Ident>,
     messages: Vec<Ident>,
+    expressions: Vec<Ident>,
+    versions: Vec<Ident>,
     patterns: Vec<Ident>,
     marks: Vec<Ident>,
     references: Vec<Ident>,
@@ -32,7 +35,8 @@ pub(super) struct ItemNames {
 impl ItemNames {
     /// Names the next definition.
     pub fn add(&mut self, definition: &Definition) -> Ident {
-        let is_function = matches!(definition.item, Item::Check(_) | Item::Test(..) | Item::Message(..));
+        let is_function =
+            matches!(definition.item, Item::Check(_) | Item::Test(..) | Item::Message(..) | Item::Expression(..));
         let name = if is_function {
             self.fresh(&definition.name)
         } else {
@@ -45,6 +49,8 @@ impl ItemNames {
             Item::Rule(_) => &mut self.rules,
             Item::Test(..) => &mut self.tests,
             Item::Message(..) => &mut self.messages,
+            Item::Expression(..) => &mut self.expressions,
+            Item::Versions(_) => &mut self.versions,
             Item::Pattern(_) => &mut self.patterns,
             Item::Marks(_) => &mut self.marks,
             Item::Reference(_) => &mut self.references,
@@ -81,6 +87,14 @@ impl ItemNames {
             ShapeRef::Undeclared => quote!(&UNDECLARED),
             ShapeRef::Metadata => quote!(&SEEN_BY_RULES),
         }
+    }
+
+    pub fn expression(&self, id: Id<Value>) -> &Ident {
+        &self.expressions[id.position()]
+    }
+
+    pub fn versions(&self, id: Id<Versions>) -> TokenStream {
+        borrowed(&self.versions[id.position()])
     }
 
     pub fn check(&self, id: Id<Check>) -> &Ident {

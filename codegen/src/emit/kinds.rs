@@ -35,6 +35,7 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
     let definition = definition(resource, &format_ident!("DEFINITION"), "..", &scope);
     let parts = parts::implementations(&speller, resource);
     let view = view(resource, &scope);
+    let conversions = conversions(types, resource, &scope);
     let twin = twins::of_kind(&speller, resource);
     let constructor = constructors::of_kind(&speller, resource);
     let checked = resource.checked.as_ref().map(|view| {
@@ -60,10 +61,23 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
         #constructor
         #parts
         #view
+        #conversions
         #(#implementations)*
         #twin
         #nested
     }
+}
+
+/// `TryFrom` each other version, if the kind has conversions.
+fn conversions(types: &Types<'_>, resource: &Resource<'_>, scope: &Scope<'_>) -> TokenStream {
+    let is_other = |other: &&Resource<'_>| other.crd.name == resource.crd.name && !std::ptr::eq(*other, resource);
+    let mut items = TokenStream::new();
+    for other in types.resources.iter().filter(|_| !resource.crd.legs.is_empty()).filter(is_other) {
+        let implement = scope.runtime("converted_from");
+        let [name, module, other] = [&resource.name, &other.version_module, &other.name].map(|word| ident(word));
+        items.extend(quote!(#implement!(#name, super::super::#module::#other);));
+    }
+    items
 }
 
 /// For the top of a file that holds types. Descriptions are their authors' prose, and names are their authors' choice.

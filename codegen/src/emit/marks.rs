@@ -54,11 +54,15 @@ fn exclusive(Exclusive { fields, required, fixed }: &Exclusive) -> TokenStream {
     quote!(Exclusive { fields: &[#(#fields),*], required: #required, fixed: #fixed })
 }
 
-pub(super) fn sibling(Sibling { shape, marks, exempt_users }: &Sibling, names: &ItemNames) -> TokenStream {
+pub(super) fn sibling(
+    Sibling { converted_to, shape, marks, exempt_users }: &Sibling,
+    names: &ItemNames,
+) -> TokenStream {
+    let converted_to = optional(converted_to.as_ref());
     let shape = names.shape(*shape);
     let marks = names.marks(*marks);
     let exempt = exempt_users.iter().map(|&pattern| names.pattern(pattern));
-    quote!(Sibling { shape: #shape, marks: #marks, exempt_users: &[#(#exempt),*] })
+    quote!(Sibling { converted_to: #converted_to, shape: #shape, marks: #marks, exempt_users: &[#(#exempt),*] })
 }
 
 pub(super) fn lock(Lock { trigger, field, detail, warn, exempt_users }: &Lock, names: &ItemNames) -> TokenStream {

@@ -2,6 +2,7 @@
 
 mod checks;
 mod constructors;
+mod conversions;
 mod docs;
 mod fields;
 mod item_names;

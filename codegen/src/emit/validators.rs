@@ -9,9 +9,10 @@ use quote::{format_ident, quote};
 use super::item_names::ItemNames;
 use super::rules::Printer;
 use super::tokens::{optional, source, variant};
-use super::{checks, marks, print};
+use super::{checks, conversions, marks, print};
 use crate::model::{ListKind, Scale};
 use crate::plan::Pattern;
+use crate::plan::conversions::Conversion;
 use crate::plan::validators::{Field, Item, Rule, ServedKind, Serving, Shape, Validators};
 
 pub(super) fn file(plan: &Validators) -> String {
@@ -45,6 +46,10 @@ fn item(plan: &Validators, names: &ItemNames, item: &Item, name: &Ident) -> Toke
         Item::Pattern(id) => fact(quote!(Pattern), pattern(&plan.patterns[*id])),
         Item::Marks(id) => fact(quote!(Marks), marks::marks(&plan.marks[*id], names)),
         Item::Reference(id) => fact(quote!(Reference), marks::reference(&plan.references[*id], names)),
+        Item::Versions(id) => fact(quote!(convert::Versions), conversions::versions(&plan.versions[*id], names)),
+        Item::Expression(id, written) => {
+            expression(written, quote!(Val<'a>), printer.value(&plan.expressions[*id]).result())
+        }
         Item::Check(id) => {
             let calls = plan.checks[*id].0.iter().map(|keyword| checks::call(keyword, names));
             quote!(fn #name(check: &mut Check<'_>, node: Node<'_>) { #(#calls;)* })
@@ -56,7 +61,7 @@ fn item(plan: &Validators, names: &ItemNames, item: &Item, name: &Ident) -> Toke
 
 fn kind(served: &ServedKind, names: &ItemNames) -> TokenStream {
     let ServedKind { api_version, kind, plural, namespaced, status, has_rules, .. } = served;
-    let serving = serving(&served.serving);
+    let serving = serving(&served.serving, names);
     let stored_as = optional(served.stored_as.map(|shape| names.shape(shape)));
     let scale = optional(served.scale.as_ref().map(scale));
     let deprecation = optional(served.deprecation.as_ref());
@@ -77,8 +82,16 @@ fn kind(served: &ServedKind, names: &ItemNames) -> TokenStream {
 }
 
 /// Only what is unusual is written.
-fn serving(serving: &Serving) -> TokenStream {
-    let Serving { singular, list_kind, short_names, categories, selectable, stored_in, converts_by_webhook } = serving;
+fn serving(serving: &Serving, names: &ItemNames) -> TokenStream {
+    let Serving { singular, list_kind, short_names, categories, selectable, stored_in, conversion } = serving;
+    let conversion = match conversion {
+        Conversion::None => None,
+        Conversion::Elsewhere => Some(quote!(Elsewhere)),
+        Conversion::Declared(id) => {
+            let versions = names.versions(*id);
+            Some(quote!(Declared(#versions)))
+        }
+    };
     let facts = [
         (!singular.is_empty(), quote!(singular: #singular)),
         (!list_kind.is_empty(), quote!(list_kind: #list_kind)),
@@ -86,7 +99,7 @@ fn serving(serving: &Serving) -> TokenStream {
         (!categories.is_empty(), quote!(categories: &[#(#categories),*])),
         (!selectable.is_empty(), quote!(selectable: &[#(#selectable),*])),
         (stored_in.is_some(), quote!(stored_in: Some(#stored_in))),
-        (*converts_by_webhook, quote!(converts_by_webhook: true)),
+        (conversion.is_some(), quote!(conversion: convert::Conversion::#conversion)),
     ];
     let unusual: Vec<_> = facts.into_iter().filter_map(|(is_unusual, fact)| is_unusual.then_some(fact)).collect();
     if unusual.is_empty() { quote!(Serving::PLAIN) } else { quote!(Serving { #(#unusual,)* ..Serving::PLAIN }) }

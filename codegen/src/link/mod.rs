@@ -3,6 +3,7 @@
 //! Each closure calls the helper that emit would print a call to, so the two back ends share all logic and words.
 
 mod checks;
+mod conversions;
 mod marks;
 mod rules;
 mod shapes;
@@ -42,6 +43,8 @@ pub fn tables(plan: &Validators) -> Tables {
             Item::Pattern(id) => tables.patterns.push(checks::pattern(&plan.patterns[id])),
             Item::Test(id, _) => tables.tests.push(rules::test(&plan.tests[id], &tables)),
             Item::Message(id, _) => tables.messages.push(rules::message(&plan.messages[id], &tables)),
+            Item::Expression(id, _) => tables.expressions.push(rules::expression(&plan.expressions[id], &tables)),
+            Item::Versions(id) => tables.versions.push(conversions::versions(&plan.versions[id], &tables)),
             Item::Marks(id) => tables.marks.push(marks::marks(&plan.marks[id], &tables)),
             Item::Reference(id) => tables.references.push(marks::reference(&plan.references[id], &tables)),
         }

@@ -6,6 +6,7 @@ use crdc_core::{leak, support as rt};
 use super::checks;
 use super::tables::Tables;
 use crate::model::{ListKind, Scale};
+use crate::plan::conversions::Conversion;
 use crate::plan::validators::{Field, Lock, Rule, ServedKind, Serving, Shape, Sibling};
 
 pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
@@ -13,7 +14,7 @@ pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
         api_version: leak::text(&kind.api_version),
         kind: leak::text(&kind.kind),
         plural: leak::text(&kind.plural),
-        serving: serving(&kind.serving),
+        serving: serving(&kind.serving, tables),
         namespaced: kind.namespaced,
         stored_as: kind.stored_as.map(|shape| tables.shape(shape)),
         status: kind.status,
@@ -30,7 +31,7 @@ pub(super) fn kind(kind: &ServedKind, tables: &Tables) -> &'static rt::Kind {
     })
 }
 
-fn serving(serving: &Serving) -> &'static rt::Serving {
+fn serving(serving: &Serving, tables: &Tables) -> &'static rt::Serving {
     leak::value(rt::Serving {
         singular: leak::text(&serving.singular),
         list_kind: leak::text(&serving.list_kind),
@@ -38,12 +39,17 @@ fn serving(serving: &Serving) -> &'static rt::Serving {
         categories: leak::texts(&serving.categories),
         selectable: leak::texts(&serving.selectable),
         stored_in: leak::optional_text(&serving.stored_in),
-        converts_by_webhook: serving.converts_by_webhook,
+        conversion: match serving.conversion {
+            Conversion::None => rt::convert::Conversion::None,
+            Conversion::Elsewhere => rt::convert::Conversion::Elsewhere,
+            Conversion::Declared(id) => rt::convert::Conversion::Declared(tables.versions[id.position()]),
+        },
     })
 }
 
 fn sibling(sibling: &Sibling, tables: &Tables) -> rt::Sibling {
     rt::Sibling {
+        converted_to: leak::optional_text(&sibling.converted_to),
         shape: tables.shape(sibling.shape),
         marks: tables.marks[sibling.marks.position()],
         exempt_users: leak::slice(sibling.exempt_users.iter().map(|&pattern| tables.pattern(pattern))),

@@ -14,6 +14,8 @@ pub struct Tables {
     pub(super) rules: Vec<&'static rt::Rule>,
     pub(super) tests: Vec<&'static LinkedTest>,
     pub(super) messages: Vec<&'static LinkedMessage>,
+    pub(super) expressions: Vec<&'static rt::convert::Expression>,
+    pub(super) versions: Vec<&'static rt::convert::Versions>,
     pub(super) patterns: Vec<&'static rt::Pattern>,
     pub(super) marks: Vec<&'static rt::Marks>,
     pub(super) references: Vec<&'static rt::Reference>,

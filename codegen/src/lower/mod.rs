@@ -20,7 +20,7 @@ pub const DEFINING_KINDS: &[&str] = &[crossplane::XRD_KIND];
 
 /// The CRDs, with all that the other documents add to them.
 pub fn lower(documents: Documents, dialect: Dialect, sources: &Sources, report: &mut Report) -> Vec<Tree> {
-    let Documents { mut crds, overlays, others } = documents;
+    let Documents { mut crds, overlays, others, .. } = documents;
     if dialect == Dialect::Auto {
         crossplane::add_composites(&others, &mut crds, report);
         let mut marks = config_connector::read(&crds, &others, report);

@@ -48,7 +48,8 @@ struct Patcher<'r> {
 impl Patcher<'_> {
     fn apply(&mut self, overlay: &Tree, crds: &mut [Tree], indexes: &mut HashMap<usize, Vec<KeyIndex>>) {
         if overlay.text("apiVersion") != "crdc/v1" || overlay.text("kind") != "Overlay" {
-            self.report.error(overlay.at, "this crdc reads only `apiVersion: crdc/v1` with `kind: Overlay`");
+            self.report
+                .error(overlay.at, "this crdc reads only `apiVersion: crdc/v1` with `kind: Overlay` or `Conversion`");
             return;
         }
         let mut fields = Fields::new(overlay, "an overlay", self.report);

@@ -1,5 +1,6 @@
 //! The checked form of the input. Nothing after this can fail, and no vendor is named in it.
 
+pub mod conversion;
 mod expression;
 
 use std::sync::LazyLock;
@@ -24,12 +25,16 @@ pub struct Crd {
     pub short_names: Vec<String>,
     pub namespaced: bool,
     pub conversion: Conversion,
+    /// What its `Conversion` documents come to, in both directions.
+    pub legs: Vec<conversion::Leg>,
     /// The served ones.
     pub versions: Vec<Version>,
     /// The served ones that a filter has taken out of `versions`. A cluster still has them.
     pub left_out: Vec<Version>,
     /// The storage version, if it is not served.
     pub unserved_storage: Option<Version>,
+    /// The others that are not served. Objects may still be stored in them.
+    pub retired: Vec<Version>,
     /// `status.storedVersions`, which only a CRD from a cluster has.
     pub stored_versions: Vec<String>,
     /// With overlays applied and extensions removed: what a cluster accepts.
@@ -44,6 +49,11 @@ impl Crd {
         self.versions.iter().chain(&self.left_out)
     }
 
+    /// Served or not.
+    pub fn all_versions(&self) -> impl Iterator<Item = &Version> {
+        self.served().chain(&self.unserved_storage).chain(&self.retired)
+    }
+
     pub fn storage(&self) -> Option<&Version> {
         self.served().chain(&self.unserved_storage).find(|version| version.storage)
     }
@@ -54,7 +64,7 @@ impl Crd {
     }
 }
 
-/// `spec.conversion.strategy`.
+/// `spec.conversion.strategy`, as a cluster has it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Conversion {
     None,

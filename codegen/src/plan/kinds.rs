@@ -1,24 +1,33 @@
 //! The served versions of a CRD.
 
+use super::conversions::Conversion;
 use super::pattern::{Pattern, Purpose};
 use super::planner::Planner;
 use super::shape_ref::ShapeRef;
 use super::table::Id;
 use super::validators::{Lock, ServedKind, Serving, Sibling};
-use crate::model::{self, Conversion, Crd, Version};
+use crate::model::{self, Crd, Version};
 use crate::name;
 
 impl Planner {
     pub fn kinds(&mut self, crd: &Crd) {
         let place = name::words(&crd.kind);
         let stored = crd.storage().map(|version| self.root_shape(&version.schema, &place));
+        let conversion = self.conversion(crd, &place);
         for version in &crd.versions {
-            let kind = self.kind(crd, version, stored, &place);
+            let kind = self.kind(crd, version, stored, conversion, &place);
             self.add_kind(kind, &format!("{place}_{}", name::words(&version.name)));
         }
     }
 
-    fn kind(&mut self, crd: &Crd, version: &Version, stored: Option<ShapeRef>, place: &str) -> ServedKind {
+    fn kind(
+        &mut self,
+        crd: &Crd,
+        version: &Version,
+        stored: Option<ShapeRef>,
+        conversion: Conversion,
+        place: &str,
+    ) -> ServedKind {
         let schema = &version.schema;
         let shape = match stored {
             Some(stored) if version.storage => stored,
@@ -26,14 +35,15 @@ impl Planner {
         };
         let marks = self.marks(schema, place);
         let exempt_users = self.exempt_users(&version.exempt_users);
-        let mut siblings = self.siblings(crd, version, place);
+        let mut siblings = self.siblings(crd, version, conversion, place);
         // One that is the same as this version would find nothing more.
-        siblings.retain(|other| (other.shape, Some(other.marks), &other.exempt_users) != (shape, marks, &exempt_users));
+        let own = (&None, shape, marks, &exempt_users);
+        siblings.retain(|other| (&other.converted_to, other.shape, Some(other.marks), &other.exempt_users) != own);
         ServedKind {
             api_version: format!("{}/{}", crd.group, version.name),
             kind: crd.kind.clone(),
             plural: crd.plural.clone(),
-            serving: serving(crd, version),
+            serving: serving(crd, version, conversion),
             namespaced: crd.namespaced,
             stored_as: if version.storage { None } else { stored },
             status: version.status,
@@ -50,12 +60,17 @@ impl Planner {
     }
 
     /// Those that have extensions, each once.
-    fn siblings(&mut self, crd: &Crd, version: &Version, place: &str) -> Vec<Sibling> {
+    fn siblings(&mut self, crd: &Crd, version: &Version, conversion: Conversion, place: &str) -> Vec<Sibling> {
         let mut siblings = Vec::new();
-        for other in crd.siblings(version) {
+        for other in crd.served().filter(|other| other.name != version.name) {
+            let converted_to = match conversion {
+                Conversion::None => None,
+                Conversion::Elsewhere => continue,
+                Conversion::Declared(_) => Some(format!("{}/{}", crd.group, other.name)),
+            };
             let Some(marks) = self.marks(&other.schema, place) else { continue };
             let shape = self.root_shape(&other.schema, place);
-            let sibling = Sibling { shape, marks, exempt_users: self.exempt_users(&other.exempt_users) };
+            let sibling = Sibling { converted_to, shape, marks, exempt_users: self.exempt_users(&other.exempt_users) };
             if !siblings.contains(&sibling) {
                 siblings.push(sibling);
             }
@@ -73,7 +88,7 @@ impl Planner {
     }
 }
 
-fn serving(crd: &Crd, version: &Version) -> Serving {
+fn serving(crd: &Crd, version: &Version, conversion: Conversion) -> Serving {
     let unless_usual = |path, usual: String| match crd.plain.text(path) {
         written if written == usual => String::new(),
         written => written.to_owned(),
@@ -89,6 +104,6 @@ fn serving(crd: &Crd, version: &Version) -> Serving {
         categories: categories.map(str::to_owned).collect(),
         selectable: selectable.map(|field| field.text("jsonPath").trim_start_matches('.').to_owned()).collect(),
         stored_in: stored_in.map(|stored| format!("{}/{}", crd.group, stored.name)),
-        converts_by_webhook: crd.conversion == Conversion::Webhook,
+        conversion,
     }
 }

@@ -1,6 +1,7 @@
 //! Plan: every decision about the checked model, as data. Emit prints it, and link runs it; neither can fail.
 
 mod automaton;
+pub mod conversions;
 mod keywords;
 mod kinds;
 pub mod lowered;
@@ -17,6 +18,7 @@ pub mod validators;
 pub mod views;
 
 pub use pattern::Pattern;
+use planner::Hooks;
 pub use planner::Planner;
 pub use shape_ref::ShapeRef;
 pub use table::Id;
@@ -44,8 +46,9 @@ pub struct Group<'a> {
 pub fn plan<'a>(crds: &'a [Crd], types: Option<&'a Customizations>) -> Plan<'a> {
     let names = name::groups(crds);
     let types = types.map(|customizations| type_planner::plan(&names, customizations));
+    let hooks = if types.is_some() { Hooks::Called } else { Hooks::Absent };
     let groups = parallel::map(names, |names| {
-        let mut planner = Planner::default();
+        let mut planner = Planner::with(hooks);
         for kind in &names.kinds {
             planner.kinds(kind.crd);
         }

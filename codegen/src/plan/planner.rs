@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crdc_core::support::Type;
 use crdc_document::key_hash;
 
-use super::lowered::{Bool, Text};
+use super::conversions::Versions;
+use super::lowered::{Bool, Text, Value};
 use super::pattern::{Pattern, Purpose};
 use super::shape_ref::ShapeRef;
 use super::table::{Id, Interner, Table};
@@ -22,11 +23,14 @@ pub struct Planner {
     rules: Interner<Rule>,
     tests: Interner<Bool>,
     messages: Interner<Text>,
+    expressions: Interner<Value>,
+    versions: Table<Versions>,
     patterns: Interner<Pattern>,
     marks: Interner<Marks>,
     references: Interner<Reference>,
     pub(super) uses: Uses,
     pub(super) defaulting: Defaulting,
+    pub(super) hooks: Hooks,
     /// The shapes planned so far, by their schema's address.
     pub(super) planned: HashMap<*const Schema, ShapeRef>,
     /// The schemas in which pruning leaves only the declared fields.
@@ -41,7 +45,20 @@ pub(super) enum Defaulting {
     Ignored,
 }
 
+/// Whether the Rust functions that conversions name are within reach.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Hooks {
+    #[default]
+    Absent,
+    /// The plan becomes code beside them.
+    Called,
+}
+
 impl Planner {
+    pub(super) fn with(hooks: Hooks) -> Self {
+        Self { hooks, ..Self::default() }
+    }
+
     /// Plans shapes that judge a value as it is written, with no default filled in.
     pub fn without_defaults() -> Self {
         Self { defaulting: Defaulting::Ignored, ..Self::default() }
@@ -56,6 +73,8 @@ impl Planner {
             rules: self.rules.finish(),
             tests: self.tests.finish(),
             messages: self.messages.finish(),
+            expressions: self.expressions.finish(),
+            versions: self.versions,
             patterns: self.patterns.finish(),
             marks: self.marks.finish(),
             references: self.references.finish(),
@@ -103,6 +122,17 @@ impl Planner {
     pub(super) fn add_message(&mut self, message: Text, source: &str, place: &str) -> Id<Text> {
         let definition = |id| Definition::new(Item::Message(id, source.to_owned()), place, "message");
         self.messages.intern(message, |id| self.definitions.push(definition(id)))
+    }
+
+    pub(super) fn add_expression(&mut self, value: Value, source: &str, place: &str) -> Id<Value> {
+        let definition = |id| Definition::new(Item::Expression(id, source.to_owned()), place, "conversion");
+        self.expressions.intern(value, |id| self.definitions.push(definition(id)))
+    }
+
+    pub(super) fn add_versions(&mut self, versions: Versions, place: &str) -> Id<Versions> {
+        let id = self.versions.push(versions);
+        self.definitions.push(Definition::new(Item::Versions(id), place, "versions"));
+        id
     }
 
     pub(super) fn add_pattern(&mut self, source: &str, purpose: Purpose, place: &str) -> Id<Pattern> {

@@ -3,7 +3,8 @@
 use crdc_core::support::{Forbid, Format, Junctor, OldSelf, Presence, Trigger, Type, Width};
 use crdc_core::{Reason, Release};
 
-use super::lowered::{Bool, Text};
+use super::conversions::{Conversion, Versions};
+use super::lowered::{Bool, Text, Value};
 use super::pattern::Pattern;
 use super::rules::reads;
 use super::shape_ref::ShapeRef;
@@ -19,6 +20,8 @@ pub struct Validators {
     pub rules: Table<Rule>,
     pub tests: Table<Bool>,
     pub messages: Table<Text>,
+    pub expressions: Table<Value>,
+    pub versions: Table<Versions>,
     pub patterns: Table<Pattern>,
     pub marks: Table<Marks>,
     pub references: Table<Reference>,
@@ -52,6 +55,8 @@ pub enum Item {
     /// With the text that it was first written as.
     Test(Id<Bool>, String),
     Message(Id<Text>, String),
+    Expression(Id<Value>, String),
+    Versions(Id<Versions>),
     Pattern(Id<Pattern>),
     Marks(Id<Marks>),
     Reference(Id<Reference>),
@@ -85,11 +90,12 @@ pub struct Serving {
     pub categories: Vec<String>,
     pub selectable: Vec<String>,
     pub stored_in: Option<String>,
-    pub converts_by_webhook: bool,
+    pub conversion: Conversion,
 }
 
 #[derive(PartialEq)]
 pub struct Sibling {
+    pub converted_to: Option<String>,
     pub shape: ShapeRef,
     pub marks: Id<Marks>,
     pub exempt_users: Vec<Id<Pattern>>,

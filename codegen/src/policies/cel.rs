@@ -3,8 +3,8 @@
 use crdc_core::support::Type;
 use crdc_core::support::cel::RESERVED;
 
-use super::yaml::escaped;
 use crate::model::Schema;
+use crdc_document::yaml::print::escaped;
 
 /// The term that reports nothing.
 pub(super) const NO_FAULT: &str = "''";

@@ -6,6 +6,7 @@
 mod cel;
 mod compare;
 mod consistency;
+mod guard;
 mod immutability;
 mod locks;
 mod matching;
@@ -18,20 +19,22 @@ mod variables;
 mod walk;
 pub mod yaml;
 
+pub use guard::guard;
 pub use policy::of;
 
 use crate::diagnostics::Report;
 use crate::model::Crd;
 
-/// One CRD's ValidatingAdmissionPolicies, their bindings and what they leave unenforced, unless there is none of those.
+/// One CRD's ValidatingAdmissionPolicies, their bindings, its guard and what they leave unenforced, unless there is none of those.
 ///
 /// They are those that `crdc export` prints, and cover every served version, whichever a filter has kept.
 pub(crate) fn json(crd: &Crd) -> Option<String> {
     let mut report = Report::default();
     let (policies, bindings): (Vec<_>, Vec<_>) =
         policy::of(crd, &mut report).into_iter().map(|bound| (bound.policy, bound.binding)).unzip();
+    let guard = guard(crd, &mut report);
     let unenforced: Vec<_> = report.remarks().iter().map(|remark| remark.message.clone()).collect();
-    if policies.is_empty() && unenforced.is_empty() {
+    if policies.is_empty() && guard.is_none() && unenforced.is_empty() {
         return None;
     }
     let parts = [
@@ -39,5 +42,6 @@ pub(crate) fn json(crd: &Crd) -> Option<String> {
         ("bindings", nodes::list(bindings)),
         ("unenforced", nodes::strings(unenforced)),
     ];
-    Some(nodes::map(parts).to_json())
+    let webhooks = guard.map(|guard| ("webhooks", nodes::list([guard])));
+    Some(nodes::map(parts.into_iter().chain(webhooks)).to_json())
 }

@@ -1,146 +1,17 @@
-//! Block-style YAML that reads the same under YAML 1.1 and 1.2.
+//! Trees as a stream of YAML documents.
 
-// It covers what YAML forbids or takes for a line break, as well as what would disturb a terminal.
-use crdc_document::escape::is_unsafe;
+use crdc_document::Document;
+use crdc_document::yaml::print;
 
-use crate::tree::Entry;
 use crate::tree::Tree;
-use crate::tree::Value;
-
-/// Readers give up on a key without `?` after 1,024 characters.
-const LONGEST_SIMPLE_KEY: usize = 1000;
-/// Past this, a block reads better than quotes.
-const LONGEST_QUOTED: usize = 80;
 
 pub fn stream<'a>(documents: impl Iterator<Item = &'a Tree>) -> String {
     let mut out = String::new();
     for document in documents {
+        let mut doc = Document::new();
+        let root = doc.parse_json_str(&document.to_json()).expect("a tree is within the limits of a document");
         out.push_str("---\n");
-        write_entries(&mut out, document.entries(), 0);
+        print::write_value(&mut out, doc.node(root), 0);
     }
     out
-}
-
-/// The first line is already indented.
-fn write_entries(out: &mut String, entries: &[Entry], indent: usize) {
-    for (position, entry) in entries.iter().enumerate() {
-        if position > 0 {
-            pad(out, indent);
-        }
-        write_key(out, &entry.key, indent);
-        let has_items = !entry.value.items().is_empty();
-        let has_entries = !entry.value.entries().is_empty();
-        // A list's dashes stand right under its key, as kubectl prints them.
-        let below = if has_items { indent } else { indent + 2 };
-        if has_items || has_entries {
-            out.push('\n');
-            pad(out, below);
-        } else {
-            out.push(' ');
-        }
-        write_value(out, &entry.value, below);
-    }
-}
-
-/// The first line is already indented.
-fn write_items(out: &mut String, items: &[Tree], indent: usize) {
-    for (position, item) in items.iter().enumerate() {
-        if position > 0 {
-            pad(out, indent);
-        }
-        out.push_str("- ");
-        write_value(out, item, indent + 2);
-    }
-}
-
-/// With its colon.
-fn write_key(out: &mut String, key: &str, indent: usize) {
-    let key = if is_plain(key) { key.to_owned() } else { quoted(key) };
-    if key.len() <= LONGEST_SIMPLE_KEY {
-        out.push_str(&key);
-    } else {
-        out.push_str(&format!("? {key}\n"));
-        pad(out, indent);
-    }
-    out.push(':');
-}
-
-fn write_value(out: &mut String, tree: &Tree, indent: usize) {
-    match &tree.value {
-        Value::Map(entries) if !entries.is_empty() => write_entries(out, entries, indent),
-        Value::List(items) if !items.is_empty() => write_items(out, items, indent),
-        Value::String(text) if is_plain(text) => end_line(out, text),
-        Value::String(text) if suits_block(text) => write_block(out, text, indent),
-        Value::String(text) => end_line(out, &quoted(text)),
-        Value::Float(number) => end_line(out, &float(*number)),
-        _ => end_line(out, &tree.to_json()),
-    }
-}
-
-fn end_line(out: &mut String, text: &str) {
-    out.push_str(text);
-    out.push('\n');
-}
-
-fn pad(out: &mut String, width: usize) {
-    out.extend(std::iter::repeat_n(' ', width));
-}
-
-/// Every number, date and indicator starts with something other than a letter, which leaves a few words.
-fn is_plain(text: &str) -> bool {
-    const WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
-    text.starts_with(|first: char| first.is_ascii_alphabetic())
-        && !text.ends_with(|last: char| last == ':' || last.is_whitespace())
-        && !text.contains(": ")
-        && !text.contains(" #")
-        && !text.contains(is_unsafe)
-        && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
-}
-
-/// Whether the text is long or has lines, and a literal block with no further indicator gives it back exactly.
-fn suits_block(text: &str) -> bool {
-    let body = text.strip_suffix('\n').unwrap_or(text);
-    (text.contains('\n') || text.len() > LONGEST_QUOTED)
-        && body.starts_with(|first: char| !first.is_whitespace())
-        && !body.ends_with('\n')
-        && body.split('\n').all(|line| !line.contains(is_unsafe) && !line.ends_with(' '))
-}
-
-fn write_block(out: &mut String, text: &str, indent: usize) {
-    end_line(out, if text.ends_with('\n') { "|" } else { "|-" });
-    for line in text.lines() {
-        if !line.is_empty() {
-            pad(out, indent);
-        }
-        end_line(out, line);
-    }
-}
-
-fn quoted(text: &str) -> String {
-    escaped(text, '"')
-}
-
-/// YAML's double quotes and CEL's strings share these escapes.
-pub(super) fn escaped(text: &str, quote: char) -> String {
-    let mut out = String::from(quote);
-    for character in text.chars() {
-        match character {
-            '\n' => out.push_str("\\n"),
-            '\t' => out.push_str("\\t"),
-            _ if character == quote || character == '\\' => out.extend(['\\', character]),
-            _ if is_unsafe(character) => out.push_str(&format!("\\u{:04x}", u32::from(character))),
-            _ => out.push(character),
-        }
-    }
-    out.push(quote);
-    out
-}
-
-/// YAML 1.1 wants a point in every float, and a sign in its exponent.
-fn float(number: f64) -> String {
-    let text = format!("{number:?}");
-    let Some((digits, exponent)) = text.split_once('e') else { return text };
-    let point = if digits.contains('.') { "" } else { ".0" };
-    let sign = if exponent.starts_with('-') { "" } else { "+" };
-    format!("{digits}{point}e{sign}{exponent}")
 }

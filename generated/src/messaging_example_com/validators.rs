@@ -10,7 +10,465 @@
 )]
 use ::crdc_runtime::support::*;
 
-pub(crate) static KINDS: &[&Kind] = &[&SUBSCRIPTION_V1_KIND, &TOPIC_V1_KIND];
+pub(crate) static KINDS: &[&Kind] = &[
+    &QUEUE_V1ALPHA1_KIND,
+    &QUEUE_V1_KIND,
+    &SUBSCRIPTION_V1_KIND,
+    &TOPIC_V1_KIND,
+];
+
+static QUEUE_SPEC_TOPICS_SHAPE: Shape = Shape {
+    items: Some(&STRING),
+    ..Shape::ARRAY
+};
+
+static QUEUE_SPEC_STORAGE_CLASS_SHAPE: Shape = Shape {
+    default: Some("\"standard\""),
+    ..Shape::STRING
+};
+
+static QUEUE_SPEC_STORAGE_SHAPE: Shape = Shape {
+    fields: &[
+        ("size", &STRING, Optional),
+        ("class", &QUEUE_SPEC_STORAGE_CLASS_SHAPE, Defaulted),
+    ],
+    hashes: &[0x2a37],
+    expected: &[1],
+    ..Shape::OBJECT
+};
+
+fn queue_spec_retention_seconds_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.minimum(node, Bound::Inclusive(0.0));
+}
+
+static QUEUE_SPEC_RETENTION_SECONDS_SHAPE: Shape = Shape {
+    check: Some(queue_spec_retention_seconds_check),
+    ..Shape::INTEGER
+};
+
+fn queue_spec_ordering_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.string_enum(node, &["Strict", "None"]);
+}
+
+static QUEUE_SPEC_ORDERING_SHAPE: Shape = Shape {
+    check: Some(queue_spec_ordering_check),
+    ..Shape::STRING
+};
+
+fn queue_spec_encryption_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.string_enum(node, &["AES128", "AES256"]);
+}
+
+static QUEUE_SPEC_ENCRYPTION_SHAPE: Shape = Shape {
+    check: Some(queue_spec_encryption_check),
+    ..Shape::STRING
+};
+
+static QUEUE_SPEC_SETTINGS_ITEM_SHAPE: Shape = Shape {
+    fields: &[("name", &STRING, Required), ("value", &STRING, Optional)],
+    hashes: &[0xd4f4],
+    expected: &[0],
+    ..Shape::OBJECT
+};
+
+static QUEUE_SPEC_SETTINGS_SHAPE: Shape = Shape {
+    items: Some(&QUEUE_SPEC_SETTINGS_ITEM_SHAPE),
+    list: ListType::Map(&["name"]),
+    ..Shape::ARRAY
+};
+
+fn queue_spec_consumers_item_weight_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.minimum(node, Bound::Inclusive(1.0));
+    check.maximum(node, Bound::Inclusive(100.0));
+}
+
+static QUEUE_SPEC_CONSUMERS_ITEM_WEIGHT_SHAPE: Shape = Shape {
+    check: Some(queue_spec_consumers_item_weight_check),
+    ..Shape::INTEGER
+};
+
+static QUEUE_SPEC_CONSUMERS_ITEM_SHAPE: Shape = Shape {
+    fields: &[
+        ("name", &STRING, Required),
+        ("batch", &INTEGER, Optional),
+        ("weight", &QUEUE_SPEC_CONSUMERS_ITEM_WEIGHT_SHAPE, Optional),
+    ],
+    hashes: &[0xa95ff4],
+    expected: &[0],
+    ..Shape::OBJECT
+};
+
+static QUEUE_SPEC_CONSUMERS_SHAPE: Shape = Shape {
+    items: Some(&QUEUE_SPEC_CONSUMERS_ITEM_SHAPE),
+    list: ListType::Map(&["name"]),
+    ..Shape::ARRAY
+};
+
+static QUEUE_SPEC_SHAPE: Shape = Shape {
+    fields: &[
+        ("topics", &QUEUE_SPEC_TOPICS_SHAPE, Optional),
+        ("storage", &QUEUE_SPEC_STORAGE_SHAPE, Optional),
+        ("retentionSeconds", &QUEUE_SPEC_RETENTION_SECONDS_SHAPE, Optional),
+        ("ordering", &QUEUE_SPEC_ORDERING_SHAPE, Optional),
+        ("delivering", &BOOLEAN, Optional),
+        ("encryption", &QUEUE_SPEC_ENCRYPTION_SHAPE, Optional),
+        ("settings", &QUEUE_SPEC_SETTINGS_SHAPE, Optional),
+        ("consumers", &QUEUE_SPEC_CONSUMERS_SHAPE, Optional),
+    ],
+    hashes: &[0x24495c1367644545],
+    ..Shape::OBJECT
+};
+
+static QUEUE_STATUS_SHAPE: Shape = Shape {
+    fields: &[("depth", &INTEGER, Optional), ("broker", &STRING, Optional)],
+    hashes: &[0xa0e8],
+    ..Shape::OBJECT
+};
+
+static QUEUE_SHAPE: Shape = Shape {
+    fields: &[
+        ("spec", &QUEUE_SPEC_SHAPE, Optional),
+        ("status", &QUEUE_STATUS_SHAPE, Optional),
+    ],
+    hashes: &[0x48da],
+    resource: true,
+    ..Shape::OBJECT
+};
+
+fn queue_spec_order_check(check: &mut Check<'_>, node: Node<'_>) {
+    check.string_enum(node, &["fifo", "any"]);
+}
+
+static QUEUE_SPEC_ORDER_SHAPE: Shape = Shape {
+    check: Some(queue_spec_order_check),
+    ..Shape::STRING
+};
+
+static QUEUE_SPEC_SETTINGS_SHAPE_2: Shape = Shape {
+    values: Some(&STRING),
+    ..Shape::OBJECT
+};
+
+static QUEUE_SPEC_CONSUMERS_ITEM_SHAPE_2: Shape = Shape {
+    fields: &[("id", &STRING, Required), ("batch", &INTEGER, Optional)],
+    hashes: &[0x5faa],
+    expected: &[0],
+    ..Shape::OBJECT
+};
+
+static QUEUE_SPEC_CONSUMERS_SHAPE_2: Shape = Shape {
+    items: Some(&QUEUE_SPEC_CONSUMERS_ITEM_SHAPE_2),
+    list: ListType::Map(&["id"]),
+    ..Shape::ARRAY
+};
+
+static QUEUE_SPEC_SHAPE_2: Shape = Shape {
+    fields: &[
+        ("topic", &STRING, Optional),
+        ("size", &STRING, Optional),
+        ("retention", &STRING, Optional),
+        ("order", &QUEUE_SPEC_ORDER_SHAPE, Optional),
+        ("paused", &BOOLEAN, Optional),
+        ("protocol", &STRING, Optional),
+        ("settings", &QUEUE_SPEC_SETTINGS_SHAPE_2, Optional),
+        ("consumers", &QUEUE_SPEC_CONSUMERS_SHAPE_2, Optional),
+    ],
+    hashes: &[0x2449a6c97f9c37ea],
+    ..Shape::OBJECT
+};
+
+static QUEUE_STATUS_SHAPE_2: Shape = Shape {
+    fields: &[("depth", &INTEGER, Optional)],
+    hashes: &[0xe8],
+    ..Shape::OBJECT
+};
+
+static QUEUE_SHAPE_2: Shape = Shape {
+    fields: &[
+        ("spec", &QUEUE_SPEC_SHAPE_2, Optional),
+        ("status", &QUEUE_STATUS_SHAPE_2, Optional),
+    ],
+    hashes: &[0x48da],
+    resource: true,
+    ..Shape::OBJECT
+};
+
+// !self
+fn queue_conversion<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, Val<'a>> {
+    Ok(Val::Bool(!this.bool()?))
+}
+
+static QUEUE_VERSIONS: convert::Versions = {
+    use convert::{Codec, Entries, Leg, Step::*, Version, Versions};
+    Versions {
+        all: &[
+            Version {
+                api_version: "messaging.example.com/v1alpha1",
+                shape: &QUEUE_SHAPE_2,
+                has_defaults: false,
+                has_rules: false,
+                legs: &[
+                    Leg {
+                        to: 1,
+                        steps: &[
+                            Enter(
+                                "spec",
+                                &[
+                                    Open(&["spec"]),
+                                    Enter(
+                                        "topic",
+                                        &[Put(&["spec", "topics"], Codec::Wrap(&Codec::Copy))],
+                                    ),
+                                    Enter(
+                                        "size",
+                                        &[Put(&["spec", "storage", "size"], Codec::Copy)],
+                                    ),
+                                    Enter(
+                                        "retention",
+                                        &[
+                                            Put(
+                                                &["spec", "retentionSeconds"],
+                                                Codec::Seconds(9223372036854775807),
+                                            ),
+                                        ],
+                                    ),
+                                    Enter(
+                                        "order",
+                                        &[
+                                            Put(
+                                                &["spec", "ordering"],
+                                                Codec::Table(
+                                                    &[("\"fifo\"", "\"Strict\""), ("\"any\"", "\"None\"")],
+                                                    None,
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                    Enter(
+                                        "paused",
+                                        &[
+                                            Put(
+                                                &["spec", "delivering"],
+                                                Codec::Fitting(
+                                                    &Codec::Cel(
+                                                        &queue_conversion,
+                                                        &BOOLEAN,
+                                                        Release::from_minor(34),
+                                                    ),
+                                                    &BOOLEAN,
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                    Enter(
+                                        "settings",
+                                        &[
+                                            Put(
+                                                &["spec", "settings"],
+                                                Codec::ToEntries(Entries {
+                                                    key: "name",
+                                                    value: Some("value"),
+                                                    each: &Codec::Copy,
+                                                }),
+                                            ),
+                                        ],
+                                    ),
+                                    Enter(
+                                        "consumers",
+                                        &[
+                                            Put(
+                                                &["spec", "consumers"],
+                                                Codec::Each(
+                                                    &Codec::Object(
+                                                        &[
+                                                            Keep(&[], &["batch"]),
+                                                            Enter("id", &[Put(&["name"], Codec::Copy)]),
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ],
+                            ),
+                            Enter(
+                                "status",
+                                &[Open(&["status"]), Keep(&["status"], &["depth"])],
+                            ),
+                        ],
+                        keyed_there: &[],
+                    },
+                ],
+            },
+            Version {
+                api_version: "messaging.example.com/v1",
+                shape: &QUEUE_SHAPE,
+                has_defaults: true,
+                has_rules: false,
+                legs: &[
+                    Leg {
+                        to: 0,
+                        steps: &[
+                            Enter(
+                                "spec",
+                                &[
+                                    Open(&["spec"]),
+                                    Enter(
+                                        "topics",
+                                        &[Put(&["spec", "topic"], Codec::First(&Codec::Copy))],
+                                    ),
+                                    Enter(
+                                        "storage",
+                                        &[Enter("size", &[Put(&["spec", "size"], Codec::Copy)])],
+                                    ),
+                                    Enter(
+                                        "retentionSeconds",
+                                        &[Put(&["spec", "retention"], Codec::Duration)],
+                                    ),
+                                    Enter(
+                                        "ordering",
+                                        &[
+                                            Put(
+                                                &["spec", "order"],
+                                                Codec::Table(
+                                                    &[("\"Strict\"", "\"fifo\""), ("\"None\"", "\"any\"")],
+                                                    None,
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                    Enter(
+                                        "delivering",
+                                        &[
+                                            Put(
+                                                &["spec", "paused"],
+                                                Codec::Fitting(
+                                                    &Codec::Cel(
+                                                        &queue_conversion,
+                                                        &BOOLEAN,
+                                                        Release::from_minor(34),
+                                                    ),
+                                                    &BOOLEAN,
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                    Enter(
+                                        "settings",
+                                        &[
+                                            Put(
+                                                &["spec", "settings"],
+                                                Codec::FromEntries(Entries {
+                                                    key: "name",
+                                                    value: Some("value"),
+                                                    each: &Codec::Copy,
+                                                }),
+                                            ),
+                                        ],
+                                    ),
+                                    Enter(
+                                        "consumers",
+                                        &[
+                                            Put(
+                                                &["spec", "consumers"],
+                                                Codec::Each(
+                                                    &Codec::Object(
+                                                        &[
+                                                            Keep(&[], &["batch"]),
+                                                            Enter("name", &[Put(&["id"], Codec::Copy)]),
+                                                        ],
+                                                    ),
+                                                ),
+                                            ),
+                                        ],
+                                    ),
+                                ],
+                            ),
+                            Enter(
+                                "status",
+                                &[Open(&["status"]), Keep(&["status"], &["depth"])],
+                            ),
+                        ],
+                        keyed_there: &[],
+                    },
+                ],
+            },
+        ],
+        storage: 1,
+    }
+};
+
+static QUEUE_SPEC_ORDERING_MARKS: Marks = Marks {
+    immutable: Some(Immutable::WHOLE),
+    ..Marks::NONE
+};
+
+static QUEUE_SPEC_MARKS: Marks = Marks {
+    fields: &[
+        ("ordering", &QUEUE_SPEC_ORDERING_MARKS),
+        ("encryption", &QUEUE_SPEC_ORDERING_MARKS),
+    ],
+    ..Marks::NONE
+};
+
+static QUEUE_MARKS: Marks = Marks {
+    fields: &[("spec", &QUEUE_SPEC_MARKS)],
+    ..Marks::NONE
+};
+
+static QUEUE_V1ALPHA1_KIND: Kind = Kind {
+    api_version: "messaging.example.com/v1alpha1",
+    kind: "Queue",
+    plural: "queues",
+    serving: &Serving {
+        stored_in: Some("messaging.example.com/v1"),
+        conversion: convert::Conversion::Declared(&QUEUE_VERSIONS),
+        ..Serving::PLAIN
+    },
+    namespaced: true,
+    stored_as: Some(&QUEUE_SHAPE),
+    status: true,
+    scale: None,
+    deprecation: None,
+    shape: &QUEUE_SHAPE_2,
+    has_rules: false,
+    marks: None,
+    exempt_users: &[],
+    siblings: &[
+        Sibling {
+            converted_to: Some("messaging.example.com/v1"),
+            shape: &QUEUE_SHAPE,
+            marks: &QUEUE_MARKS,
+            exempt_users: &[],
+        },
+    ],
+    locks: &[],
+    release: Release::from_minor(34),
+    builtin: None,
+};
+
+static QUEUE_V1_KIND: Kind = Kind {
+    api_version: "messaging.example.com/v1",
+    kind: "Queue",
+    plural: "queues",
+    serving: &Serving {
+        conversion: convert::Conversion::Declared(&QUEUE_VERSIONS),
+        ..Serving::PLAIN
+    },
+    namespaced: true,
+    stored_as: None,
+    status: true,
+    scale: None,
+    deprecation: None,
+    shape: &QUEUE_SHAPE,
+    has_rules: false,
+    marks: Some(&QUEUE_MARKS),
+    exempt_users: &[],
+    siblings: &[],
+    locks: &[],
+    release: Release::from_minor(34),
+    builtin: None,
+};
 
 static SUBSCRIPTION_SPEC_TOPIC_REF_SHAPE: Shape = Shape {
     fields: &[("name", &STRING, Optional), ("namespace", &STRING, Optional)],
@@ -515,13 +973,8 @@ static TOPIC_SPEC_TENANT_REF_MARKS: Marks = Marks {
     ..Marks::NONE
 };
 
-static TOPIC_SPEC_REGION_MARKS: Marks = Marks {
-    immutable: Some(Immutable::WHOLE),
-    ..Marks::NONE
-};
-
 static TOPIC_SPEC_SCHEMAS_ITEM_MARKS: Marks = Marks {
-    fields: &[("encoding", &TOPIC_SPEC_REGION_MARKS)],
+    fields: &[("encoding", &QUEUE_SPEC_ORDERING_MARKS)],
     ..Marks::NONE
 };
 
@@ -545,7 +998,7 @@ static TOPIC_SPEC_MARKS: Marks = Marks {
     ],
     fields: &[
         ("tenantRef", &TOPIC_SPEC_TENANT_REF_MARKS),
-        ("region", &TOPIC_SPEC_REGION_MARKS),
+        ("region", &QUEUE_SPEC_ORDERING_MARKS),
         ("schemas", &TOPIC_SPEC_SCHEMAS_MARKS),
     ],
     on_create: true,

@@ -1,12 +1,16 @@
 //! The facts that generated code states about one kind.
 
+use crdc_document::go::text::quote;
+use crdc_document::path;
+
 use crate::builtin::{BuiltinKind, Habits};
+use crate::convert::{Conversion, Versions};
 use crate::extensions::{Lock, Marks, Sibling};
 use crate::keywords::Pattern;
 use crate::release::Release;
 use crate::scale::Scale;
 use crate::shape::Shape;
-use crate::verdict::{Cause, Invalid};
+use crate::verdict::{Cause, Invalid, Reason};
 
 /// One served version of a CRD, or of a built-in kind.
 pub struct Kind {
@@ -36,7 +40,7 @@ pub struct Kind {
     pub marks: Option<&'static Marks>,
     /// `x-crdc-exempt-users`.
     pub exempt_users: &'static [&'static Pattern],
-    /// The other served versions whose extensions hold for its objects as they are, with nothing converted.
+    /// The other served versions whose extensions hold for its objects too.
     pub siblings: &'static [Sibling],
     /// The updates through this version that admission refuses, since it cannot see what they do.
     pub locks: &'static [Lock],
@@ -60,8 +64,8 @@ pub struct Serving {
     pub selectable: &'static [&'static str],
     /// The `apiVersion` in which objects are stored, if that is another.
     pub stored_in: Option<&'static str>,
-    /// Its versions differ in a way that only a webhook knows.
-    pub converts_by_webhook: bool,
+    /// How an object passes between its versions.
+    pub conversion: Conversion,
 }
 
 impl Serving {
@@ -73,11 +77,15 @@ impl Serving {
         categories: &[],
         selectable: &[],
         stored_in: None,
-        converts_by_webhook: false,
+        conversion: Conversion::None,
     };
 }
 
 impl Kind {
+    /// Why it has no [`Kind::versions`].
+    pub const NOT_CONVERTIBLE: &str =
+        "its CRD has no Conversion among the inputs, or one with a hook, which only generated code can call";
+
     /// Empty for the core group.
     pub fn group(&self) -> &'static str {
         self.api_version.split_once('/').map_or("", |(group, _)| group)
@@ -86,6 +94,31 @@ impl Kind {
     /// Such as `v1`.
     pub fn version(&self) -> &'static str {
         self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
+    }
+
+    /// Its conversions, if crdc can run them.
+    #[inline]
+    pub fn versions(&self) -> Option<&'static Versions> {
+        if let Conversion::Declared(versions) = self.serving.conversion { Some(versions) } else { None }
+    }
+
+    /// Whether crdc can tell what an object of `api_version` is in this version.
+    pub fn can_read(&self, api_version: &str) -> bool {
+        match self.serving.conversion {
+            Conversion::None => true,
+            Conversion::Elsewhere => api_version == self.api_version,
+            Conversion::Declared(versions) => versions.find(api_version).is_some(),
+        }
+    }
+
+    /// The warning for an update of an object that it cannot read.
+    pub fn uncompared(&self, api_version: &str) -> Cause {
+        let message = format!(
+            "the old object is in {}, which crdc cannot convert to this version; so this is checked as a new object, \
+             and not for immutability or by transition rules",
+            quote(path::abridged(api_version).0)
+        );
+        Cause { field: "apiVersion".to_owned(), reason: Reason::Invalid, message }
     }
 
     /// Where its writes differ from other kinds'.

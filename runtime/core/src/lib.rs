@@ -9,6 +9,8 @@ mod apply;
 pub mod builtin;
 #[allow(missing_docs, reason = "for generated code")]
 mod cel;
+#[allow(missing_docs, reason = "for generated code")]
+mod convert;
 mod deadline;
 #[allow(missing_docs, reason = "for generated code")]
 mod defaults;
@@ -67,6 +69,7 @@ pub use verdict::{Cause, Invalid, Reason, Verdict};
 /// # Ok::<(), crdc_core::Invalid>(())
 /// ```
 pub mod tooling {
+    pub use crate::convert::{Audience, Conversion, KEPT_ANNOTATION, Unconvertible, Versions};
     pub use crate::deadline::within;
     pub use crate::extensions::Write;
     pub use crate::fault::Hint;
@@ -111,6 +114,10 @@ pub mod support {
 
     pub mod cel {
         pub use crate::cel::*;
+    }
+
+    pub mod convert {
+        pub use crate::convert::{Codec, Conversion, Entries, Expression, Hook, Leg, Step, Version, Versions, strays};
     }
 
     pub mod schema {

@@ -3,11 +3,11 @@
 use crdc_document::go::text::quote;
 use crdc_document::{Document, Id, Node, Numbers, path};
 
+use crate::convert::kept_text;
 use crate::fault::{Fault, Hint, Stage};
 use crate::fault_list::{MOST_LISTED, MOST_LISTED_BYTES};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
-use crate::schema::{normalize, prune};
 use crate::shape::Shape;
 use crate::tally::{Tally, Unknown};
 use crate::verdict::{Cause, Invalid, NO_FIELD};
@@ -151,9 +151,10 @@ impl Review<'_> {
         self.tally.faults.retain(Some(Stage::Labels), |fault| fault.cause.is_about_labels());
     }
 
-    /// Whether the object equals `old` in everything but `metadata`.
+    /// Whether the object equals `old` in everything but `metadata`. What a conversion keeps there counts as content.
     pub fn changes_only_metadata(&self, old: Id) -> bool {
-        has_same_content(self.object(), self.doc.node(old))
+        let old = self.doc.node(old);
+        has_same_content(self.object(), old, Numbers::ByValue) && kept_text(self.object()) == kept_text(old)
     }
 
     /// The JSON of an allowed object, as the server would store it and give it back.
@@ -164,10 +165,8 @@ impl Review<'_> {
         {
             self.doc.set_string(meta.id(), "namespace", DEFAULT_NAMESPACE);
         }
-        if let Some(stored) = self.kind.stored_as {
-            // What was admitted has room for its defaults.
-            let _ = normalize(self.doc, self.root, stored);
-            prune(self.doc, self.root, self.kind.shape);
+        if self.kind.stored_as.is_some() {
+            self.kind.reread(self.doc, self.root);
         }
         self.object().to_json()
     }
@@ -202,10 +201,9 @@ impl Review<'_> {
 }
 
 /// Whether two objects are equal in everything but `metadata`.
-pub(crate) fn has_same_content(new: Node<'_>, old: Node<'_>) -> bool {
+pub(crate) fn has_same_content(new: Node<'_>, old: Node<'_>, numbers: Numbers) -> bool {
     let is_content = |member: &Node<'_>| !member.is_named("metadata");
-    let is_kept =
-        |member: Node<'_>| old.find(member.key()).is_some_and(|before| member.equals(before, Numbers::ByValue));
+    let is_kept = |member: Node<'_>| old.find(member.key()).is_some_and(|before| member.equals(before, numbers));
     let mut content = new.children().filter(is_content);
     content.clone().count() == old.children().filter(is_content).count() && content.all(is_kept)
 }

@@ -5,13 +5,14 @@ use std::cell::RefCell;
 use crdc_document::{Document, Id, Node, Tag, path};
 
 use crate::builtin::{BuiltinKind, Notes};
+use crate::convert::{Audience, Conversion, Versions};
 use crate::extensions::{Submission, Written};
 use crate::fault::{Fault, Hint, Stage};
 use crate::kind::Kind;
 use crate::metadata::{self, Meta, Names};
 use crate::release::Change;
 use crate::review::Review;
-use crate::schema::{Mode, Pairs, Prepared, Ratchet, Walk};
+use crate::schema::{Mode, Pairs, Prepared, Ratchet, Walk, normalize};
 use crate::tally::Tally;
 use crate::verdict::{Cause, Invalid, Reason};
 use crate::{cel, defaults, extensions, wording};
@@ -45,6 +46,12 @@ impl Subject<'_> {
 /// Whether an update is forgiven the faults in what it leaves unchanged.
 fn ratchets(kind: &Kind, subject: Subject<'_>) -> bool {
     !subject.status_only || kind.release.has(Change::StatusRatcheting)
+}
+
+#[inline]
+fn submission<'a>(doc: &'a Document, kind: &Kind, subject: Subject<'a>) -> Submission<'a> {
+    let old = subject.old.map(|old| doc.node(old));
+    Submission { new: doc.node(subject.object), old, namespaced: kind.namespaced, user: subject.user }
 }
 
 /// A document, and the memory for judging the objects in it.
@@ -143,7 +150,7 @@ impl Session {
     }
 
     /// Fills `findings` afresh, and returns the root of what the server would store.
-    fn judge(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
+    fn judge(&mut self, kind: &Kind, subject: Subject<'_>) -> Id {
         self.tally.clear();
         self.tally.faults.release = kind.release;
         if !self.doc.fits_allowance(0) {
@@ -153,8 +160,11 @@ impl Session {
             self.judge_builtin(kind, builtin, subject);
             return subject.object;
         }
-        let old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
-        if let Some(old) = old.filter(|_| !self.is_old_read) {
+        let mut old = subject.old.filter(|&old| self.doc.node(old).tag() == Tag::Object);
+        let is_converted = kind.stored_as.is_some() || !matches!(kind.serving.conversion, Conversion::None);
+        if let Some(given) = old.filter(|_| !self.is_old_read && is_converted) {
+            old = self.read_through(kind, given, subject.object);
+        } else if let Some(old) = old.filter(|_| !self.is_old_read) {
             self.normalize(kind, old);
             let is_outgrown = self.tally.is_outgrown();
             self.tally.clear();
@@ -194,23 +204,63 @@ impl Session {
                 Cause::worded(String::new(), Reason::Invalid, wording::null(kind.release), &[RULES_NOT_CHECKED]);
             self.tally.refuse_with_hint(Stage::Other, self.doc.node(root), cause, Hint::RulesNotChecked);
         }
-        self.judge_extensions(kind, Written::Here, Subject { object: root, ..subject });
+        let subject = Subject { object: root, ..subject };
+        self.judge_extensions(kind, Written::Here, subject);
+        if let Some(versions) = kind.versions() {
+            versions.guard(&mut self.doc, kind, subject, &mut self.tally);
+        }
         root
     }
 
+    /// What is wrong with a request, for a kind that is made up for it.
+    pub(crate) fn faults(&mut self, kind: &Kind, subject: Subject<'_>) -> &[Fault] {
+        self.judge(kind, subject);
+        self.tally.faults.listed()
+    }
+
+    /// The old object as the server would compare it with `new`, if crdc can tell.
+    #[inline(never)]
+    fn read_through(&mut self, kind: &Kind, old: Id, new: Id) -> Option<Id> {
+        let version = self.doc.text_at(old, "apiVersion");
+        if !version.is_empty() && !kind.can_read(version) {
+            let cause = kind.uncompared(version);
+            self.tally.warnings.add(self.doc.node(new), Fault::new(Stage::Other, self.doc.node(new), cause));
+            return None;
+        }
+        self.doc.make_root(old);
+        self.decode_metadata(kind, old);
+        kind.reread(&mut self.doc, old);
+        self.tally.clear();
+        Some(old)
+    }
+
     #[inline]
-    fn judge_extensions(&mut self, kind: &'static Kind, written: Written, subject: Subject<'_>) {
-        let submission = Submission {
-            new: self.doc.node(subject.object),
-            old: subject.old.map(|old| self.doc.node(old)),
-            namespaced: kind.namespaced,
-            user: subject.user,
-        };
-        extensions::check(kind, written, submission, &mut self.tally);
+    fn judge_extensions(&mut self, kind: &Kind, written: Written, subject: Subject<'_>) {
+        extensions::check(kind, written, submission(&self.doc, kind, subject), &mut self.tally);
+        if let Some(versions) = kind.versions() {
+            self.judge_converted(kind, versions, subject);
+        }
+    }
+
+    /// By the extensions of the other versions, each on the objects as it shows them.
+    #[inline(never)]
+    fn judge_converted(&mut self, kind: &Kind, versions: &Versions, subject: Subject<'_>) {
+        for sibling in kind.siblings {
+            let mut convert = |object| {
+                let converted =
+                    versions.convert(&mut self.doc, object, sibling.converted_to?, Audience::Server).ok()?;
+                normalize(&mut self.doc, converted, sibling.shape).then_some(converted)
+            };
+            // What cannot be converted cannot be stored either.
+            let Some(object) = convert(subject.object) else { continue };
+            let old = subject.old.and_then(convert);
+            let converted = submission(&self.doc, kind, Subject { object, old, ..subject });
+            extensions::check_version(sibling, Written::Elsewhere, converted, &mut self.tally);
+        }
     }
 
     #[inline(never)]
-    fn judge_builtin(&mut self, kind: &'static Kind, builtin: &dyn BuiltinKind, subject: Subject<'_>) {
+    fn judge_builtin(&mut self, kind: &Kind, builtin: &dyn BuiltinKind, subject: Subject<'_>) {
         let mut old = subject.old;
         if let Some(stored) = old {
             self.normalize(kind, stored);
@@ -234,7 +284,7 @@ impl Session {
     }
 
     /// Prunes and defaults an object, as reading it from storage does.
-    pub(crate) fn normalize(&mut self, kind: &'static Kind, object: Id) {
+    pub(crate) fn normalize(&mut self, kind: &Kind, object: Id) {
         self.doc.make_root(object);
         if let Some(builtin) = kind.builtin {
             return builtin.decode(&mut self.doc, object, &mut Notes(&mut self.tally));
@@ -243,7 +293,7 @@ impl Session {
         self.walk(kind, object, Mode::Normalize, None).run();
     }
 
-    fn walk(&mut self, kind: &'static Kind, root: Id, mode: Mode, base: Option<Id>) -> Walk<'_> {
+    fn walk(&mut self, kind: &Kind, root: Id, mode: Mode, base: Option<Id>) -> Walk<'_> {
         Walk { doc: &mut self.doc, tally: &mut self.tally, mode, root: (root, kind.shape), base, prepared: None }
     }
 
@@ -252,7 +302,7 @@ impl Session {
         self.doc.node(object).get(name).map(Node::id)
     }
 
-    pub(crate) fn decode_metadata(&mut self, kind: &'static Kind, object: Id) -> Id {
+    pub(crate) fn decode_metadata(&mut self, kind: &Kind, object: Id) -> Id {
         let meta = self.member(object, "metadata").unwrap_or_else(|| {
             let empty = self.doc.push(Tag::Object, 0, self.doc.node(object).offset() as u32);
             self.doc.set(object, "metadata", empty);
@@ -269,7 +319,7 @@ impl Session {
     }
 
     /// Decodes the new object and settles which status goes with it. Returns the root to judge.
-    fn prepare(&mut self, kind: &'static Kind, subject: Subject<'_>) -> Id {
+    fn prepare(&mut self, kind: &Kind, subject: Subject<'_>) -> Id {
         let object = subject.object;
         if subject.status_only
             && let Some(old) = subject.old
@@ -310,7 +360,7 @@ impl Session {
     }
 
     /// The schema, list types and embedded resources, less what an update is forgiven.
-    fn judge_structure(&mut self, kind: &'static Kind, subject: Subject<'_>, root: Id) {
+    fn judge_structure(&mut self, kind: &Kind, subject: Subject<'_>, root: Id) {
         let mode = if kind.status && subject.old.is_none() { Mode::JudgeWithoutStatus } else { Mode::Judge };
         let status = if subject.status_only { self.member(root, "status") } else { None };
         let Some(old) = subject.old else {
@@ -346,7 +396,7 @@ impl Session {
         self.tally.faults.excuse = None;
     }
 
-    fn judge_metadata(&mut self, kind: &'static Kind, root: Id, old: Option<Id>) {
+    fn judge_metadata(&mut self, kind: &Kind, root: Id, old: Option<Id>) {
         let root = self.doc.node(root);
         let Some(node) = root.get("metadata") else { return };
         if node.get("name").is_none() {

@@ -164,6 +164,12 @@ impl Validator {
         self.named(kind).find(|known| same_bytes(known.api_version.as_bytes(), api_version.as_bytes()))
     }
 
+    /// Any served version of the kind that `object` says that it is, whose own version need not be served.
+    pub fn relative_of(&self, object: Node<'_>) -> Option<&'static Kind> {
+        let (group, _) = object.get_str("apiVersion")?.split_once('/')?;
+        self.named(object.get_str("kind")?).find(|known| known.group() == group)
+    }
+
     /// Why a kind that is not found, and seems to be built in, is not there.
     pub fn absence(&self, api_version: &str, kind: &str) -> Option<Absence> {
         self.builtin?.absence(api_version, kind)

@@ -294,7 +294,7 @@ impl<'a> Checker<'a> {
             None => None,
             // The server drops what the schema no longer has as it reads the object.
             Some(Old::Live(live)) => {
-                session.respell(kind, live);
+                session.reread(kind, live);
                 Some(live)
             }
             Some(Old::Manifest(earlier)) => {

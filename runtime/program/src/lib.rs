@@ -16,6 +16,8 @@ pub mod completions;
 #[doc(hidden)]
 pub mod console;
 #[doc(hidden)]
+pub mod convert;
+#[doc(hidden)]
 pub mod dashes;
 #[doc(hidden)]
 pub mod git;
@@ -69,6 +71,8 @@ enum Task {
     Validate(Box<validate::Flags>),
     #[command(about = resolve::ABOUT, after_help = resolve::NOTES)]
     Resolve(resolve::Flags),
+    #[command(about = convert::ABOUT)]
+    Convert(convert::Flags),
     #[command(about = review::ABOUT)]
     Review,
     #[cfg(feature = "webhook")]
@@ -77,7 +81,7 @@ enum Task {
     Completions(completions::Flags),
 }
 
-/// Runs the subcommand that the program's arguments name: `validate`, `resolve`, `review` or, with the `webhook`
+/// Runs the subcommand that the program's arguments name: `validate`, `resolve`, `convert`, `review` or, with the `webhook`
 /// feature, `serve`.
 pub fn main(validator: &'static Validator) -> ExitCode {
     let program = Program::parse_from(dashes::with_two_dashes(&Program::command(), env::args_os()));
@@ -98,6 +102,7 @@ fn run(program: Program, validator: &'static Validator) -> io::Result<ExitCode> 
     match program.task {
         Task::Validate(flags) => validate::run(validator, &Inputs::gather(*flags)?, None),
         Task::Resolve(flags) => resolve::run(validator, &flags),
+        Task::Convert(flags) => convert::run(validator, &flags),
         Task::Review => review::run(validator),
         #[cfg(feature = "webhook")]
         Task::Serve(flags) => serve::run(validator, flags),

@@ -12,7 +12,8 @@ use crdc_document::{MAX_BYTES, MAX_DEPTH};
 use crdc_webhook::Limits;
 use crdc_webhook::server::{self, TlsFiles};
 
-pub const ABOUT: &str = "Serve the admission webhook: POST /validate, /healthz, /readyz and /metrics";
+pub const ABOUT: &str =
+    "Serve the admission and conversion webhook: POST /validate and /convert, /healthz, /readyz and /metrics";
 
 #[derive(Args)]
 #[group(skip)]

@@ -42,6 +42,8 @@ pub enum Code {
     UnpairedObject,
     /// A kustomization that does not build.
     Kustomize,
+    /// An object cannot be brought to another version.
+    Unconvertible,
     /// Something that the compiler or `crdc diff` found in a CRD, such as `refused` or the name of a lint.
     Definition(&'static str),
 }
@@ -68,6 +70,7 @@ impl Code {
             Self::TooLarge => "too-large",
             Self::UnpairedObject => "unpaired-object",
             Self::Kustomize => "kustomize",
+            Self::Unconvertible => "unconvertible",
             Self::Definition(name) => name,
         }
     }

@@ -32,7 +32,7 @@ pub(super) fn owned_part(object: &Json, fields: &Json, shape: &'static Shape) ->
 }
 
 /// It recurses no deeper than the JSON value that the document was made from.
-fn to_json(node: Node<'_>) -> Json {
+pub(super) fn to_json(node: Node<'_>) -> Json {
     match node.tag() {
         Tag::Null => Json::Null,
         Tag::Bool => node.as_bool().into(),

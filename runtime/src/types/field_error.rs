@@ -8,7 +8,7 @@ use crate::Cause;
 
 /// Some fields hold a value that their Rust type cannot, or are required and absent.
 ///
-/// Decoding gives its text as serde's error. `try_from(twin)`, `merge` and `checked` return it.
+/// Decoding gives its text as serde's error. `try_from`, `merge` and `checked` return it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FieldError {

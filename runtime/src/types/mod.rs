@@ -27,6 +27,7 @@ mod status_conditions;
 mod unfit;
 mod unlisted;
 mod validate;
+mod versions;
 mod view;
 mod whereabouts;
 mod wire;
@@ -64,6 +65,7 @@ pub mod for_generated_code {
     pub use super::resource::*;
     pub use super::unlisted::ensure_listed;
     pub use super::validate::{validate, validate_status_update, validate_update};
+    pub use super::versions::{call_hook, converted};
     pub use super::view::{debug_view, references_of, resolve_all, values_at};
     pub use super::wire::{Keys, Receiver, Slot, Struct, View, Wire};
 

@@ -1,6 +1,8 @@
 //! The admission policies that make a cluster enforce a kind's extensions.
 
-use k8s_openapi::api::admissionregistration::v1::{ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding};
+use k8s_openapi::api::admissionregistration::v1::{
+    ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding, ValidatingWebhookConfiguration,
+};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 
@@ -16,6 +18,8 @@ pub struct Policies {
     pub policies: Vec<ValidatingAdmissionPolicy>,
     /// One for each policy, which takes effect only with it.
     pub bindings: Vec<ValidatingAdmissionPolicyBinding>,
+    /// For a kind that has conversions, the one that judges a write which edits what they keep.
+    pub webhooks: Vec<ValidatingWebhookConfiguration>,
     /// A sentence for each rule that is too large for a policy, and so needs the webhook.
     pub unenforced: Vec<String>,
 }
@@ -23,7 +27,9 @@ pub struct Policies {
 impl Serialize for Policies {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let policies = self.policies.iter().map(|policy| json!(policy));
-        let items: Vec<_> = policies.chain(self.bindings.iter().map(|binding| json!(binding))).collect();
+        let bindings = self.bindings.iter().map(|binding| json!(binding));
+        let items: Vec<_> =
+            policies.chain(bindings).chain(self.webhooks.iter().map(|webhook| json!(webhook))).collect();
         json!({"apiVersion": "v1", "kind": "List", "items": items}).serialize(to)
     }
 }
@@ -34,6 +40,7 @@ pub fn read_policies(json: &str) -> Policies {
         Ok(Policies {
             policies: Vec::deserialize(&parts["policies"])?,
             bindings: Vec::deserialize(&parts["bindings"])?,
+            webhooks: Option::deserialize(&parts["webhooks"])?.unwrap_or_default(),
             unenforced: Vec::deserialize(&parts["unenforced"])?,
         })
     };

@@ -2,15 +2,14 @@
 
 use crdc_core::tooling::{Kind, Review, Session, Subject, Write, within};
 use crdc_core::{Invalid, Validator};
+use crdc_document::Node;
 use crdc_document::allowance::within_bytes;
 use crdc_document::go::text::quote;
-use crdc_document::{Limit, MAX_DEPTH, Node};
 
 use super::answer;
-use super::envelope::{Envelope, Operation, malformed, type_of};
-use super::lanes::{Attempt, Ending, Lane, Ration};
+use super::envelope::{Envelope, Operation, abridged, malformed, parse, type_of};
+use super::lanes::{Attempt, Ending, Ration};
 use super::log::Log;
-use super::rejection::{Ground, Rejection};
 
 #[derive(Clone, Copy)]
 pub(super) enum Ruling {
@@ -49,23 +48,8 @@ pub(super) struct Admission<'a> {
 }
 
 impl Admission<'_> {
-    pub fn decide(self, body: &[u8], ration: Ration) -> Attempt<Decision> {
-        if ration.lane != Lane::Immediate {
-            return self.decide_in(&mut Session::default(), body, ration);
-        }
-        // Only the async workers keep their memory from one request to the next, since their bodies are small.
-        Session::with(|session| {
-            let attempt = self.decide_in(session, body, ration);
-            if matches!(attempt, Ok(Ending::OutOfMemory)) {
-                // What this request has grown would count against the next.
-                *session = Session::default();
-            }
-            attempt
-        })
-    }
-
-    fn decide_in(self, session: &mut Session, body: &[u8], ration: Ration) -> Attempt<Decision> {
-        let envelope = Envelope::open(self.parse(session, body)?)?;
+    pub fn decide(self, session: &mut Session, body: &[u8], ration: Ration) -> Attempt<Decision> {
+        let envelope = Envelope::open(parse(session, body, self.depth)?)?;
         let operation = envelope.operation;
         if matches!(operation, Operation::Delete | Operation::Connect) {
             let deleted = envelope.request.get("oldObject").and_then(type_of);
@@ -112,19 +96,6 @@ impl Admission<'_> {
         Ok(Ending::Decided(self.conclude(envelope, kind, outcome)))
     }
 
-    fn parse<'s>(self, session: &'s mut Session, body: &[u8]) -> Result<Node<'s>, Rejection> {
-        let review = session.doc.parse_json(body).map_err(|error| {
-            let ground = if error.limit == Some(Limit::Depth) { Ground::TooDeep } else { Ground::Malformed };
-            ground.because(format!("cannot read the body as JSON: {error}"))
-        })?;
-        let review = session.doc.node(review);
-        let depth = self.depth;
-        if depth < MAX_DEPTH && is_deeper_than(review, depth) {
-            return Err(Ground::TooDeep.because(format!("the body is nested deeper than the limit of {depth} levels")));
-        }
-        Ok(review)
-    }
-
     fn conclude(self, envelope: Envelope<'_>, kind: &'static Kind, mut outcome: Remarks) -> Decision {
         if let Some(invalid) = &mut outcome.refusal {
             invalid.name.truncate(abridged(&invalid.name).len());
@@ -134,12 +105,6 @@ impl Admission<'_> {
         let ruling = if outcome.refusal.is_some() { Ruling::Denied } else { Ruling::Allowed };
         Decision { kind: Some(kind), operation: envelope.operation, ruling, answer }
     }
-}
-
-/// Names are repeated in the answer, with escapes, and no real one is nearly this long.
-fn abridged(name: &str) -> &str {
-    const LONGEST_NAME: usize = 1024;
-    &name[..name.floor_char_boundary(LONGEST_NAME)]
 }
 
 fn unchecked(envelope: Envelope<'_>, kind: Option<&'static Kind>, warnings: &[String]) -> Decision {
@@ -159,18 +124,6 @@ impl Remarks {
             self.refusal.get_or_insert_with(|| kind.refusal(name, Vec::new())).causes.push(lock.cause());
         }
     }
-}
-
-fn is_deeper_than(root: Node<'_>, limit: usize) -> bool {
-    let mut open = vec![root.children()];
-    while let Some(children) = open.last_mut() {
-        match children.find(|child| !child.is_empty()) {
-            Some(_) if open.len() == limit => return true,
-            Some(child) => open.push(child.children()),
-            None => drop(open.pop()),
-        }
-    }
-    false
 }
 
 /// Errors at the root, transition rules and rules that fail to run do not ratchet, and would keep an object's

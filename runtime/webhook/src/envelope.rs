@@ -1,8 +1,8 @@
-//! The request inside an AdmissionReview.
+//! Reading a review, and the request inside an AdmissionReview.
 
 use crdc_core::Validator;
-use crdc_core::tooling::{Kind, Write};
-use crdc_document::{Node, Tag};
+use crdc_core::tooling::{Kind, Session, Write};
+use crdc_document::{Limit, MAX_DEPTH, Node, Tag};
 
 use super::rejection::{Ground, Rejection};
 
@@ -37,6 +37,36 @@ pub(super) fn malformed(problem: &str) -> Rejection {
 /// The `apiVersion` and the `kind`.
 pub(super) fn type_of(object: Node<'_>) -> Option<(&str, &str)> {
     object.get_str("apiVersion").zip(object.get_str("kind"))
+}
+
+/// Names are repeated in the answer, with escapes, and no real one is nearly this long.
+pub(super) fn abridged(name: &str) -> &str {
+    const LONGEST_NAME: usize = 1024;
+    &name[..name.floor_char_boundary(LONGEST_NAME)]
+}
+
+pub(super) fn parse<'s>(session: &'s mut Session, body: &[u8], depth: usize) -> Result<Node<'s>, Rejection> {
+    let review = session.doc.parse_json(body).map_err(|error| {
+        let ground = if error.limit == Some(Limit::Depth) { Ground::TooDeep } else { Ground::Malformed };
+        ground.because(format!("cannot read the body as JSON: {error}"))
+    })?;
+    let review = session.doc.node(review);
+    if depth < MAX_DEPTH && is_deeper_than(review, depth) {
+        return Err(Ground::TooDeep.because(format!("the body is nested deeper than the limit of {depth} levels")));
+    }
+    Ok(review)
+}
+
+fn is_deeper_than(root: Node<'_>, limit: usize) -> bool {
+    let mut open = vec![root.children()];
+    while let Some(children) = open.last_mut() {
+        match children.find(|child| !child.is_empty()) {
+            Some(_) if open.len() == limit => return true,
+            Some(child) => open.push(child.children()),
+            None => drop(open.pop()),
+        }
+    }
+    false
 }
 
 impl<'a> Envelope<'a> {

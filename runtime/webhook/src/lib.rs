@@ -1,8 +1,9 @@
-//! The admission webhook: [`Webhook`] answers `admission.k8s.io/v1` reviews in any hyper or tower server.
+//! The webhook: [`Webhook`] answers admission and conversion reviews in any hyper or tower server.
 
 mod admission;
 mod answer;
 mod body;
+mod conversion;
 mod envelope;
 mod lanes;
 mod limits;
@@ -31,7 +32,7 @@ pub use limits::Limits;
 
 use routes::Routes;
 
-/// A service with the routes `POST /validate`, `/healthz`, `/readyz` and `/metrics`. Clones share their metrics.
+/// A service with the routes `POST /validate`, `POST /convert`, `/healthz`, `/readyz` and `/metrics`. Clones share their metrics.
 ///
 /// It runs on a tokio runtime with timers enabled. It limits the size and depth of a body, and the time to read
 /// one; TLS, connections and logs are left to the server that mounts it.

@@ -9,12 +9,27 @@ use crdc_core::Validator;
 use crdc_core::tooling::Kind;
 
 use super::admission::{Decision, Ruling};
+use super::conversion::Converted;
 use super::envelope::Operation;
 use super::rejection::Ground;
 
 const BUCKET_MICROS: [u64; 11] = [25, 100, 250, 1_000, 2_500, 10_000, 25_000, 100_000, 250_000, 1_000_000, 10_000_000];
 
-type Admissions = [[AtomicU64; Ruling::LABELS.len()]; Operation::LABELS.len()];
+const CONVERSION_RESULTS: [&str; 2] = ["success", "failure"];
+
+/// For one kind.
+#[derive(Default)]
+struct Counts {
+    admissions: [[AtomicU64; Ruling::LABELS.len()]; Operation::LABELS.len()],
+    conversions: [AtomicU64; CONVERSION_RESULTS.len()],
+}
+
+#[derive(Default)]
+struct Histogram {
+    /// Not cumulative; the last is for what is slower than every bound.
+    buckets: [AtomicU64; BUCKET_MICROS.len() + 1],
+    total_nanos: AtomicU64,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum ConnectionFault {
@@ -33,11 +48,10 @@ impl ConnectionFault {
 #[derive(Default)]
 pub(super) struct Metrics {
     /// Sorted by address.
-    known: Vec<(&'static Kind, Admissions)>,
-    unknown: Admissions,
-    /// Not cumulative; the last is for what is slower than every bound.
-    durations: [AtomicU64; BUCKET_MICROS.len() + 1],
-    total_nanos: AtomicU64,
+    known: Vec<(&'static Kind, Counts)>,
+    unknown: Counts,
+    admission_times: Histogram,
+    conversion_times: Histogram,
     pub rejections: [AtomicU64; Ground::LABELS.len()],
     pub connection_faults: [AtomicU64; ConnectionFault::LABELS.len()],
     pub connections: AtomicU64,
@@ -47,23 +61,33 @@ pub(super) struct Metrics {
 
 impl Metrics {
     pub fn new(validator: &Validator) -> Self {
-        let mut known: Vec<_> = validator.kinds().map(|kind| (kind, Admissions::default())).collect();
+        let mut known: Vec<_> = validator.kinds().map(|kind| (kind, Counts::default())).collect();
         known.sort_by_key(|&(kind, _)| ptr::from_ref(kind));
         Self { known, ..Self::default() }
     }
 
-    pub fn record(&self, decision: &Decision, took: Duration) {
+    fn counts(&self, kind: Option<&Kind>) -> &Counts {
         let place = |kind| self.known.binary_search_by_key(&ptr::from_ref(kind), |&(known, _)| ptr::from_ref(known));
-        let admissions = decision.kind.and_then(|kind| place(kind).ok()).map_or(&self.unknown, |at| &self.known[at].1);
-        admissions[decision.operation as usize][decision.ruling as usize].fetch_add(1, Relaxed);
-        let nanos = took.as_nanos() as u64;
-        self.durations[BUCKET_MICROS.partition_point(|bound| bound * 1000 < nanos)].fetch_add(1, Relaxed);
-        self.total_nanos.fetch_add(nanos, Relaxed);
+        kind.and_then(|kind| place(kind).ok()).map_or(&self.unknown, |at| &self.known[at].1)
+    }
+
+    pub fn record(&self, decision: &Decision, took: Duration) {
+        self.counts(decision.kind).admissions[decision.operation as usize][decision.ruling as usize]
+            .fetch_add(1, Relaxed);
+        self.admission_times.add(took);
+    }
+
+    pub fn record_conversion(&self, converted: &Converted, took: Duration) {
+        let count = &self.counts(converted.kind).conversions[usize::from(converted.has_failed)];
+        count.fetch_add(converted.objects as u64, Relaxed);
+        self.conversion_times.add(took);
     }
 
     pub fn render(&self, out: &mut String, dropped_lines: &AtomicU64) -> fmt::Result {
         self.render_admissions(out)?;
-        self.render_durations(out)?;
+        self.admission_times.render(out, "admission_duration_seconds")?;
+        self.render_conversions(out)?;
+        self.conversion_times.render(out, "conversion_duration_seconds")?;
         let name = family(out, "rejected_requests_total", "counter", "Requests that got an HTTP error.")?;
         labelled(out, &name, "reason", &Ground::LABELS, &self.rejections)?;
         let name = family(out, "connection_faults_total", "counter", "Connections that were refused or cut off.")?;
@@ -77,26 +101,54 @@ impl Metrics {
         writeln!(out, "{name} {}", dropped_lines.load(Relaxed))
     }
 
+    /// With the labels that name each kind.
+    fn by_kind(&self) -> impl Iterator<Item = (String, &Counts)> {
+        let known = self.known.iter().map(|(kind, counts)| (kind.group(), kind.version(), kind.kind, counts));
+        let all = known.chain([("", "", "", &self.unknown)]);
+        all.map(|(group, version, kind, counts)| {
+            (format!(r#"group="{group}",version="{version}",kind="{kind}""#), counts)
+        })
+    }
+
     fn render_admissions(&self, out: &mut String) -> fmt::Result {
         let name = family(out, "admissions_total", "counter", "Reviews that were answered.")?;
-        let known = self.known.iter().map(|(kind, counts)| (kind.group(), kind.version(), kind.kind, counts));
-        for (group, version, kind, counts) in known.chain([("", "", "", &self.unknown)]) {
-            for (operation, counts) in Operation::LABELS.iter().zip(counts) {
-                let counts = Ruling::LABELS.iter().zip(counts).map(|(result, count)| (result, count.load(Relaxed)));
-                for (result, count) in counts.filter(|&(_, count)| count > 0) {
-                    write!(out, r#"{name}{{group="{group}",version="{version}",kind="{kind}","#)?;
-                    writeln!(out, r#"operation="{operation}",result="{result}"}} {count}"#)?;
+        for (kind, counts) in self.by_kind() {
+            for (operation, counts) in Operation::LABELS.iter().zip(&counts.admissions) {
+                for (result, count) in above_zero(&Ruling::LABELS, counts) {
+                    writeln!(out, r#"{name}{{{kind},operation="{operation}",result="{result}"}} {count}"#)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn render_durations(&self, out: &mut String) -> fmt::Result {
-        let name = family(out, "admission_duration_seconds", "histogram", "From the end of the body to the answer.")?;
+    fn render_conversions(&self, out: &mut String) -> fmt::Result {
+        let name = family(out, "conversions_total", "counter", "Objects that were asked for in a version.")?;
+        for (kind, counts) in self.by_kind() {
+            for (result, count) in above_zero(&CONVERSION_RESULTS, &counts.conversions) {
+                writeln!(out, r#"{name}{{{kind},result="{result}"}} {count}"#)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn above_zero<'a>(labels: &'a [&str], counts: &'a [AtomicU64]) -> impl Iterator<Item = (&'a str, u64)> {
+    labels.iter().zip(counts).map(|(label, count)| (*label, count.load(Relaxed))).filter(|&(_, count)| count > 0)
+}
+
+impl Histogram {
+    fn add(&self, took: Duration) {
+        let nanos = took.as_nanos() as u64;
+        self.buckets[BUCKET_MICROS.partition_point(|bound| bound * 1000 < nanos)].fetch_add(1, Relaxed);
+        self.total_nanos.fetch_add(nanos, Relaxed);
+    }
+
+    fn render(&self, out: &mut String, name: &str) -> fmt::Result {
+        let name = family(out, name, "histogram", "From the end of the body to the answer.")?;
         let bounds = BUCKET_MICROS.iter().map(|&micros| (micros as f64 / 1e6).to_string()).chain(["+Inf".to_owned()]);
         let mut count = 0;
-        for (bound, bucket) in bounds.zip(&self.durations) {
+        for (bound, bucket) in bounds.zip(&self.buckets) {
             count += bucket.load(Relaxed);
             writeln!(out, r#"{name}_bucket{{le="{bound}"}} {count}"#)?;
         }

@@ -3,6 +3,7 @@
 //! Depend on `crdc`, which re-exports what is for users.
 
 pub mod diff;
+pub mod draft;
 pub mod explain;
 pub mod export;
 pub mod lints;

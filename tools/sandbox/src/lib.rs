@@ -26,6 +26,8 @@
 mod harness;
 #[cfg(feature = "serve")]
 mod listener;
+#[cfg(any(feature = "kube", feature = "serve"))]
+mod port;
 mod server;
 
 #[cfg(feature = "kube")]

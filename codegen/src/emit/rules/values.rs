@@ -10,7 +10,7 @@ use crate::emit::tokens::ident;
 use crate::plan::lowered::{Element, Product, Transform, Value};
 
 impl Printer<'_> {
-    pub(super) fn value(&self, value: &Value) -> Code {
+    pub fn value(&self, value: &Value) -> Code {
         let wrapped = |function: TokenStream, inner: Code| Atom(quote!(#function(#inner)));
         let helper_call = |name: TokenStream, arguments: TokenStream| Try(quote!(cel::#name(cx, #arguments)));
         match value {

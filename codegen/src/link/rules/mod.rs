@@ -7,6 +7,7 @@ mod loops;
 mod values;
 
 use crdc_core::leak;
+use crdc_core::support::convert::Expression;
 use crdc_core::support::{Cx, LinkedMessage, LinkedTest, Res};
 use crdc_document::Node;
 use frame::{Closure, Frame, Gives};
@@ -14,7 +15,7 @@ use linker::Linker;
 
 use super::tables::Tables;
 use crate::model::Constant;
-use crate::plan::lowered::{Bool, Text};
+use crate::plan::lowered::{Bool, Text, Value};
 
 pub(super) fn test(test: &Bool, tables: &Tables) -> &'static LinkedTest {
     let mut linker = Linker::new(tables);
@@ -26,6 +27,12 @@ pub(super) fn message(message: &Text, tables: &Tables) -> &'static LinkedMessage
     let mut linker = Linker::new(tables);
     let message = linker.text(message);
     entry(message, linker.lists)
+}
+
+pub(super) fn expression(value: &Value, tables: &Tables) -> &'static Expression {
+    let mut linker = Linker::new(tables);
+    let value = linker.value(value);
+    entry(value, linker.lists)
 }
 
 /// What the runtime calls in place of a compiled rule.

@@ -12,7 +12,7 @@ mod selection;
 use crdc_core::support::OldSelf;
 use lowering::Lowering;
 
-use super::lowered::{Bool, Text};
+use super::lowered::{Bool, Text, Value};
 use super::planner::Planner;
 use super::table::Id;
 use super::validators::Rule;
@@ -44,6 +44,11 @@ impl Planner {
     pub(super) fn test(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Bool> {
         let test = Lowering::new(self, this, place).lower_bool(&program.typed);
         self.add_test(test.expr, &program.source, place)
+    }
+
+    pub(super) fn expression(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Value> {
+        let value = Lowering::new(self, this, place).lower_value(&program.typed);
+        self.add_expression(value.expr, &program.source, place)
     }
 
     fn message(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Text> {

@@ -9,6 +9,7 @@ use super::managers::{Entry, Managers, Operation};
 use super::merge::merge;
 use super::misfits::{Repeats, misfits};
 use super::remove::without;
+use crate::convert::{Audience, Conversion, Unconvertible};
 use crate::kind::Kind;
 use crate::shape::Shape;
 use crate::validator::Validator;
@@ -43,6 +44,14 @@ pub(crate) enum UpdaterError {
     Conflicts(Vec<Conflict>),
     /// The object does not fit this version, in which a manager has named its fields.
     Unconvertible(String),
+    Conversion(Unconvertible),
+}
+
+/// The object before and after a write, in a version in which a manager has named its fields.
+struct Sight {
+    api_version: String,
+    shape: &'static Shape,
+    objects: [Id; 2],
 }
 
 /// Its objects have no `managedFields`, and are spelt as the server would send them.
@@ -57,9 +66,9 @@ pub(crate) struct Updater<'a> {
 
 impl Updater<'_> {
     /// Gives the writer what differs between `live` and `new`, and takes that from all others.
-    pub fn update(&self, doc: &Document, managers: &mut Managers, live: Id, new: Id) -> Result<(), UpdaterError> {
-        self.fit(doc, managers, [live, new])?;
-        let (mut written, _) = self.take_changed(doc, managers, live, new);
+    pub fn update(&self, doc: &mut Document, managers: &mut Managers, live: Id, new: Id) -> Result<(), UpdaterError> {
+        self.fit(managers);
+        let (mut written, _) = self.take_changed(doc, managers, [live, new])?;
         written.subtract(&FieldSet::of_paths(&UNOWNED));
         if !written.is_empty() {
             managers.add(Entry { operation: Operation::Update, fields: written, ..self.writer.clone() });
@@ -78,15 +87,16 @@ impl Updater<'_> {
     ) -> Result<Id, UpdaterError> {
         let shape = self.kind.merging_shape();
         let mut merged = merge(doc, shape, applied, live);
-        self.fit(doc, managers, [live, merged])?;
+        self.fit(managers);
+        self.sights(doc, managers, [live, merged])?;
         let mut own = Entry { fields: FieldSet::of(doc.node(applied), shape), ..self.writer.clone() };
         own.fields.cut(&self.ignored);
         let last = managers.take(&own);
         if let Some(last) = &last {
             let owners: Vec<_> = managers.0.iter().chain([&own]).collect();
-            merged = self.drop_abandoned(doc, merged, last, &owners);
+            merged = self.drop_abandoned(doc, merged, last, &owners)?;
         }
-        let (_, mut taken) = self.take_changed(doc, managers, live, merged);
+        let (_, mut taken) = self.take_changed(doc, managers, [live, merged])?;
         if !is_forced && !taken.is_empty() {
             let forgiven = self.last_applied_fields(doc, live).unwrap_or_default();
             taken.iter_mut().for_each(|entry| entry.fields.subtract(&forgiven));
@@ -110,34 +120,64 @@ impl Updater<'_> {
 
     /// The shape by which a manager of this version has named its fields, unless the version is gone.
     fn shape_in(&self, api_version: &str) -> Option<&'static Shape> {
-        let other = self.validator.find(api_version, self.kind.kind)?;
-        let is_the_same_object = other.builtin.is_none() && !other.serving.converts_by_webhook;
-        Some(if is_the_same_object { other.shape } else { self.kind.merging_shape() })
+        match self.kind.serving.conversion {
+            Conversion::Declared(versions) => Some(versions.find(api_version)?.shape),
+            Conversion::None if self.kind.builtin.is_none() => {
+                Some(self.validator.find(api_version, self.kind.kind)?.shape)
+            }
+            _ => self.validator.find(api_version, self.kind.kind).map(|_| self.kind.merging_shape()),
+        }
     }
 
     /// Drops the managers of versions that are gone, and fits the others' fields to today's schema.
-    fn fit(&self, doc: &Document, managers: &mut Managers, objects: [Id; 2]) -> Result<(), UpdaterError> {
-        managers.0.retain(|entry| self.shape_in(&entry.api_version).is_some());
-        for entry in &mut managers.0 {
-            let Some(shape) = self.shape_in(&entry.api_version) else { continue };
+    fn fit(&self, managers: &mut Managers) {
+        managers.0.retain_mut(|entry| self.shape_in(&entry.api_version).map(|it| entry.fields.fit_to(it)).is_some());
+    }
+
+    fn convert(&self, doc: &mut Document, object: Id, to: &str) -> Result<Id, UpdaterError> {
+        let from = doc.text_at(object, "apiVersion");
+        match self.kind.versions().filter(|_| from != to && !from.is_empty()) {
+            Some(versions) => versions.convert(doc, object, to, Audience::Server).map_err(UpdaterError::Conversion),
+            None => Ok(object),
+        }
+    }
+
+    /// One for each version that a manager has used, other than the request's.
+    fn sights(
+        &self,
+        doc: &mut Document,
+        managers: &Managers,
+        [live, new]: [Id; 2],
+    ) -> Result<Vec<Sight>, UpdaterError> {
+        let mut sights: Vec<Sight> = Vec::new();
+        for Entry { api_version, .. } in managers.0.iter().filter(|entry| entry.api_version != self.kind.api_version) {
+            let is_new = sights.iter().all(|sight| sight.api_version != *api_version);
+            let Some(shape) = self.shape_in(api_version).filter(|_| is_new) else { continue };
+            let objects = [self.convert(doc, live, api_version)?, self.convert(doc, new, api_version)?];
             let is_another = !std::ptr::eq(shape, self.kind.merging_shape());
             if is_another && objects.iter().any(|&it| !misfits(doc.node(it), shape, Repeats::Allowed).is_empty()) {
-                return Err(UpdaterError::Unconvertible(entry.api_version.clone()));
+                return Err(UpdaterError::Unconvertible(api_version.clone()));
             }
-            entry.fields.fit_to(shape);
+            sights.push(Sight { api_version: api_version.clone(), shape, objects });
         }
-        Ok(())
+        Ok(sights)
     }
 
     /// Takes from every manager what is changed or removed. Returns what is written, and whom that was taken from.
-    fn take_changed(&self, doc: &Document, managers: &mut Managers, live: Id, new: Id) -> (FieldSet, Vec<Entry>) {
-        let changes_by = |shape| compare(Some(doc.node(live)), Some(doc.node(new)), shape);
-        let mut own = changes_by(self.kind.merging_shape());
+    fn take_changed(
+        &self,
+        doc: &mut Document,
+        managers: &mut Managers,
+        objects: [Id; 2],
+    ) -> Result<(FieldSet, Vec<Entry>), UpdaterError> {
+        let sights = self.sights(doc, managers, objects)?;
+        let changes = |[live, new]: [Id; 2], shape| compare(Some(doc.node(live)), Some(doc.node(new)), shape);
+        let mut own = changes(objects, self.kind.merging_shape());
         own.cut(&self.ignored);
         let mut taken = Vec::new();
         for entry in &mut managers.0 {
-            let elsewhere = self.shape_in(&entry.api_version).filter(|_| entry.api_version != self.kind.api_version);
-            let elsewhere = elsewhere.map(changes_by);
+            let sight = sights.iter().find(|sight| sight.api_version == entry.api_version);
+            let elsewhere = sight.map(|sight| changes(sight.objects, sight.shape));
             let Changes { written, removed } = elsewhere.as_ref().unwrap_or(&own);
             let fields = entry.fields.intersection(written);
             entry.fields.subtract(written);
@@ -147,14 +187,21 @@ impl Updater<'_> {
             }
         }
         managers.0.retain(|entry| !entry.fields.is_empty());
-        (own.written, taken)
+        Ok((own.written, taken))
     }
 
     /// Removes what was `last` applied, unless one of the `owners` has it now.
-    fn drop_abandoned(&self, doc: &mut Document, merged: Id, last: &Entry, owners: &[&Entry]) -> Id {
-        let Some(last_shape) = self.shape_in(&last.api_version) else { return merged };
+    fn drop_abandoned(
+        &self,
+        doc: &mut Document,
+        merged: Id,
+        last: &Entry,
+        owners: &[&Entry],
+    ) -> Result<Id, UpdaterError> {
+        let Some(last_shape) = self.shape_in(&last.api_version) else { return Ok(merged) };
         let all_of = |doc: &Document, object, shape| FieldSet::of(doc.node(object), shape).with_declared(shape);
         let once_applied = last.fields.clone().with_declared(last_shape);
+        let merged = self.convert(doc, merged, &last.api_version)?;
         let mut pruned = without(doc, last_shape, merged, &once_applied);
 
         let mut versions: Vec<_> = owners.iter().map(|owner| &owner.api_version).collect();
@@ -162,18 +209,22 @@ impl Updater<'_> {
         versions.dedup();
         for version in versions {
             let Some(shape) = self.shape_in(version) else { continue };
-            let mut unowned = all_of(doc, merged, shape);
+            let whole = self.convert(doc, merged, version)?;
+            pruned = self.convert(doc, pruned, version)?;
+            let mut unowned = all_of(doc, whole, shape);
             unowned.subtract(&all_of(doc, pruned, shape));
             for owner in owners.iter().filter(|owner| owner.api_version == *version) {
                 unowned.subtract(&owner.fields.clone().with_declared(shape));
             }
-            pruned = without(doc, shape, merged, &unowned);
+            pruned = without(doc, shape, whole, &unowned);
         }
 
         // What nobody ever applied, such as a default, stays even so.
+        pruned = self.convert(doc, pruned, &last.api_version)?;
         let mut gone = all_of(doc, merged, last_shape);
         gone.subtract(&all_of(doc, pruned, last_shape));
-        without(doc, last_shape, merged, &gone.intersection(&once_applied))
+        let left = without(doc, last_shape, merged, &gone.intersection(&once_applied));
+        self.convert(doc, left, self.kind.api_version)
     }
 
     /// What kubectl may take without a conflict: the fields that are as it last applied them client-side.

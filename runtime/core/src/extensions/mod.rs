@@ -53,6 +53,8 @@ impl Marks {
 
 /// The extensions of another served version.
 pub struct Sibling {
+    /// Its `apiVersion`, if an object must be converted to it.
+    pub converted_to: Option<&'static str>,
     pub shape: &'static Shape,
     pub marks: &'static Marks,
     pub exempt_users: &'static [&'static Pattern],
@@ -172,19 +174,19 @@ pub(crate) struct Submission<'a> {
     pub user: Option<&'a str>,
 }
 
-/// The extensions of `kind`, and those of its siblings.
+/// The extensions of `kind`, and those of the siblings that see the same object.
 #[inline]
 pub(crate) fn check(kind: &Kind, written: Written, submission: Submission<'_>, tally: &mut Tally) {
     if let Some(marks) = kind.marks {
-        let own = Sibling { shape: kind.shape, marks, exempt_users: kind.exempt_users };
+        let own = Sibling { converted_to: None, shape: kind.shape, marks, exempt_users: kind.exempt_users };
         check_version(&own, written, submission, tally);
     }
-    for sibling in kind.siblings {
+    for sibling in kind.siblings.iter().filter(|sibling| sibling.converted_to.is_none()) {
         check_version(sibling, Written::Elsewhere, submission, tally);
     }
 }
 
-fn check_version<'a>(version: &Sibling, written: Written, submission: Submission<'a>, tally: &'a mut Tally) {
+pub(crate) fn check_version<'a>(version: &Sibling, written: Written, submission: Submission<'a>, tally: &'a mut Tally) {
     let Submission { new, old, namespaced, user } = submission;
     let change = Change { new: Some(new), old, is_update: old.is_some(), shape: version.shape, place: new };
     let exempt = old.is_some() && is_exempt(user, version.exempt_users);

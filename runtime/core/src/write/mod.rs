@@ -16,6 +16,7 @@ pub use crate::apply::{
     Conflict, LAST_APPLIED, Misfit, MisfitKind, has_applied, last_applied, outgrows_annotations, upgrade_client_side,
 };
 use crate::apply::{Entry, FieldSet, Managers, Operation, Repeats, Updater, UpdaterError, misfits};
+use crate::convert::Unconvertible;
 use crate::kind::Kind;
 pub use crate::patch::{PatchType, drop_nulls};
 use crate::review::Review;
@@ -290,7 +291,14 @@ impl From<UpdaterError> for Refusal {
             UpdaterError::Unconvertible(version) => {
                 Self::Failed(format!("the object does not fit {version}, in which a manager has named its fields"))
             }
+            UpdaterError::Conversion(why) => why.into(),
         }
+    }
+}
+
+impl From<Unconvertible> for Refusal {
+    fn from(why: Unconvertible) -> Self {
+        Self::Failed(format!("the conversion webhook fails: {why}"))
     }
 }
 
@@ -316,11 +324,11 @@ fn keep_server_metadata(doc: &mut Document, object: Id, live: Id) {
     }
 }
 
-/// A custom resource counts every change outside its metadata.
+/// A custom resource counts every change outside its metadata, even from `1` to `1.0`.
 fn raise_generation(doc: &mut Document, object: Id, before: Option<Id>) {
     let new = doc.node(object);
     let before = before.map(|before| doc.node(before)).filter(|before| before.tag() == Tag::Object);
-    if !before.is_some_and(|before| crate::review::has_same_content(new, before)) {
+    if !before.is_some_and(|before| crate::review::has_same_content(new, before, Numbers::ByType)) {
         let last = before.and_then(|before| follow(before, "metadata.generation")?.as_i64());
         doc.put_int(object, "metadata.generation", last.unwrap_or(0) + 1);
     }

@@ -1,7 +1,8 @@
 //! Between the version in which an object is stored and the one that a request names.
 
-use crdc_document::Id;
+use crdc_document::{Document, Id};
 
+use crate::convert::{Conversion, Unconvertible};
 use crate::kind::Kind;
 use crate::schema::{normalize, prune};
 use crate::session::Session;
@@ -13,21 +14,23 @@ impl Session {
             return builtin.read_stored(&mut self.doc, object);
         }
         self.decode_metadata(kind, object);
-        // What was admitted once has room for its defaults.
-        let _ = normalize(&mut self.doc, object, kind.stored_as.unwrap_or(kind.shape));
-        if kind.stored_as.is_some() {
-            self.doc.set_string(object, "apiVersion", kind.api_version);
-            prune(&mut self.doc, object, kind.shape);
-        }
+        kind.read_stored(&mut self.doc, object);
     }
 
-    /// Turns an object of `kind` into what is stored.
-    pub fn write_stored(&mut self, kind: &'static Kind, object: Id) {
-        if let Some(api_version) = kind.serving.stored_in {
-            self.doc.set_string(object, "apiVersion", api_version);
-        }
-        if let Some(stored) = kind.stored_as {
-            prune(&mut self.doc, object, stored);
+    /// Turns an object of any version of `kind` into what is stored.
+    pub fn write_stored(&mut self, kind: &'static Kind, object: Id) -> Result<(), Unconvertible> {
+        kind.write_stored(&mut self.doc, object)
+    }
+
+    /// Turns an object of any version that `kind` [can read](Kind::can_read) into what a server would send through it.
+    pub fn reread(&mut self, kind: &'static Kind, object: Id) {
+        self.doc.make_root(object);
+        if kind.builtin.is_some() {
+            self.doc.set_string(object, "apiVersion", kind.api_version);
+            self.respell(kind, object);
+        } else {
+            self.decode_metadata(kind, object);
+            kind.reread(&mut self.doc, object);
         }
     }
 
@@ -39,5 +42,46 @@ impl Session {
             builtin.encode(&mut self.doc, object);
         }
         is_decoded
+    }
+}
+
+/// For a custom kind.
+impl Kind {
+    fn read_stored(&self, doc: &mut Document, object: Id) {
+        let stored = match self.serving.conversion {
+            // Nobody can tell where the stored version's defaults would show.
+            Conversion::Elsewhere if self.stored_as.is_some() => return prune(doc, object, self.shape),
+            Conversion::Declared(versions) => versions.find(doc.text_at(object, "apiVersion")).map(|it| it.shape),
+            _ => self.stored_as,
+        };
+        // What was admitted once has room for its defaults.
+        let _ = normalize(doc, object, stored.unwrap_or(self.shape));
+        if self.versions().is_some_and(|versions| versions.turn(doc, object, self.api_version).is_ok()) {
+            return;
+        }
+        if doc.text_at(object, "apiVersion") != self.api_version {
+            doc.set_string(object, "apiVersion", self.api_version);
+        }
+        if stored.is_some() {
+            prune(doc, object, self.shape);
+        }
+    }
+
+    fn write_stored(&self, doc: &mut Document, object: Id) -> Result<(), Unconvertible> {
+        match (self.serving.conversion, self.serving.stored_in.zip(self.stored_as)) {
+            (Conversion::Declared(versions), _) => versions.turn(doc, object, versions.stored_in().api_version)?,
+            (Conversion::None, Some((api_version, stored))) => {
+                doc.set_string(object, "apiVersion", api_version);
+                prune(doc, object, stored);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Stores an object and reads it again. One that cannot be stored is read from the version that it has.
+    pub(crate) fn reread(&self, doc: &mut Document, object: Id) {
+        let _ = self.write_stored(doc, object);
+        self.read_stored(doc, object);
     }
 }

@@ -3,7 +3,7 @@
 //! A reader [stores](Document::store) its input, [adds](Document::add) a node for each value, and
 //! [appends](Document::append) it to its parent. A finished object [drops its duplicates](Document::drop_duplicates).
 
-use super::{Document, Id, NONE, Span, Tag};
+use super::{Document, Id, NONE, Node, Span, Tag};
 
 /// What a new node holds.
 #[derive(Clone, Copy)]
@@ -94,6 +94,28 @@ impl Document {
             next = self.next_sibling(member);
         }
         copies
+    }
+
+    /// Adds `value`, which has no parent yet, to an object that has no member called `key`.
+    pub fn push_member(&mut self, object: Id, key: &str, value: Id) {
+        let last = self.node(object).children().last().map(Node::id);
+        let key = self.store(key);
+        self.append(object, last, key, value);
+    }
+
+    /// Copies into `object` the members of `source` that are `wanted`, and that it lacks.
+    pub fn copy_missing(&mut self, source: Id, object: Id, wanted: impl Fn(Node<'_>) -> bool) {
+        let had = self.node(object).len();
+        let mut last = self.node(object).children().last().map(Node::id);
+        let mut next = self.first_child(source);
+        while let Some(member) = next {
+            let node = self.node(member);
+            if wanted(node) && !self.node(object).children().take(had).any(|own| own.is_named(node.key())) {
+                let copy = self.copy(member);
+                self.append(object, last.replace(copy), self.slots[member as usize].key, copy);
+            }
+            next = self.next_sibling(member);
+        }
     }
 
     /// What a copy of the tree at `root` would add.

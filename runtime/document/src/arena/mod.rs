@@ -284,9 +284,7 @@ impl Document {
     /// Sets a member of `object` to `value`, which has no parent yet.
     pub fn set(&mut self, object: Id, key: &str, value: Id) {
         self.remove(object, key);
-        let last = self.node(object).children().last().map(Node::id);
-        let key = self.store(key);
-        self.append(object, last, key, value);
+        self.push_member(object, key, value);
     }
 
     /// Gives a list or an object exactly these children. Each keeps its name, and leaves no other parent in use.

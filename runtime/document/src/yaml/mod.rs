@@ -19,6 +19,7 @@ mod false_space;
 mod hints;
 mod lines;
 mod parser;
+pub mod print;
 mod secrets;
 mod split;
 #[cfg(test)]

@@ -135,6 +135,17 @@ impl Kubectl<'_> {
 
     /// What a cluster would hold if it had taken `earlier`, however invalid. `None` if that does not even decode.
     pub fn stored(&self, session: &mut Session, earlier: Id) -> Option<Id> {
+        let Writer { validator, kind, .. } = self.writer;
+        let version = session.doc.text_at(earlier, "apiVersion");
+        if version != kind.api_version {
+            let Some(other) = validator.find(version, kind.kind).filter(|other| other.builtin.is_none()) else {
+                session.reread(kind, earlier);
+                return self.stored(session, earlier);
+            };
+            let stored = Self { writer: Writer { kind: other, ..self.writer }, ..*self }.stored(session, earlier)?;
+            session.reread(kind, stored);
+            return Some(stored);
+        }
         let doc = &mut session.doc;
         SERVER_METADATA.iter().for_each(|path| doc.delete(earlier, path));
         let mode = self.applier.mode_for(None);
@@ -164,7 +175,7 @@ impl Kubectl<'_> {
         if is_new {
             session.doc.delete(object, "metadata.uid");
         }
-        session.write_stored(self.writer.kind, object);
+        session.write_stored(self.writer.kind, object).ok()?;
         session.read_stored(self.writer.kind, object);
         Some((object, is_admitted))
     }

@@ -159,8 +159,13 @@ impl<'a> OldObjects<'a> {
             remarks.problems.truncate(before);
         }
         self.options.policy.fill_namespace(doc, kind, old);
-        // All that the server does to convert between versions, unless the CRD has a conversion webhook.
-        doc.set_string(old, "apiVersion", kind.api_version);
+        let version = doc.text_at(old, "apiVersion");
+        if !kind.can_read(version) {
+            let cause = kind.uncompared(version);
+            let warning = Diagnostic::new(Severity::Warning, Code::UnpairedObject, &cause.field, &cause.message);
+            remarks.problems.push((doc.id_at(object, "apiVersion").unwrap_or(object), warning));
+            return None;
+        }
         Some(if self.is_live(doc.node(old)) { Old::Live(old) } else { Old::Manifest(old) })
     }
 

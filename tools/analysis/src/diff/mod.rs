@@ -16,6 +16,7 @@
 //! ```
 
 mod comparison;
+mod conversions;
 mod finding;
 mod logic;
 mod new_fields;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crdc_codegen::diagnostics::{Place, Sources};
-use crdc_codegen::model::{Crd, Schema, Version};
+use crdc_codegen::model::{Conversion, Crd, Schema, Version};
 use crdc_codegen::plan::validators::ServedKind;
 use crdc_codegen::tree::{Tree, Value};
 use crdc_core::support::OldSelf;
@@ -54,7 +54,7 @@ impl<'a> Definition<'a> {
     }
 
     pub fn has_webhook(&self) -> bool {
-        self.crd.plain.text("spec.conversion.strategy") == "Webhook"
+        self.crd.conversion == Conversion::Webhook
     }
 
     /// Where the version's schema at `path` has this keyword, or else the nearest place.

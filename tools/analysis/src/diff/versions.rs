@@ -36,7 +36,7 @@ pub(super) fn compare((old, old_sources): (&Crd, &Sources), (new, new_sources): 
     let old = &Definition { crd: old, sources: old_sources, plans, first_kind: 0 };
     let mut pair = Pair { old, new, scalars: Scalars::new(new.crd.release), findings: Vec::new() };
     pair.identity();
-    pair.conversion();
+    pair.conversions();
     for written in old.written_versions() {
         let name = written.text("name");
         match (old.served(name), new.served(name)) {
@@ -48,9 +48,9 @@ pub(super) fn compare((old, old_sources): (&Crd, &Sources), (new, new_sources): 
     pair.findings
 }
 
-struct Pair<'a> {
-    old: &'a Definition<'a>,
-    new: &'a Definition<'a>,
+pub(super) struct Pair<'a> {
+    pub old: &'a Definition<'a>,
+    pub new: &'a Definition<'a>,
     scalars: Scalars,
     findings: Vec<Finding>,
 }
@@ -67,13 +67,13 @@ fn place(mut tree: &Tree, path: &str) -> Place {
 }
 
 impl<'a> Pair<'a> {
-    fn add(&mut self, harm: Harm, old: Place, new: Place, message: impl Into<String>) -> &mut Finding {
+    pub fn add(&mut self, harm: Harm, old: Place, new: Place, message: impl Into<String>) -> &mut Finding {
         let finding = Finding::new(&self.new.crd.name, harm, self.new.locate(new), message);
         self.findings.push_mut(Finding { old_location: Some(self.old.locate(old)), ..finding })
     }
 
     /// At the same path in both CRDs.
-    fn add_at(&mut self, harm: Harm, path: &str, message: impl Into<String>) -> &mut Finding {
+    pub fn add_at(&mut self, harm: Harm, path: &str, message: impl Into<String>) -> &mut Finding {
         self.add(harm, place(&self.old.crd.plain, path), place(&self.new.crd.plain, path), message)
     }
 
@@ -133,13 +133,6 @@ impl<'a> Pair<'a> {
                 self.add_at(Harm::Identity, "spec.names", format!("`kubectl get {name}` no longer finds the objects"));
             finding.level = Level::Note;
             finding.hurts = vec![Victim::Readers];
-        }
-    }
-
-    fn conversion(&mut self) {
-        if self.old.has_webhook() && !self.new.has_webhook() && self.new.written_versions().len() > 1 {
-            let message = "the conversion webhook is gone; whatever it moved between versions is now dropped";
-            self.add_at(Harm::Pruned, "spec.conversion", message).level = Level::Possible;
         }
     }
 

@@ -42,6 +42,7 @@ pub fn export(checked: &Checked, choice: &Choice) -> Result<Export, Error> {
     let mut report = Report::default();
     let mut printed = Vec::new();
     let mut bound = Vec::new();
+    let mut guards = Vec::new();
     for crd in checked.crds.iter().filter(|crd| choice.includes(crd)) {
         match choice.contents {
             Contents::Policies => report_overlaid_keywords(&crd.plain, &mut report),
@@ -58,12 +59,13 @@ pub fn export(checked: &Checked, choice: &Choice) -> Result<Export, Error> {
             report.error(crd.at, message);
         }
         bound.extend(own);
+        guards.extend(policies::guard(crd, &mut report));
     }
     if choice.is_empty() {
         owners::ensure_one(&printed)?;
     }
     let crds = printed.iter().map(|crd| &crd.plain);
-    let yaml = yaml::stream(crds.chain(bound.iter().flat_map(|each| [&each.policy, &each.binding])));
+    let yaml = yaml::stream(crds.chain(bound.iter().flat_map(|each| [&each.policy, &each.binding])).chain(&guards));
     Ok(Export { yaml, warnings: report.conclude(&checked.sources, Installing::Required)? })
 }
 

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod convert;
 mod diff;
 mod explain;
 mod export;
@@ -47,6 +48,8 @@ enum Task {
     Validate(Box<validate::Flags>),
     #[command(about = resolve::ABOUT, after_help = format!("{RESOLVE_EXAMPLES}\n\n{}", resolve::NOTES))]
     Resolve(ResolveFlags),
+    #[command(about = crdc_program::convert::ABOUT)]
+    Convert(convert::Flags),
     #[command(about = review::ABOUT)]
     Review(CrdFlags),
     #[command(about = serve::ABOUT)]
@@ -110,6 +113,7 @@ fn run() -> Result<ExitCode, Failure> {
             }
             Ok(resolve::run(flags.crds.validator()?, &flags.own)?)
         }
+        Task::Convert(flags) => convert::run(&flags),
         Task::Review(crds) => {
             crds.spare_stdin()?;
             Ok(review::run(crds.validator()?)?)

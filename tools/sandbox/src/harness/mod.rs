@@ -1,6 +1,7 @@
 //! The sandbox as a test holds it. An operator's requests pass the `faults` and the `journal` on their way to a `backend`.
 
 mod backend;
+mod converter;
 mod error;
 mod faults;
 mod journal;

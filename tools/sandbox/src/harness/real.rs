@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 
+use super::converter::Converter;
 use super::request;
 use crate::server::route::{Call, Route};
 use crate::server::services::SERVICE_RANGE;
@@ -33,17 +34,24 @@ const FOR_NAMESPACES: Duration = Duration::from_secs(12);
 /// The server looks for new policies once a second.
 const FOR_POLICIES: Duration = Duration::from_secs(2);
 
-pub(super) struct Cluster(Arc<ControlPlane>);
+#[derive(Clone)]
+pub(super) struct Cluster {
+    plane: Arc<ControlPlane>,
+    _converter: Arc<Converter>,
+}
 
 impl Cluster {
-    pub fn start(validator: &Validator) -> io::Result<Self> {
+    pub fn start(validator: &'static Validator) -> io::Result<Self> {
         if validator.manifests().is_empty() && validator.kinds().any(|kind| kind.builtin.is_none()) {
             return Err(io::Error::other("this validator was generated without types, so it has no CRDs to install"));
         }
         let range = format!("--service-cluster-ip-range={SERVICE_RANGE}");
         let mut plane = ControlPlane::start(&[&range, PLUGINS_OFF, "--allow-privileged"])?;
+        let converter = Converter::start(validator)?;
         for json in validator.manifests() {
-            install(&plane, &serde_json::from_str(json)?)?;
+            let mut manifest = serde_json::from_str(json)?;
+            converter.adopt(&mut manifest, validator);
+            install(&plane, &manifest)?;
         }
         let installed = Instant::now();
         match plane.start_collector() {
@@ -51,18 +59,18 @@ impl Cluster {
             Err(error) => eprintln!("crdc-sandbox: no garbage is collected, and no namespace is deleted: {error}"),
         }
         std::thread::sleep(FOR_POLICIES.saturating_sub(installed.elapsed()));
-        Ok(Self(Arc::new(plane)))
+        Ok(Self { plane: Arc::new(plane), _converter: Arc::new(converter) })
     }
 
     pub async fn send(&self, request: Request<Bytes>) -> Response<Payload> {
-        let cluster = Self(self.0.clone());
+        let cluster = self.clone();
         let sent = spawn_blocking(move || cluster.send_blocking(&request)).await;
         sent.unwrap_or_else(|error| Failure::internal(error.to_string()).into_response())
     }
 
     pub fn send_blocking(&self, request: &Request<Bytes>) -> Response<Payload> {
         let unreachable = |error| Failure::internal(format!("the real server did not answer: {error}")).into_response();
-        exchange(&self.0, request).unwrap_or_else(unreachable)
+        exchange(&self.plane, request).unwrap_or_else(unreachable)
     }
 
     /// For as long as what follows from a request with this verb may take.
@@ -73,7 +81,7 @@ impl Cluster {
 
     /// Waits while a namespace is being deleted, unless something keeps it.
     pub async fn await_namespaces(&self) {
-        let plane = self.0.clone();
+        let plane = self.plane.clone();
         let _ = spawn_blocking(move || {
             let started = Instant::now();
             wait_until("no namespace is being deleted", || {
@@ -128,9 +136,11 @@ fn create(plane: &ControlPlane, collection: &str, object: &Value) -> io::Result<
 fn install(plane: &ControlPlane, manifest: &Value) -> io::Result<()> {
     const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
     let Some(name) = manifest["metadata"]["name"].as_str() else {
-        for (list, plural) in
-            [("policies", "validatingadmissionpolicies"), ("bindings", "validatingadmissionpolicybindings")]
-        {
+        for (list, plural) in [
+            ("policies", "validatingadmissionpolicies"),
+            ("bindings", "validatingadmissionpolicybindings"),
+            ("webhooks", "validatingwebhookconfigurations"),
+        ] {
             for object in manifest[list].as_array().into_iter().flatten() {
                 create(plane, &format!("/apis/admissionregistration.k8s.io/v1/{plural}"), object)?;
             }

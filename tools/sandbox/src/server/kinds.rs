@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, PoisonError};
 
 use crdc_builtin::Catalog;
-use crdc_core::tooling::Kind;
+use crdc_core::tooling::{Conversion, Kind};
 use crdc_core::write::Part;
 use crdc_core::{Release, Validator, leak};
 
@@ -89,7 +89,7 @@ impl Kinds {
         if is_refused {
             return Err(Failure::method_not_allowed());
         }
-        if kind.serving.converts_by_webhook && kind.stored_as.is_some() {
+        if matches!(kind.serving.conversion, Conversion::Elsewhere) && kind.stored_as.is_some() {
             return Err(Failure::not_modelled(format_args!(
                 "the webhook that converts {} to {}",
                 kind.plural,

@@ -32,7 +32,9 @@ use crdc_core::go::time::Time;
 use crdc_core::tooling::Kind;
 use crdc_core::write::Part;
 use crdc_core::{Release, Validator};
-pub(crate) use failure::{Failure, NOT_MODELLED};
+pub(crate) use failure::Failure;
+#[cfg(any(feature = "kube", feature = "serve"))]
+pub(crate) use failure::NOT_MODELLED;
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
 use http::header::{CONTENT_TYPE, WARNING};

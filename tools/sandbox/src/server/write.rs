@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crdc_core::tooling::{Kind, Review, Session};
-use crdc_core::write::{Body, Draft, Misfit, Part, Writer};
+use crdc_core::write::{Body, Draft, Misfit, Part, Refusal, Writer};
 use crdc_core::{Cause, Reason};
 use crdc_document::go::text::quote;
 use crdc_document::{Document, Id, Numbers, path};
@@ -188,7 +188,7 @@ impl Write<'_> {
             record.is_read_as_stored = true;
             return Ok(Written { code: StatusCode::OK, record: Arc::new(record) });
         }
-        session.write_stored(kind, object);
+        session.write_stored(kind, object).map_err(Refusal::from)?;
         let extent = session.doc.extent(object);
         if extent.bytes + extent.nodes > MOST_STORED_BYTES && kind.builtin.is_none() {
             return Err(Failure::internal("etcdserver: request is too large"));
