@@ -78,6 +78,7 @@ spec:
       - name: tls
         secret: {secretName: crdc-webhook-tls, defaultMode: 0440}
 ---
+# `crdc export` names this Service, and the Certificate of the same name, in each CRD that has conversions.
 apiVersion: v1
 kind: Service
 metadata:
@@ -179,13 +180,15 @@ webhooks:
   - apiGroups: [messaging.example.com]
     apiVersions: ["*"]
     operations: [CREATE, UPDATE]
-    resources: [topics, topics/status, topics/scale, subscriptions, subscriptions/status, subscriptions/scale]
+    resources:
+      [queues, queues/status, queues/scale, subscriptions, subscriptions/status, subscriptions/scale,
+       topics, topics/status, topics/scale]
   - apiGroups: [accounts.example.com]
     apiVersions: ["*"]
     operations: [CREATE, UPDATE]
     resources: [tenants, tenants/status, tenants/scale]
-# Writes through any other version, converted to v1 so that v1's extensions judge them too. A CRD with a conversion
-# webhook needs one such entry for each version that has extensions.
+# Writes through any other version, converted to v1 so that v1's extensions judge them too. A CRD whose conversion
+# webhook is not this one needs one such entry for each version that has extensions.
 - name: v1.validate.crdc.example.com
   admissionReviewVersions: [v1]
   sideEffects: None

@@ -4,6 +4,7 @@ mod admission;
 mod build_script;
 mod chart;
 mod cold;
+mod conversions;
 mod manifests;
 mod measure;
 mod sandbox;
@@ -17,7 +18,8 @@ use crdc_runtime::Validator;
 use measure::Comparison;
 use suite::{CHILD, COMPILED, Suite};
 
-const USAGE: &str = "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--verdicts-only|--sandbox-only]";
+const USAGE: &str =
+    "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--{verdicts,sandbox,conversions}-only]";
 
 /// What is measured.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +27,7 @@ enum Scope {
     Everything,
     Verdicts,
     Sandbox,
+    Conversions,
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
             ("--json", _) => json = true,
             ("--verdicts-only", _) => scope = Scope::Verdicts,
             ("--sandbox-only", _) => scope = Scope::Sandbox,
+            ("--conversions-only", _) => scope = Scope::Conversions,
             (_, Some(path)) => chart = Some(path.to_owned()),
             _ => {
                 eprintln!("{USAGE}");
@@ -55,10 +59,13 @@ fn main() -> ExitCode {
     for (number, compiled) in COMPILED.iter().enumerate() {
         let suite = Suite::load(number, compiled);
         let mut comparisons = Vec::new();
-        if scope != Scope::Verdicts {
+        if matches!(scope, Scope::Everything | Scope::Sandbox) {
             comparisons.extend(sandbox::compare(&suite));
         }
-        if scope != Scope::Sandbox {
+        if matches!(scope, Scope::Everything | Scope::Conversions) {
+            comparisons.extend(conversions::compare(&suite));
+        }
+        if matches!(scope, Scope::Everything | Scope::Verdicts) {
             comparisons.extend(verdicts::compare(&suite));
             comparisons.extend(typed::compare(&suite));
         }

@@ -35,8 +35,8 @@ fn skips_and_rejects_kinds() {
 
 #[test]
 fn missing_schemas_in_a_known_group_can_be_ignored() {
-    let text = format!("{}---\n{}", topic("a", ""), topic("b", "").replace("Topic", "Queue"));
-    validate(&text, "").expect(1, &["has no kind \"Queue\""]);
+    let text = format!("{}---\n{}", topic("a", ""), topic("b", "").replace("Topic", "Stream"));
+    validate(&text, "").expect(1, &["has no kind \"Stream\""]);
     validate(&text, "-ignore-missing-schemas").expect(0, &["1 skipped"]);
 }
 

@@ -10,6 +10,13 @@ crd:
 from: v1beta1
 to: v1beta2
 fields:
+# Kueue's converter writes a quantity as a string, and an absent amount of usage as zero.
+- {from: "**.fairSharing.weight", to: "**.fairSharing.weight", up: "string(self)", down: self}
+- {from: "**.total", to: "**.total"}
+- {to: "**.total", up: "'0'"}
+- {from: "**.borrowed", to: "**.borrowed"}
+- {to: "**.borrowed", up: "'0'"}
+
 # ClusterQueue and Cohort
 - {from: spec.cohort, to: spec.cohortName}
 - from: spec.admissionChecks

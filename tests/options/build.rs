@@ -20,5 +20,6 @@ fn main() -> Result<(), crdc::Error> {
         .checked("Fleet")
         .out_name("filtered")
         .build()?;
+    crdc::Config::new("versions").input("../../crds/queue.yaml").out_name("versions").build()?;
     crdc::Config::new("checked").checked("Voyage").out_name("voyages").build()
 }

@@ -5,6 +5,7 @@
 mod admission;
 mod client;
 mod cluster;
+mod conversion;
 mod converter;
 #[cfg(target_os = "linux")]
 mod hunger;

@@ -117,7 +117,9 @@ pub mod support {
     }
 
     pub mod convert {
-        pub use crate::convert::{Codec, Conversion, Entries, Expression, Hook, Leg, Step, Version, Versions, strays};
+        pub use crate::convert::{
+            Audience, Codec, Conversion, Entries, Expression, Hook, Leg, Step, Version, Versions, strays,
+        };
     }
 
     pub mod schema {

@@ -26,3 +26,18 @@ pub mod filtered {
 pub mod voyages {
     include!(concat!(env!("OUT_DIR"), "/voyages/mod.rs"));
 }
+
+/// Kinds that have conversions.
+pub mod versions {
+    include!(concat!(env!("OUT_DIR"), "/versions/mod.rs"));
+}
+
+mod stops {
+    pub fn up(text: String) -> Option<Vec<String>> {
+        Some(text.split('>').map(|stop| stop.trim().to_owned()).collect())
+    }
+
+    pub fn down(stops: Vec<String>) -> Option<String> {
+        Some(stops.join(" > "))
+    }
+}

@@ -11,3 +11,4 @@ mod export;
 mod manual;
 mod repository;
 mod sandbox;
+mod versions;

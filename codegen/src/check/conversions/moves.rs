@@ -1,6 +1,6 @@
 //! The entries of a pair of versions, each at the places where it applies.
 
-use super::document::{Document, End, Entry};
+use super::document::{Document, End, Entry, How};
 use crate::diagnostics::{Report, suggestion};
 use crate::model::conversion::{Path, spell};
 use crate::model::{Schema, Version};
@@ -73,7 +73,8 @@ impl<'a> Moves<'a> {
             let Some(found) = Move::below(entry, objects) else { continue };
             let side = usize::from(found.ends[0].is_none());
             let (Some(end), Some(own)) = (&entry.ends[side], &found.ends[side]) else { continue };
-            let has_twin = entry.ends[1 - side].is_none() && objects[1 - side].schema.follow(&end.path).is_some();
+            let only_names = entry.ends[1 - side].is_none() && matches!(entry.how, How::Plain);
+            let has_twin = only_names && objects[1 - side].schema.follow(&end.path).is_some();
             let mut exact = self.all.iter().filter(|other| !other.entry.is_anywhere);
             if !has_twin && !exact.any(|other| other.ends[side].as_ref().is_some_and(|site| site.is_at(own))) {
                 self.all.push(found);

@@ -8,6 +8,7 @@ mod kubernetes;
 mod list_edits;
 mod sharing;
 mod twins;
+mod versions;
 
 use crdc_option_tests::voyages::ships_example_com::v1::Voyage;
 use serde::de::DeserializeOwned;

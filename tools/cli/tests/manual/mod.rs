@@ -57,6 +57,7 @@ mod docs {
             updates,
             validate,
             validation,
+            versions,
             webhook
         ]
     );

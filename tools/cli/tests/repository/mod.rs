@@ -1,6 +1,6 @@
 //! `crdc validate` on whole repositories, as they are written.
 
-mod checkout;
+pub mod checkout;
 mod definitions;
 mod history;
 mod integrations;

@@ -67,13 +67,13 @@ impl State {
         is_new: bool,
     ) -> Option<&'static str> {
         let text = |path| follow(object, path).and_then(Node::as_str).unwrap_or_default();
+        // crdc's own enforce the extensions and guard what conversions keep, which happens here anyway.
+        let is_ours = || text("metadata.labels[app.kubernetes.io/managed-by]") == "crdc";
         match kind.kind {
+            "ValidatingWebhookConfiguration" | "ValidatingAdmissionPolicyBinding" if is_ours() => None,
             "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => Some("admission webhooks"),
+            "ValidatingAdmissionPolicyBinding" => Some("admission policies other than crdc's"),
             "APIService" => Some("aggregated APIs"),
-            // crdc's own enforce the extensions, which hold here anyway.
-            "ValidatingAdmissionPolicyBinding" if text("metadata.labels[app.kubernetes.io/managed-by]") != "crdc" => {
-                Some("admission policies other than crdc's")
-            }
             "Pod" | "PersistentVolumeClaim" if is_new && self.has_limit_range(&call.namespace) => {
                 Some("what a LimitRange does")
             }

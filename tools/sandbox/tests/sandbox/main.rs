@@ -2,3 +2,4 @@ mod harness;
 mod lockstep;
 mod scenarios;
 mod server;
+mod versions;

@@ -8,6 +8,7 @@ use kube::runtime::wait::conditions::is_crd_established;
 use serde_json::{Value, json};
 
 use crate::server::{APPLY, Ask, JSON_PATCH, MERGE, validator};
+use crate::versions::*;
 
 const HOLD: &str = "example.com/hold";
 
@@ -44,12 +45,16 @@ scenarios![
     a_request_that_makes_no_sense_is_refused,
     discovery_lists_each_resource,
     an_operator_may_install_its_crd_again,
+    two_managers_apply_through_two_versions,
+    a_mark_holds_through_every_version,
+    the_annotation_is_no_way_round,
+    what_is_too_large_to_keep_is_not_lost,
 ];
 
 /// A namespace of a sandbox.
-struct Scene<'a> {
-    sandbox: &'a Sandbox,
-    namespace: String,
+pub struct Scene<'a> {
+    pub sandbox: &'a Sandbox,
+    pub namespace: String,
 }
 
 impl<'a> Scene<'a> {
@@ -67,7 +72,7 @@ impl<'a> Scene<'a> {
         format!("/api/v1/namespaces/{}/{rest}", self.namespace)
     }
 
-    async fn expect(&self, code: u16, ask: Ask) -> Value {
+    pub async fn expect(&self, code: u16, ask: Ask) -> Value {
         let answer = ask.of(self.sandbox).await;
         assert_eq!(answer.code, code, "{ask:?}: {}", answer.body);
         answer.body

@@ -16,7 +16,8 @@ pub const STRATEGIC: &str = "application/strategic-merge-patch+json";
 
 pub fn validator() -> &'static Validator {
     const CRDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/sandbox/fixtures/crds.yaml");
-    static LINKED: LazyLock<&Validator> = LazyLock::new(|| Config::new(CRDS).link().unwrap().validator);
+    const QUEUE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crds/queue.yaml");
+    static LINKED: LazyLock<&Validator> = LazyLock::new(|| Config::new(CRDS).input(QUEUE).link().unwrap().validator);
     *LINKED
 }
 

@@ -88,7 +88,8 @@ async fn the_sandbox_answers_as_a_real_server_does() {
     let mut failures = Vec::new();
     for number in 0..Random::rounds(4 * examples.len()) {
         // Every other story is about a custom kind.
-        let example = &examples[if number % 2 == 0 { number % 8 / 6 } else { number / 2 % examples.len() }];
+        let example =
+            &examples[if number % 2 == 0 { [0, 2, 0, 1][number / 2 % 4] } else { number / 2 % examples.len() }];
         let seed = random.below(usize::MAX) as u64;
         let mut failure = None;
         // The order of managers goes by the second, which may end between the two sides. That does not happen thrice.

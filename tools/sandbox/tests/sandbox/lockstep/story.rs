@@ -29,6 +29,8 @@ pub struct Story {
     /// The same in another version, or in this one again.
     other_collection: String,
     example: Value,
+    /// What is sent to `other_collection`, if a conversion makes that differ.
+    converted: Option<Value>,
     random: Random,
     /// The position of each object's latest `resourceVersion`.
     versions: HashMap<String, u64>,
@@ -38,15 +40,20 @@ impl Story {
     pub fn new(example: &Value, namespace: String, seed: u64) -> Self {
         let placed = |path: &Value| path.as_str().unwrap().replace("NS", &namespace);
         let collection = placed(&example["collection"]);
-        // Only some stories mix versions, since that often costs an object its managers.
-        let other_collection =
-            example.get("also").filter(|_| seed.is_multiple_of(2)).map_or(collection.clone(), placed);
+        let converted = example.get("converted").cloned();
+        // Without a conversion only some stories mix versions, since that often costs an object its managers.
+        let other_collection = example
+            .get("also")
+            .filter(|_| converted.is_some() || seed.is_multiple_of(2))
+            .map_or(collection.clone(), placed);
         let example = example["object"].clone();
-        Self { namespace, collection, other_collection, example, random: Random(seed), versions: HashMap::new() }
+        let random = Random(seed);
+        Self { namespace, collection, other_collection, example, converted, random, versions: HashMap::new() }
     }
 
+    /// Whether its refusals have the server's own causes, and not a policy's or crdc's.
     pub fn is_custom(&self) -> bool {
-        self.collection.contains("example.com")
+        self.collection.contains("sea.example.com")
     }
 
     pub fn learn(&mut self, ask: &Ask, answer: &Value) {
@@ -117,7 +124,8 @@ impl Story {
     }
 
     fn whole(&self, collection: &str, name: &str) -> Value {
-        let mut object = self.example.clone();
+        let converted = self.converted.as_ref().filter(|_| collection == self.other_collection);
+        let mut object = converted.unwrap_or(&self.example).clone();
         let steps: Vec<_> = collection.split('/').collect();
         object["apiVersion"] = if steps[1] == "api" { steps[2].to_owned() } else { steps[2..4].join("/") }.into();
         object["metadata"] = json!({"name": name});
