@@ -66,7 +66,8 @@ impl Converter<'_> {
 
     /// A list in JSON, or a message that quotes no value.
     fn convert_all(self, doc: &mut Document, review: &Review) -> Result<String, String> {
-        let mut list = String::from("[");
+        let mut list = String::with_capacity(doc.text_end() as usize);
+        list.push('[');
         for &object in &review.objects {
             // The request then starts again with more memory, so this is never sent.
             if !doc.fits_allowance(0) {
@@ -77,7 +78,8 @@ impl Converter<'_> {
                     ["kind", "metadata.namespace", "metadata.name"].map(|path| abridged(doc.text_at(object, path)));
                 format!("{kind} {:?}: {why}", [namespace, name].join("/").trim_start_matches('/'))
             })?;
-            list.extend([if list.len() > 1 { "," } else { "" }, &doc.node(converted).to_json()]);
+            list.push_str(if list.len() > 1 { "," } else { "" });
+            doc.node(converted).write_json(&mut list);
         }
         Ok(list + "]")
     }

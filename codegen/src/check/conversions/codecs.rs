@@ -19,7 +19,7 @@ impl<'a> Planner<'_, 'a> {
             How::Plain => {
                 let widened = (entry.is_some() && overlap(source.schema, target.schema)).then(|| fitting(Codec::Copy));
                 (
-                    self.alike(source, target).or(widened),
+                    self.alike(source, target).map(|codec| guarding_null(codec, source, target)).or(widened),
                     "an entry must convert it, with `as`, `values`, or `up` and `down`",
                 )
             }
@@ -138,6 +138,16 @@ impl<'a> Planner<'_, 'a> {
             }
         }
         Some(Codec::Table(pairs, target.schema.enumeration.is_empty().then(|| Box::new(Codec::Copy))))
+    }
+}
+
+/// A copy must not carry a null to where a server would drop it.
+pub(super) fn guarding_null(codec: Codec, source: &Site<'_>, target: &Site<'_>) -> Codec {
+    match codec {
+        Codec::Copy if source.schema.nullable && !target.schema.nullable => {
+            Codec::Fitting(Box::new(Codec::Copy), target.path.clone())
+        }
+        codec => codec,
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::mem;
 
+use super::codecs::guarding_null;
 use super::document::How;
 use super::moves::{Move, Moves, Site};
 use crate::diagnostics::{Report, Sources};
@@ -264,7 +265,7 @@ impl<'p, 'a> Planner<'p, 'a> {
         }
         let mut steps = self.paired_objects(source, target);
         if self.is_plain_copy(&steps, source, target) {
-            return vec![Step::Put(place, Codec::Copy)];
+            return vec![Step::Put(place, guarding_null(Codec::Copy, source, target))];
         }
         // An object whose fields have all moved away would leave an empty one behind.
         let leaves = |ends: [Option<&Site<'a>>; 2]| matches!(ends, [Some(from), Some(to)] if from.is_below(source) && !to.is_below(target));

@@ -9,7 +9,7 @@ use super::managers::{Entry, Managers, Operation};
 use super::merge::merge;
 use super::misfits::{Repeats, misfits};
 use super::remove::without;
-use crate::convert::{Audience, Conversion, Unconvertible};
+use crate::convert::{Audience, Conversion, Unconvertible, Version};
 use crate::kind::Kind;
 use crate::shape::Shape;
 use crate::validator::Validator;
@@ -136,9 +136,13 @@ impl Updater<'_> {
 
     fn convert(&self, doc: &mut Document, object: Id, to: &str) -> Result<Id, UpdaterError> {
         let from = doc.text_at(object, "apiVersion");
-        match self.kind.versions().filter(|_| from != to && !from.is_empty()) {
-            Some(versions) => versions.convert(doc, object, to, Audience::Server).map_err(UpdaterError::Conversion),
-            None => Ok(object),
+        let Some(versions) = self.kind.versions().filter(|_| from != to && !from.is_empty()) else { return Ok(object) };
+        let converted = versions.convert(doc, object, to, Audience::Server).map_err(UpdaterError::Conversion)?;
+        let fits = |version: &Version| misfits(doc.node(converted), version.shape, Repeats::Allowed).is_empty();
+        if versions.find(to).is_some_and(fits) {
+            Ok(converted)
+        } else {
+            Err(UpdaterError::Unconvertible(to.to_owned()))
         }
     }
 

@@ -5,7 +5,7 @@
 
 use crdc_document::{Document, Id, Node};
 
-use super::losses::digest;
+use super::digest::Digest;
 use super::{Unconvertible, Version, Versions};
 use crate::metadata::ANNOTATION_BYTES;
 
@@ -94,7 +94,11 @@ impl Kept {
                 kept.extend([if kept.is_empty() { "{\"" } else { ",\"" }, version.name(), "\":", parcel.json()]);
             }
             kept.push_str("}}");
-            doc.put_text(object, PATH, &[BEFORE_SUM, &digest(&kept), AFTER_SUM, &kept].concat());
+            let mut text = String::with_capacity(self.len());
+            text.push_str(BEFORE_SUM);
+            Digest::of(&kept).write(&mut text);
+            text.extend([AFTER_SUM, &kept]);
+            doc.put_text(object, PATH, &text);
         } else if !self.is_damaged && written(doc.node(object)).is_some() {
             doc.delete(object, PATH);
             if annotations(doc.node(object)).is_some_and(Node::is_empty) {
@@ -115,7 +119,7 @@ impl Parcel {
 
 fn read(text: &str, versions: &Versions) -> Option<Vec<(&'static Version, Parcel)>> {
     let (sum, mut rest) = text.strip_prefix(BEFORE_SUM)?.split_once(AFTER_SUM)?;
-    if sum != digest(rest) {
+    if Digest::parse(sum)? != Digest::of(rest) {
         return None;
     }
     let mut parcels: Vec<(&Version, _)> = Vec::new();

@@ -4,6 +4,7 @@
 //! not come back is a *loss*, and travels in an annotation until the object returns.
 
 mod annotation;
+mod digest;
 mod guard;
 mod losses;
 mod restore;
@@ -127,8 +128,8 @@ impl Versions {
             if matches!(parcel, Some(Parcel::LeftOut)) && goal == self.storage {
                 return Err(Unconvertible::TooLarge(self.all[next].api_version));
             }
-            let crossing = Crossing { from: &self.all[here], to: &self.all[next], here, next };
-            let arrived = crossing.forward(doc, content, parcel, audience);
+            let crossing = Crossing { from: &self.all[here], to: &self.all[next], here, next, audience };
+            let arrived = crossing.forward(doc, content, parcel);
             kept.add(crossing.from, crossing.losses(doc, content, arrived));
             content = arrived;
             here = next;
@@ -195,17 +196,18 @@ struct Crossing {
     to: &'static Version,
     here: usize,
     next: usize,
+    audience: Audience,
 }
 
 impl Crossing {
-    fn forward(self, doc: &mut Document, object: Id, parcel: Option<Parcel>, audience: Audience) -> Id {
+    fn forward(self, doc: &mut Document, object: Id, parcel: Option<Parcel>) -> Id {
         let source = strays::without(doc, object, self.from.shape);
         let mut arrived = steps::run(doc, self.from.leg_to(self.next).steps, source);
         if let Some(Parcel::Losses(json)) = parcel
             && let Ok(trees) = doc.parse_json_str(&json)
         {
             for tree in doc.children_at(trees, "") {
-                arrived = restore::into_root(doc, tree, arrived, self.to.shape, audience);
+                arrived = restore::into_root(doc, tree, arrived, self.to.shape, self.audience);
             }
         }
         arrived
@@ -215,7 +217,9 @@ impl Crossing {
     fn losses(self, doc: &mut Document, original: Id, arrived: Id) -> Option<String> {
         let there = self.from.leg_to(self.next);
         let back = self.to.leg_to(self.here).steps;
-        let source = strays::without(doc, arrived, self.to.shape);
+        // No step makes a stray, and a server gets none back.
+        let source =
+            if self.audience == Audience::Server { arrived } else { strays::without(doc, arrived, self.to.shape) };
         let returned = steps::run(doc, back, source);
         let mut trees = losses::between(doc.node(original), doc.node(returned), self.from.shape, there)?;
         // A default is no edit, so what is kept must also know the object once a server has filled those in.
@@ -230,7 +234,8 @@ impl Crossing {
                 }
             }
         }
-        Some(format!("[{trees}]"))
+        trees.insert(0, '[');
+        Some(trees + "]")
     }
 }
 
@@ -238,9 +243,9 @@ impl Crossing {
 const IDENTITY: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// The shape of a member, unless pruning would drop it.
-#[inline]
+#[inline(always)]
 fn shape_of(member: Node<'_>, owner: &'static Shape) -> Option<&'static Shape> {
-    if owner.resource && IDENTITY.contains(&member.key()) {
+    if owner.resource && IDENTITY.iter().any(|name| member.is_named(name)) {
         return Some(&ANY);
     }
     match owner.position(member.key_bytes(), member.key_hash()) {

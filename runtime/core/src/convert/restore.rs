@@ -1,10 +1,9 @@
 //! Putting back what a tree of [losses](super::losses) holds. Anyone may have written that tree.
 
-use std::collections::HashMap;
-
 use crdc_document::{Document, Id, Node, Tag};
 
-use super::losses::{KEYS, ORDER, digest, labels};
+use super::digest::{Digest, Label};
+use super::losses::{KEYS, ORDER};
 use super::{Audience, IDENTITY, has_parts, shape_of, strays};
 use crate::shape::{ANY, Shape};
 
@@ -14,12 +13,13 @@ pub(super) fn into_root(doc: &mut Document, tree: Id, content: Id, shape: &'stat
         return content;
     }
     doc.retain(tree, |member| !IDENTITY.contains(&member.key()));
-    Restorer { doc, audience }.members(tree, content, shape, Restorer::value)
+    Restorer { doc, audience, scratch: String::new() }.members(tree, content, shape, Restorer::value)
 }
 
 struct Restorer<'d> {
     doc: &'d mut Document,
     audience: Audience,
+    scratch: String,
 }
 
 /// From a part of the tree and what stands at its place, to what is to stand there.
@@ -41,7 +41,10 @@ impl<'d> Restorer<'d> {
         let mut parts = self.doc.node(leaf).children();
         let seen = parts.next().and_then(Node::as_str);
         let kept = parts.next().map(Node::id);
-        let is_unedited = |seen| current.is_some_and(|value| digest(&self.doc.node(value).to_go_json()) == seen);
+        let is_unedited = |seen| {
+            let value = current.map(|value| self.doc.node(value));
+            value.is_some() && Digest::parse(seen) == Some(Digest::of_values([value], &mut self.scratch))
+        };
         match (seen.map(is_unedited), kept) {
             (None, Some(kept)) => self.fill(kept, current, shape),
             (Some(true), Some(kept)) => self.fill(kept, None, shape).or(current),
@@ -66,8 +69,9 @@ impl<'d> Restorer<'d> {
 
     /// A new object, since a wide one that has been searched must not change.
     fn members(&mut self, tree: Id, object: Id, shape: &'static Shape, mend: Mend<'d>) -> Id {
-        let mut members = Vec::new();
-        let mut places = Vec::new();
+        let most = self.doc.node(object).len() + self.doc.node(tree).len();
+        let mut members = Vec::with_capacity(most);
+        let mut places = Vec::with_capacity(most);
         for member in self.doc.node(object).children() {
             places.push((self.doc.node(tree).find(member.key()).map(Node::id), Some(member.id())));
         }
@@ -96,11 +100,15 @@ impl<'d> Restorer<'d> {
         let strings = |name| branch.find(name).into_iter().flat_map(Node::children).filter_map(Node::as_str);
         // No list has that many keys, and each is looked up in every item.
         let keys: Vec<_> = strings(KEYS).take(item_shape.fields.len()).collect();
-        let order: HashMap<_, _> = strings(ORDER).zip(0..).collect();
+        let mut order: Vec<_> = strings(ORDER).filter_map(Label::parse).zip(0..).collect();
+        let mut parts: Vec<_> =
+            branch.children().filter_map(|part| Some((Label::parse(part.key())?, part.id()))).collect();
+        order.sort_unstable();
+        parts.sort_unstable();
         let mut places = Vec::new();
-        for (label, item) in labels(self.doc.node(list), &keys).iter().zip(self.doc.node(list).children()) {
-            let rank = order.get(label.as_str()).copied().unwrap_or(usize::MAX);
-            places.push((rank, branch.find(label).map(Node::id), item.id()));
+        let labels = Label::all(self.doc.node(list), &keys, &mut self.scratch);
+        for (label, item) in labels.into_iter().zip(self.doc.node(list).children()) {
+            places.push((look_up(&order, label).unwrap_or(usize::MAX), look_up(&parts, label), item.id()));
         }
         places.sort_by_key(|place| place.0);
         let mut items = Vec::new();
@@ -111,4 +119,8 @@ impl<'d> Restorer<'d> {
         self.doc.set_children(mended, &items);
         mended
     }
+}
+
+fn look_up<T: Copy>(sorted: &[(Label, T)], label: Label) -> Option<T> {
+    sorted.binary_search_by_key(&label, |entry| entry.0).ok().map(|position| sorted[position].1)
 }

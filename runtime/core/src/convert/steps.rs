@@ -1,6 +1,6 @@
 //! What a conversion's entries come to in one direction, and running them.
 
-use crdc_document::{Content, Document, Id, Node, Tag};
+use crdc_document::{Content, Document, Id, Node, Tag, same_bytes};
 
 use super::strays;
 use crate::cel::{self, Cx, Res};
@@ -132,16 +132,19 @@ impl Builder<'_> {
     }
 
     fn keep(&mut self, target: &[&str], source: Id, is_kept: impl Fn(Node<'_>) -> bool) {
-        if self.doc.node(source).children().any(&is_kept)
+        let first = self.doc.node(source).children().find(|&member| is_kept(member)).map(Node::id);
+        if let Some(first) = first
             && let Some(owner) = self.open(target, source)
         {
-            self.doc.copy_missing(source, owner, is_kept);
+            self.doc.copy_missing(Some(first), owner, is_kept);
         }
     }
 }
 
+#[inline]
 fn is_among(member: Node<'_>, names: &[&str]) -> bool {
-    names.iter().any(|name| member.is_named(name))
+    let key = member.key_bytes();
+    names.iter().any(|name| same_bytes(name.as_bytes(), key))
 }
 
 impl Codec {
@@ -239,7 +242,9 @@ impl Entries {
             doc.set_string(item, self.key, &key);
             match (self.each.make(doc, member), self.value) {
                 (Some(value), Some(name)) => doc.push_member(item, name, value),
-                (Some(value), None) if doc.node(value).tag() == Tag::Object => doc.copy_missing(value, item, |_| true),
+                (Some(value), None) if doc.node(value).tag() == Tag::Object => {
+                    doc.copy_missing(doc.first_child(value), item, |_| true)
+                }
                 _ => {}
             }
             items.push(item);

@@ -103,11 +103,11 @@ impl Document {
         self.append(object, last, key, value);
     }
 
-    /// Copies into `object` the members of `source` that are `wanted`, and that it lacks.
-    pub fn copy_missing(&mut self, source: Id, object: Id, wanted: impl Fn(Node<'_>) -> bool) {
+    /// Copies into `object` those members of another, from `first` on, that are `wanted` and that it lacks.
+    pub fn copy_missing(&mut self, first: Option<Id>, object: Id, wanted: impl Fn(Node<'_>) -> bool) {
         let had = self.node(object).len();
         let mut last = self.node(object).children().last().map(Node::id);
-        let mut next = self.first_child(source);
+        let mut next = first;
         while let Some(member) = next {
             let node = self.node(member);
             if wanted(node) && !self.node(object).children().take(had).any(|own| own.is_named(node.key())) {

@@ -11,6 +11,7 @@ use crate::port::Port;
 
 /// It serves until it is dropped.
 pub(super) struct Converter {
+    validator: &'static Validator,
     url: String,
     authority: String,
     _life: oneshot::Sender<()>,
@@ -20,20 +21,22 @@ impl Converter {
     pub fn start(validator: &'static Validator) -> io::Result<Self> {
         let port = Port::bind(0)?;
         let (life, end) = oneshot::channel();
-        let converter = Self { url: port.url()?, authority: port.authority.clone(), _life: life };
+        let converter = Self { validator, url: port.url()?, authority: port.authority.clone(), _life: life };
         thread::spawn(move || port.serve(Webhook::new(validator), end));
         Ok(converter)
     }
 
-    /// Points a CRD that `validator` converts, or the guard among its policies, to this webhook.
-    pub fn adopt(&self, manifest: &mut Value, validator: &Validator) {
-        let client = |path| json!({"url": format!("{}/{path}", self.url), "caBundle": self.authority});
-        if let Some(guard) = manifest.pointer_mut("/webhooks/0/webhooks/0/clientConfig") {
-            *guard = client("validate");
-        }
-        let mut converted = validator.kinds().filter(|kind| kind.versions().is_some());
-        if converted.any(|kind| manifest["metadata"]["name"] == format!("{}.{}", kind.plural, kind.group())) {
-            manifest["spec"]["conversion"]["webhook"]["clientConfig"] = client("convert");
-        }
+    /// Points a CRD that it converts, or the guard of one, to this webhook. Returns whether `object` is either.
+    pub fn adopt(&self, object: &mut Value) -> bool {
+        let name = object["metadata"]["name"].as_str().unwrap_or_default();
+        let (crd, place, path) = match object["kind"].as_str() {
+            Some("CustomResourceDefinition") => (Some(name), "/spec/conversion/webhook/clientConfig", "convert"),
+            _ => (name.strip_prefix("crdc-kept."), "/webhooks/0/clientConfig", "validate"),
+        };
+        let mut converted = self.validator.kinds().filter(|kind| kind.versions().is_some());
+        let is_known = converted.any(|kind| crd == Some(&format!("{}.{}", kind.plural, kind.group())));
+        let Some(client) = object.pointer_mut(place).filter(|_| is_known) else { return false };
+        *client = json!({"url": format!("{}/{path}", self.url), "caBundle": self.authority});
+        true
     }
 }

@@ -37,7 +37,7 @@ const FOR_POLICIES: Duration = Duration::from_secs(2);
 #[derive(Clone)]
 pub(super) struct Cluster {
     plane: Arc<ControlPlane>,
-    _converter: Arc<Converter>,
+    converter: Arc<Converter>,
 }
 
 impl Cluster {
@@ -49,9 +49,7 @@ impl Cluster {
         let mut plane = ControlPlane::start(&[&range, PLUGINS_OFF, "--allow-privileged"])?;
         let converter = Converter::start(validator)?;
         for json in validator.manifests() {
-            let mut manifest = serde_json::from_str(json)?;
-            converter.adopt(&mut manifest, validator);
-            install(&plane, &manifest)?;
+            install(&plane, &converter, serde_json::from_str(json)?)?;
         }
         let installed = Instant::now();
         match plane.start_collector() {
@@ -59,7 +57,7 @@ impl Cluster {
             Err(error) => eprintln!("crdc-sandbox: no garbage is collected, and no namespace is deleted: {error}"),
         }
         std::thread::sleep(FOR_POLICIES.saturating_sub(installed.elapsed()));
-        Ok(Self { plane: Arc::new(plane), _converter: Arc::new(converter) })
+        Ok(Self { plane: Arc::new(plane), converter: Arc::new(converter) })
     }
 
     pub async fn send(&self, request: Request<Bytes>) -> Response<Payload> {
@@ -70,7 +68,13 @@ impl Cluster {
 
     pub fn send_blocking(&self, request: &Request<Bytes>) -> Response<Payload> {
         let unreachable = |error| Failure::internal(format!("the real server did not answer: {error}")).into_response();
-        exchange(&self.plane, request).unwrap_or_else(unreachable)
+        exchange(&self.plane, self.adopted(request).as_ref().unwrap_or(request)).unwrap_or_else(unreachable)
+    }
+
+    /// An operator that installs its CRD again must not take it from this webhook.
+    fn adopted(&self, request: &Request<Bytes>) -> Option<Request<Bytes>> {
+        let mut object = serde_json::from_slice(request.body()).ok()?;
+        self.converter.adopt(&mut object).then(|| request.clone().map(|_| object.to_string().into()))
     }
 
     /// For as long as what follows from a request with this verb may take.
@@ -133,21 +137,23 @@ fn create(plane: &ControlPlane, collection: &str, object: &Value) -> io::Result<
 }
 
 /// A CRD, or the policies of one.
-fn install(plane: &ControlPlane, manifest: &Value) -> io::Result<()> {
+fn install(plane: &ControlPlane, converter: &Converter, mut manifest: Value) -> io::Result<()> {
     const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+    converter.adopt(&mut manifest);
     let Some(name) = manifest["metadata"]["name"].as_str() else {
         for (list, plural) in [
             ("policies", "validatingadmissionpolicies"),
             ("bindings", "validatingadmissionpolicybindings"),
             ("webhooks", "validatingwebhookconfigurations"),
         ] {
-            for object in manifest[list].as_array().into_iter().flatten() {
-                create(plane, &format!("/apis/admissionregistration.k8s.io/v1/{plural}"), object)?;
+            for mut object in manifest[list].as_array().cloned().unwrap_or_default() {
+                converter.adopt(&mut object);
+                create(plane, &format!("/apis/admissionregistration.k8s.io/v1/{plural}"), &object)?;
             }
         }
         return Ok(());
     };
-    create(plane, CRDS, manifest)?;
+    create(plane, CRDS, &manifest)?;
     wait_until(&format!("{name} is established"), || {
         let (_, crd) = call(plane, Method::GET, &format!("{CRDS}/{name}"), None).ok()?;
         crd["status"]["conditions"]
