@@ -21,9 +21,8 @@ use super::secrets::Secrets;
 use super::size::Excess;
 
 const PASSES_AS_UPDATE: &str = "this passes as an update, but a cluster that lacks the object would refuse it";
-const PASSES_WITHOUT_NULLS: &str =
-    "only `kubectl apply`, which drops nulls, gets this through; name yours with --apply";
-const PASSES_WITH_NULLS: &str = "only `kubectl apply`, which drops nulls, is refused for this; name yours with --apply";
+const PASSES_WITHOUT_NULLS: &str = "plain `kubectl apply` drops nulls, and passes; say so with `--apply client-side`";
+const PASSES_WITH_NULLS: &str = "only plain `kubectl apply`, which drops nulls, is refused for this";
 
 /// Longer than any valid name. A name is repeated with each of its object's problems.
 const LONGEST_NAME: usize = 320;
@@ -288,8 +287,8 @@ impl<'a> Checker<'a> {
         let live = match old {
             None if self.policy.applier.mode == ApplyMode::Auto && has_nulls(session.doc.node(object)) => {
                 let copy = session.doc.copy(object);
-                let with_nulls = explainer.answer(&kubectl.create(session, copy));
-                return either_way(explainer.answer(&kubectl.send(session, object, None)), with_nulls);
+                let without_nulls = explainer.answer(&kubectl.send(session, copy, None));
+                return with_word_of_nulls(explainer.answer(&kubectl.create(session, object)), without_nulls);
             }
             None => None,
             // The server drops what the schema no longer has as it reads the object.
@@ -311,19 +310,18 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// With no word of how a new object is sent, it is invalid only if the server refuses it with and without its nulls.
-fn either_way(mut without_nulls: Vec<Diagnostic>, with_nulls: Vec<Diagnostic>) -> Vec<Diagnostic> {
+/// With no word of how a new object is sent, the verdict is on the object as it is written. What `kubectl apply` would
+/// make of it is only remarked on.
+fn with_word_of_nulls(mut as_written: Vec<Diagnostic>, without_nulls: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let is_error = |problem: &Diagnostic| problem.severity == Severity::Error;
-    if with_nulls.iter().any(is_error) {
-        let warnings = forgiven(with_nulls, &without_nulls, PASSES_WITHOUT_NULLS);
-        without_nulls.extend(warnings);
-        return without_nulls;
+    if !without_nulls.iter().any(is_error) {
+        for problem in as_written.iter_mut().filter(|problem| is_error(problem)) {
+            problem.help.get_or_insert_with(|| PASSES_WITHOUT_NULLS.to_owned());
+        }
+    } else if !as_written.iter().any(is_error) {
+        as_written.extend(forgiven(without_nulls, &[], PASSES_WITH_NULLS));
     }
-    for problem in without_nulls.iter_mut().filter(|problem| is_error(problem)) {
-        problem.severity = Severity::Warning;
-        problem.help = Some(PASSES_WITH_NULLS.to_owned());
-    }
-    without_nulls
+    as_written
 }
 
 /// Why the server would not take the object, if it is one that it compiles.

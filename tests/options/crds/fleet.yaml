@@ -151,3 +151,9 @@ spec:
               sampleLimit: {type: integer}
               gate: *gate
               depot: {type: string, x-crdc-reference: {to: [{kind: Depot, group: land.example.com}]}}
+---
+# Its versions differ only to give the generator different types.
+apiVersion: crdc/v1
+kind: Conversion
+crd: fleets.ships.example.com
+elsewhere: true

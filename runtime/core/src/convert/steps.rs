@@ -243,7 +243,7 @@ impl Entries {
             match (self.each.make(doc, member), self.value) {
                 (Some(value), Some(name)) => doc.push_member(item, name, value),
                 (Some(value), None) if doc.node(value).tag() == Tag::Object => {
-                    doc.copy_missing(doc.first_child(value), item, |_| true)
+                    doc.copy_missing(doc.first_child(value), item, |_| true);
                 }
                 _ => {}
             }

@@ -106,7 +106,7 @@ impl Editor {
         let edited = if before.is_item() {
             self.within_item(piece, before, after)
         } else {
-            self.below_key(piece, before, after)
+            self.below_head(piece, before, after)
         };
         match edited {
             Some(text) => out.extend([&self.text[piece.lines.start..piece.head], &text]),
@@ -117,7 +117,7 @@ impl Editor {
         }
     }
 
-    fn below_key(&mut self, piece: &Piece, before: Node<'_>, after: Node<'_>) -> Option<String> {
+    fn below_head(&mut self, piece: &Piece, before: Node<'_>, after: Node<'_>) -> Option<String> {
         let body = piece.head + self.line_at(piece.head).len();
         let children = self.collection(body..piece.lines.end, before, after)?;
         Some(self.text[piece.head..body].to_owned() + &children)
@@ -125,6 +125,9 @@ impl Editor {
 
     fn within_item(&mut self, piece: &Piece, before: Node<'_>, after: Node<'_>) -> Option<String> {
         let dash = piece.head + piece.indent;
+        if is_remark(self.line_at(dash + 1)) {
+            return self.below_head(piece, before, after);
+        }
         self.text.replace_range(dash..=dash, " ");
         let edited = self.collection(piece.head..piece.lines.end, before, after);
         self.text.replace_range(dash..=dash, "-");

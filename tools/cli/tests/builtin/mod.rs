@@ -202,7 +202,7 @@ fn the_deepest_schema_is_walked_without_recursion() {
 fn a_new_object_is_sent_as_its_way_of_applying_would_send_it() {
     let with = |fields: &str| DEPLOYMENT.replace("image: web", &format!("image: web, {fields}"));
     let unlimited = with("resources: {requests: {cpu: 1}, limits: {cpu: null}}");
-    expect(&[("a.yaml", &unlimited)], "a.yaml", 0, &["warning", "resources.requests", "gets this through", "1 valid"]);
+    expect(&[("a.yaml", &unlimited)], "a.yaml", 1, &["resources.requests", "say so with `--apply client-side`"]);
     expect(&[("a.yaml", &unlimited)], "a.yaml --apply client-side", 0, &["1 valid"]);
     expect(&[("a.yaml", &unlimited)], "a.yaml --apply server-side", 1, &["resources.requests"]);
 

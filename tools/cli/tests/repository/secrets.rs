@@ -13,7 +13,7 @@ fn an_entry_that_has_run_into_its_value_is_named_by_its_place_alone() {
             .expect(1, &["a.yaml"])
             .never("7391");
     }
-    repository.crdc("validate a.yaml").expect(0, &["warning", "drops nulls"]).never("7391");
+    repository.crdc("validate a.yaml").expect(1, &["a.yaml"]).never("7391");
 }
 
 #[test]

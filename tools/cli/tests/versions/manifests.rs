@@ -60,6 +60,8 @@ fn converted(text: &str) -> String {
 fn comments_order_and_spelling_stay() {
     assert_eq!(converted(OLD), NEW);
     assert_eq!(converted(NEW), NEW);
+    let with_lone_dash = |text: &str| text.replace("- batch: 3", "-\n      batch: 3");
+    assert_eq!(converted(&with_lone_dash(OLD)), with_lone_dash(NEW));
     assert_eq!(converted(&OLD.replace('\n', "\r\n")), NEW.replace('\n', "\r\n"));
     assert_eq!(converted(&format!("\u{feff}---\n{OLD}")), format!("---\n{NEW}"));
 }

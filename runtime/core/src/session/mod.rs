@@ -1,18 +1,20 @@
 //! kube-apiserver's steps for one request, in its order, on memory that is reused.
 
+mod versions;
+
 use std::cell::RefCell;
 
 use crdc_document::{Document, Id, Node, Tag, path};
 
 use crate::builtin::{BuiltinKind, Notes};
-use crate::convert::{Audience, Conversion, Versions};
+use crate::convert::Conversion;
 use crate::extensions::{Submission, Written};
 use crate::fault::{Fault, Hint, Stage};
 use crate::kind::Kind;
 use crate::metadata::{self, Meta, Names};
 use crate::release::Change;
 use crate::review::Review;
-use crate::schema::{Mode, Pairs, Prepared, Ratchet, Walk, normalize};
+use crate::schema::{Mode, Pairs, Prepared, Ratchet, Walk};
 use crate::tally::Tally;
 use crate::verdict::{Cause, Invalid, Reason};
 use crate::{cel, defaults, extensions, wording};
@@ -212,50 +214,11 @@ impl Session {
         root
     }
 
-    /// What is wrong with a request, for a kind that is made up for it.
-    pub(crate) fn faults(&mut self, kind: &Kind, subject: Subject<'_>) -> &[Fault] {
-        self.judge(kind, subject);
-        self.tally.faults.listed()
-    }
-
-    /// The old object as the server would compare it with `new`, if crdc can tell.
-    #[inline(never)]
-    fn read_through(&mut self, kind: &Kind, old: Id, new: Id) -> Option<Id> {
-        let version = self.doc.text_at(old, "apiVersion");
-        if !version.is_empty() && !kind.can_read(version) {
-            let cause = kind.uncompared(version);
-            self.tally.warnings.add(self.doc.node(new), Fault::new(Stage::Other, self.doc.node(new), cause));
-            return None;
-        }
-        self.doc.make_root(old);
-        self.decode_metadata(kind, old);
-        kind.reread(&mut self.doc, old);
-        self.tally.clear();
-        Some(old)
-    }
-
     #[inline]
     fn judge_extensions(&mut self, kind: &Kind, written: Written, subject: Subject<'_>) {
         extensions::check(kind, written, submission(&self.doc, kind, subject), &mut self.tally);
         if let Some(versions) = kind.versions() {
             self.judge_converted(kind, versions, subject);
-        }
-    }
-
-    /// By the extensions of the other versions, each on the objects as it shows them.
-    #[inline(never)]
-    fn judge_converted(&mut self, kind: &Kind, versions: &Versions, subject: Subject<'_>) {
-        for sibling in kind.siblings {
-            let mut convert = |object| {
-                let converted =
-                    versions.convert(&mut self.doc, object, sibling.converted_to?, Audience::Server).ok()?;
-                normalize(&mut self.doc, converted, sibling.shape).then_some(converted)
-            };
-            // What cannot be converted cannot be stored either.
-            let Some(object) = convert(subject.object) else { continue };
-            let old = subject.old.and_then(convert);
-            let converted = submission(&self.doc, kind, Subject { object, old, ..subject });
-            extensions::check_version(sibling, Written::Elsewhere, converted, &mut self.tally);
         }
     }
 
