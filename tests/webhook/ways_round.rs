@@ -89,7 +89,9 @@ impl Attempt {
 
 fn export(flags: &[&str]) -> String {
     let output = Command::new(crdc()).args(["export", CRDS]).args(flags).output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    // These CRDs are meant to lose fields between their versions. Any other warning is of a rule left unenforced.
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(said.matches("warning: ").count(), said.matches("add a Conversion").count(), "{said}");
     succeeded(output)
 }
 
