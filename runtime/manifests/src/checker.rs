@@ -19,6 +19,7 @@ use super::lists::expand;
 use super::policy::Policy;
 use super::secrets::Secrets;
 use super::size::Excess;
+use super::unjudged;
 
 const PASSES_AS_UPDATE: &str = "this passes as an update, but a cluster that lacks the object would refuse it";
 const PASSES_WITHOUT_NULLS: &str = "plain `kubectl apply` drops nulls, and passes; say so with `--apply client-side`";
@@ -229,8 +230,10 @@ impl<'a> Checker<'a> {
         recipient: &impl Recipient,
     ) -> Vec<Diagnostic> {
         let Explainer { kind, locator, .. } = *explainer;
-        // These three are about the manifest, which the review changes.
+        // These four are about the manifest, which the review changes.
         let mut refusals = refusals(&session.doc, object, old, explainer, recipient);
+        let unjudged = unjudged::note(kind, session.doc.node(object));
+        let unjudged = unjudged.map(|(part, note)| locator.at_value(session.doc.node(part), note));
         let unsendable = Excess::in_sending(&session.doc, object);
         let unannotatable = self.outgrows_annotations(&mut session.doc, kind, object, old);
 
@@ -243,6 +246,10 @@ impl<'a> Checker<'a> {
         let excess = unsendable.or_else(|| Excess::in_storing(&session.doc, kind, object, self.policy.etcd_limit));
         let too_large = excess.map(|excess| Diagnostic::new(Severity::Error, Code::TooLarge, "", &excess.to_string()));
         problems.extend(too_large.or(unannotatable).map(|problem| locator.at_object(problem)));
+        // Only a pass could be taken for more than it is.
+        if problems.iter().all(|problem| problem.severity != Severity::Error) {
+            problems.extend(unjudged);
+        }
         problems
     }
 

@@ -39,6 +39,7 @@ mod secrets;
 #[doc(hidden)]
 pub mod size;
 mod suggest;
+mod unjudged;
 #[doc(hidden)]
 pub mod variables;
 

@@ -20,7 +20,7 @@ pub enum Code {
     DroppedContent,
     /// A version that its CRD marks as deprecated.
     Deprecated,
-    /// Other problems kept the CEL rules from running.
+    /// Some of the server's checks were not made, as when other problems kept the CEL rules from running.
     RulesNotChecked,
     /// Text that is not YAML or JSON, or that is past a limit.
     Syntax,

@@ -274,6 +274,14 @@ fn an_expression_that_does_not_compile_is_an_error() {
 }
 
 #[test]
+fn what_is_not_checked_in_a_valid_object_is_named() {
+    expect(&[("a.json", &policy("true"))], "a.json", 0, &["functions in this object's CEL are not checked", "1 valid"]);
+    let metadata = json!({"name": "a", "annotations": {"scheduler.alpha.kubernetes.io/taints": "[]"}});
+    let node = json!({"apiVersion": "v1", "kind": "Node", "metadata": metadata}).to_string();
+    expect(&[("a.json", &node)], "a.json", 0, &["the fields in this JSON are not checked", "1 valid"]);
+}
+
+#[test]
 #[ignore = "starts a real API server"]
 fn the_server_compiles_the_same_expressions() {
     let cluster = crdc_testkit::Cluster::start();
