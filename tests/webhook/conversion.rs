@@ -34,9 +34,9 @@ async fn every_object_is_converted_in_order_however_partial_or_odd() {
     assert_eq!(converted[1], json!({"apiVersion": "messaging.example.com/v1", "kind": "Queue", "metadata": {}}));
     assert_eq!([&converted[2], &converted[3]["spec"]], [&objects[2], &json!({})]);
 
-    // A server gets back no field that it would not know, and no value of a wrong type.
+    // A server gets back the fields that only its own CRD has, but no value of a wrong type.
     let back = ask(&server, "v1alpha1", converted.as_array().unwrap()).await["convertedObjects"].take();
-    assert_eq!(back[0]["spec"], json!({"size": "1Gi", "consumers": [{"id": "x"}]}));
+    assert_eq!(back[0], objects[0]);
     assert_eq!(back[3]["spec"], json!({"retention": "soon"}));
 
     let metrics = server.client().http1().await.get("/metrics").await.text;

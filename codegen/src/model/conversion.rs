@@ -1,6 +1,7 @@
 //! A conversion in one direction. The types mirror the runtime's, with `S` for a schema and `E` for an expression.
 
 use crdc_core::support::Type;
+use crdc_core::support::convert::IDENTITY;
 
 use super::{Program, Schema};
 
@@ -91,8 +92,6 @@ impl Schema {
         fields.filter(|(name, field)| !(field.marks_only || self.resource && IDENTITY.contains(name)))
     }
 }
-
-pub const IDENTITY: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// As a `Conversion` document has it.
 pub fn spell(path: &[String]) -> String {

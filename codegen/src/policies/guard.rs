@@ -1,4 +1,4 @@
-//! The webhook entry that has a write judged if it changes what a conversion keeps. No policy can convert an object.
+//! The webhook entry that has a write judged if a conversion keeps something in its object. No policy can convert an object.
 
 use crdc_core::tooling::KEPT_ANNOTATION;
 
@@ -16,8 +16,8 @@ pub fn guard(crd: &Crd, report: &mut Report) -> Option<Tree> {
         report.warning(converter.at, format!("this webhook's path does not end in /convert, so {harm}"));
         return None;
     };
-    let kept = |object| format!("{object}.metadata.?annotations[?'{KEPT_ANNOTATION}'].orValue('')");
-    let is_changed = format!("{} != (oldObject == null ? '' : {})", kept("object"), kept("oldObject"));
+    let keeps = |object| format!("{object}.metadata.?annotations[?'{KEPT_ANNOTATION}'].hasValue()");
+    let is_involved = format!("{} || oldObject != null && {}", keeps("object"), keeps("oldObject"));
     let rule = map([
         ("apiGroups", strings([&crd.group])),
         ("apiVersions", strings(["*"])),
@@ -31,7 +31,7 @@ pub fn guard(crd: &Crd, report: &mut Report) -> Option<Tree> {
         ("sideEffects", text("None")),
         ("failurePolicy", text("Fail")),
         ("clientConfig", client),
-        ("matchConditions", list([map([("name", text("changed")), ("expression", text(&is_changed))])])),
+        ("matchConditions", list([map([("name", text("annotated")), ("expression", text(&is_involved))])])),
         ("rules", list([rule])),
     ]);
     let mut metadata = map([("name", text(&name)), ("labels", map([("app.kubernetes.io/managed-by", text("crdc"))]))]);

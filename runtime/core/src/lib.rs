@@ -118,7 +118,7 @@ pub mod support {
 
     pub mod convert {
         pub use crate::convert::{
-            Audience, Codec, Conversion, Entries, Expression, Hook, Leg, Step, Version, Versions, strays,
+            Audience, Codec, Conversion, Entries, Expression, Hook, IDENTITY, Leg, Step, Version, Versions, strays,
         };
     }
 

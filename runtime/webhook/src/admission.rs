@@ -1,9 +1,8 @@
 //! From the bytes of an AdmissionReview to a decision.
 
-use crdc_core::tooling::{Kind, Review, Session, Subject, Write, within};
+use crdc_core::tooling::{Kind, Review, Session, Subject, Write};
 use crdc_core::{Invalid, Validator};
 use crdc_document::Node;
-use crdc_document::allowance::within_bytes;
 use crdc_document::go::text::quote;
 
 use super::answer;
@@ -82,18 +81,14 @@ impl Admission<'_> {
         let subject = Subject { object: object.id(), old: old.map(Node::id), status_only, user: user.as_deref() };
         let request = envelope.request.id();
 
-        let review = within_bytes(ration.bytes, || match ration.time {
-            Some(time) => within(time, || judge(session, kind, subject, is_converted)),
-            None => Some(judge(session, kind, subject, is_converted)),
-        });
-        let Some(review) = review else { return Ok(Ending::OutOfMemory) };
-        let Some(review) = review else { return Ok(Ending::OutOfTime) };
-        let envelope = Envelope { request: review.document().node(request), operation };
-        let mut outcome = Remarks { refusal: review.result().err(), warnings: review.warnings() };
-        if let Some((addressed, write)) = addressed.zip(write) {
-            outcome.add_locks(addressed, write, envelope);
-        }
-        Ok(Ending::Decided(self.conclude(envelope, kind, outcome)))
+        Ok(ration.spend(|| judge(session, kind, subject, is_converted)).map(|review| {
+            let envelope = Envelope { request: review.document().node(request), operation };
+            let mut outcome = Remarks { refusal: review.result().err(), warnings: review.warnings() };
+            if let Some((addressed, write)) = addressed.zip(write) {
+                outcome.add_locks(addressed, write, envelope);
+            }
+            self.conclude(envelope, kind, outcome)
+        }))
     }
 
     fn conclude(self, envelope: Envelope<'_>, kind: &'static Kind, mut outcome: Remarks) -> Decision {

@@ -2,12 +2,11 @@
 
 use crdc_core::Validator;
 use crdc_core::answer_json::member;
-use crdc_core::tooling::{Audience, Kind, Session, within};
-use crdc_document::allowance::within_bytes;
+use crdc_core::tooling::{Audience, Kind, Session};
 use crdc_document::{Content, Document, Id, Node, Tag};
 
 use super::envelope::{abridged, parse, type_of};
-use super::lanes::{Attempt, Ending, Ration};
+use super::lanes::{Attempt, Ration};
 use super::log::Log;
 use super::rejection::{Ground, Rejection};
 
@@ -41,13 +40,10 @@ impl Converter<'_> {
     pub fn answer(self, session: &mut Session, body: &[u8], ration: Ration) -> Attempt<Converted> {
         let review = Review::open(parse(session, body, self.depth)?)?;
         let doc = &mut session.doc;
-        let objects = within_bytes(ration.bytes, || match ration.time {
-            Some(time) => within(time, || self.convert_all(doc, &review)),
-            None => Some(self.convert_all(doc, &review)),
-        });
-        let Some(objects) = objects else { return Ok(Ending::OutOfMemory) };
-        let Some(objects) = objects else { return Ok(Ending::OutOfTime) };
+        Ok(ration.spend(|| self.convert_all(doc, &review)).map(|objects| self.conclude(doc, &review, objects)))
+    }
 
+    fn conclude(self, doc: &Document, review: &Review, objects: Result<String, String>) -> Converted {
         let mut answer = String::new();
         member(&mut answer, r#"{"kind":"ConversionReview","apiVersion":"#, review.api_version);
         member(&mut answer, r#","response":{"uid":"#, &review.uid);
@@ -61,7 +57,7 @@ impl Converter<'_> {
         }
         let name = review.objects.first().map_or("", |&first| doc.text_at(first, "kind"));
         let kind = self.validator.find(&review.desired, name);
-        Ok(Ending::Decided(Converted { kind, objects: review.objects.len(), has_failed: objects.is_err(), answer }))
+        Converted { kind, objects: review.objects.len(), has_failed: objects.is_err(), answer }
     }
 
     /// A list in JSON, or a message that quotes no value.

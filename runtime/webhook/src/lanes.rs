@@ -7,6 +7,9 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crdc_core::tooling::within;
+use crdc_document::allowance::within_bytes;
+
 use super::Limits;
 use super::memory::{Buffered, Demand, MIDDLING_BYTES, Memory, SMALL_BYTES};
 use super::queue::{Queue, Turn};
@@ -42,11 +45,36 @@ pub(super) struct Ration {
     pub bytes: usize,
 }
 
+impl Ration {
+    /// Does `work`, unless that takes more.
+    pub fn spend<T>(self, work: impl FnOnce() -> T) -> Ending<T> {
+        let result = within_bytes(self.bytes, || match self.time {
+            Some(time) => within(time, work),
+            None => Some(work()),
+        });
+        match result {
+            Some(Some(result)) => Ending::Decided(result),
+            Some(None) => Ending::OutOfTime,
+            None => Ending::OutOfMemory,
+        }
+    }
+}
+
 /// How one try ended.
 pub(super) enum Ending<T> {
     Decided(T),
     OutOfTime,
     OutOfMemory,
+}
+
+impl<T> Ending<T> {
+    pub fn map<U>(self, conclude: impl FnOnce(T) -> U) -> Ending<U> {
+        match self {
+            Self::Decided(result) => Ending::Decided(conclude(result)),
+            Self::OutOfTime => Ending::OutOfTime,
+            Self::OutOfMemory => Ending::OutOfMemory,
+        }
+    }
 }
 
 pub(super) type Attempt<T> = Result<Ending<T>, Rejection>;

@@ -1,10 +1,11 @@
 //! A `Conversion` document as it is written.
 
+use crdc_core::support::convert::IDENTITY;
 use crdc_document::path::steps;
 
 use crate::diagnostics::{Place, Report};
 use crate::fields::Fields;
-use crate::model::conversion::{IDENTITY, Path};
+use crate::model::conversion::Path;
 use crate::tree::Tree;
 
 /// In front of a path, it stands for any object that both versions have.

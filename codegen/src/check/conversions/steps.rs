@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::mem;
 
+use crdc_core::support::convert::IDENTITY;
+
 use super::codecs::guarding_null;
 use super::document::How;
 use super::moves::{Move, Moves, Site};
 use crate::diagnostics::{Report, Sources};
-use crate::model::conversion::{self, ELEMENT, IDENTITY, Leg, Path, spell};
+use crate::model::conversion::{self, ELEMENT, Leg, Path, spell};
 use crate::model::{Program, Version};
 
 pub(super) type Step = conversion::Step<Path, Program>;

@@ -88,6 +88,7 @@ impl Updater<'_> {
         let shape = self.kind.merging_shape();
         let mut merged = merge(doc, shape, applied, live);
         self.fit(managers);
+        // The server fails here already, before anything is dropped, if a manager's version cannot show the objects.
         self.sights(doc, managers, [live, merged])?;
         let mut own = Entry { fields: FieldSet::of(doc.node(applied), shape), ..self.writer.clone() };
         own.fields.cut(&self.ignored);

@@ -1,7 +1,8 @@
 //! The annotation: `{"format":1,"sum":DIGEST,"kept":{VERSION:[TREE,…],…}}`. Clusters store it, so its form is fixed.
 //!
-//! Each tree has [losses](super::losses) of that version. `null` stands in for trees that were too large. `sum` is the
-//! digest of the text after `"kept":`, so that what was edited by hand is not believed.
+//! Each tree has [losses](super::losses) of that version. `true` before them says that they hold fields of a newer CRD,
+//! and `null` stands in for trees that were too large. `sum` is the digest of the text after `"kept":`, so that what
+//! was edited by hand is not believed.
 
 use crdc_document::{Document, Id, Node};
 
@@ -48,7 +49,16 @@ impl Kept {
     }
 
     pub fn has(&self, version: &Version) -> bool {
-        self.parcels.iter().any(|(owner, _)| std::ptr::eq(*owner, version))
+        self.get(version).is_some()
+    }
+
+    pub fn get(&self, version: &Version) -> Option<&str> {
+        self.parcels.iter().find(|(owner, _)| std::ptr::eq(*owner, version)).map(|(_, parcel)| parcel.json())
+    }
+
+    /// A version whose values were too large to be kept.
+    pub fn left_out(&self) -> Option<&'static Version> {
+        self.parcels.iter().find(|(_, parcel)| matches!(parcel, Parcel::LeftOut)).map(|(owner, _)| *owner)
     }
 
     pub fn take(&mut self, version: &Version) -> Option<Parcel> {

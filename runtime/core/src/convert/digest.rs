@@ -24,6 +24,16 @@ impl Digest {
         digest
     }
 
+    /// Of its name, a colon and its JSON.
+    pub fn of_member(member: Node<'_>, scratch: &mut String) -> Self {
+        let start = scratch.len();
+        scratch.extend([member.key(), ":"]);
+        member.write_go_json(scratch);
+        let digest = Self::of(&scratch[start..]);
+        scratch.truncate(start);
+        digest
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         u64::from_str_radix(text, 16).ok().map(Self)
     }
@@ -31,6 +41,12 @@ impl Digest {
     pub fn write(self, out: &mut String) {
         let digit = |place: usize| char::from(b"0123456789abcdef"[(self.0 >> (4 * place)) as usize % 16]);
         out.extend((0..16).rev().map(digit));
+    }
+
+    pub fn write_quoted(self, out: &mut String) {
+        out.push('"');
+        self.write(out);
+        out.push('"');
     }
 }
 

@@ -4,7 +4,8 @@
 //!   has there, or `null` for nothing. The value comes back while that is still so.
 //! - A *branch* is an object, with a tree for some members of an object.
 //! - For a list, it has a tree for some items, each under its [`Label`]. `by` has the list's keys, and `order` the
-//!   labels of all items, if the round trip has them in another.
+//!   labels of all items, if the round trip has them in another. Without keys, `like` has the
+//!   [features](super::likeness) of the items that have a tree, under the same labels.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,10 +13,11 @@ use crdc_document::{Document, Node, Numbers, Tag, path, write_string};
 
 use super::digest::{Digest, Label};
 use super::strays::is_void;
-use super::{IDENTITY, Leg, has_parts, shape_of};
+use super::{IDENTITY, Leg, has_parts, likeness, shape_of};
 use crate::shape::{ANY, Shape};
 
 pub(super) const KEYS: &str = "by";
+pub(super) const LIKENESS: &str = "like";
 pub(super) const ORDER: &str = "order";
 const USUAL_BYTES: usize = 512;
 
@@ -37,7 +39,10 @@ pub(super) fn values_between(
 /// The places in the first of a list of trees, such as `spec.users[*].role`, each once.
 pub(super) fn fields(trees: &str, shape: &'static Shape) -> Vec<String> {
     let mut doc = Document::new();
-    let first = doc.parse_json_str(trees).ok().and_then(|trees| doc.first_child(trees));
+    let first = doc
+        .parse_json_str(trees)
+        .ok()
+        .and_then(|trees| doc.node(trees).children().find(|tree| tree.tag() == Tag::Object).map(Node::id));
     let mut waiting = Vec::from_iter(first.map(|tree| (doc.node(tree), shape, String::new())));
     let mut fields = BTreeSet::new();
     while let Some((tree, shape, field)) = waiting.pop() {
@@ -47,7 +52,7 @@ pub(super) fn fields(trees: &str, shape: &'static Shape) -> Vec<String> {
         }
         for part in tree.children() {
             waiting.push(match shape.items {
-                Some(_) if part.is_named(KEYS) => continue,
+                Some(_) if part.is_named(KEYS) || part.is_named(LIKENESS) => continue,
                 Some(_) if part.is_named(ORDER) => (part, shape, field.clone()),
                 Some(items) => (part, items, format!("{field}[*]")),
                 None => (part, shape_of(part, shape).unwrap_or(&ANY), path::join(&field, path::abridged(part.key()).0)),
@@ -89,9 +94,8 @@ impl Search<'_> {
 
     fn leaf(&mut self, original: Option<Node<'_>>, returned: Option<Node<'_>>) {
         if returned.is_some() {
-            self.out.push_str("[\"");
-            Digest::of_values([returned], &mut self.out).write(&mut self.out);
-            self.out.push('"');
+            self.out.push('[');
+            Digest::of_values([returned], &mut self.out).write_quoted(&mut self.out);
         } else {
             self.out.push_str("[null");
         }
@@ -135,12 +139,21 @@ impl Search<'_> {
         let reordered =
             if keys.is_empty() { None } else { in_order(&seen, &Label::all(original, keys, &mut self.out)) };
         let opening = self.open();
-        for (item, &(label, twin)) in original.children().zip(reordered.as_ref().unwrap_or(&seen)) {
+        let mut with_trees = Vec::new();
+        for (position, (item, &(label, twin))) in
+            original.children().zip(reordered.as_ref().unwrap_or(&seen)).enumerate()
+        {
             if !item.equals(twin, Numbers::ByValue) {
                 let start = self.begin_entry();
                 label.write(&mut self.out);
                 self.finish_entry(start, [Some(item), Some(twin)], shape.items.unwrap_or(&ANY));
+                if keys.is_empty() && self.out.len() > start {
+                    with_trees.push((position, label));
+                }
             }
+        }
+        if !with_trees.is_empty() {
+            self.likeness(returned, &with_trees);
         }
         if let Some(reordered) = &reordered {
             self.list(ORDER, reordered, |out, (label, _)| label.write(out));
@@ -151,12 +164,31 @@ impl Search<'_> {
         self.close(opening)
     }
 
-    /// An entry that has some items.
+    fn likeness(&mut self, list: Node<'_>, items: &[(usize, Label)]) {
+        let features = likeness::features(list, &mut self.out);
+        self.begin_entry();
+        self.out.extend(["\"", LIKENESS, "\":"]);
+        let opening = self.open();
+        for &(position, label) in items {
+            self.begin_entry();
+            label.write(&mut self.out);
+            self.out.push(':');
+            self.values(&features[position], |out, feature| feature.write_quoted(out));
+        }
+        self.close(opening);
+    }
+
+    /// An entry that has a list.
     fn list<T>(&mut self, name: &str, items: &[T], write: impl Fn(&mut String, &T)) {
         self.begin_entry();
         self.out.extend(["\"", name, "\":"]);
+        self.values(items, write);
+    }
+
+    fn values<T>(&mut self, items: &[T], write: impl Fn(&mut String, &T)) {
+        self.out.push('[');
         for (position, item) in items.iter().enumerate() {
-            self.out.push(if position == 0 { '[' } else { ',' });
+            self.out.push_str(if position == 0 { "" } else { "," });
             write(&mut self.out, item);
         }
         self.out.push(']');

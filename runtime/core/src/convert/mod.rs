@@ -4,23 +4,25 @@
 //! not come back is a *loss*, and travels in an annotation until the object returns.
 
 mod annotation;
+mod crossing;
 mod digest;
 mod guard;
+mod likeness;
 mod losses;
 mod restore;
 mod steps;
 mod strays;
 
-use std::fmt;
+use std::{fmt, iter};
 
 pub use annotation::KEPT_ANNOTATION;
 pub(crate) use annotation::written as kept_text;
 use annotation::{Kept, Parcel};
 use crdc_document::{Document, Id, Node, path};
+use crossing::Crossing;
 pub use steps::{Codec, Entries, Expression, Hook, Step};
 pub use strays::strays;
 
-use crate::schema::normalize;
 use crate::shape::{ANY, Shape};
 
 /// How an object of one version becomes one of another.
@@ -105,7 +107,7 @@ impl Version {
 impl Versions {
     /// The one that has this `apiVersion`.
     pub fn find(&self, api_version: &str) -> Option<&'static Version> {
-        self.all.iter().find(|version| version.api_version == api_version)
+        self.position(api_version).ok().map(|position| &self.all[position])
     }
 
     pub fn stored_in(&self) -> &'static Version {
@@ -114,32 +116,57 @@ impl Versions {
 
     /// Adds to the document what `object` is in the version `to`, and leaves `object` as it is.
     pub fn convert(&self, doc: &mut Document, object: Id, to: &str, audience: Audience) -> Result<Id, Unconvertible> {
-        let mut here = self.position(doc.node(object).get_str("apiVersion").unwrap_or_default())?;
-        let goal = self.position(to)?;
-        if here == goal {
+        let [start, goal] = [self.position(doc.text_at(object, "apiVersion"))?, self.position(to)?];
+        if start == goal {
             return Ok(doc.copy(object));
         }
         let mut kept = Kept::of(doc.node(object), self);
-        kept.take(&self.all[here]);
+        kept.take(&self.all[start]);
+        let may_be_stored = goal == self.storage;
+        if let Some(version) = kept.left_out().filter(|_| may_be_stored) {
+            return Err(Unconvertible::TooLarge(version.api_version));
+        }
+        let converted = self.travel(doc, object, &mut kept, [start, goal], audience);
+        if audience == Audience::Server {
+            kept.fit(doc.node(converted), may_be_stored)?;
+        }
+        kept.write(doc, converted);
+        Ok(converted)
+    }
+
+    /// The same, for a verdict. That is never sent, so no size keeps an object from being judged. One of an unknown
+    /// version is taken to be in `to`.
+    pub(crate) fn show(&self, doc: &mut Document, object: Id, to: &Version) -> Id {
+        let goal = self.position(to.api_version).expect("it is one of these");
+        let start = self.position(doc.text_at(object, "apiVersion")).unwrap_or(goal);
+        if start == goal {
+            return doc.copy(object);
+        }
+        let mut kept = Kept::of(doc.node(object), self);
+        kept.take(&self.all[start]);
+        let shown = self.travel(doc, object, &mut kept, [start, goal], Audience::Server);
+        kept.write(doc, shown);
+        shown
+    }
+
+    fn travel(&self, doc: &mut Document, object: Id, kept: &mut Kept, way: [usize; 2], audience: Audience) -> Id {
+        let [mut here, goal] = way;
         let mut content = object;
         while here != goal {
             let next = self.first_step(here, goal, None).expect("the versions form a tree");
-            let parcel = kept.take(&self.all[next]);
-            if matches!(parcel, Some(Parcel::LeftOut)) && goal == self.storage {
-                return Err(Unconvertible::TooLarge(self.all[next].api_version));
-            }
             let crossing = Crossing { from: &self.all[here], to: &self.all[next], here, next, audience };
-            let arrived = crossing.forward(doc, content, parcel);
-            kept.add(crossing.from, crossing.losses(doc, content, arrived));
-            content = arrived;
+            content = crossing.cross(doc, content, kept);
             here = next;
         }
         self.identify(doc, content, object, goal);
-        if audience == Audience::Server {
-            kept.fit(doc.node(content), goal == self.storage)?;
-        }
-        kept.write(doc, content);
-        Ok(content)
+        content
+    }
+
+    /// Whether an object of `start` passes through `version` as it is stored.
+    fn is_on_way_to_storage(&self, start: &str, version: &Version) -> bool {
+        let onward = |&here: &usize| self.first_step(here, self.storage, None);
+        let mut way = iter::successors(self.position(start).ok(), onward);
+        way.any(|position| std::ptr::eq(&self.all[position], version))
     }
 
     /// The fields of `version` for which the annotation of `object` keeps something.
@@ -189,58 +216,8 @@ impl Versions {
     }
 }
 
-/// One leg of an object's way. What it gives has no [`IDENTITY`].
-#[derive(Clone, Copy)]
-struct Crossing {
-    from: &'static Version,
-    to: &'static Version,
-    here: usize,
-    next: usize,
-    audience: Audience,
-}
-
-impl Crossing {
-    fn forward(self, doc: &mut Document, object: Id, parcel: Option<Parcel>) -> Id {
-        let source = strays::without(doc, object, self.from.shape);
-        let mut arrived = steps::run(doc, self.from.leg_to(self.next).steps, source);
-        if let Some(Parcel::Losses(json)) = parcel
-            && let Ok(trees) = doc.parse_json_str(&json)
-        {
-            for tree in doc.children_at(trees, "") {
-                arrived = restore::into_root(doc, tree, arrived, self.to.shape, self.audience);
-            }
-        }
-        arrived
-    }
-
-    /// The JSON of what `original` has and `arrived` would not give back.
-    fn losses(self, doc: &mut Document, original: Id, arrived: Id) -> Option<String> {
-        let there = self.from.leg_to(self.next);
-        let back = self.to.leg_to(self.here).steps;
-        // No step makes a stray, and a server gets none back.
-        let source =
-            if self.audience == Audience::Server { arrived } else { strays::without(doc, arrived, self.to.shape) };
-        let returned = steps::run(doc, back, source);
-        let mut trees = losses::between(doc.node(original), doc.node(returned), self.from.shape, there)?;
-        // A default is no edit, so what is kept must also know the object once a server has filled those in.
-        if self.to.has_defaults {
-            let defaulted = doc.copy(source);
-            let nodes = doc.node_count();
-            if normalize(doc, defaulted, self.to.shape) && doc.node_count() > nodes {
-                let returned = steps::run(doc, back, defaulted);
-                let again = losses::values_between(doc.node(original), doc.node(returned), self.from.shape, there);
-                if let Some(again) = again.filter(|again| *again != trees) {
-                    trees.extend([",", &again]);
-                }
-            }
-        }
-        trees.insert(0, '[');
-        Some(trees + "]")
-    }
-}
-
 /// What every version has alike, and no step touches.
-const IDENTITY: [&str; 3] = ["apiVersion", "kind", "metadata"];
+pub const IDENTITY: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// The shape of a member, unless pruning would drop it.
 #[inline(always)]

@@ -3,22 +3,29 @@
 use crdc_document::{Document, Id, Node, Tag};
 
 use super::digest::{Digest, Label};
-use super::losses::{KEYS, ORDER};
-use super::{Audience, IDENTITY, has_parts, shape_of, strays};
+use super::losses::{KEYS, LIKENESS, ORDER};
+use super::{IDENTITY, has_parts, likeness, shape_of, strays};
 use crate::shape::{ANY, Shape};
 
+/// Which of the kept values come back.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Admitted {
+    /// Those of declared fields, if they have the right type.
+    Declared,
+    /// Those of undeclared fields too.
+    WellTyped,
+    Anything,
+}
+
 /// `content` is not to be used again.
-pub(super) fn into_root(doc: &mut Document, tree: Id, content: Id, shape: &'static Shape, audience: Audience) -> Id {
-    if doc.node(tree).tag() != Tag::Object {
-        return content;
-    }
+pub(super) fn into_root(doc: &mut Document, tree: Id, content: Id, shape: &'static Shape, admitted: Admitted) -> Id {
     doc.retain(tree, |member| !IDENTITY.contains(&member.key()));
-    Restorer { doc, audience, scratch: String::new() }.members(tree, content, shape, Restorer::value)
+    Restorer { doc, admitted, scratch: String::new() }.members(tree, content, shape, Restorer::value)
 }
 
 struct Restorer<'d> {
     doc: &'d mut Document,
-    audience: Audience,
+    admitted: Admitted,
     scratch: String,
 }
 
@@ -57,10 +64,10 @@ impl<'d> Restorer<'d> {
     fn fill(&mut self, kept: Id, current: Option<Id>, shape: &'static Shape) -> Option<Id> {
         let Some(current) = current else {
             let value = self.doc.copy(kept);
-            return if self.audience == Audience::Server {
-                strays::fitting(self.doc, value, shape)
-            } else {
-                Some(value)
+            return match self.admitted {
+                Admitted::Declared => strays::fitting(self.doc, value, shape),
+                Admitted::WellTyped => strays::fitting(self.doc, value, shape).and(Some(value)),
+                Admitted::Anything => Some(value),
             };
         };
         let are_objects = [kept, current].iter().all(|&value| self.doc.node(value).tag() == Tag::Object);
@@ -78,7 +85,7 @@ impl<'d> Restorer<'d> {
         let absent = self.doc.node(tree).children().filter(|part| self.doc.node(object).find(part.key()).is_none());
         places.extend(absent.map(|part| (Some(part.id()), None)));
         for (part, current) in places {
-            let stray = (self.audience == Audience::Author).then_some(&ANY);
+            let stray = (self.admitted != Admitted::Declared).then_some(&ANY);
             let below = part.and_then(|part| shape_of(self.doc.node(part), shape).or(stray));
             let Some((part, below)) = part.zip(below) else {
                 members.extend(current);
@@ -106,7 +113,10 @@ impl<'d> Restorer<'d> {
         order.sort_unstable();
         parts.sort_unstable();
         let mut places = Vec::new();
-        let labels = Label::all(self.doc.node(list), &keys, &mut self.scratch);
+        let mut labels = Label::all(self.doc.node(list), &keys, &mut self.scratch);
+        if let Some(features) = branch.find(LIKENESS) {
+            likeness::relabel_edited(self.doc.node(list), &mut labels, features, &mut self.scratch);
+        }
         for (label, item) in labels.into_iter().zip(self.doc.node(list).children()) {
             places.push((look_up(&order, label).unwrap_or(usize::MAX), look_up(&parts, label), item.id()));
         }

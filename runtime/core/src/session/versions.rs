@@ -3,7 +3,7 @@
 use crdc_document::Id;
 
 use super::{Session, Subject, submission};
-use crate::convert::{Audience, Versions};
+use crate::convert::Versions;
 use crate::extensions::{self, Written};
 use crate::fault::{Fault, Stage};
 use crate::kind::Kind;
@@ -36,14 +36,12 @@ impl Session {
     #[inline(never)]
     pub(super) fn judge_converted(&mut self, kind: &Kind, versions: &Versions, subject: Subject<'_>) {
         for sibling in kind.siblings {
-            let mut convert = |object| {
-                let converted =
-                    versions.convert(&mut self.doc, object, sibling.converted_to?, Audience::Server).ok()?;
-                normalize(&mut self.doc, converted, sibling.shape).then_some(converted)
-            };
-            // What cannot be converted cannot be stored either.
-            let Some(object) = convert(subject.object) else { continue };
-            let old = subject.old.and_then(convert);
+            let Some(version) = sibling.converted_to.and_then(|to| versions.find(to)) else { continue };
+            let object = versions.show(&mut self.doc, subject.object, version);
+            let old = subject.old.map(|old| versions.show(&mut self.doc, old, version));
+            if !old.into_iter().chain([object]).all(|object| normalize(&mut self.doc, object, sibling.shape)) {
+                return self.tally.refuse_as_outgrown(self.doc.node(subject.object));
+            }
             let converted = submission(&self.doc, kind, Subject { object, old, ..subject });
             extensions::check_version(sibling, Written::Elsewhere, converted, &mut self.tally);
         }

@@ -17,11 +17,6 @@ impl Session {
         kind.read_stored(&mut self.doc, object);
     }
 
-    /// Turns an object of any version of `kind` into what is stored.
-    pub fn write_stored(&mut self, kind: &'static Kind, object: Id) -> Result<(), Unconvertible> {
-        kind.write_stored(&mut self.doc, object)
-    }
-
     /// Turns an object of any version that `kind` [can read](Kind::can_read) into what a server would send through it.
     pub fn reread(&mut self, kind: &'static Kind, object: Id) {
         self.doc.make_root(object);
@@ -45,7 +40,6 @@ impl Session {
     }
 }
 
-/// For a custom kind.
 impl Kind {
     fn read_stored(&self, doc: &mut Document, object: Id) {
         let stored = match self.serving.conversion {
@@ -56,7 +50,13 @@ impl Kind {
         };
         // What was admitted once has room for its defaults.
         let _ = normalize(doc, object, stored.unwrap_or(self.shape));
-        if self.versions().is_some_and(|versions| versions.turn(doc, object, self.api_version).is_ok()) {
+        if let Some(versions) = self.versions()
+            && let Some(own) = versions.find(self.api_version).filter(|_| stored.is_some())
+        {
+            if versions.turn(doc, object, own.api_version).is_err() {
+                let shown = versions.show(doc, object, own);
+                doc.replace(object, shown);
+            }
             return;
         }
         if doc.text_at(object, "apiVersion") != self.api_version {
@@ -67,7 +67,8 @@ impl Kind {
         }
     }
 
-    fn write_stored(&self, doc: &mut Document, object: Id) -> Result<(), Unconvertible> {
+    /// Turns an object of any of its versions into what is stored.
+    pub fn write_stored(&self, doc: &mut Document, object: Id) -> Result<(), Unconvertible> {
         match (self.serving.conversion, self.serving.stored_in.zip(self.stored_as)) {
             (Conversion::Declared(versions), _) => versions.turn(doc, object, versions.stored_in().api_version)?,
             (Conversion::None, Some((api_version, stored))) => {

@@ -175,7 +175,7 @@ impl Kubectl<'_> {
         if is_new {
             session.doc.delete(object, "metadata.uid");
         }
-        session.write_stored(self.writer.kind, object).ok()?;
+        self.writer.kind.write_stored(&mut session.doc, object).ok()?;
         session.read_stored(self.writer.kind, object);
         Some((object, is_admitted))
     }

@@ -163,14 +163,40 @@ fn a_kept_value_stays_with_its_item() {
             .take()
     };
     let edit = json!([{"name": "z"}, {"name": "y"}, {"name": "x"}]);
-    for keys in [["name", "name"], ["name", ""], ["", "name"]] {
+    for keys in [["name", "name"], ["name", ""], ["", "name"], ["", ""]] {
         assert_eq!(
             back(keys, edit.clone()),
             json!([{"name": "z"}, {"name": "y", "role": "reader"}, {"name": "x", "role": "admin"}])
         );
     }
-    // Without keys an item is known by all that it has, so the edited one is another.
-    assert_eq!(back(["", ""], edit), json!([{"name": "z"}, {"name": "y"}, {"name": "x", "role": "admin"}]));
+}
+
+#[test]
+fn without_keys_an_item_is_known_by_what_only_it_has() {
+    let old = format!("hosts: {}", list("host: $, port: $, path: $, token: $", ""));
+    let new = format!("hosts: {}", list("host: $, port: $, path: $", ""));
+    let converter = Converter::new(&old, &new, &["{from: 'spec.hosts[*].token'}"]);
+    let hosts = json!({"hosts": [{"host": "a", "port": "1", "token": "t"}, {"host": "b", "port": "1"}]});
+    let tokens = |edit: Value| {
+        let back = converter.after_edit(0, hosts.clone(), json!({"hosts": edit}));
+        Value::from_iter(back["hosts"].as_array().unwrap().iter().map(|host| host["token"].clone()))
+    };
+    assert_eq!(
+        tokens(json!([{"host": "b", "port": "1"}, {"host": "a", "port": "2", "path": "/"}])),
+        json!([null, "t"])
+    );
+    assert_eq!(tokens(json!([{"host": "b", "port": "1"}])), json!([null]));
+    assert_eq!(tokens(json!([{"host": "c", "port": "1"}, {"host": "b", "port": "1"}])), json!([null, null]));
+    assert_eq!(tokens(json!([{"host": "a", "port": "2"}, {"host": "a", "port": "1"}])), json!([null, "t"]));
+}
+
+#[test]
+fn the_fields_of_a_newer_crd_come_back_to_a_server_but_a_typo_does_not() {
+    let converter = Converter::of(QUEUE);
+    let newer = converter.object(1, json!({"quota": 1, "storage": {"class": "a", "zone": "b"}}));
+    converter.across(1, newer["spec"].clone());
+    let manifest = converter.convert(&newer, 0, Audience::Author);
+    assert_eq!(converter.convert(&manifest, 1, Audience::Server)["spec"], json!({"storage": {"class": "a"}}));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Kinds that have several versions.
 
 mod commands;
+mod guard;
 mod language;
 mod manifests;
 mod mistakes;

@@ -161,7 +161,7 @@ impl State {
             if grace.is_some() || !finalizers.is_empty() || is_namespace(kind) {
                 mark(&mut session.doc, record, object, &finalizers, grace.unwrap_or(0));
                 let is_held = !is_released(kind, session.doc.node(object));
-                session.write_stored(kind, object).map_err(Refusal::from)?;
+                kind.write_stored(&mut session.doc, object).map_err(Refusal::from)?;
                 let is_unchanged = *session.doc.node(object).to_go_json() == *record.json;
                 latest = self.commit(session, key.clone(), kind, object, deletion.is_dry_run || is_unchanged);
                 if is_held {

@@ -188,7 +188,7 @@ impl Write<'_> {
             record.is_read_as_stored = true;
             return Ok(Written { code: StatusCode::OK, record: Arc::new(record) });
         }
-        session.write_stored(kind, object).map_err(Refusal::from)?;
+        kind.write_stored(&mut session.doc, object).map_err(Refusal::from)?;
         let extent = session.doc.extent(object);
         if extent.bytes + extent.nodes > MOST_STORED_BYTES && kind.builtin.is_none() {
             return Err(Failure::internal("etcdserver: request is too large"));

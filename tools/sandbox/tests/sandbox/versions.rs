@@ -98,6 +98,12 @@ pub async fn the_annotation_is_no_way_round(scene: Scene<'_>) {
     scene.expect(200, Ask::patch(url, MERGE, json!({"status": {"depth": 1}}))).await;
     scene.merge_through(422, OLD, with(&kept(in_old_version(&with_status)))).await;
     assert_eq!(scene.queue_in(NEW).await["spec"]["consumers"][0]["weight"], 50);
+
+    let url = format!("{}/a/status", scene.queues(NEW));
+    scene.expect(200, Ask::patch(url, MERGE, json!({"status": {"broker": "one"}}))).await;
+    scene.merge_through(422, OLD, with(&Value::Null)).await;
+    scene.merge_through(200, OLD, json!({"spec": {"paused": true}})).await;
+    assert_eq!(scene.queue_in(NEW).await["status"]["broker"], "one");
 }
 
 pub async fn what_is_too_large_to_keep_is_not_lost(scene: Scene<'_>) {
