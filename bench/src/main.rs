@@ -7,6 +7,7 @@ mod cold;
 mod conversions;
 mod manifests;
 mod measure;
+mod samples;
 mod sandbox;
 mod suite;
 mod typed;
@@ -19,7 +20,7 @@ use measure::Comparison;
 use suite::{CHILD, COMPILED, Suite};
 
 const USAGE: &str =
-    "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--{verdicts,sandbox,conversions}-only]";
+    "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--{verdicts,sandbox,conversions,samples}-only]";
 
 /// What is measured.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,7 @@ enum Scope {
     Verdicts,
     Sandbox,
     Conversions,
+    Samples,
 }
 
 fn main() -> ExitCode {
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
             ("--verdicts-only", _) => scope = Scope::Verdicts,
             ("--sandbox-only", _) => scope = Scope::Sandbox,
             ("--conversions-only", _) => scope = Scope::Conversions,
+            ("--samples-only", _) => scope = Scope::Samples,
             (_, Some(path)) => chart = Some(path.to_owned()),
             _ => {
                 eprintln!("{USAGE}");
@@ -64,6 +67,9 @@ fn main() -> ExitCode {
         }
         if matches!(scope, Scope::Everything | Scope::Conversions) {
             comparisons.extend(conversions::compare(&suite));
+        }
+        if matches!(scope, Scope::Everything | Scope::Samples) {
+            comparisons.push(samples::compare(&suite));
         }
         if matches!(scope, Scope::Everything | Scope::Verdicts) {
             comparisons.extend(verdicts::compare(&suite));

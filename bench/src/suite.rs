@@ -66,6 +66,12 @@ impl Suite {
         Self { number, name, compiled, linked, schemas, admitted: cases(true), refused: cases(false) }
     }
 
+    /// An admitted object of the kind that has the most.
+    pub fn commonest(&self) -> &Case {
+        let count = |schema| self.admitted.iter().filter(|case| case.schema == schema).count();
+        self.admitted.iter().max_by_key(|case| count(case.schema)).expect("a suite has admitted objects")
+    }
+
     pub fn crds(&self) -> PathBuf {
         Path::new(self.compiled.folder).join("crds")
     }

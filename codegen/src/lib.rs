@@ -19,6 +19,7 @@ pub mod keywords;
 pub mod link;
 pub mod load;
 pub mod lower;
+pub mod markdown;
 pub mod model;
 mod name;
 pub mod parallel;
@@ -29,6 +30,7 @@ mod select;
 pub mod settings;
 mod template;
 pub mod tree;
+pub mod wording;
 pub mod write;
 
 #[cfg(feature = "link")]

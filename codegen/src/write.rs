@@ -82,6 +82,11 @@ pub fn has_written(file: &Path) -> bool {
     })
 }
 
+/// Writes one file that is no part of a generated folder, whole or not at all.
+pub fn replace(file: &Path, text: &str) -> Result<(), Error> {
+    replace_all(&[ChangedFile { path: file.to_owned(), text }])
+}
+
 /// Keeps other runs out of `folder` until it is dropped. Where a folder cannot be locked, runs do not wait.
 fn take_turn(folder: &Path) -> Option<File> {
     let handle = File::open(folder.join(".")).ok()?;

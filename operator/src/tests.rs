@@ -101,3 +101,10 @@ async fn no_fault_leaves_a_subscription_unresolved() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn the_operator_settles_on_any_subscription() -> Result<(), Error> {
+    let sandbox = Sandbox::in_memory(&VALIDATOR);
+    tokio::spawn(operator(sandbox.client()));
+    sandbox.settle_on_samples::<Subscription>(30).await
+}

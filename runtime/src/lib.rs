@@ -19,6 +19,7 @@
 //! |---|---|---|
 //! | [`references`] | | listing and resolving references |
 //! | `convert` | `types` | quantities, times, durations, bytes and label selectors |
+//! | `sample` | `sample`, `proptest` | valid and invalid objects for tests |
 //! | `yaml` | `yaml` | checking manifests, with a line and a column for each problem |
 //! | `cli` | `cli` | the command line of a validator program |
 //! | `webhook` | `webhook` | an admission webhook to mount in a server |
@@ -28,6 +29,8 @@
 #[cfg(feature = "controller")]
 mod guard;
 pub mod references;
+#[cfg(feature = "sample")]
+pub mod sample;
 #[cfg(feature = "types")]
 mod types;
 mod version;
@@ -53,9 +56,13 @@ pub mod support {
     pub use crdc_core::support::*;
     #[cfg(feature = "kube")]
     pub use kube_core;
+    #[cfg(feature = "proptest")]
+    pub use proptest;
     #[cfg(feature = "schemars")]
     pub use schemars;
 
+    #[cfg(feature = "sample")]
+    pub use crate::sample::typed::{sampled, sampler_of};
     #[cfg(feature = "types")]
     pub use crate::types::for_generated_code::*;
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::{Outcome, run as must};
 
 /// Those that `crdc` depends on.
-pub const LIBRARIES: [&str; 12] = [
+pub const LIBRARIES: [&str; 13] = [
     "crdc-analysis",
     "crdc-builtin",
     "crdc-codegen",
@@ -18,6 +18,7 @@ pub const LIBRARIES: [&str; 12] = [
     "crdc-program",
     "crdc-report",
     "crdc-runtime",
+    "crdc-sample",
     "crdc-sandbox",
     "crdc-webhook",
 ];

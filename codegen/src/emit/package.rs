@@ -46,7 +46,7 @@ pub(crate) fn library(name: &str, runtime: RuntimeSource, plan: &Plan<'_>, sourc
     );
     manifest.extend(groups.iter().map(|group| format!("    {},\n", quoted(&group.module))));
     manifest.push_str("]\n");
-    for feature in ["kube", "schemars", "client", "controller", "cli", "webhook"] {
+    for feature in ["kube", "schemars", "client", "controller", "cli", "webhook", "sample", "proptest"] {
         let _ = writeln!(manifest, "{feature} = [\"crdc-runtime/{feature}\"]");
     }
     manifest.extend(groups.iter().map(|group| format!("{} = []\n", group.module)));

@@ -26,6 +26,7 @@ mod kind;
 #[allow(missing_docs)]
 pub mod leak;
 mod metadata;
+mod parts;
 mod patch;
 pub mod references;
 mod release;
@@ -120,6 +121,10 @@ pub mod support {
         pub use crate::convert::{
             Audience, Codec, Conversion, Entries, Expression, Hook, IDENTITY, Leg, Step, Version, Versions, strays,
         };
+    }
+
+    pub mod parts {
+        pub use crate::parts::{has_repeats, meets_keywords, refused_by_extensions};
     }
 
     pub mod schema {

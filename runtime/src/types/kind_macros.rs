@@ -144,3 +144,86 @@ macro_rules! shows_conditions {
         }
     };
 }
+
+#[cfg(feature = "sample")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! sampled {
+    ($name:ident, $definition:ident, $validator:path) => {
+        impl $crate::sample::Sampled for $name {
+            fn sampler() -> &'static $crate::sample::Sampler {
+                static SAMPLER: ::std::sync::OnceLock<$crate::sample::Sampler> = ::std::sync::OnceLock::new();
+                SAMPLER.get_or_init(|| $crate::support::sampler_of(&$validator, &$definition))
+            }
+        }
+
+        impl $name {
+            /// A valid object, which is the same for a seed on every machine.
+            ///
+            /// # Panics
+            ///
+            /// With the rules that are in the way, if none is found.
+            #[track_caller]
+            pub fn sample(seed: u64) -> Self {
+                $crate::support::sampled(Self::sampler().sample(seed))
+            }
+
+            /// The smallest valid object, with readable values.
+            ///
+            /// # Panics
+            ///
+            /// With the rules that are in the way, if none is found.
+            #[track_caller]
+            pub fn example() -> Self {
+                $crate::support::sampled(Self::sampler().example())
+            }
+
+            /// Another object that may replace this one.
+            ///
+            /// # Panics
+            ///
+            /// If the server would not take this one back as it is.
+            #[must_use]
+            #[track_caller]
+            pub fn sample_update(&self, seed: u64) -> Self {
+                let old = $crate::support::encode_resource(self).to_string();
+                $crate::support::sampled(Self::sampler().update(&old, seed))
+            }
+
+            /// Makes objects of this kind as JSON, and so invalid ones too.
+            pub fn sampler() -> &'static $crate::sample::Sampler {
+                <Self as $crate::sample::Sampled>::sampler()
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "sample"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! sampled {
+    ($($unused:tt)*) => {};
+}
+
+#[cfg(feature = "proptest")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! arbitrary {
+    ($name:ident) => {
+        impl $crate::support::proptest::arbitrary::Arbitrary for $name {
+            type Parameters = ();
+            type Strategy = $crate::sample::Objects<Self>;
+
+            fn arbitrary_with((): ()) -> Self::Strategy {
+                $crate::sample::objects()
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "proptest"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! arbitrary {
+    ($($unused:tt)*) => {};
+}

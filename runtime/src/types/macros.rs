@@ -146,6 +146,8 @@ macro_rules! resource {
         $crate::serde_by_wire!($name, $crate::support::serialize_kind, $crate::support::deserialize_kind);
         $crate::json_schema!($name, $definition, "");
         $crate::custom_resource_ext!($name, $definition);
+        $crate::sampled!($name, $definition, $validator);
+        $crate::arbitrary!($name);
 
         impl $name {
             /// Gives kube-apiserver's verdict on creating this object.

@@ -1,4 +1,5 @@
 mod faults;
+mod properties;
 
 use crdc_runtime::Conditions;
 use crdc_sandbox::{Error, Sandbox};

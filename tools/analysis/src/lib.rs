@@ -6,4 +6,7 @@ pub mod diff;
 pub mod draft;
 pub mod explain;
 pub mod export;
+pub mod kinds;
 pub mod lints;
+pub mod reference;
+pub mod samples;

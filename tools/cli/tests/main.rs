@@ -9,6 +9,8 @@ mod dialects;
 mod diff;
 mod export;
 mod manual;
+mod reference;
 mod repository;
+mod samples;
 mod sandbox;
 mod versions;

@@ -33,10 +33,15 @@ impl Rule {
         }
     }
 
-    /// Whether it has no fault to find with `this`, whose shape is `shape`. For `crdc diff`, which tries one at a time.
+    /// Whether it has no fault to find with `this`, whose shape is `shape`. For tools that try one at a time.
     pub fn passes(&self, shape: &'static Shape, this: Node<'_>, old: Option<Node<'_>>, release: Release) -> bool {
         let is_skipped = self.old_self == OldSelf::Required && old.is_none();
         is_skipped || matches!(self.holds(&Cx::new(this, old, shape, release), this), Ok(true))
+    }
+
+    /// What its `messageExpression` says of `this` in a create.
+    pub fn message_for(&self, shape: &'static Shape, this: Node<'_>, release: Release) -> Option<String> {
+        Some(self.computed_message(&Cx::new(this, None, shape, release), this)?.0.ok()?.to_owned())
     }
 
     /// What the `messageExpression` gives, and its text.

@@ -46,7 +46,7 @@ impl Marks {
     };
 
     /// The reference that this field is, or is a list of.
-    pub(crate) fn field_reference(&self) -> Option<&'static Reference> {
+    pub fn field_reference(&self) -> Option<&'static Reference> {
         self.reference.or(self.items.and_then(|items| items.reference))
     }
 }

@@ -28,8 +28,8 @@ pub enum Junctor {
 }
 
 #[derive(Clone, Copy)]
-struct Trial {
-    passed: bool,
+pub(crate) struct Trial {
+    pub passed: bool,
     score: u32,
 }
 
@@ -186,7 +186,7 @@ impl Check<'_> {
 }
 
 #[inline]
-fn trial(node: Node<'_>, branch: impl Branch, release: Release) -> Trial {
+pub(crate) fn trial(node: Node<'_>, branch: impl Branch, release: Release) -> Trial {
     let mut check = Check { faults: None, base: None, anchor: None, failed: false, score: 0, release };
     check.apply(node, branch);
     Trial { passed: !check.failed, score: check.score }

@@ -10,6 +10,7 @@ mod types;
 pub use arithmetic::{is_json_integer, is_multiple};
 pub use check::{Check, Member, UNBOUNDED};
 pub use junctors::Junctor;
+pub(crate) use junctors::trial;
 pub use numbers::{Bound, Limit, Width};
 pub use pattern::Pattern;
 pub use types::{SpeltFormat, Type};

@@ -21,7 +21,7 @@ pub enum Type {
 
 impl Type {
     #[inline]
-    pub(crate) fn includes(self, tag: Tag) -> bool {
+    pub fn includes(self, tag: Tag) -> bool {
         self as u8 & 1 << tag as u8 != 0
     }
 

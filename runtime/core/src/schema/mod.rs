@@ -5,7 +5,7 @@ mod pairs;
 mod prepared;
 mod ratchet;
 mod reading;
-mod uniqueness;
+pub(crate) mod uniqueness;
 mod walk;
 
 pub(crate) use growth::MOST_DEFAULTED_BYTES;

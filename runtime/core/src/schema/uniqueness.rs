@@ -9,7 +9,7 @@ use crate::tally::Tally;
 use crate::verdict::{Cause, Reason};
 use crate::wording::{shown, shown_members};
 
-pub(super) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape, tally: &mut Tally) {
+pub(crate) fn check(list: Node<'_>, shape: &'static Shape, root: &'static Shape, tally: &mut Tally) {
     let keys = shape.map_keys();
     let release = tally.release();
     let misfit = |item: &Node<'_>| !keys.is_empty() && !matches!(item.tag(), Tag::Object | Tag::Null);

@@ -7,5 +7,6 @@ mod limits;
 mod objects;
 mod random_rules;
 mod references;
+mod samples;
 mod types;
 mod validators;

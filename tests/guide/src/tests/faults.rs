@@ -87,3 +87,18 @@ async fn a_fault_between_two_writes_catches_a_planted_bug() -> Result<(), Error>
     }
     panic!("no seed has caught the bug");
 }
+
+#[tokio::test]
+async fn a_finalizer_that_is_never_removed_is_found_with_its_sample() {
+    let sandbox = Sandbox::in_memory(&VALIDATOR);
+    let sites = Api::<Site>::default_namespaced(sandbox.client());
+    let hold = |site: Arc<Site>, sites: Arc<Api<Site>>| async move {
+        let patch = Patch::Merge(serde_json::json!({"metadata": {"finalizers": ["example.com/hold"]}}));
+        let name = site.metadata.name.as_deref().unwrap_or_default();
+        sites.patch(name, &PatchParams::default(), &patch).await.map(|_| Action::await_change())
+    };
+    let controller = Controller::new(sites.clone(), watcher::Config::default());
+    tokio::spawn(controller.run(hold, |_, _, _| Action::await_change(), Arc::new(sites)).count());
+    let message = sandbox.settle_on_samples::<Site>(1).await.unwrap_err().to_string();
+    assert!(message.contains("held by [\"example.com/hold\"]") && message.contains("\"name\":\"sample-"), "{message}");
+}

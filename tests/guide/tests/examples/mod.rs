@@ -4,6 +4,7 @@ mod checks;
 mod objects;
 mod readme;
 mod references;
+mod samples;
 mod types;
 
 use crdc_generated::messaging_example_com::v1::{Topic, topic};

@@ -76,3 +76,15 @@ fn both_back_ends_convert_alike() {
     };
     assert_eq!(there_and_back(&VALIDATOR), there_and_back(linked));
 }
+
+#[test]
+fn any_sample_comes_back() {
+    crdc_runtime::sample::assert_round_trips(&VALIDATOR);
+}
+
+#[test]
+#[should_panic(expected = "which is refused")]
+fn a_conversion_that_gives_an_invalid_object_is_found() {
+    // A route without `via` has no `stops`.
+    crdc_runtime::sample::assert_valid_conversions(&VALIDATOR);
+}

@@ -20,7 +20,7 @@ pub fn documents(crd: &Crd) -> Vec<String> {
 }
 
 /// `v1alpha2` comes before `v1beta1`, and that before `v1`.
-fn age(name: &str) -> (Option<u64>, bool, &str, Option<u64>) {
+pub(crate) fn age(name: &str) -> (Option<u64>, bool, &str, Option<u64>) {
     let rest = name.trim_start_matches('v');
     let (major, stage) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len()));
     let word = stage.trim_end_matches(|letter: char| letter.is_ascii_digit());

@@ -12,6 +12,8 @@ use crdc_codegen::tree::Tree;
 use crdc_core::support::Change;
 use crdc_report::Diagnostic;
 
+use crate::kinds;
+
 /// The newest of the things that policies use.
 const POLICIES_NEED: Change = Change::TwoVariableMacros;
 
@@ -76,18 +78,14 @@ impl Choice {
 
     fn includes(&self, crd: &Crd) -> bool {
         self.is_empty()
-            || self.kinds.iter().any(|kind| is_kind(crd, kind))
+            || self.kinds.iter().any(|kind| kinds::is_named(crd, kind))
             || self.groups.iter().any(|group| is_in_group(crd, group))
     }
 
     /// Each entry must name something, and a kind only one thing.
     fn check(&self, crds: &[Crd]) -> Result<(), Error> {
         for kind in &self.kinds {
-            let named: Vec<_> = crds.iter().filter(|crd| is_kind(crd, kind)).collect();
-            if named.is_empty() {
-                let hint = suggestion(kind, crds.iter().map(|crd| crd.kind.as_str()));
-                return Err(Error::Usage(format!("no kind `{kind}` is among the inputs{hint}")));
-            }
+            let named = kinds::named(crds, kind)?;
             if self.contents == Contents::CrdsAndPolicies && owners::ensure_one(&named).is_err() {
                 let names: Vec<_> = named.iter().map(|crd| format!("`{kind}.{}`", crd.group)).collect();
                 return Err(Error::Usage(format!("several owners have a kind `{kind}`; write {}", names.join(" or "))));
@@ -101,10 +99,6 @@ impl Choice {
         }
         Ok(())
     }
-}
-
-fn is_kind(crd: &Crd, name: &str) -> bool {
-    name == crd.kind || name.split_once('.') == Some((&crd.kind, &crd.group))
 }
 
 fn is_in_group(crd: &Crd, group: &str) -> bool {

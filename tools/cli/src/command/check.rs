@@ -8,6 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use crdc::Error;
 use crdc_analysis::lints::{self, LINTS, Lint, Set};
+use crdc_analysis::samples::Samplers;
 use crdc_codegen::compiler::{self, Examined};
 use crdc_codegen::diagnostics::{self, Gravity, Place, Remark, Sources};
 use crdc_codegen::load;
@@ -76,9 +77,14 @@ pub(super) fn run(flags: &Flags) -> Result<ExitCode, Failure> {
     let settings = flags.reading.settings(Installing::Examined);
     let Examined { crds, sources, mut report } = compiler::examine(load::read(&flags.inputs)?, settings, None);
     let lints: Vec<_> = LINTS.iter().filter(|lint| flags.wants(lint)).collect();
+    let is_sound = !report.remarks().iter().any(|it| matches!(it.gravity, Gravity::Mistake | Gravity::Unsupported));
+    let samplers = is_sound.then(|| Samplers::link(&crds));
     for crd in &crds {
         let mut found = diagnostics::Report::default();
         lints::run(crd, &lints, &mut found);
+        if let Some(samplers) = samplers {
+            samplers.check(crd, &mut found);
+        }
         if let Some(excess) = Excess::of_json(crd.plain.to_go_json().len(), flags.etcd_limit) {
             found.refusal(crd.plain.at, excess.to_string());
         }

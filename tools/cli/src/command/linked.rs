@@ -1,4 +1,4 @@
-//! The CRDs of `validate`, `resolve`, `review`, `serve` and `sandbox`, which are linked at once.
+//! The CRDs of `validate`, `resolve`, `review`, `serve`, `sample` and `sandbox`, which are linked at once.
 
 use std::io;
 use std::path::PathBuf;
@@ -46,10 +46,14 @@ impl CrdFlags {
     }
 
     pub fn validator(&self) -> Result<&'static Validator, Failure> {
+        Ok(linked(&self.checked()?))
+    }
+
+    pub fn checked(&self) -> Result<Checked, Failure> {
         if !self.names_any() {
             return Err(Failure::Usage("name the CRDs with --crds or --cluster".to_owned()));
         }
-        Ok(linked(&self.check(self.named_files()?)?))
+        self.check(self.named_files()?)
     }
 
     /// What `--crds` and `--cluster` give.

@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod convert;
 mod diff;
+mod docs;
 mod explain;
 mod export;
 mod failure;
@@ -13,6 +14,7 @@ mod linked;
 mod preset;
 mod reading;
 mod revision;
+mod sample;
 mod sandbox;
 mod stranger;
 mod type_flags;
@@ -68,6 +70,10 @@ enum Task {
     Export(export::Flags),
     /// Print the rules in force for each field, and where each came from
     Explain(explain::Flags),
+    /// Print valid objects of a kind, their updates, or objects that break one rule
+    Sample(sample::Flags),
+    /// Print an API reference in Markdown
+    Docs(docs::Flags),
     Completions(completions::Flags),
 }
 
@@ -132,6 +138,8 @@ fn run() -> Result<ExitCode, Failure> {
         Task::Build(flags) => build::run(&flags),
         Task::Export(flags) => export::run(flags),
         Task::Explain(flags) => explain::run(flags),
+        Task::Sample(flags) => sample::run(&flags),
+        Task::Docs(flags) => docs::run(&flags),
         Task::Completions(flags) => Ok(completions::run(program, "crdc", &flags)?),
     }
 }

@@ -7,11 +7,12 @@ use std::process::Command;
 use walkdir::WalkDir;
 
 /// Each may use only those before it.
-const CRATES: [&str; 14] = [
+const CRATES: [&str; 15] = [
     "crdc-control-plane",
     "crdc-testkit",
     "crdc-document",
     "crdc-core",
+    "crdc-sample",
     "crdc-report",
     "crdc-manifests",
     "crdc-webhook",

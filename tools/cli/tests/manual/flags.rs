@@ -6,7 +6,8 @@ use crate::manual::page::Page;
 use crate::manual::root;
 use crate::manual::session::{Streams, run};
 
-const COMMANDS: [&str; 9] = ["validate", "resolve", "serve", "sandbox", "check", "diff", "generate", "build", "export"];
+const COMMANDS: [&str; 11] =
+    ["validate", "resolve", "serve", "sandbox", "check", "diff", "generate", "build", "export", "sample", "docs"];
 const INTRODUCTION: &str = "\
 # Flags
 

@@ -24,6 +24,11 @@ fn readme() {
     check_examples(root().join("README.md"));
 }
 
+#[test]
+fn the_reference_of_the_example_kinds() {
+    Page::read(root().join("crds/README.md")).assert_is(session::run("crdc docs crds", &root(), Streams::Together));
+}
+
 mod docs {
     use super::*;
 
@@ -49,9 +54,11 @@ mod docs {
             objects,
             performance,
             references,
+            reference_pages,
             releases,
             repositories,
             resolving,
+            samples,
             sandbox,
             types,
             updates,

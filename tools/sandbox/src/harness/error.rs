@@ -23,6 +23,15 @@ pub enum Error {
     },
     /// The operator asked for something that the sandbox does not model.
     NotModelled(Box<Request>),
+    /// The operator has settled, and left these finalizers on an object that was deleted.
+    Undeleted(Vec<String>),
+    /// What went wrong in [`settle_on_samples`](super::Sandbox::settle_on_samples).
+    OnSample {
+        /// The JSON that was sent last.
+        object: String,
+        /// What then happened.
+        error: Box<Error>,
+    },
     /// The test asked for something that cannot be done.
     Usage(String),
     /// An object does not serialize, or does not decode as the type that was asked for.
@@ -48,6 +57,8 @@ impl fmt::Display for Error {
                 f.write_str(faults)
             }
             Self::NotModelled(request) => request.fmt(f),
+            Self::Undeleted(finalizers) => write!(f, "the object stays after its deletion, held by {finalizers:?}"),
+            Self::OnSample { object, error } => write!(f, "{error}\nthe sample was {object}"),
             Self::Usage(text) => f.write_str(text),
             Self::Json(error) => error.fmt(f),
             Self::Io(error) => error.fmt(f),

@@ -7,6 +7,7 @@ mod faults;
 mod journal;
 mod real;
 mod role;
+mod samples;
 mod seeds;
 mod settle;
 
@@ -46,6 +47,8 @@ const TEST_MANAGER: &str = "test";
 /// has no namespaces, the `namespace` that they are given does not count.
 pub struct Sandbox {
     shared: Arc<Shared>,
+    /// Without the built-in kinds.
+    validator: &'static Validator,
     kinds: &'static Kinds,
 }
 
@@ -89,7 +92,7 @@ impl Sandbox {
 
     fn on(backend: Backend, validator: &'static Validator) -> Self {
         let shared = Shared { backend, journal: Mutex::default(), faults: Arc::default(), answered: Notify::new() };
-        Self { shared: Arc::new(shared), kinds: Kinds::of(validator, backend::release_of(validator)) }
+        Self { shared: Arc::new(shared), validator, kinds: Kinds::of(validator, backend::release_of(validator)) }
     }
 
     /// Makes some of the operator's requests go wrong, as `seed` decides: a write fails before or after it takes

@@ -1,5 +1,6 @@
 mod harness;
 mod lockstep;
+mod samples;
 mod scenarios;
 mod server;
 mod versions;

@@ -7,6 +7,7 @@ use kube::runtime::wait::Condition;
 use kube::runtime::wait::conditions::is_crd_established;
 use serde_json::{Value, json};
 
+use crate::samples::*;
 use crate::server::{APPLY, Ask, JSON_PATCH, MERGE, validator};
 use crate::versions::*;
 
@@ -49,6 +50,7 @@ scenarios![
     a_mark_holds_through_every_version,
     the_annotation_is_no_way_round,
     what_is_too_large_to_keep_is_not_lost,
+    samples_and_their_updates_are_stored_as_the_validator_says,
 ];
 
 /// A namespace of a sandbox.

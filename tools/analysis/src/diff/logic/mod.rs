@@ -16,7 +16,6 @@ mod scalars;
 mod site;
 mod terms;
 mod test;
-mod texts;
 pub(super) mod values;
 
 pub(super) use claim::{Claim, Formula, Items, Operand};
@@ -33,4 +32,3 @@ pub(super) use plans::Plans;
 pub(super) use scalars::{Found, Scalars};
 pub(super) use site::Site;
 pub(super) use test::{Demand, Kinds, Members, Test};
-pub(super) use texts::literal_pattern;

@@ -4,6 +4,7 @@
 use crdc_codegen::functions::Function;
 use crdc_codegen::model::{Call, Comparison, Comprehension, Connective, Constant, Macro, Native, Rule, Typed};
 use crdc_core::support::Type;
+use crdc_sample::text::literal_pattern;
 
 use super::claim::{Claim, Items, Operand};
 use super::computed::{self, Meaning};
@@ -12,7 +13,6 @@ use super::path::{Key, Path};
 use super::site::Site;
 use super::terms::{Cases, Term, Truth, conversion};
 use super::test::{Kinds, Test};
-use super::texts::literal_pattern;
 
 /// Past any of these, an expression is left as something computed.
 const MAX_EXPRESSIONS: usize = 5_000;

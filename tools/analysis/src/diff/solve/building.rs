@@ -3,12 +3,13 @@
 use crdc_codegen::plan::validators::Keyword;
 use crdc_codegen::tree::{Tree, Value};
 use crdc_core::support::{Presence, Type};
+use crdc_sample::text::literal_pattern;
 
 use super::editor::Editor;
 use super::samples;
 use crate::diff::logic::values::{self, text, tree};
 use crate::diff::logic::{
-    Demand, Formula, Found, Interval, Key, Kinds, Operand, Path, Site, Test, demands, enumeration, literal_pattern,
+    Demand, Formula, Found, Interval, Key, Kinds, Operand, Path, Site, Test, demands, enumeration,
 };
 
 /// Items or members. A larger example would help nobody.

@@ -9,11 +9,13 @@ use std::collections::BTreeSet;
 use crdc::Config;
 use crdc::crdc_runtime::{Release, Request, Validator};
 use crdc::diff::{Diff, Level};
+use crdc_sample::Sampler;
 use crdc_testkit::Random;
 use serde_json::Value;
 use tempfile::TempDir;
 
-const OBJECTS: usize = 120;
+const OBJECTS: usize = 100;
+const SAMPLES: usize = 20;
 /// Each update starts from the last that was allowed, so it can reach what no create does.
 const UPDATES: usize = 4;
 
@@ -97,8 +99,12 @@ impl Pair {
     fn try_objects(&self, old_crd: &Value, random: &mut Random) -> Result<usize, String> {
         let root = crds::root_schema(old_crd);
         let mut count = 0;
-        for _ in 0..OBJECTS {
-            let json = objects::object(root, random).to_string();
+        // Samples meet the rules that objects drawn by type seldom do.
+        let sampler = Sampler::new(self.old.kinds().next().unwrap(), &old_crd.to_string()).unwrap();
+        let mut objects: Vec<_> =
+            (0..SAMPLES).map_while(|_| sampler.sample(random.below(1 << 30) as u64).ok()).collect();
+        objects.extend((0..OBJECTS).map(|_| objects::object(root, random).to_string()));
+        for json in objects {
             let created = self.compare(Request::create(json.as_bytes()), &json, root);
             let Some(mut stored) = created.map_err(|harm| format!("{json} {harm}"))? else { continue };
             count += 1;

@@ -20,10 +20,10 @@ const ANY_TEXT: &str = "^(?s:.)*$";
 const READABLE: &[u8] = b"abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-._/:";
 
 /// The automata were too large to tell.
-pub(super) struct TooLarge;
+pub struct TooLarge;
 
 /// A pattern that matches wherever `text` stands.
-pub(crate) fn literal_pattern(text: &str) -> String {
+pub fn literal_pattern(text: &str) -> String {
     let escaped = |character: char| format!("\\x{{{:x}}}", u32::from(character));
     text.chars()
         .map(|character| if character.is_alphanumeric() { character.into() } else { escaped(character) })
@@ -75,7 +75,7 @@ impl Automaton {
 
 /// The automata of the patterns met so far.
 #[derive(Default)]
-pub(super) struct Texts {
+pub struct Texts {
     positions: HashMap<Rc<str>, Option<usize>>,
     automata: Vec<Automaton>,
 }
@@ -100,6 +100,7 @@ impl Texts {
         self.positions[pattern].ok_or(TooLarge)
     }
 
+    /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&mut self, pattern: &str, text: &str) -> Result<bool, TooLarge> {
         let position = self.position(pattern)?;
         let automaton = &mut self.automata[position];
