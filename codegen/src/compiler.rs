@@ -46,14 +46,18 @@ pub fn examine(files: Vec<InputFile>, settings: Settings, preferred: Option<&[Pa
 }
 
 pub fn analyze(files: Vec<InputFile>, settings: Settings, preferred: Option<&[PathBuf]>) -> Result<Checked, Error> {
-    let Examined { crds, sources, mut report } = examine(files, settings, preferred);
-    let warnings = report.conclude(&sources, settings.installing)?;
-    if crds.is_empty() {
-        return Err(Error::NoCrds);
+    let checked = examine(files, settings, preferred).conclude(settings)?;
+    if checked.crds.is_empty() { Err(Error::NoCrds) } else { Ok(checked) }
+}
+
+impl Examined {
+    pub fn conclude(self, settings: Settings) -> Result<Checked, Error> {
+        let Self { crds, sources, mut report } = self;
+        let warnings = report.conclude(&sources, settings.installing)?;
+        report.gaps.sort();
+        report.gaps.dedup();
+        Ok(Checked { crds, sources, release: settings.release, warnings, gaps: report.gaps })
     }
-    report.gaps.sort();
-    report.gaps.dedup();
-    Ok(Checked { crds, sources, release: settings.release, warnings, gaps: report.gaps })
 }
 
 impl Checked {

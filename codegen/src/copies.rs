@@ -26,7 +26,8 @@ pub fn settle(crds: &mut Vec<Tree>, preferred: &[PathBuf], sources: &Sources, re
         if is_copy && rank(winner) == rank(crd) && substance(winner) != substance(crd) {
             let earlier = sources.describe(winner.at);
             let advice = "say which wins with `--prefer`, and its file or folder, `stdin` or `cluster`";
-            report.error(crd.at, format!("`{name}` is already defined at {earlier}, and the two differ; {advice}"));
+            let message = format!("`{name}` is already defined at {earlier}, and the two differ; {advice}");
+            report.repeat(crd.at, name, crd.at, message);
         }
         is_kept.push(!is_copy);
     }

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Dialect {
-    /// Those of Config Connector, ACK, Crossplane and Flux.
+    /// Those of Config Connector, ACK, Crossplane, Flux and Gateway API.
     #[default]
     Auto,
     /// Only what the CRDs and overlays say.

@@ -15,6 +15,8 @@ pub const MAX_NESTING: usize = 256;
 
 const CRD_KIND: &str = "CustomResourceDefinition";
 const CONVERSION_KIND: &str = "Conversion";
+/// A table for a dialect, which says where references find their values.
+pub const RESOLVERS_KIND: &str = "Resolvers";
 const OVERLAY_API: &str = "crdc/v1";
 
 #[derive(Default)]
@@ -128,7 +130,7 @@ fn parse(text: &str, file: u32, share: &Share, report: &mut Report) -> Vec<Tree>
                 report.warning(place(offset), message);
             }
             Err(SyntaxError { offset, message, .. }) => {
-                report.error(place(offset), message);
+                report.unreadable(place(offset), message);
                 continue;
             }
         }
@@ -160,7 +162,7 @@ fn is_definition(object: Node<'_>, kinds: &[&str]) -> bool {
     let has_names = object.get("spec").and_then(|spec| spec.get("names")).is_some();
     match (object.get_str("apiVersion"), object.get_str("kind")) {
         (Some("apiextensions.k8s.io/v1"), Some(CRD_KIND)) => has_names,
-        (Some(OVERLAY_API), kind) => matches!(kind, Some("Overlay" | CONVERSION_KIND)),
+        (Some(OVERLAY_API), kind) => matches!(kind, Some("Overlay" | CONVERSION_KIND | RESOLVERS_KIND)),
         (_, kind) => has_names && kind.is_some_and(|kind| kinds.contains(&kind)),
     }
 }
@@ -181,6 +183,7 @@ impl Documents {
             Some(CONVERSION_KIND) if tree.text("apiVersion").starts_with("crdc/") || tree.get("crd").is_some() => {
                 self.conversions.push(tree);
             }
+            Some(RESOLVERS_KIND) => self.others.push(tree),
             _ if is_meant_as_overlay(&tree) => self.overlays.push(tree),
             Some("List") => self.add_items(tree, None, report),
             Some("CustomResourceDefinitionList") => self.add_items(tree, Some(CRD_KIND), report),

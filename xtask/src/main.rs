@@ -10,7 +10,7 @@ mod servers;
 mod unicode;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
 
 const USAGE: &str = "\
 usage: cargo xtask TASK
@@ -18,6 +18,7 @@ usage: cargo xtask TASK
   codegen [--check]           write generated/ and the other generated files, or fail if they are stale
   record [1.N...]             ask real servers and kubectl for the answers that the tests expect; by default, all
   openapi [1.N...]            record the built-in kinds of real servers; by default, of all that conda-forge has
+  resolvers NAME FOLDER       write the table of Crossplane's provider aws, azure or gcp, from a checkout of it
   bench [SUITE...] [--json]   run crdc and its peers on the same objects; see docs/performance.md
   dist [TARGET]               pack crdc as one static program, in target/dist
   package                     write a .crate file for each package, in target/package
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         ["codegen", "--check"] => codegen::run(codegen::Mode::Check),
         ["record", ref releases @ ..] => record::run(releases),
         ["openapi", ref releases @ ..] => record::openapi(releases),
+        ["resolvers", name @ ("aws" | "azure" | "gcp"), checkout] => resolvers(name, checkout),
         ["bench", ref rest @ ..] => bench(rest),
         ["dist"] => dist::run(None),
         ["dist", target] => dist::run(Some(target)),
@@ -56,6 +58,16 @@ fn cargo() -> Command {
 fn run(command: &mut Command) -> Outcome {
     let status = command.status().map_err(|error| format!("error: cannot run {:?}: {error}", command.get_program()))?;
     if status.success() { Ok(()) } else { Err(format!("error: {command:?} failed ({status})").into()) }
+}
+
+fn resolvers(name: &str, checkout: &str) -> Outcome {
+    let mut crdc = cargo();
+    crdc.args(["run", "--quiet", "--package", "crdc", "--", "resolvers", checkout]).stderr(Stdio::inherit());
+    let printed = crdc.output()?;
+    if !printed.status.success() {
+        return Err("error: the table is not written".into());
+    }
+    Ok(std::fs::write(root().join(format!("codegen/src/lower/crossplane/resolvers/{name}.yaml")), printed.stdout)?)
 }
 
 /// The benchmark compiles the suites' CRDs in its build script, so they reach it through the environment.

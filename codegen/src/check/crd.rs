@@ -54,6 +54,14 @@ pub(super) fn check(
     spec.require("scope");
     spec.require("versions");
     if spec.flag("preserveUnknownFields") {
+        // A cluster still serves one that was made through v1beta1, with a schema that need not be structural.
+        let is_from_cluster = tree.path("metadata.uid").is_some() || !tree.items_at("status.storedVersions").is_empty();
+        if is_from_cluster && settings.installing == Installing::Assumed {
+            let name = tree.text("metadata.name");
+            let message = format!("`{name}` is left out, since it still has `preserveUnknownFields: true`");
+            spec.report.warning(tree.at, message);
+            return None;
+        }
         spec.reject("preserveUnknownFields", format!("set `{PRESERVE}: true` in the schema instead"));
     }
     let group = names::read_group(&mut spec);

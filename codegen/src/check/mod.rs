@@ -68,15 +68,17 @@ fn report_repeats(crds: &[Crd], sources: &Sources, report: &mut Report) {
         if crd.name.is_empty() {
             continue;
         }
-        if let Some(earlier) = names.insert(&crd.name, crd.at) {
-            let earlier = sources.describe(earlier);
-            report.error(
-                crd.at,
-                format!("a CRD called `{}` is already defined at {earlier}, and the two differ", crd.name),
-            );
+        let message = if let Some(earlier) = names.insert(&crd.name, crd.at) {
+            format!(
+                "a CRD called `{}` is already defined at {}, and the two differ",
+                crd.name,
+                sources.describe(earlier)
+            )
         } else if let Some(earlier) = kinds.insert((&crd.group, &crd.kind), crd.at) {
-            let earlier = sources.describe(earlier);
-            report.error(crd.at, format!("the kind `{}` in `{}` is already defined at {earlier}", crd.kind, crd.group));
-        }
+            format!("the kind `{}` in `{}` is already defined at {}", crd.kind, crd.group, sources.describe(earlier))
+        } else {
+            continue;
+        };
+        report.repeat(crd.plain.at, &crd.name, crd.at, message);
     }
 }

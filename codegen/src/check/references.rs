@@ -1,6 +1,6 @@
 //! `x-crdc-reference`, as far as its own CRD can tell. Targets are checked once all CRDs are read.
 
-use crdc_core::support::Type;
+use crdc_core::support::{Permission, Traits, Type};
 
 use super::context::{Context, Role};
 use super::paths::descend;
@@ -10,22 +10,41 @@ use crate::model::{Candidate, Reference, Schema};
 use crate::template::placeholders;
 use crate::tree::{Tree, Value};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 17] = [
     "to",
     "name",
     "namespace",
     "external",
     "kind",
+    "group",
     "key",
     "literal",
     "aliases",
     "besideLiteral",
     "selector",
     "optionalIf",
+    "alwaysIf",
     "required",
     "allowEmpty",
     "crossNamespace",
+    "permission",
 ];
+const TARGET_KEYS: [&str; 13] = [
+    "kind",
+    "group",
+    "version",
+    "clusterScoped",
+    "field",
+    "opaque",
+    "template",
+    "fallback",
+    "variables",
+    "ready",
+    "readyIf",
+    "acceptStale",
+    "when",
+];
+const PERMISSIONS: [(&str, Permission); 2] = [("grant", Permission::Grant), ("listener", Permission::Listener)];
 
 /// `written` is the value of the extension, and `schema` has it.
 pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Context<'_>) -> Option<Reference> {
@@ -40,6 +59,7 @@ pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Co
     let namespace = read_part_path(&mut fields, "namespace", schema);
     let external = read_part_path(&mut fields, "external", schema);
     let kind = read_part_path(&mut fields, "kind", schema);
+    let group = fields.has("group").then(|| read_part_path(&mut fields, "group", schema));
     let key = if fields.has("key") { Some(read_part_path(&mut fields, "key", schema)) } else { None };
     // A `name:` that leads nowhere has been reported already.
     let names_target = fields.has("name") || may_have_string_at(schema, &name) || may_have_string_at(schema, &external);
@@ -59,34 +79,40 @@ pub(super) fn read(written: &Tree, schema: &Schema, role: Role, context: &mut Co
     if beside_literal && !fields.has("literal") {
         fields.reject("besideLiteral", "`besideLiteral` needs a `literal`");
     }
+    if fields.has("alwaysIf") && !beside_literal && !fields.has("selector") {
+        fields.reject("alwaysIf", "`alwaysIf` needs `besideLiteral` or a `selector`");
+    }
     Some(Reference {
         at: written.at,
         name,
         namespace,
         external,
         kind,
+        group,
         literal: fields.string("literal"),
         aliases: fields.strings("aliases"),
         beside_literal,
         selector: fields.string("selector"),
-        optional_if: read_optional_if(&mut fields, schema),
+        optional_if: read_conditions(&mut fields, "optionalIf", Some(schema)),
+        always_if: read_conditions(&mut fields, "alwaysIf", Some(schema)),
         required: fields.flag("required"),
         allow_empty: fields.flag("allowEmpty"),
         cross_namespace: fields.bool("crossNamespace").unwrap_or(true),
+        permission: fields.choice("permission", &PERMISSIONS).unwrap_or(Permission::None),
         to: fields.list("to").iter().map(|to| read_candidate(to, key.is_some(), context)).collect(),
         key,
     })
 }
 
-/// Each path, and the string or boolean there that makes the reference optional.
-fn read_optional_if(fields: &mut Fields<'_, '_>, schema: &Schema) -> Vec<(String, String)> {
+/// Each path, and the string or boolean to look for there. `schema` is that of what they start at, if it is known.
+fn read_conditions(fields: &mut Fields<'_, '_>, key: &str, schema: Option<&Schema>) -> Vec<(String, String)> {
     let mut conditions = Vec::new();
-    for entry in fields.map("optionalIf").map(Tree::entries).unwrap_or_default() {
-        match (descend(schema, &entry.key), &entry.value.value) {
-            (Err(why), _) => fields.report.error_or_gap(entry.at, format!("`optionalIf` reads `{}`: {why}", entry.key)),
+    for entry in fields.map(key).map(Tree::entries).unwrap_or_default() {
+        match (schema.and_then(|schema| descend(schema, &entry.key).err()), &entry.value.value) {
+            (Some(why), _) => fields.report.error_or_gap(entry.at, format!("`{key}` reads `{}`: {why}", entry.key)),
             (_, Value::String(text)) => conditions.push((entry.key.clone(), text.clone())),
             (_, Value::Bool(truth)) => conditions.push((entry.key.clone(), truth.to_string())),
-            _ => fields.report.error_or_gap(entry.value.at, "`optionalIf` compares with a string or a boolean"),
+            _ => fields.report.error_or_gap(entry.value.at, format!("`{key}` compares with a string or a boolean")),
         }
     }
     conditions
@@ -111,7 +137,7 @@ fn may_have_string_at(schema: &Schema, path: &str) -> bool {
 
 fn read_candidate(written: &Tree, has_key: bool, context: &mut Context<'_>) -> Candidate {
     let mut fields = Fields::new(written, "an entry of `to`", context.report);
-    fields.only(&["kind", "group", "version", "field", "template", "fallback", "variables", "ready", "when"]);
+    fields.only(&TARGET_KEYS);
     let template = read_template(&mut fields, "template");
     let fallback = read_template(&mut fields, "fallback");
     if fallback.as_deref().is_some_and(|text| placeholders(text).unwrap_or_default().contains(&"value")) {
@@ -121,6 +147,7 @@ fn read_candidate(written: &Tree, has_key: bool, context: &mut Context<'_>) -> C
         fields.reject("fallback", "a reference with a `key` can have no `fallback`");
     }
     let mut paths = fields.string_or_strings("field");
+    let has_field = !paths.is_empty();
     let kind = fields.required_string("kind");
     let group = fields.str("group").unwrap_or(context.group).to_owned();
     if paths.is_empty() {
@@ -138,6 +165,13 @@ fn read_candidate(written: &Tree, has_key: bool, context: &mut Context<'_>) -> C
         fallback,
         variables: read_variables(&mut fields),
         ready: read_ready(&mut fields),
+        ready_if: read_conditions(&mut fields, "readyIf", None),
+        traits: Traits {
+            is_cluster_scoped: fields.flag("clusterScoped"),
+            // An overlay that names the field has filled that gap.
+            is_opaque: fields.flag("opaque") && !has_field,
+            accepts_stale: fields.flag("acceptStale"),
+        },
         when_source: if has_condition { written.get("when").cloned() } else { None },
         when: None,
     }

@@ -1,6 +1,6 @@
 //! What the phases find, gathered until the command decides what counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crdc_report::{Code, Diagnostic, Severity};
 
@@ -56,6 +56,8 @@ pub struct Report {
     pub gaps: Vec<(Place, String)>,
     /// The name of each CRD that was checked, by where it starts.
     pub definitions: BTreeMap<Place, String>,
+    /// Where the CRDs start that differ from an earlier one of their name or kind.
+    pub repeats: BTreeSet<Place>,
 }
 
 impl Report {
@@ -71,6 +73,18 @@ impl Report {
     /// Stops the build.
     pub fn error(&mut self, place: Place, message: impl Into<String>) {
         self.add(place, Gravity::Mistake, message);
+    }
+
+    /// The mistake of defining something again, in the CRD called `name`, which starts at `start`.
+    pub fn repeat(&mut self, start: Place, name: &str, place: Place, message: String) {
+        self.repeats.insert(start);
+        self.definitions.insert(start, name.to_owned());
+        self.found.push(Remark { place, gravity: Gravity::Mistake, message, about: Some(start) });
+    }
+
+    /// A mistake in the YAML of a document, which is taken for a CRD that has no name.
+    pub fn unreadable(&mut self, place: Place, message: String) {
+        self.found.push(Remark { place, gravity: Gravity::Mistake, message, about: Some(place) });
     }
 
     pub fn refusal(&mut self, place: Place, message: impl Into<String>) {
@@ -138,6 +152,20 @@ impl Report {
             .sort_by(|a, b| (a.place, &a.message, a.about, a.gravity).cmp(&(b.place, &b.message, b.about, b.gravity)));
         self.found.dedup_by(|a, b| (a.place, &a.message, a.about) == (b.place, &b.message, b.about));
         &self.found
+    }
+
+    /// Takes out the errors that stand in one CRD and concern no other, by where that starts.
+    pub fn take_faults_of_crds(&mut self) -> BTreeMap<Place, Vec<Remark>> {
+        self.remarks();
+        let is_own_fault = |remark: &mut Remark| {
+            let is_error = matches!(remark.gravity, Gravity::Mistake | Gravity::Unsupported);
+            is_error && remark.about.is_some() && remark.place.origin != Origin::Overlay
+        };
+        let mut faults: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for remark in self.found.extract_if(.., is_own_fault) {
+            faults.entry(remark.about.unwrap_or_default()).or_default().push(remark);
+        }
+        faults
     }
 
     /// The warnings or, if there is any error, all the errors.

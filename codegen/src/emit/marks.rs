@@ -1,6 +1,6 @@
 //! The extensions. Only what differs from the runtime's plain value is written.
 
-use crdc_core::support::Forbid;
+use crdc_core::support::{Forbid, Permission, Traits};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -83,6 +83,9 @@ pub(super) fn reference(reference: &Reference, names: &ItemNames) -> TokenStream
             facts.push(quote!(#part: #path));
         }
     }
+    if let Some(group) = &reference.group {
+        facts.push(quote!(group: Some(#group)));
+    }
     if let Some(key) = &reference.key {
         facts.push(quote!(key: Some(#key)));
     }
@@ -98,10 +101,8 @@ pub(super) fn reference(reference: &Reference, names: &ItemNames) -> TokenStream
     if let Some(selector) = &reference.selector {
         facts.push(quote!(selector: Some(#selector)));
     }
-    if !reference.optional_if.is_empty() {
-        let conditions = reference.optional_if.iter().map(|(path, text)| quote!((#path, #text)));
-        facts.push(quote!(optional_if: &[#(#conditions),*]));
-    }
+    facts.extend(conditions("optional_if", &reference.optional_if));
+    facts.extend(conditions("always_if", &reference.always_if));
     if reference.required {
         facts.push(quote!(required: true));
     }
@@ -110,6 +111,10 @@ pub(super) fn reference(reference: &Reference, names: &ItemNames) -> TokenStream
     }
     if !reference.cross_namespace {
         facts.push(quote!(cross_namespace: false));
+    }
+    if reference.permission != Permission::None {
+        let permission = variant(reference.permission);
+        facts.push(quote!(permission: Permission::#permission));
     }
     quote!(Reference { #(#facts,)* ..Reference::PLAIN })
 }
@@ -137,9 +142,22 @@ fn candidate(to: &Candidate, names: &ItemNames) -> TokenStream {
         let ready = to.ready.iter().map(|(condition, wanted)| quote!((#condition, #wanted)));
         facts.push(quote!(ready: &[#(#ready),*]));
     }
+    facts.extend(conditions("ready_if", &to.ready_if));
+    if to.traits != Traits::USUAL {
+        let Traits { is_cluster_scoped, is_opaque, accepts_stale } = to.traits;
+        facts.push(quote! {
+            traits: Traits { is_cluster_scoped: #is_cluster_scoped, is_opaque: #is_opaque, accepts_stale: #accepts_stale }
+        });
+    }
     if let Some(when) = to.when {
         let when = names.test(when);
         facts.push(quote!(when: Some(#when)));
     }
     quote!(Candidate { #(#facts,)* ..Candidate::BY_NAME })
+}
+
+fn conditions(field: &str, all: &[(String, String)]) -> Option<TokenStream> {
+    let field = ident(field);
+    let pairs = all.iter().map(|(path, text)| quote!((#path, #text)));
+    (!all.is_empty()).then(|| quote!(#field: &[#(#pairs),*]))
 }

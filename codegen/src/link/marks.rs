@@ -38,15 +38,18 @@ pub(super) fn reference(reference: &Reference, tables: &Tables) -> &'static rt::
         namespace: leak::text(&reference.namespace),
         external: leak::text(&reference.external),
         kind: leak::text(&reference.kind),
+        group: leak::optional_text(&reference.group),
         key: leak::optional_text(&reference.key),
         literal: leak::optional_text(&reference.literal),
         aliases: leak::texts(&reference.aliases),
         beside_literal: reference.beside_literal,
         selector: leak::optional_text(&reference.selector),
-        optional_if: leak::slice(reference.optional_if.iter().map(|(path, text)| (leak::text(path), leak::text(text)))),
+        optional_if: conditions(&reference.optional_if),
+        always_if: conditions(&reference.always_if),
         required: reference.required,
         allow_empty: reference.allow_empty,
         cross_namespace: reference.cross_namespace,
+        permission: reference.permission,
     })
 }
 
@@ -60,7 +63,13 @@ fn candidate(to: &Candidate, tables: &Tables) -> rt::Candidate {
         fallback: leak::optional_text(&to.fallback),
         variables: leak::slice(to.variables.iter().map(|(name, paths)| (leak::text(name), leak::texts(paths)))),
         ready: leak::slice(to.ready.iter().map(|(condition, wanted)| (leak::text(condition), *wanted))),
+        ready_if: conditions(&to.ready_if),
+        traits: to.traits,
         when: None,
         linked_when: to.when.map(|when| tables.tests[when.position()]),
     }
+}
+
+fn conditions(all: &[(String, String)]) -> &'static [(&'static str, &'static str)] {
+    leak::slice(all.iter().map(|(path, text)| (leak::text(path), leak::text(text))))
 }

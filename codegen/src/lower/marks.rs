@@ -1,6 +1,6 @@
 //! The extensions that a dialect works out, and how they enter a schema.
 
-use crdc_core::support::Forbid;
+use crdc_core::support::{Forbid, Traits};
 
 use super::cursor::{Cursor, KeyIndex};
 use super::metadata;
@@ -31,6 +31,9 @@ pub(super) struct Target {
     pub variables: Vec<(String, Vec<String>)>,
     /// Each condition, and whether it must be true or false.
     pub ready: &'static [(&'static str, bool)],
+    /// A path, and the text there.
+    pub ready_if: Option<(&'static str, &'static str)>,
+    pub traits: Traits,
     pub when: Option<&'static str>,
 }
 
@@ -39,12 +42,15 @@ pub(super) struct Target {
 pub(super) struct Layout<'a> {
     pub name: Option<&'a str>,
     pub namespace: Option<&'a str>,
+    pub group: Option<&'a str>,
     pub key: Option<&'a str>,
     pub literal: Option<&'a str>,
     pub beside_literal: bool,
     pub selector: Option<&'a str>,
     /// A path, and the text there.
     pub optional_if: Option<(&'a str, &'a str)>,
+    pub always_if: Option<(&'a str, &'a str)>,
+    pub permission: Option<&'a str>,
     pub required: bool,
     pub allow_empty: bool,
 }
@@ -91,9 +97,11 @@ impl Mark {
         let paths = [
             ("name", layout.name),
             ("namespace", layout.namespace),
+            ("group", layout.group),
             ("key", layout.key),
             ("literal", layout.literal),
             ("selector", layout.selector),
+            ("permission", layout.permission),
         ];
         for (key, value) in paths {
             if let Some(value) = value {
@@ -103,9 +111,8 @@ impl Mark {
         if layout.beside_literal {
             entries.push(("besideLiteral", Tree::bool(true, at)));
         }
-        if let Some((path, text)) = layout.optional_if {
-            entries.push(("optionalIf", Tree::map([(path, Tree::string(text, at))], at)));
-        }
+        entries.extend(condition("optionalIf", layout.optional_if, at));
+        entries.extend(condition("alwaysIf", layout.always_if, at));
         if layout.required {
             entries.push(("required", Tree::bool(true, at)));
         }
@@ -145,6 +152,9 @@ impl Target {
             fallback: None,
             variables: Vec::new(),
             ready: &[],
+            ready_if: None,
+            // Most controllers look only at a condition's status.
+            traits: Traits { accepts_stale: true, ..Traits::USUAL },
             when: None,
         }
     }
@@ -166,11 +176,24 @@ impl Target {
         if let Some(fallback) = &self.fallback {
             entries.push(("fallback", Tree::string(fallback, at)));
         }
+        entries.extend(condition("readyIf", self.ready_if, at));
+        let Traits { is_cluster_scoped, is_opaque, accepts_stale } = self.traits;
+        let flags = [
+            ("clusterScoped", is_cluster_scoped),
+            ("opaque", is_opaque),
+            ("acceptStale", accepts_stale && !self.ready.is_empty()),
+        ];
+        entries.extend(flags.into_iter().filter(|flag| flag.1).map(|(key, _)| (key, Tree::bool(true, at))));
         if let Some(when) = self.when {
             entries.push(("when", Tree::string(when, at)));
         }
         Tree::map(entries, at)
     }
+}
+
+fn condition<'a>(key: &'a str, condition: Option<(&str, &str)>, at: Place) -> Option<(&'a str, Tree)> {
+    let (path, text) = condition?;
+    Some((key, Tree::map([(path, Tree::string(text, at))], at)))
 }
 
 /// Records what a dialect could not work out about a field. `crdc explain KIND` picks these by their first word.

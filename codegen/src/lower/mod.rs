@@ -5,10 +5,13 @@ mod config_connector;
 mod crossplane;
 mod cursor;
 mod flux;
+mod gateway;
 mod marks;
 mod metadata;
 mod overlay;
 mod view;
+
+pub use crossplane::shared_group;
 
 use crate::diagnostics::{Report, Sources};
 use crate::dialect::Dialect;
@@ -25,8 +28,9 @@ pub fn lower(documents: Documents, dialect: Dialect, sources: &Sources, report: 
         crossplane::add_composites(&others, &mut crds, report);
         let mut marks = config_connector::read(&crds, &others, report);
         marks.extend(ack::read(&crds, &others, sources, report));
-        marks.extend(crossplane::read(&crds, report));
+        marks.extend(crossplane::read(&crds, &others, report));
         marks.extend(flux::read(&crds, report));
+        marks.extend(gateway::read(&crds, report));
         for mark in marks {
             mark.write(&mut crds);
         }

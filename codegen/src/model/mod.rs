@@ -5,7 +5,7 @@ mod expression;
 
 use std::sync::LazyLock;
 
-use crdc_core::support::{Forbid, Format, Trigger, Type, Width};
+use crdc_core::support::{Forbid, Format, Permission, Traits, Trigger, Type, Width};
 use crdc_core::{Reason, Release};
 pub use expression::{
     Call, Comparison, Comprehension, Connective, Constant, Element, Float, Macro, Metering, Native, Program, Selection,
@@ -331,15 +331,18 @@ pub struct Reference {
     pub namespace: String,
     pub external: String,
     pub kind: String,
+    pub group: Option<String>,
     pub key: Option<String>,
     pub literal: Option<String>,
     pub aliases: Vec<String>,
     pub beside_literal: bool,
     pub selector: Option<String>,
     pub optional_if: Vec<(String, String)>,
+    pub always_if: Vec<(String, String)>,
     pub required: bool,
     pub allow_empty: bool,
     pub cross_namespace: bool,
+    pub permission: Permission,
 }
 
 impl Reference {
@@ -360,6 +363,8 @@ pub struct Candidate {
     pub fallback: Option<String>,
     pub variables: Vec<(String, Vec<String>)>,
     pub ready: Vec<(String, bool)>,
+    pub ready_if: Vec<(String, String)>,
+    pub traits: Traits,
     /// As written, and then as checked against the referring resource.
     pub when_source: Option<Tree>,
     pub when: Option<Program>,

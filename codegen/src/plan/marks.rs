@@ -49,15 +49,18 @@ impl Planner {
             namespace: reference.namespace.clone(),
             external: reference.external.clone(),
             kind: reference.kind.clone(),
+            group: reference.group.clone(),
             key: reference.key.clone(),
             literal: reference.literal.clone(),
             aliases: reference.aliases.clone(),
             beside_literal: reference.beside_literal,
             selector: reference.selector.clone(),
             optional_if: reference.optional_if.clone(),
+            always_if: reference.always_if.clone(),
             required: reference.required,
             allow_empty: reference.allow_empty,
             cross_namespace: reference.cross_namespace,
+            permission: reference.permission,
         };
         self.add_reference(planned, place)
     }
@@ -72,6 +75,8 @@ impl Planner {
             fallback: to.fallback.clone(),
             variables: to.variables.clone(),
             ready: to.ready.clone(),
+            ready_if: to.ready_if.clone(),
+            traits: to.traits,
             when: to.when.as_ref().map(|when| self.test(when, root, place)),
         }
     }

@@ -1,6 +1,6 @@
 //! The validators of one API group, as data. Each type here mirrors the runtime's table of the same name.
 
-use crdc_core::support::{Forbid, Format, Junctor, OldSelf, Presence, Trigger, Type, Width};
+use crdc_core::support::{Forbid, Format, Junctor, OldSelf, Permission, Presence, Traits, Trigger, Type, Width};
 use crdc_core::{Reason, Release};
 
 use super::conversions::{Conversion, Versions};
@@ -256,15 +256,18 @@ pub struct Reference {
     pub namespace: String,
     pub external: String,
     pub kind: String,
+    pub group: Option<String>,
     pub key: Option<String>,
     pub literal: Option<String>,
     pub aliases: Vec<String>,
     pub beside_literal: bool,
     pub selector: Option<String>,
     pub optional_if: Vec<(String, String)>,
+    pub always_if: Vec<(String, String)>,
     pub required: bool,
     pub allow_empty: bool,
     pub cross_namespace: bool,
+    pub permission: Permission,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -277,5 +280,7 @@ pub struct Candidate {
     pub fallback: Option<String>,
     pub variables: Vec<(String, Vec<String>)>,
     pub ready: Vec<(String, bool)>,
+    pub ready_if: Vec<(String, String)>,
+    pub traits: Traits,
     pub when: Option<Id<Bool>>,
 }

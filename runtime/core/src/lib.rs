@@ -92,8 +92,8 @@ pub mod support {
     pub use crate::deadline::within;
     pub use crate::defaults::{DefaultFaults, fill_defaults, judge_default};
     pub use crate::extensions::{
-        ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Lock, Marks, NAMESPACE_PREFIX, Reference, Sibling, Trigger,
-        demand,
+        ANY_KIND, Candidate, Exclusive, Forbid, Immutable, Lock, Marks, NAMESPACE_PREFIX, Permission, Reference,
+        Sibling, Traits, Trigger, demand,
     };
     pub use crate::go::formats::Format;
     pub use crate::keywords::{

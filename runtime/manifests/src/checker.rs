@@ -194,6 +194,15 @@ impl<'a> Checker<'a> {
                 let has_error = problems.iter().any(|problem| problem.severity == Severity::Error);
                 if has_error { Status::Invalid } else { Status::Valid }
             }
+            // A variable with no value stops the object on its way, whatever its schema is.
+            Class::Skipped(NO_CRD) if !is_local(session.doc.node(object)) => {
+                recipient.rewrite(&mut session.doc, object, &mut remarks);
+                let status = if remarks.problems.is_empty() { Status::Skipped(NO_CRD) } else { Status::Invalid };
+                for (node, problem) in remarks.problems.drain(..) {
+                    problems.push(locator.at_value(session.doc.node(node), problem));
+                }
+                status
+            }
             Class::Skipped(reason) => Status::Skipped(reason),
             Class::Suspect(reason, node, problem) => {
                 problems.push(locator.at_value(session.doc.node(node), problem));

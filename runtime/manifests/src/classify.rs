@@ -39,6 +39,20 @@ impl<'a> Classifier<'a> {
         Self { validator, groups: custom.map(Kind::group).collect() }
     }
 
+    /// For groups of which a CRD was left out, so that a kind which they seem to lack may well exist.
+    pub fn doubting(mut self, groups: &[String]) -> Self {
+        self.groups.retain(|known| !groups.iter().any(|group| group == known));
+        self
+    }
+
+    /// The slip in an object's `apiVersion` or `kind`. A kind like no other of its group may only lack its CRD.
+    pub fn objection(&self, object: Node<'_>) -> Option<Diagnostic> {
+        match self.classify(object, &Policy::default()) {
+            Class::Refused(_, problem) => problem.help.is_some().then_some(problem),
+            Class::Known(_) | Class::Skipped(_) | Class::Suspect(..) => None,
+        }
+    }
+
     pub(super) fn classify(&self, object: Node<'_>, policy: &Policy) -> Class {
         let (api_version, kind) = type_of(object);
         if policy.rejected.contains(api_version, kind) {
@@ -148,7 +162,7 @@ fn refuse(object: Node<'_>, field: &str, code: Code, message: String, help: Opti
 }
 
 /// Whether it is a tool's own file, which no cluster is sent.
-pub(super) fn is_local(object: Node<'_>) -> bool {
+pub fn is_local(object: Node<'_>) -> bool {
     let annotations = object.get("metadata").and_then(|metadata| metadata.get("annotations"));
     matches!(group_of(type_of(object).0), "kustomize.config.k8s.io" | "builtin" | "crdc")
         || annotations.and_then(|all| all.get_str("config.kubernetes.io/local-config")) == Some("true")

@@ -30,12 +30,14 @@ mod explain;
 pub mod kubectl;
 #[doc(hidden)]
 pub mod lists;
-mod placeholders;
+#[doc(hidden)]
+pub mod placeholders;
 #[doc(hidden)]
 pub mod policy;
 #[doc(hidden)]
 pub mod redaction;
-mod secrets;
+#[doc(hidden)]
+pub mod secrets;
 #[doc(hidden)]
 pub mod size;
 mod suggest;

@@ -6,8 +6,11 @@ use crdc_core::tooling::{Hint, PlacedCause, Review};
 use crdc_document::{Id, Node};
 
 pub fn is_placeholder(node: Node<'_>) -> bool {
-    node.as_str()
-        .is_some_and(|text| text.split_once("${").is_some_and(|(_, rest)| rest.contains('}')) || is_encrypted(text))
+    node.as_str().is_some_and(|text| has_variable(text) || is_encrypted(text))
+}
+
+pub fn has_variable(text: &str) -> bool {
+    text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
 }
 
 /// As SOPS writes a value.

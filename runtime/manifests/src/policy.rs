@@ -8,6 +8,7 @@ use super::kubectl::Applier;
 use super::size::ETCD_BYTES;
 
 /// What the flags of `validate` say about judging.
+#[derive(Clone)]
 pub struct Policy {
     /// `None` to say nothing of them.
     pub unknown_fields: Option<Severity>,
@@ -72,6 +73,7 @@ impl Policy {
 }
 
 /// Each is `Kind` or `apiVersion/Kind`.
+#[derive(Clone)]
 pub struct Kinds(pub Vec<String>);
 
 impl Kinds {
@@ -85,8 +87,10 @@ impl Kinds {
 }
 
 /// Paths, in which `*` stands for any one name or index. `Kind:` before one limits it to that kind.
+#[derive(Clone)]
 pub struct Fields(Vec<FieldPattern>);
 
+#[derive(Clone)]
 struct FieldPattern {
     kind: Option<Kinds>,
     steps: Vec<String>,
@@ -109,6 +113,10 @@ impl Fields {
     pub fn new(paths: &[String]) -> Self {
         let patterns = paths.iter().map(|text| FieldPattern::new(text.trim()));
         Self(patterns.filter(|pattern| !pattern.steps.is_empty()).collect())
+    }
+
+    pub fn add(&mut self, path: &str) {
+        self.0.push(FieldPattern::new(path));
     }
 
     /// Whether a problem is at or below one of the paths. Something missing has only its `field`, and a name with

@@ -12,7 +12,7 @@ use crdc_report::{Diagnostic, Identity};
 
 use super::redaction::Redaction;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Secrets {
     values: HashSet<String>,
     /// Those that have become the name of a member, and so a part of paths.
@@ -41,6 +41,15 @@ impl Secrets {
         self.names.insert(name.to_owned());
     }
 
+    pub fn add_all(&mut self, others: &Self) {
+        self.values.extend(others.values.iter().cloned());
+        self.names.extend(others.names.iter().cloned());
+    }
+
+    pub fn redaction(&self) -> Redaction {
+        Redaction::of(self.values.iter().chain(&self.names))
+    }
+
     /// Without a space, `{password:hunter2}` in a Secret is a name that has no value.
     pub(super) fn add_merged_entries(&mut self, object: Node<'_>) {
         let maps = ["data", "stringData"].into_iter().filter(|_| is_secret_object(object));
@@ -64,7 +73,7 @@ impl Secrets {
             return;
         }
         let in_paths = Redaction::of(&self.names);
-        let in_words = Redaction::of(self.values.iter().chain(&self.names));
+        let in_words = self.redaction();
         for problem in problems {
             in_paths.apply(&mut problem.field);
             in_words.apply(&mut problem.message);

@@ -23,6 +23,8 @@ pub mod dashes;
 pub mod git;
 mod input;
 #[doc(hidden)]
+pub mod render;
+#[doc(hidden)]
 pub mod resolve;
 #[doc(hidden)]
 pub mod review;
@@ -70,7 +72,7 @@ enum Task {
     #[command(about = validate::ABOUT, after_help = validate::NOTES)]
     Validate(Box<validate::Flags>),
     #[command(about = resolve::ABOUT, after_help = resolve::NOTES)]
-    Resolve(resolve::Flags),
+    Resolve(Box<resolve::Flags>),
     #[command(about = convert::ABOUT)]
     Convert(convert::Flags),
     #[command(about = review::ABOUT)]
@@ -101,7 +103,7 @@ fn run(program: Program, validator: &'static Validator) -> io::Result<ExitCode> 
     }
     match program.task {
         Task::Validate(flags) => validate::run(validator, &Inputs::gather(*flags)?, None),
-        Task::Resolve(flags) => resolve::run(validator, &flags),
+        Task::Resolve(flags) => resolve::run(validator, &resolve::Inputs::gather(*flags)?, &[]),
         Task::Convert(flags) => convert::run(validator, &flags),
         Task::Review => review::run(validator),
         #[cfg(feature = "webhook")]

@@ -40,7 +40,7 @@ pub enum Code {
     TooLarge,
     /// An object without a namespace, whose old namesakes are all in other namespaces than the default one.
     UnpairedObject,
-    /// A kustomization that does not build.
+    /// A kustomization or a chart that does not build.
     Kustomize,
     /// An object cannot be brought to another version.
     Unconvertible,

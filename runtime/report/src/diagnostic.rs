@@ -87,6 +87,12 @@ impl Diagnostic {
         Self { help, ..self }
     }
 
+    /// Adds to the help where the object was made, such as `in the build of …`.
+    pub fn with_context(self, context: &str) -> Self {
+        let help = self.help.as_ref().map_or_else(|| context.to_owned(), |help| format!("{help} ({context})"));
+        self.with_help(Some(help))
+    }
+
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }

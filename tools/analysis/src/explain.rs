@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crdc_codegen::compiler::Checked;
 use crdc_codegen::diagnostics::{Error, Origin, Place, Sources, suggestion};
 use crdc_codegen::model::{Candidate, Crd, Exclusive, Immutable, Reference, Schema, Version, spell};
+use crdc_core::support::Permission;
 use crdc_document::escape::printable;
 
 /// The whole report, or the part about `kind`.
@@ -127,7 +128,8 @@ impl Page<'_> {
         if let Some(when) = &to.when {
             self.line(4, &format!("when: {}", one_line(&when.source)));
         }
-        self.line(4, &format!("value: {}", to.fields.join(", else ")));
+        let value = if to.traits.is_opaque { "not known".to_owned() } else { to.fields.join(", else ") };
+        self.line(4, &format!("value: {value}"));
         if let Some(fallback) = &to.fallback {
             self.line(4, &format!("fallback: {fallback}"));
         }
@@ -143,6 +145,9 @@ impl Page<'_> {
         }
         if !conditions.is_empty() {
             self.line(4, &format!("ready: {}", conditions.join(" and ")));
+        }
+        for (path, text) in &to.ready_if {
+            self.line(4, &format!("ready too if {path} is {text}"));
         }
     }
 
@@ -199,6 +204,14 @@ fn reference(reference: &Reference) -> String {
     }
     for (path, text) in &reference.optional_if {
         facts.push(format!("optional if {path} is {text}"));
+    }
+    for (path, text) in &reference.always_if {
+        facts.push(format!("outranks the literal if {path} is {text}"));
+    }
+    match reference.permission {
+        Permission::None => {}
+        Permission::Grant => facts.push("needs a ReferenceGrant across namespaces".to_owned()),
+        Permission::Listener => facts.push("needs a listener that allows it".to_owned()),
     }
     if !reference.aliases.is_empty() {
         facts.push(format!("aliases {}", reference.aliases.join(", ")));

@@ -9,4 +9,5 @@ pub mod export;
 pub mod kinds;
 pub mod lints;
 pub mod reference;
+pub mod resolvers;
 pub mod samples;

@@ -21,6 +21,15 @@ const SERVICES: &str = "\
     redis run secretmanager servicedirectory spanner sql sqladmin storage storageinsights storagetransfer tags \
     vpcaccess";
 
+/// What some descriptions call a kind, and the service and the kind that Config Connector looks up for it.
+const MISNAMED: [(&str, &str, &str); 5] = [
+    ("BigqueryReservation", "bigqueryreservation", "BigQueryReservationReservation"),
+    ("BigqueryReservationAssignment", "bigqueryreservation", "BigQueryReservationAssignment"),
+    ("BigQueryBigLakeCatalog", "bigquerybiglake", "BigLakeCatalog"),
+    ("BigQueryBigLakeDatabase", "bigquerybiglake", "BigLakeDatabase"),
+    ("BigQueryBigLakeTable", "bigquerybiglake", "BigLakeTable"),
+];
+
 pub(super) struct Catalog<'a> {
     /// By the kind in small letters: descriptions are loose about case.
     names: HashMap<String, GroupKind<'a>>,
@@ -58,7 +67,11 @@ impl<'a> Catalog<'a> {
         if let Some(known) = self.find(kind, own_group) {
             return Some(Identified { group: known.group.to_owned(), kind: known.kind.to_owned() });
         }
-        let service = guess_service(kind)?;
+        let renamed = MISNAMED.iter().find(|(written, ..)| written.eq_ignore_ascii_case(kind));
+        let (service, kind) = match renamed {
+            Some(&(_, service, kind)) => (service, kind),
+            None => (guess_service(kind)?, kind),
+        };
         Some(Identified { group: format!("{service}{GROUP_SUFFIX}"), kind: kind.to_owned() })
     }
 

@@ -2,17 +2,23 @@
 
 use std::collections::HashMap;
 
+use crdc_core::support::Traits;
+
+use super::provider_configs;
+use super::resolvers::Resolvers;
 use crate::diagnostics::Report;
 use crate::lower::marks::{Layout, Mark, Target};
 use crate::lower::view::{self, CrdView, Field, has_string, locate, property};
 use crate::tree::Tree;
 
-const EXTERNAL_NAME: &str = "metadata.annotations[crossplane.io/external-name]";
-const ARN: &str = "status.atProvider.arn";
 const RESOLUTION: &str = "policy.resolution";
+const RESOLVE: &str = "policy.resolve";
 
-/// The inputs by group and kind.
-type Kinds<'a> = HashMap<(&'a str, &'a str), CrdView<'a>>;
+struct Provider<'a> {
+    /// The inputs by group and kind.
+    kinds: HashMap<(&'a str, &'a str), CrdView<'a>>,
+    resolvers: Resolvers,
+}
 
 /// What `Reference to a VPC in ec2 to populate vpcId.` says.
 struct Described<'a> {
@@ -22,24 +28,28 @@ struct Described<'a> {
     literal: &'a str,
 }
 
-pub(in crate::lower) fn read(crds: &[Tree], report: &mut Report) -> Vec<Mark> {
+pub(in crate::lower) fn read(crds: &[Tree], others: &[Tree], report: &mut Report) -> Vec<Mark> {
     let is_managed = |crd: &CrdView<'_>| {
         crd.tree.items_at("spec.names.categories").iter().any(|category| category.as_str() == Some("managed"))
     };
-    let managed: Vec<_> = view::crds_in(crds, "").into_iter().filter(is_managed).collect();
+    let inputs = view::crds_in(crds, "");
+    let managed: Vec<_> = inputs.iter().copied().filter(is_managed).collect();
     let kinds = managed.iter().map(|&crd| ((crd.group, crd.kind), crd)).collect();
+    let provider = Provider { kinds, resolvers: Resolvers::read(&managed, others, report) };
     let mut marks = Vec::new();
     for &crd in &managed {
         for field in crd.fields() {
             if field.path.starts_with("spec.forProvider.") || field.path.starts_with("spec.initProvider.") {
-                marks.extend(reference(crd, &field, &kinds, report));
+                marks.extend(reference(crd, &field, &provider, report));
+            } else if field.path == "spec.providerConfigRef" && has_string(field.schema, "name") {
+                marks.extend(provider_configs::reference(crd, &field, &inputs, report));
             }
         }
     }
     marks
 }
 
-fn reference(crd: CrdView<'_>, field: &Field<'_>, kinds: &Kinds<'_>, report: &mut Report) -> Option<Mark> {
+fn reference(crd: CrdView<'_>, field: &Field<'_>, provider: &Provider<'_>, report: &mut Report) -> Option<Mark> {
     let stem = field.name.strip_suffix("Ref").or(field.name.strip_suffix("Refs"))?;
     let described = describe(field.schema);
     let has_policy = locate(field.element(), RESOLUTION).is_some();
@@ -52,14 +62,17 @@ fn reference(crd: CrdView<'_>, field: &Field<'_>, kinds: &Kinds<'_>, report: &mu
         None => sibling(field, stem).or_else(|| sibling(field, &format!("{stem}s"))),
     };
     let to = match &described {
-        Some(described) => Ok(vec![target(described, crd, field, kinds)]),
+        Some(described) => Ok(vec![target(described, crd, field, provider)]),
         None => Err("its description does not read `Reference to a KIND in SERVICE to populate FIELD`".to_owned()),
     };
+    let selector = selector(field, stem, described.as_ref());
+    let can_insist = locate(field.element(), RESOLVE).is_some() && (literal.is_some() || selector.is_some());
     let layout = Layout {
         literal,
         // The controller writes the literal back.
         beside_literal: literal.is_some(),
-        selector: selector(field, stem, described.as_ref()),
+        selector,
+        always_if: can_insist.then_some((RESOLVE, "Always")),
         optional_if: if has_policy { Some((RESOLUTION, "Optional")) } else { None },
         allow_empty: true,
         ..Layout::default()
@@ -94,15 +107,17 @@ fn selector<'a>(field: &Field<'a>, stem: &str, reference: Option<&Described<'_>>
     by_stem.or_else(|| selectors.find(|entry| fills_same(&entry.value))).map(|entry| entry.key.as_str())
 }
 
-fn target(described: &Described<'_>, referrer: CrdView<'_>, field: &Field<'_>, kinds: &Kinds<'_>) -> Target {
+fn target(described: &Described<'_>, referrer: CrdView<'_>, field: &Field<'_>, provider: &Provider<'_>) -> Target {
     let groups = groups_of(described.service, referrer.group);
-    let input = groups.iter().find_map(|group| kinds.get(&(group.as_str(), described.kind)));
+    let input = groups.iter().find_map(|group| provider.kinds.get(&(group.as_str(), described.kind)));
     let group = input.map_or(groups[0].as_str(), |crd| crd.group);
-    // Only the provider's source says where the value is, but an ARN is never a role's or a bucket's external name.
-    let wants_arn = described.literal.trim_end_matches('s').to_ascii_lowercase().ends_with("arn");
-    let has_arn = input.is_none_or(|crd| crd.stored_root().is_some_and(|root| locate(root, ARN).is_some()));
-    let value = if wants_arn && has_arn { ARN } else { EXTERNAL_NAME };
-    Target::new(group, described.kind, vec![value.to_owned()], field.at)
+    let Some(value) = provider.resolvers.value(referrer, field) else {
+        let traits = Traits { is_opaque: true, ..Traits::USUAL };
+        return Target { traits, ..Target::new(group, described.kind, Vec::new(), field.at) };
+    };
+    // Terraform's names say nothing of case.
+    let spelt = input.and_then(|crd| locate(crd.stored_root()?, value));
+    Target::new(group, described.kind, vec![spelt.map_or(value.to_owned(), |found| found.path)], field.at)
 }
 
 /// The groups that a service may have in the family of `own`, the likeliest first. The family itself is a group too,

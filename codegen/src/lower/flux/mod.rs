@@ -1,5 +1,7 @@
 //! The conventions of Flux.
 
+use crdc_core::support::Traits;
+
 use super::marks::{Layout, Mark, Target};
 use super::view::{self, CrdView, Field, has_string, property};
 use crate::diagnostics::Report;
@@ -26,9 +28,15 @@ pub(super) fn read(crds: &[Tree], report: &mut Report) -> Vec<Mark> {
 
 /// None for a field that is no reference. Secrets and ConfigMaps are left out, as they are often made elsewhere.
 fn targets(crd: CrdView<'_>, field: &Field<'_>) -> Vec<Target> {
-    let target = |group: &str, kind: &str| Target { ready: READY, ..Target::new(group, kind, Vec::new(), field.at) };
+    let target = |group: &str, kind: &str| Target {
+        ready: READY,
+        // It never gets a status.
+        ready_if: (kind == "HelmRepository").then_some(("spec.type", "oci")),
+        ..Target::new(group, kind, Vec::new(), field.at)
+    };
     match (field.name, field.path.as_str()) {
-        (_, "spec.dependsOn") => vec![target(crd.group, crd.kind)],
+        // Only a dependency must have seen its latest generation.
+        (_, "spec.dependsOn") => vec![Target { traits: Traits::USUAL, ..target(crd.group, crd.kind) }],
         (_, "spec.include[*].repository") => vec![target(SOURCE_GROUP, "GitRepository")],
         ("sourceRef" | "chartRef", _) => {
             let kinds = property(field.schema, "kind").map(|kind| kind.items_at("enum")).unwrap_or_default();

@@ -12,7 +12,7 @@ use crdc_document::{ByKeys, Id, Index, Node, Numbers, Tag, path};
 pub use exclusive::Exclusive;
 pub use immutable::{Forbid, Immutable};
 pub use lock::{Lock, Trigger, Write};
-pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Reference, demand};
+pub use reference::{ANY_KIND, Candidate, NAMESPACE_PREFIX, Permission, Reference, Traits, demand};
 
 use crate::fault::{Fault, Stage};
 use crate::keywords::{Pattern, Type};

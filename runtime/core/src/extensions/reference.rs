@@ -20,6 +20,8 @@ pub struct Reference {
     pub namespace: &'static str,
     pub external: &'static str,
     pub kind: &'static str,
+    /// Where the target's group is, if the reference names that too.
+    pub group: Option<&'static str>,
     /// Where the key is, if the value is one entry of a map in the target.
     pub key: Option<&'static str>,
     pub literal: Option<&'static str>,
@@ -30,9 +32,38 @@ pub struct Reference {
     pub selector: Option<&'static str>,
     /// Paths in the reference or its selector, each with the text that lets it stay unresolved.
     pub optional_if: &'static [(&'static str, &'static str)],
+    /// The same, for the text with which it is resolved although the literal is set. If there are any, a literal that is
+    /// set is otherwise the value.
+    pub always_if: &'static [(&'static str, &'static str)],
     pub required: bool,
     pub allow_empty: bool,
     pub cross_namespace: bool,
+    pub permission: Permission,
+}
+
+/// What must allow a reference, as Gateway API defines it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Permission {
+    None,
+    /// A ReferenceGrant in the target's namespace, if that is another.
+    Grant,
+    /// One of the target's listeners.
+    Listener,
+}
+
+/// What a reference takes from its target, besides its fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Traits {
+    /// It has no namespace, even if its CRD is not compiled.
+    pub is_cluster_scoped: bool,
+    /// Nobody knows which of its fields is the value.
+    pub is_opaque: bool,
+    /// A condition counts even if it is about an earlier generation.
+    pub accepts_stale: bool,
+}
+
+impl Traits {
+    pub const USUAL: Self = Self { is_cluster_scoped: false, is_opaque: false, accepts_stale: false };
 }
 
 /// One entry of `to`.
@@ -48,6 +79,9 @@ pub struct Candidate {
     pub variables: &'static [(&'static str, &'static [&'static str])],
     /// Conditions, and whether each must be true.
     pub ready: &'static [(&'static str, bool)],
+    /// Paths in the target, each with the text that makes it ready with no condition.
+    pub ready_if: &'static [(&'static str, &'static str)],
+    pub traits: Traits,
     pub when: Option<Test>,
     /// Stands in for `when`.
     pub linked_when: Option<&'static LinkedTest>,
@@ -63,6 +97,8 @@ impl Candidate {
         fallback: None,
         variables: &[],
         ready: &[],
+        ready_if: &[],
+        traits: Traits::USUAL,
         when: None,
         linked_when: None,
     };
@@ -74,6 +110,11 @@ impl Candidate {
     /// Whether `ready` only rules states out, so that two such targets can name each other.
     pub(crate) fn is_weak(&self) -> bool {
         !self.ready.is_empty() && self.ready.iter().all(|(_, wanted)| !wanted)
+    }
+
+    /// Whether the target must become ready, so that two such targets cannot name each other.
+    pub(crate) fn awaits_readiness(&self) -> bool {
+        self.ready.iter().any(|(_, wanted)| *wanted)
     }
 
     /// Whether `when`, if there is one, holds for the referring resource. Without its shape no condition does.
@@ -104,15 +145,18 @@ impl Reference {
         namespace: "namespace",
         external: "external",
         kind: "kind",
+        group: None,
         key: None,
         literal: None,
         aliases: &[],
         beside_literal: false,
         selector: None,
         optional_if: &[],
+        always_if: &[],
         required: false,
         allow_empty: false,
         cross_namespace: true,
+        permission: Permission::None,
     };
 
     /// `None` if the value, or a part of it, has the wrong type.

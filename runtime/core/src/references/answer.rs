@@ -118,11 +118,11 @@ impl Attempt<'_> {
     }
 
     fn value(&mut self) -> Result<Value, Stop> {
-        for &(condition, wanted) in self.question.to.ready {
-            if self.is_true(condition) != wanted {
-                let not = if wanted { "not " } else { "" };
-                return Err(self.failed(State::NotReady, &format!("is not ready: {condition} is {not}True")));
-            }
+        if !sites::says_any(self.root, self.question.to.ready_if) {
+            self.check_readiness()?;
+        }
+        if self.question.to.traits.is_opaque {
+            return Err(self.failed(State::Found, "exists, but which of its fields is the value is not known"));
         }
         // A key must be there even if the template does not use it.
         let entry = match &self.question.key {
@@ -145,9 +145,30 @@ impl Attempt<'_> {
         self.within_limit(&text, is_secret)
     }
 
-    fn is_true(&self, condition: &str) -> bool {
-        let mut conditions = follow(self.root, "status.conditions").into_iter().flat_map(Node::children);
-        conditions.any(|entry| entry.get_str("type") == Some(condition) && entry.get_str("status") == Some("True"))
+    fn check_readiness(&self) -> Result<(), Stop> {
+        for &(name, wanted) in self.question.to.ready {
+            let mut conditions = follow(self.root, "status.conditions").into_iter().flat_map(Node::children);
+            let holding =
+                conditions.find(|it| it.get_str("type") == Some(name) && it.get_str("status") == Some("True"));
+            let complaint = match holding {
+                None if wanted => format!("{name} is not True"),
+                Some(_) if !wanted => format!("{name} is True"),
+                Some(condition) if let Some([seen, now]) = self.staleness(condition) => {
+                    format!("{name} is about generation {seen}, not {now}")
+                }
+                _ => continue,
+            };
+            return Err(self.failed(State::NotReady, &format!("is not ready: {complaint}")));
+        }
+        Ok(())
+    }
+
+    /// The generation that a condition is about and the target's, if that is a later one.
+    fn staleness(&self, condition: Node<'_>) -> Option<[i64; 2]> {
+        let seen =
+            condition.get("observedGeneration").or_else(|| follow(self.root, "status.observedGeneration"))?.as_i64()?;
+        let now = follow(self.root, "metadata.generation")?.as_i64()?;
+        (seen < now && !self.question.to.traits.accepts_stale).then_some([seen, now])
     }
 
     /// The content of `key`, in the first of the target's maps that has it. It may be empty.

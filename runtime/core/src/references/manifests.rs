@@ -1,6 +1,6 @@
 //! Looking targets up in a set of objects.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -18,8 +18,31 @@ use crate::{Cause, Invalid, Reason};
 /// One without a namespace is cluster-scoped, or in `default`.
 #[derive(Clone, Default)]
 pub struct Manifests {
-    /// By group, kind and namespace, and then by name.
-    objects: HashMap<[String; 3], HashMap<String, Arc<Held>>>,
+    /// By group, kind and namespace.
+    objects: HashMap<[String; 3], Peers>,
+}
+
+#[derive(Clone, Default)]
+struct Peers {
+    by_name: HashMap<String, Arc<Held>>,
+    /// The names that have had each label and value.
+    by_label: HashMap<[String; 2], HashSet<String>>,
+}
+
+impl Peers {
+    /// Those that may match: all, or the fewest that one of the selection's labels leaves.
+    fn candidates(&self, selection: &Selection) -> Vec<&Held> {
+        let labelled = |(key, values): (&str, &[String])| -> Vec<_> {
+            values.iter().filter_map(|value| self.by_label.get(&[key.to_owned(), value.clone()])).collect()
+        };
+        match selection.demands().map(labelled).min_by_key(|sets| sets.iter().map(|set| set.len()).sum::<usize>()) {
+            Some(sets) => {
+                let names: HashSet<_> = sets.into_iter().flatten().collect();
+                names.into_iter().map(|name| &*self.by_name[name]).collect()
+            }
+            None => self.by_name.values().map(Arc::as_ref).collect(),
+        }
+    }
 }
 
 struct Held {
@@ -65,24 +88,27 @@ impl Manifests {
         // A cluster-scoped target has no namespace to ask by, and the server ignores one written in the manifest.
         for namespace in [text("metadata.namespace").unwrap_or(DEFAULT_NAMESPACE), ""] {
             let peers = self.objects.entry([group, kind, namespace].map(str::to_owned)).or_default();
-            peers.insert(name.to_owned(), Arc::clone(&held));
+            peers.by_name.insert(name.to_owned(), Arc::clone(&held));
+            for (key, value) in &held.labels {
+                peers.by_label.entry([key.clone(), value.clone()]).or_default().insert(name.to_owned());
+            }
         }
         Ok(())
     }
 
     /// The objects of a target's kind and namespace.
-    fn peers(&self, target: &Target) -> Option<&HashMap<String, Arc<Held>>> {
+    fn peers(&self, target: &Target) -> Option<&Peers> {
         self.objects.get(&[target.group.clone(), target.kind.clone(), target.namespace.clone().unwrap_or_default()])
     }
 }
 
 impl Lookup for Manifests {
     async fn get(&self, target: &Target) -> Result<Option<String>, LookupError> {
-        Ok(self.peers(target).and_then(|peers| peers.get(&target.name)).map(|held| held.json.clone()))
+        Ok(self.peers(target).and_then(|peers| peers.by_name.get(&target.name)).map(|held| held.json.clone()))
     }
 
     async fn list(&self, selection: &Selection) -> Result<Vec<String>, LookupError> {
-        let peers = self.peers(&selection.among).into_iter().flat_map(HashMap::values);
+        let peers = self.peers(&selection.among).into_iter().flat_map(|peers| peers.candidates(selection));
         let matching = peers.filter(|held| selection.matches_labels(|key| held.labels.get(key).map(String::as_str)));
         Ok(matching.map(|held| held.json.clone()).collect())
     }
@@ -93,7 +119,7 @@ impl fmt::Debug for Manifests {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut identities = Vec::new();
         for ([group, kind, namespace], peers) in self.objects.iter().filter(|(key, _)| !key[2].is_empty()) {
-            identities.extend(peers.keys().map(|name| [group, kind, namespace, name]));
+            identities.extend(peers.by_name.keys().map(|name| [group, kind, namespace, name]));
         }
         identities.sort();
         f.debug_tuple("Manifests").field(&identities).finish()

@@ -8,6 +8,7 @@ mod fallback;
 mod lookup;
 mod manifests;
 mod outcome;
+mod permits;
 mod question;
 mod resolver;
 mod selection;

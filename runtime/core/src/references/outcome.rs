@@ -24,6 +24,9 @@ pub struct Resolved {
     /// For the tools: it is optional or its `ready` only rules states out, so the target need not be applied first.
     #[doc(hidden)]
     pub is_weak: bool,
+    /// For the tools: the target must become ready first.
+    #[doc(hidden)]
+    pub awaits_readiness: bool,
     /// The field's place in the schema, with `*` for items and map values.
     #[doc(hidden)]
     pub place: Vec<&'static str>,
@@ -103,6 +106,10 @@ pub enum State {
     Cycle,
     /// No entry of `to` applies.
     NoTarget,
+    /// No ReferenceGrant, or no listener of the target, allows it.
+    NotPermitted,
+    /// The target exists, but nothing says which of its fields is the value.
+    Found,
 }
 
 impl State {
@@ -114,6 +121,8 @@ impl State {
             Self::MissingValue => "missing-value",
             Self::Cycle => "cycle",
             Self::NoTarget => "no-target",
+            Self::NotPermitted => "not-permitted",
+            Self::Found => "found",
         }
     }
 }
@@ -137,12 +146,15 @@ pub struct Unresolved {
     /// For the tools: it is optional or its `ready` only rules states out, so the target need not be applied first.
     #[doc(hidden)]
     pub is_weak: bool,
+    /// For the tools: the target must become ready first.
+    #[doc(hidden)]
+    pub awaits_readiness: bool,
 }
 
 impl Unresolved {
     /// Whether waiting can help. If not, someone must edit an object.
     pub fn should_retry(&self) -> bool {
-        matches!(self.state, State::NotFound | State::NotReady | State::MissingValue)
+        matches!(self.state, State::NotFound | State::NotReady | State::MissingValue | State::NotPermitted)
     }
 }
 
@@ -192,6 +204,8 @@ impl ResolveError {
                 Some(State::NotReady) => "TargetNotReady",
                 Some(State::MissingValue) => "TargetLacksValue",
                 Some(State::Cycle) => "ReferenceCycle",
+                Some(State::NotPermitted) => "RefNotPermitted",
+                Some(State::Found) => "UnknownValue",
                 Some(State::NoTarget) | None => "NoTarget",
             },
             Self::Lookup { .. } => "LookupFailed",

@@ -6,10 +6,11 @@ use std::ptr;
 use crdc_document::path::follow;
 use crdc_document::{Id, Node};
 
+use super::permits::{Applicant, Attachment, Permit};
 use super::selection::Selection;
-use super::sites::{self, Naming};
+use super::sites::{self, Literal, Naming};
 use super::target::Target;
-use crate::extensions::{ANY_KIND, Candidate, Reference};
+use crate::extensions::{ANY_KIND, Candidate, Permission, Reference};
 use crate::kind::Kind;
 use crate::metadata::DEFAULT_NAMESPACE;
 use crate::session::Session;
@@ -20,6 +21,7 @@ pub(super) struct Question {
     pub to: &'static Candidate,
     pub target: Target,
     pub key: Key,
+    pub permit: Option<Permit>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -38,7 +40,10 @@ impl Key {
 
 impl PartialEq for Question {
     fn eq(&self, other: &Self) -> bool {
-        ptr::eq(self.to, other.to) && self.target == other.target && self.key == other.key
+        ptr::eq(self.to, other.to)
+            && self.target == other.target
+            && self.key == other.key
+            && self.permit == other.permit
     }
 }
 
@@ -46,11 +51,12 @@ impl Eq for Question {}
 
 impl Hash for Question {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (ptr::from_ref(self.to), &self.target, &self.key).hash(state);
+        (ptr::from_ref(self.to), &self.target, &self.key, &self.permit).hash(state);
     }
 }
 
 /// What a reference that is set says.
+#[expect(clippy::large_enum_variant, reason = "nearly every reference asks")]
 pub(super) enum Meaning {
     External(String),
     /// No entry of `to` applies.
@@ -60,33 +66,48 @@ pub(super) enum Meaning {
 
 impl Meaning {
     /// Of `value`, in the object `root`, which is of this `kind`.
-    /// Reads the object at `root` in the session's document.
     pub fn of(validator: &Validator, kind: &Kind, root: Node<'_>, reference: &Reference, value: Node<'_>) -> Self {
         let Some(parts) = reference.parts(value) else { return Self::NoTarget };
         if let Some(external) = parts.external {
             return Self::External(external.to_owned());
         }
+        let group = reference.group.map(|path| follow(value, path).and_then(Node::as_str).unwrap_or_default());
         let applies = |to: &&Candidate| {
-            parts.kind.is_none_or(|named| to.accepts_kind(named)) && to.applies_to(root, Some(kind.shape))
+            parts.kind.is_none_or(|named| to.accepts_kind(named))
+                && group.is_none_or(|named| to.kind == ANY_KIND || to.group == named)
+                && to.applies_to(root, Some(kind.shape))
         };
         let Some((name, to)) = parts.name.zip(reference.to.iter().find(applies)) else { return Self::NoTarget };
-        let namespace = parts.namespace.unwrap_or_else(|| namespace_of(root));
-        let mut target = if to.kind == ANY_KIND {
+        let of_type = if to.kind == ANY_KIND {
             let Some(named) = parts.kind else { return Self::NoTarget };
-            let Some(group) = group_named(validator, value, named) else { return Self::NoTarget };
-            Target::new(validator, group, named, namespace, name)
+            let Some(group) = group.or_else(|| group_named(validator, value, named)) else { return Self::NoTarget };
+            [group, named]
         } else {
-            Target::new(validator, to.group, to.kind, namespace, name)
+            [to.group, to.kind]
         };
-        if let Some(version) = to.version {
-            target.version = Some(version.to_owned());
-        }
+        let target =
+            Target::of_entry(validator, to, of_type, parts.namespace.unwrap_or_else(|| namespace_of(root)), name);
+        let permit = permit(reference, kind, root, value, &target);
         let key = match reference.key.map(|path| follow(value, path).and_then(Node::as_str)) {
             None => Key::Undeclared,
             Some(None | Some("")) => Key::Unset,
             Some(Some(name)) => Key::Named(name.to_owned()),
         };
-        Self::Asks(Question { to, target, key })
+        Self::Asks(Question { to, target, key, permit })
+    }
+}
+
+/// What must allow `value`, a reference or a selector in `root`, to reach `target`.
+fn permit(reference: &Reference, kind: &Kind, root: Node<'_>, value: Node<'_>, target: &Target) -> Option<Permit> {
+    let applicant = Applicant { group: kind.group(), kind: kind.kind, namespace: namespace_of(root).to_owned() };
+    let crosses = kind.namespaced && target.namespace.as_ref().is_some_and(|other| *other != applicant.namespace);
+    match reference.permission {
+        Permission::Grant if crosses => Some(Permit::Grant(applicant)),
+        // In a mesh a route's parent is a Service, which has no listeners.
+        Permission::Listener if target.group.starts_with("gateway.networking.") => {
+            Some(Permit::Listener(applicant, Attachment::read(value, root)))
+        }
+        _ => None,
     }
 }
 
@@ -109,6 +130,10 @@ pub(super) struct Asked {
     pub field: String,
     pub place: Vec<&'static str>,
     pub is_optional: bool,
+    /// Only a default has set it.
+    pub is_implied: bool,
+    /// The literal that stays, whatever the target has.
+    pub overruled_by: Option<Literal>,
     pub wish: Wish,
 }
 
@@ -122,6 +147,7 @@ pub(super) struct Selector {
     pub to: &'static Candidate,
     pub selection: Selection,
     pub takes_all: bool,
+    pub permit: Option<Permit>,
 }
 
 impl Wish {
@@ -129,12 +155,11 @@ impl Wish {
         let selector = root.document().node(site.value);
         let to = site.reference.to.iter().find(|to| to.kind != ANY_KIND && to.applies_to(root, Some(kind.shape)))?;
         let namespace = selector.get_str("namespace").filter(|name| !name.is_empty());
-        let mut among = Target::new(validator, to.group, to.kind, namespace.unwrap_or_else(|| namespace_of(root)), "");
-        if let Some(version) = to.version {
-            among.version = Some(version.to_owned());
-        }
+        let among =
+            Target::of_entry(validator, to, [to.group, to.kind], namespace.unwrap_or_else(|| namespace_of(root)), "");
+        let permit = permit(site.reference, kind, root, selector, &among);
         let selection = Selection::read(among, selector, root)?;
-        Some(Self::Selected(Selector { to, selection, takes_all: site.form == Naming::SelectsAll }))
+        Some(Self::Selected(Selector { to, selection, takes_all: site.form == Naming::SelectsAll, permit }))
     }
 
     pub fn target(&self) -> Option<&Target> {
@@ -160,6 +185,7 @@ impl Referrer {
     /// Reads the object at `root` in the session's document.
     pub fn of(validator: &Validator, session: &mut Session, root: Id) -> Result<Self, Invalid> {
         let kind = validator.kind_of(session.doc.node(root))?;
+        let written = session.doc.node_count();
         session.normalize(kind, root);
         let root = session.doc.node(root);
 
@@ -170,7 +196,14 @@ impl Referrer {
             } else {
                 Wish::of_selector(validator, kind, root, &site).unwrap_or(Wish::Named(Meaning::NoTarget))
             };
-            references.push(Asked { is_optional: site.is_optional(root), field: site.field, place: site.place, wish });
+            references.push(Asked {
+                is_optional: site.is_optional(root),
+                is_implied: site.value as usize >= written,
+                overruled_by: site.overruled_by(root),
+                field: site.field,
+                place: site.place,
+                wish,
+            });
         }
         let identity = follow(root, "metadata.name").and_then(Node::as_str).map(|name| Target {
             version: Some(kind.version().to_owned()),

@@ -10,8 +10,10 @@ use crdc_document::{Document, Id, Node};
 use super::answer::{Answer, Attempt, Failure, MAX_CHAIN, Namespace, Need, Value};
 use super::lookup::{Lookup, LookupError};
 use super::outcome::{ResolveError, Resolved, State, Unresolved};
+use super::permits::{GATEWAY_GROUP, GRANT_KIND, Permit, selects_namespaces};
 use super::question::{Asked, Key, Meaning, Question, Selector, Wish};
 use super::selection::Selection;
+use super::sites::Literal;
 use super::target::Target;
 use crate::Validator;
 use crate::kind::Kind;
@@ -83,7 +85,11 @@ impl<'a> Resolver<'a> {
                 Ok(questions) => {
                     for question in questions {
                         let outcome = self.answer(&question, &asked.field, lookup).await?;
-                        outcomes.push(self.present(&asked, Some(question), outcome));
+                        // Such a target is mostly installed with its controller, and so is in no repository.
+                        let is_unremarkable = asked.is_implied && asked.is_optional && outcome.is_err();
+                        if !is_unremarkable {
+                            outcomes.push(self.present(&asked, Some(question), outcome));
+                        }
                     }
                 }
             }
@@ -94,22 +100,63 @@ impl<'a> Resolver<'a> {
     /// One for each target that a selector picks.
     async fn questions_of(
         &mut self,
-        Selector { to, selection, takes_all }: &Selector,
+        Selector { to, selection, takes_all, permit }: &Selector,
         field: &str,
         lookup: &impl Lookup,
     ) -> Result<Result<Vec<Question>, Failure>, ResolveError> {
-        if !self.selected.contains_key(selection) {
-            let listed = lookup.list(selection).await;
-            listed.and_then(|listed| self.keep_matches(selection, listed)).map_err(|source| ResolveError::Lookup {
-                field: field.to_owned(),
-                target: Box::new(selection.among.clone()),
-                source,
-            })?;
-        }
+        self.select(selection, field, lookup).await?;
         let picked = self.selected[selection].iter().take(if *takes_all { usize::MAX } else { 1 });
-        let questions: Vec<_> =
-            picked.map(|target| Question { to, target: target.clone(), key: Key::Undeclared }).collect();
+        let questions: Vec<_> = picked
+            .map(|target| Question { to, target: target.clone(), key: Key::Undeclared, permit: permit.clone() })
+            .collect();
         Ok(if questions.is_empty() { Err(Failure::no_match(selection)) } else { Ok(questions) })
+    }
+
+    async fn select(&mut self, selection: &Selection, field: &str, lookup: &impl Lookup) -> Result<(), ResolveError> {
+        if self.selected.contains_key(selection) {
+            return Ok(());
+        }
+        let listed = lookup.list(selection).await;
+        listed.and_then(|listed| self.keep_matches(selection, listed)).map_err(|source| ResolveError::Lookup {
+            field: field.to_owned(),
+            target: Box::new(selection.among.clone()),
+            source,
+        })
+    }
+
+    /// Why the question may not be asked. Without a grant the target is not fetched, so nothing is learnt of it.
+    async fn refusal(
+        &mut self,
+        question: &Question,
+        field: &str,
+        lookup: &impl Lookup,
+    ) -> Result<Option<Failure>, ResolveError> {
+        let target = &question.target;
+        match &question.permit {
+            None => Ok(None),
+            Some(Permit::Grant(applicant)) => {
+                let namespace = target.namespace.as_deref().unwrap_or_default();
+                let grants = Selection::all(Target::new(self.validator, GATEWAY_GROUP, GRANT_KIND, namespace, ""));
+                self.select(&grants, field, lookup).await?;
+                let mut grants = self.selected[&grants].iter().filter_map(|grant| self.object(grant));
+                let is_granted = grants.any(|grant| applicant.is_granted(grant, target));
+                Ok((!is_granted).then(|| applicant.lacks_grant(target)))
+            }
+            Some(Permit::Listener(applicant, attachment)) => {
+                let namespace = Target::new(self.validator, "", "Namespace", "", &applicant.namespace);
+                self.fetch_for(field, target, lookup).await?;
+                if self.object(target).is_some_and(selects_namespaces) {
+                    self.fetch_for(field, &namespace, lookup).await?;
+                }
+                let check = |parent| attachment.check(applicant, target, parent, self.object(&namespace)).err();
+                Ok(self.object(target).and_then(check))
+            }
+        }
+    }
+
+    /// `None` unless it has been fetched, and found.
+    fn object(&self, target: &Target) -> Option<Node<'_>> {
+        Some(self.session.doc.node(self.fetched.get(target)?.as_ref()?.root))
     }
 
     fn keep_matches(&mut self, selection: &Selection, listed: Vec<String>) -> Result<(), LookupError> {
@@ -153,6 +200,11 @@ impl<'a> Resolver<'a> {
                     self.answers.remove(abandoned);
                 }
                 return Ok(Err(Failure::cycle(&first.target)));
+            }
+            if let Some(failure) = self.refusal(question, field, lookup).await? {
+                self.answers.insert(question.clone(), Answer { outcome: Err(failure), links: 1 });
+                open.pop();
+                continue;
             }
             self.fetch_for(field, &question.target, lookup).await?;
             match self.attempt(question) {
@@ -231,6 +283,8 @@ impl<'a> Resolver<'a> {
         let field = asked.field.clone();
         let is_optional = asked.is_optional;
         let is_weak = is_optional || question.as_ref().is_some_and(|question| question.to.is_weak());
+        let awaits_readiness = !is_optional && question.as_ref().is_some_and(|it| it.to.awaits_readiness());
+        let outcome = overruled(outcome, asked.overruled_by.as_ref(), question.as_ref());
         let key = question.as_ref().and_then(|question| question.key.name()).map(str::to_owned);
         let target = question.map(|question| question.target);
         let Value { text, binary, is_secret } = match outcome {
@@ -239,12 +293,39 @@ impl<'a> Resolver<'a> {
             }
             Ok(value) => value,
             Err(Failure { state, cause, .. }) => {
-                return Err(Unresolved { field, target, key, state, cause, is_optional, is_weak });
+                return Err(Unresolved { field, target, key, state, cause, is_optional, is_weak, awaits_readiness });
             }
         };
         let fetched = target.as_ref().and_then(|target| self.fetched.get(target)?.as_ref());
         let fetched = fetched.map(|fetched| Arc::clone(&fetched.json));
         let place = asked.place.clone();
-        Ok(Resolved { field, target, value: text.to_string(), key, is_weak, place, binary, is_secret, fetched })
+        Ok(Resolved {
+            field,
+            target,
+            value: text.to_string(),
+            key,
+            is_weak,
+            awaits_readiness,
+            place,
+            binary,
+            is_secret,
+            fetched,
+        })
+    }
+}
+
+/// The outcome of a reference whose target is there, but whose literal stays.
+fn overruled(
+    outcome: Result<Value, Failure>,
+    literal: Option<&Literal>,
+    question: Option<&Question>,
+) -> Result<Value, Failure> {
+    let is_there = outcome.as_ref().err().is_none_or(|failure| failure.state != State::NotFound);
+    match literal.zip(question).filter(|_| is_there) {
+        Some((Literal::Text(text), _)) => Ok(Value::plain(text)),
+        Some((Literal::Other, question)) => {
+            Err(Failure::of(&question.target, State::Found, "exists, but the literal stays"))
+        }
+        None => outcome,
     }
 }

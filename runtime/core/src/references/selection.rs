@@ -59,6 +59,22 @@ impl Selection {
         Some(Self { among, requirements, controller })
     }
 
+    /// Every object of a kind in a namespace.
+    pub(super) fn all(among: Target) -> Self {
+        Self { among, requirements: Vec::new(), controller: Controller::Any }
+    }
+
+    /// The labels that it looks at.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.requirements.iter().map(|requirement| requirement.key.as_str())
+    }
+
+    /// Each label that a match must have, with the values that it may have.
+    pub(super) fn demands(&self) -> impl Iterator<Item = (&str, &[String])> {
+        let demanded = self.requirements.iter().filter(|requirement| !requirement.is_negated);
+        demanded.filter_map(|requirement| Some((requirement.key.as_str(), requirement.values.as_deref()?)))
+    }
+
     /// The labels in the syntax of a list request's `labelSelector`.
     pub fn label_selector(&self) -> String {
         self.requirements.iter().map(Requirement::to_string).collect::<Vec<_>>().join(",")

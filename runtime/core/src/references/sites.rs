@@ -26,19 +26,52 @@ pub(super) enum Naming {
     SelectsAll,
 }
 
+pub(super) enum Literal {
+    Text(String),
+    /// A list or a number.
+    Other,
+}
+
 impl Occurrence {
     /// Whether it may stay unresolved. `root` is the object that it was found in.
     pub fn is_optional(&self, root: Node<'_>) -> bool {
-        let doc = root.document();
-        let literal = self.reference.literal.and_then(|name| doc.node(self.holder).get(name));
-        let says = |&(path, wanted): &(&str, &str)| {
-            follow(doc.node(self.value), path).is_some_and(|found| match found.as_bool() {
-                Some(truth) => wanted.parse() == Ok(truth),
-                None => found.as_str() == Some(wanted),
-            })
-        };
-        self.reference.beside_literal && literal.is_some_and(has_content) || self.reference.optional_if.iter().any(says)
+        self.standing_literal(root).is_some() || says_any(root.document().node(self.value), self.reference.optional_if)
     }
+
+    pub fn overruled_by(&self, root: Node<'_>) -> Option<Literal> {
+        let literal = self.standing_literal(root).filter(|_| !self.reference.always_if.is_empty())?;
+        Some(literal.as_str().map_or(Literal::Other, |text| Literal::Text(text.to_owned())))
+    }
+
+    /// The literal beside it, unless it is to be resolved even so. Where there is a selector, that decides.
+    fn standing_literal<'a>(&self, root: Node<'a>) -> Option<Node<'a>> {
+        let doc = root.document();
+        let sibling = |name: Option<&str>| doc.node(self.holder).get(name?).filter(|&value| has_content(value));
+        let mut deciding = sibling(self.reference.selector).unwrap_or(doc.node(self.value));
+        // One item of a list speaks for all.
+        if deciding.is_item() {
+            deciding =
+                deciding.parent()?.children().find(|&it| says_any(it, self.reference.always_if)).unwrap_or(deciding);
+        }
+        sibling(self.reference.literal)
+            .filter(|_| self.reference.beside_literal && !says_any(deciding, self.reference.always_if))
+    }
+}
+
+/// Whether `value` has its text at one of these paths.
+pub(super) fn says_any(value: Node<'_>, conditions: &[(&str, &str)]) -> bool {
+    conditions.iter().any(|&(path, wanted)| {
+        follow(value, path).is_some_and(|found| match found.as_bool() {
+            Some(truth) => wanted.parse() == Ok(truth),
+            None => found.as_str() == Some(wanted),
+        })
+    })
+}
+
+/// Whether the selector beside the field picks again, although the field is set.
+fn is_outranked(marks: &Marks, holder: Node<'_>) -> bool {
+    let Some(reference) = marks.field_reference() else { return false };
+    reference.selector.and_then(|name| holder.get(name)).is_some_and(|selector| says_any(selector, reference.always_if))
 }
 
 fn has_content(value: Node<'_>) -> bool {
@@ -88,7 +121,7 @@ impl Search {
         }
         for &(name, below) in marks.fields {
             let before = self.sites.len();
-            if let Some(field) = node.get(name) {
+            if let Some(field) = node.get(name).filter(|_| !is_outranked(below, node)) {
                 self.descend(name, below, field, node.id(), &path.field(name));
             }
             if self.sites.len() == before {

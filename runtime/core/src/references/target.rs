@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Validator;
+use crate::extensions::Candidate;
 
 /// An object that a reference names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +36,24 @@ impl Target {
             name: name.to_owned(),
             version: known.map(|known| known.version().to_owned()),
         }
+    }
+
+    /// The one that an entry of `to` stands for, whose group and kind these are unless it takes any.
+    pub(super) fn of_entry(
+        validator: &Validator,
+        to: &Candidate,
+        [group, kind]: [&str; 2],
+        namespace: &str,
+        name: &str,
+    ) -> Self {
+        let mut target = Self::new(validator, group, kind, namespace, name);
+        if let Some(version) = to.version {
+            target.version = Some(version.to_owned());
+        }
+        if to.traits.is_cluster_scoped {
+            target.namespace = None;
+        }
+        target
     }
 
     pub(super) fn is_secret(&self) -> bool {

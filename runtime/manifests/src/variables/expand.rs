@@ -59,10 +59,19 @@ pub(super) struct Expanded<'a> {
     pub secrets: Vec<String>,
 }
 
-/// With `keeps_unset`, an expression that needs a variable with no value stays as it is written.
+/// An expression that reads a withheld value stays as it is written. With `keeps_unset`, so does one that needs a
+/// variable with no value.
 pub(super) fn expand<'a>(text: &'a str, values: &'a Values, keeps_unset: bool) -> Result<Expanded<'a>, String> {
     let longest = text.len() + MOST_GROWTH;
-    let mut expander = Expander { rest: text, values, unset: Vec::new(), has_read_secret: false, depth: 0, longest };
+    let mut expander = Expander {
+        rest: text,
+        values,
+        unset: Vec::new(),
+        has_read_secret: false,
+        has_read_withheld: false,
+        depth: 0,
+        longest,
+    };
     let mut secrets = Vec::new();
     let mut filled = String::new();
     while let Some(at) = expander.rest.find('$') {
@@ -75,9 +84,11 @@ pub(super) fn expand<'a>(text: &'a str, values: &'a Values, keeps_unset: bool) -
             continue;
         }
         expander.has_read_secret = false;
+        expander.has_read_withheld = false;
+        let unset_before = expander.unset.len();
         let value = expander.expression()?;
-        if keeps_unset && !expander.unset.is_empty() {
-            expander.unset.clear();
+        if expander.has_read_withheld || (keeps_unset && !expander.unset.is_empty()) {
+            expander.unset.truncate(unset_before);
             filled.push_str(&written[..written.len() - expander.rest.len()]);
         } else {
             filled.push_str(&value);
@@ -97,6 +108,7 @@ struct Expander<'a> {
     unset: Vec<&'a str>,
     /// In the outermost expression at hand.
     has_read_secret: bool,
+    has_read_withheld: bool,
     depth: usize,
     /// In bytes, for any result.
     longest: usize,
@@ -129,6 +141,7 @@ impl<'a> Expander<'a> {
         let known = self.values.get(name);
         let value = known.map_or("", |known| &known.text);
         self.has_read_secret |= !value.is_empty() && known.is_some_and(|known| known.secrecy == Secrecy::Secret);
+        self.has_read_withheld |= known.is_some_and(|known| known.secrecy == Secrecy::Withheld);
         let operator = OPERATORS.iter().find(|(spelling, _)| !wants_length && self.take(spelling)).map(|found| found.1);
         if known.is_none() && !matches!(operator, Some(Operator::Default)) {
             self.unset.push(name);

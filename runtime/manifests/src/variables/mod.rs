@@ -14,7 +14,9 @@ use crate::checker::Remarks;
 
 /// As a label or an annotation.
 const SWITCH: &str = "[kustomize.toolkit.fluxcd.io/substitute]";
+const APOSTROPHE: &str = "Flux puts this string in single quotes, so an apostrophe in a value must be doubled";
 
+#[derive(Clone)]
 pub struct Substitution {
     pub values: Values,
     /// Leaves a variable that has no value as it is written, for `--skip-placeholders`.
@@ -57,8 +59,10 @@ impl Substitution {
     }
 
     fn fill_string(&self, doc: &mut Document, node: Id, text: &str, remarks: &mut Remarks) {
-        let Some(filled) = self.fill(doc, node, text, remarks) else { return };
-        match value_of(doc, &filled.text, is_written_plain(text)) {
+        let quoting = Quoting::of(text);
+        let written = if quoting == Quoting::Single { text.replace('\'', "''") } else { text.to_owned() };
+        let Some(filled) = self.fill(doc, node, &written, remarks) else { return };
+        match value_of(doc, &filled.text, quoting) {
             Ok(value) => {
                 doc.replace(node, value);
                 if filled.is_secret {
@@ -68,7 +72,9 @@ impl Substitution {
             Err(why) => {
                 let why = if filled.is_secret { HIDDEN } else { &why };
                 let message = format!("with its variables filled in, this is not YAML: {why}");
-                remarks.problems.push((node, Diagnostic::new(Severity::Error, Code::Variable, "", &message)));
+                let help = (quoting == Quoting::Single).then(|| APOSTROPHE.to_owned());
+                let problem = Diagnostic::new(Severity::Error, Code::Variable, "", &message).with_help(help);
+                remarks.problems.push((node, problem));
             }
         }
     }
@@ -113,26 +119,45 @@ fn with_variable(node: Node<'_>, text: &str) -> Option<(Id, String)> {
 }
 
 fn unset_variable(name: &str) -> Diagnostic {
-    let message = format!("the variable {name} has no value and no default, so it is left empty");
+    let message = format!("the variable {name} has no value and no default");
     let help = format!("give it with --set {name}=VALUE, or pass over it with --skip-placeholders");
-    Diagnostic::new(Severity::Warning, Code::Variable, "", &message).with_help(Some(help))
+    Diagnostic::new(Severity::Error, Code::Variable, "", &message).with_help(Some(help))
 }
 
 /// Flux substitutes in YAML that it writes afresh, so a string has quotes only if it needs them.
-fn is_written_plain(text: &str) -> bool {
-    let starts_with_indicator = text.starts_with(|first| "#,[]{}&*!|>'\"%@` ".contains(first))
-        || ["- ", "? ", "---", "..."].iter().any(|start| text.starts_with(start));
-    let has_indicator = text.contains(": ") || text.contains(" #") || text.ends_with([':', ' ']);
-    !starts_with_indicator && !has_indicator && !text.contains(char::is_control)
+#[derive(Clone, Copy, PartialEq)]
+enum Quoting {
+    None,
+    Single,
+    /// Several lines, or a character that needs an escape.
+    Other,
+}
+
+impl Quoting {
+    fn of(text: &str) -> Self {
+        let starts_with_indicator = text.starts_with(|first| "#,[]{}&*!|>'\"%@` ".contains(first))
+            || ["- ", "? ", "---", "..."].iter().any(|start| text.starts_with(start));
+        let has_indicator = text.contains(": ") || text.contains(" #") || text.ends_with([':', ' ']);
+        if text.contains(char::is_control) {
+            Self::Other
+        } else if starts_with_indicator || has_indicator {
+            Self::Single
+        } else {
+            Self::None
+        }
+    }
 }
 
 /// Adds what `text` is read as. Without quotes it may be a number, a boolean, null or a whole list.
-fn value_of(doc: &mut Document, text: &str, is_plain: bool) -> Result<Id, String> {
-    if !is_plain {
-        let span = doc.store(text);
-        return Ok(doc.add(Content::String(span), span.start as usize));
-    }
-    let yaml = format!("value: {text}\n");
+fn value_of(doc: &mut Document, text: &str, quoting: Quoting) -> Result<Id, String> {
+    let yaml = match quoting {
+        Quoting::None => format!("value: {text}\n"),
+        Quoting::Single => format!("value: '{text}'\n"),
+        Quoting::Other => {
+            let span = doc.store(text);
+            return Ok(doc.add(Content::String(span), span.start as usize));
+        }
+    };
     let mut scratch = Document::new();
     let parsed = yaml::parse(&mut scratch, &yaml, &yaml::split(&yaml)[0]).map_err(|error| error.message)?;
     let value = parsed.root.and_then(|root| scratch.node(root).get("value"));

@@ -6,11 +6,13 @@ use std::str::FromStr;
 use crdc_document::go::text::decode_base64;
 use crdc_document::{Node, path};
 
-use crate::placeholders::is_encrypted;
+use crate::placeholders::{is_encrypted, is_placeholder};
+use crate::secrets::Secrets;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values(HashMap<String, Value>);
 
+#[derive(Clone)]
 pub(super) struct Value {
     pub text: String,
     pub secrecy: Secrecy,
@@ -21,6 +23,8 @@ pub(super) enum Secrecy {
     Public,
     /// It comes from a Secret.
     Secret,
+    /// The cluster has a value, but the files do not say which: it is encrypted, or made from such a one.
+    Withheld,
 }
 
 impl Values {
@@ -28,13 +32,20 @@ impl Values {
         self.0.get(name)
     }
 
-    /// Flux drops line breaks. What SOPS has encrypted is not known.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether some variables will stay as they are written.
+    pub fn has_withheld(&self) -> bool {
+        self.0.values().any(|value| value.secrecy == Secrecy::Withheld)
+    }
+
+    /// Flux drops line breaks.
     fn set(&mut self, name: &str, value: &str, secrecy: Secrecy) {
-        if is_encrypted(value) {
-            self.0.remove(name);
-        } else {
-            self.0.insert(name.to_owned(), Value { text: value.replace('\n', ""), secrecy });
-        }
+        let secrecy = if is_encrypted(value) { Secrecy::Withheld } else { secrecy };
+        let text = if secrecy == Secrecy::Withheld { String::new() } else { value.replace('\n', "") };
+        self.0.insert(name.to_owned(), Value { text, secrecy });
     }
 
     /// A later value wins.
@@ -43,7 +54,8 @@ impl Values {
     }
 
     /// Takes the values of a ConfigMap, a Secret or a Flux Kustomization, and says whether `object` is one of those.
-    pub fn add_object(&mut self, object: Node<'_>) -> Result<bool, String> {
+    /// `secrets` have gone into it.
+    pub fn add_object(&mut self, object: Node<'_>, secrets: &Secrets) -> Result<bool, String> {
         let kind = object.get_str("kind").unwrap_or_default();
         let maps: &[&str] = match kind {
             "ConfigMap" => &["data"],
@@ -51,9 +63,15 @@ impl Values {
             "Kustomization" => &["spec.postBuild.substitute"],
             _ => return Ok(false),
         };
-        let secrecy = if kind == "Secret" { Secrecy::Secret } else { Secrecy::Public };
         for &map in maps {
             for entry in path::follow(object, map).into_iter().flat_map(Node::children) {
+                let secrecy = if is_placeholder(entry) {
+                    Secrecy::Withheld
+                } else if kind == "Secret" || secrets.are_within(entry) {
+                    Secrecy::Secret
+                } else {
+                    Secrecy::Public
+                };
                 let value = text_of(entry, kind == "Secret" && map == "data");
                 // A name with other characters may be a name and its value, with the space left out.
                 let shown = entry.key().split([':', '=']).next().unwrap_or_default();
@@ -65,8 +83,8 @@ impl Values {
 }
 
 fn text_of(entry: Node<'_>, is_base64: bool) -> Result<String, &'static str> {
-    let text = entry.as_str().ok_or("must be a string")?;
-    if !is_base64 || is_encrypted(text) {
+    let text = if entry.is_null() { "" } else { entry.as_str().ok_or("must be a string")? };
+    if !is_base64 || is_placeholder(entry) {
         return Ok(text.to_owned());
     }
     let mut bytes = Vec::new();
@@ -79,6 +97,21 @@ fn text_of(entry: Node<'_>, is_base64: bool) -> Result<String, &'static str> {
 pub struct Assignment {
     name: String,
     value: String,
+}
+
+impl Assignment {
+    /// From a file, in which a shell would take `export` and quotes away, and Flux would not.
+    pub fn from_line(line: &str) -> Result<Self, &'static str> {
+        if line.split_once(char::is_whitespace).is_some_and(|(first, _)| first == "export") {
+            return Err("a line is NAME=VALUE; take away `export`");
+        }
+        let assignment: Self = line.parse()?;
+        let is_quoted = |quote| assignment.value.strip_prefix(quote).is_some_and(|rest: &str| rest.contains(quote));
+        if is_quoted('"') || is_quoted('\'') {
+            return Err("the quotes would be part of the value; take them away or, if they are meant, use --set");
+        }
+        Ok(assignment)
+    }
 }
 
 impl FromStr for Assignment {

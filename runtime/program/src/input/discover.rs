@@ -3,14 +3,19 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crdc_document::files::{self, Found};
+
+use super::delivery::Delivery;
 
 pub(crate) const IGNORED: &str = "matches --ignore-filename-pattern";
 
 pub(crate) struct Input {
     pub path: PathBuf,
     pub origin: Origin,
+    /// `None` if it is as the flags say.
+    pub delivery: Option<Arc<Delivery>>,
 }
 
 pub(crate) enum Origin {
@@ -19,7 +24,7 @@ pub(crate) enum Origin {
     Named,
     /// In a folder.
     Found,
-    /// A kustomization, with what kustomize made of it, or its complaint.
+    /// A kustomization or a chart, with what its tool made of it, or the complaint.
     Built(Result<Vec<u8>, String>),
     /// Standard input or a named pipe, read ahead.
     Piped(Vec<u8>),
@@ -32,6 +37,19 @@ pub(crate) enum Origin {
 }
 
 impl Input {
+    pub fn new(path: PathBuf, origin: Origin) -> Self {
+        Self { path, origin, delivery: None }
+    }
+
+    /// Whether it is a file that is to be read as it stands.
+    pub fn is_as_written(&self) -> bool {
+        matches!(self.origin, Origin::Named | Origin::Found)
+    }
+
+    pub fn is_built(&self) -> bool {
+        matches!(self.origin, Origin::Built(_))
+    }
+
     /// As reports call it.
     pub fn name(&self) -> PathBuf {
         if self.path == Path::new("-") { "stdin".into() } else { self.path.clone() }
@@ -59,7 +77,7 @@ pub(crate) fn discover(paths: &[PathBuf], is_ignored: impl Fn(&Path) -> bool) ->
             Found::Detour => Origin::Skipped("a link to a folder that holds it, or that is searched anyway"),
             Found::Unlisted(error) => Origin::Unlisted(error),
         };
-        inputs.push(Input { path, origin });
+        inputs.push(Input::new(path, origin));
     }
     if paths.len() > 1 {
         let mut seen = HashSet::new();

@@ -1,15 +1,12 @@
 //! What kustomize's own files say about the files around them.
 
-use std::collections::HashSet;
 use std::path::{self, Component, Path, PathBuf};
 
 use crdc_document::files::SourceFile;
 use crdc_document::{Document, Node, yaml};
 
-use super::discover::{Input, Origin};
 use super::read::read_plain_file;
 
-pub(crate) const PATCH: &str = "a kustomization names it as a patch";
 pub(crate) const PATCH_FIELDS: [&str; 3] = ["patchesStrategicMerge", "patches", "patchesJson6902"];
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -22,7 +19,11 @@ pub(crate) struct Kustomization {
     pub resources: Vec<PathBuf>,
     pub patches: Vec<PathBuf>,
     /// Generators' data, transformers' settings and the like.
-    pub others: Vec<PathBuf>,
+    pub data: Vec<PathBuf>,
+    /// Schemas, which may be manifests too.
+    pub crds: Vec<PathBuf>,
+    /// The folders of the charts that it inflates.
+    pub charts: Vec<PathBuf>,
 }
 
 impl Kustomization {
@@ -40,22 +41,49 @@ impl Kustomization {
             let entries = fields.iter().flat_map(|field| items(root, field));
             entries.filter_map(|entry| entry.as_str().or(entry.get_str("path"))).map(beside).collect::<Vec<_>>()
         };
-        let mut others = paths(&["transformers", "generators", "validators", "configurations", "crds", "replacements"]);
+        let mut patches = paths(&PATCH_FIELDS);
+        let mut data = paths(&["transformers", "generators", "validators", "configurations", "replacements"]);
         for generator in items(root, "configMapGenerator").chain(items(root, "secretGenerator")) {
-            let files = items(generator, "files").chain(items(generator, "envs")).filter_map(Node::as_str);
-            others.extend(files.map(|entry| beside(entry.split_once('=').map_or(entry, |(_, path)| path))));
+            data.extend(files_of(generator).map(beside));
         }
-        others.extend(root.get("openapi").and_then(|schema| schema.get_str("path")).map(beside));
+        for entry in items(root, "transformers").chain(items(root, "generators")).filter_map(Node::as_str) {
+            let in_file = read_plain_file(&beside(entry));
+            for_each_document(in_file.as_ref().map_or(entry, |source| &source.text), |plugin| {
+                let named = plugin.get("path").into_iter().chain(items(plugin, "paths"));
+                patches.extend(named.filter_map(Node::as_str).map(beside));
+                data.extend(files_of(plugin).map(beside));
+            });
+        }
+        data.extend(root.get("openapi").and_then(|schema| schema.get_str("path")).map(beside));
+        let home = root.get("helmGlobals").and_then(|globals| globals.get_str("chartHome")).unwrap_or("charts");
+        let names = items(root, "helmCharts").filter_map(|chart| chart.get_str("name"));
         Some(Self {
             is_component: root.get_str("kind") == Some("Component"),
             resources: paths(&["resources", "bases", "components"]),
-            patches: paths(&PATCH_FIELDS),
-            others,
+            patches,
+            data,
+            crds: paths(&["crds"]),
+            charts: names.map(|name| beside(home).join(name)).collect(),
         })
     }
 
     pub fn read(file: &Path) -> Option<Self> {
         Self::parse(file, &read_plain_file(file)?)
+    }
+}
+
+/// Each may be written `key=path`.
+fn files_of(generator: Node<'_>) -> impl Iterator<Item = &str> {
+    let entries = items(generator, "files").chain(items(generator, "envs")).filter_map(Node::as_str);
+    entries.map(|entry| entry.split_once('=').map_or(entry, |(_, path)| path))
+}
+
+fn for_each_document(text: &str, mut visit: impl FnMut(Node<'_>)) {
+    let mut doc = Document::new();
+    for part in yaml::split(text) {
+        if let Some(root) = yaml::parse(&mut doc, text, &part).ok().and_then(|parsed| parsed.root) {
+            visit(doc.node(root));
+        }
     }
 }
 
@@ -73,25 +101,9 @@ pub(crate) fn items<'a>(object: Node<'a>, field: &str) -> impl Iterator<Item = N
     object.get(field).into_iter().flat_map(Node::children)
 }
 
-/// Skips the files that the kustomizations among `inputs` name only as patches. `text` reads an input, given its index.
-pub(crate) fn skip_patches(inputs: &mut [Input], text: impl Fn(usize, &Input) -> Option<SourceFile>) {
-    let mut patches = HashSet::new();
-    let mut resources = HashSet::new();
-    for (index, input) in inputs.iter().enumerate().filter(|(_, input)| has_its_name(&input.path)) {
-        if let Some(found) = text(index, input).and_then(|source| Kustomization::parse(&input.path, &source)) {
-            patches.extend(found.patches);
-            resources.extend(found.resources);
-        }
-    }
-    patches.retain(|patch| !resources.contains(patch));
-    if patches.is_empty() {
-        return;
-    }
-    for input in inputs.iter_mut().filter(|input| matches!(input.origin, Origin::Named | Origin::Found)) {
-        if patches.contains(&absolute(&input.path)) {
-            input.origin = Origin::Skipped(PATCH);
-        }
-    }
+/// One spelling for each file, with links resolved if it exists.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| absolute(path))
 }
 
 /// One spelling for each file, with no look at the disk.

@@ -1,16 +1,20 @@
 //! From paths on the command line to objects: [`discover`] the files, [`read()`] each, and [`expand`] lists.
 
+pub(super) mod aside;
+mod delivery;
 mod discover;
 pub(super) mod kustomization;
 mod read;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crdc_document::escape::Printable;
 use crdc_document::files::SourceFile;
 use crdc_document::{Document, Id, yaml};
 use crdc_manifests::lists::expand;
+pub(super) use delivery::{Delivery, Recipe, Route, holder};
 pub(super) use discover::{IGNORED, Input, Origin, discover};
 pub(super) use read::{NoText, decode, keep_if_piped, read, read_plain_file};
 
@@ -52,16 +56,17 @@ impl fmt::Display for Unreadable {
 pub(super) struct Manifest {
     pub place: Position,
     pub json: String,
+    /// That of its input.
+    pub delivery: Option<Arc<Delivery>>,
 }
 
-/// Every object that has an `apiVersion` and a `kind` in these files and folders, in order; `-` is standard input.
-pub(super) fn read_objects(paths: &[PathBuf]) -> Vec<Result<Manifest, Unreadable>> {
-    let mut inputs = discover(paths, |_| false);
-    kustomization::skip_patches(&mut inputs, |_, input| read_plain_file(&input.path));
-    objects_in(&inputs)
+impl Manifest {
+    pub fn holder(&self) -> PathBuf {
+        holder(&self.place.file, self.delivery.as_deref())
+    }
 }
 
-/// The same, for files that have been found already.
+/// Every object that has an `apiVersion` and a `kind`, in order.
 pub(super) fn objects_in<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Vec<Result<Manifest, Unreadable>> {
     let mut collector = Collector::new();
     for input in inputs.into_iter().filter(|input| input.is_read()) {
@@ -120,7 +125,7 @@ impl Collector {
                     self.found.push(refusal(offset, message));
                     break;
                 };
-                self.found.push(Ok(Manifest { place: at(offset), json }));
+                self.found.push(Ok(Manifest { place: at(offset), json, delivery: input.delivery.clone() }));
             }
         }
     }

@@ -53,7 +53,7 @@ pub(crate) fn read_plain_file(path: &Path) -> Option<SourceFile> {
     if !path.is_file() {
         return None;
     }
-    read(&Input { path: path.to_owned(), origin: Origin::Found }, Vec::new()).ok()
+    read(&Input::new(path.to_owned(), Origin::Found), Vec::new()).ok()
 }
 
 pub(crate) fn decode(input: &Input, bytes: Vec<u8>) -> Result<SourceFile, NoText> {

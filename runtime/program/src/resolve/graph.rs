@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use crdc_core::references::Target;
 use crdc_document::escape::printable;
 
-use super::objects::{Link, Object};
+use super::link::Link;
+use super::objects::Object;
 
 struct Edge {
     to: usize,
@@ -25,18 +26,15 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(objects: &'a [Object]) -> Self {
-        let key = |target: &Target| {
-            let mut in_any_version = target.clone();
-            in_any_version.version = None;
-            in_any_version
-        };
-        let mut positions: HashMap<_, _> = objects.iter().map(|object| key(&object.identity)).zip(0..).collect();
+        let mut absent = HashMap::new();
         let mut labels: Vec<_> = objects.iter().map(|object| label(&object.identity)).collect();
         let mut edge = |link: &Link| {
             let target = link.target.as_ref()?;
-            let to = *positions.entry(key(target)).or_insert_with(|| {
-                labels.push(label(target));
-                labels.len() - 1
+            let to = link.to.unwrap_or_else(|| {
+                *absent.entry((target.group.clone(), label(target))).or_insert_with(|| {
+                    labels.push(label(target));
+                    labels.len() - 1
+                })
             });
             let resolved = link.failure.is_none();
             let label = if resolved { link.field.clone() } else { format!("{} ({})", link.field, link.state()) };
@@ -135,6 +133,8 @@ mod tests {
         let reference = |name| Link {
             field: String::new(),
             target: Some(target(name)),
+            to: objects.split(' ').position(|object| object.starts_with(name)),
+            awaits_readiness: false,
             failure: None,
             is_broken: false,
             is_weak: false,

@@ -3,18 +3,20 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crdc_core::references::Target;
+use crdc_core::references::{State, Target};
 use crdc_document::escape::Printable;
 use crdc_report::json;
 use crdc_report::json::Spacing;
 use serde::Serialize;
 
-use super::objects::{Link, Object};
+use super::link::Link;
+use super::objects::Object;
 
 pub(super) fn text(objects: &[Object], out: &mut impl Write) -> io::Result<()> {
     let mut all = 0;
     let mut resolved = 0;
     let mut waiting = 0;
+    let mut unknown = 0;
     for object in objects.iter().filter(|object| !object.references.is_empty()) {
         writeln!(out, "{}: {}", object.place, Printable(&object.identity.to_string()))?;
         for link in &object.references {
@@ -22,12 +24,15 @@ pub(super) fn text(objects: &[Object], out: &mut impl Write) -> io::Result<()> {
             all += 1;
             resolved += usize::from(link.failure.is_none());
             waiting += usize::from(link.is_waiting());
+            unknown += usize::from(link.failure == Some(State::Found));
         }
     }
-    if waiting == 0 {
+    if waiting + unknown == 0 {
         return writeln!(out, "{resolved} of {all} references resolved");
     }
-    writeln!(out, "{} of {all} references found: {resolved} resolved, {waiting} waiting", resolved + waiting)
+    let found = resolved + waiting + unknown;
+    let rest = if unknown > 0 { format!(", {unknown} of unknown value") } else { String::new() };
+    writeln!(out, "{found} of {all} references found: {resolved} resolved, {waiting} waiting{rest}")
 }
 
 #[derive(Serialize)]

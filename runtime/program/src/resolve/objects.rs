@@ -1,15 +1,23 @@
 //! The objects in a set of manifests, each with the outcomes of its references.
 
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
 
-use crdc_core::Validator;
-use crdc_core::references::{Batch, Manifests, Resolved, State, Target, Unresolved};
+use crdc_core::references::{Batch, Manifests, State, Target};
 use crdc_core::tooling::DEFAULT_NAMESPACE;
+use crdc_core::{Reason, Request, Validator};
+use crdc_document::escape::Printable;
 use crdc_document::path::follow;
 use crdc_document::{Document, Node};
+use crdc_manifests::checker::Remarks;
+use crdc_manifests::classify::{Classifier, group_of, is_local, metadata, type_of};
+use crdc_manifests::placeholders::{has_variable, is_placeholder};
+use crdc_manifests::secrets::Secrets;
 
+use super::cycles;
+use super::link::{Link, links_of};
 use crate::console::{TROUBLE, WRONG_INPUT, say};
-use crate::input::{Manifest, Position, read_objects};
+use crate::input::{self, Delivery, Input, Manifest, Position};
+use crate::render::Renderer;
 
 pub(super) struct Object {
     pub place: Position,
@@ -17,86 +25,161 @@ pub(super) struct Object {
     pub references: Vec<Link>,
 }
 
-/// One reference, resolved or not.
-pub(crate) struct Link {
-    pub field: String,
-    pub target: Option<Target>,
-    pub failure: Option<State>,
-    /// Someone must edit a manifest: waiting for controllers will not mend it.
-    pub is_broken: bool,
-    /// The target need not be applied first.
-    pub is_weak: bool,
-    /// The value, or why there is none.
-    pub detail: String,
-}
-
-impl Link {
-    pub fn state(&self) -> &'static str {
-        self.failure.map_or("resolved", State::as_str)
-    }
-
-    /// It has no value yet, but its target is there, and a controller may supply one.
-    pub fn is_waiting(&self) -> bool {
-        matches!(self.failure, Some(State::NotReady | State::MissingValue)) && !self.is_broken
-    }
-
-    /// What JSON calls `detail`.
-    pub fn detail_key(&self) -> &'static str {
-        if self.failure.is_none() { "value" } else { "message" }
-    }
-}
-
-impl From<Result<Resolved, Unresolved>> for Link {
-    fn from(outcome: Result<Resolved, Unresolved>) -> Self {
-        match outcome {
-            Ok(Resolved { field, target, value, is_weak, .. }) => {
-                Self { field, target, failure: None, is_broken: false, is_weak, detail: value }
-            }
-            Err(Unresolved { field, target, key, state, cause, is_optional, is_weak, .. }) => {
-                let lacks_key = state == State::MissingValue && key.is_some();
-                let is_broken = !is_optional && (lacks_key || matches!(state, State::NotFound | State::Cycle));
-                let cause = if is_optional { format!("{cause}, but it may stay unresolved") } else { cause };
-                Self { field, target, failure: Some(state), is_broken, is_weak, detail: cause }
-            }
-        }
-    }
-}
-
 /// The objects, and the exit status that reading them calls for.
-pub(super) fn read(validator: &Validator, paths: &[PathBuf]) -> (Vec<Object>, u8) {
-    let mut doc = Document::new();
-    let mut manifests = Manifests::new();
-    let mut found = Vec::new();
-    let mut status = 0;
-    for object in read_objects(paths) {
-        match object {
-            Ok(manifest) => {
-                doc.clear();
-                let Ok(root) = doc.parse_json_str(&manifest.json) else { continue };
-                // An object that has only `generateName` can refer to others, though none can refer to it.
-                let _ = manifests.insert_node(doc.node(root));
-                found.push((manifest, identity(validator, doc.node(root))));
-            }
+pub(super) fn read(classifier: &Classifier<'_>, renderer: &Renderer, inputs: &[Input]) -> (Vec<Object>, u8) {
+    let mut reader = Reader::new(classifier);
+    for manifest in input::objects_in(inputs) {
+        match manifest {
+            Ok(manifest) => reader.add(&manifest, renderer.delivery(&manifest.delivery)),
             Err(unreadable) => {
                 say(format_args!("error: {unreadable}"));
-                status = status.max(if unreadable.is_io { TROUBLE } else { WRONG_INPUT });
+                reader.status = reader.status.max(if unreadable.is_io { TROUBLE } else { WRONG_INPUT });
             }
         }
     }
-    if found.is_empty() && status == 0 {
+    if reader.found.is_empty() && reader.status == 0 {
         say("error: these paths hold no Kubernetes object");
-        status = WRONG_INPUT;
+        reader.status = WRONG_INPUT;
+    }
+    if !reader.unknown_kinds.is_empty() {
+        let kinds: Vec<_> = reader.unknown_kinds.iter().map(|(kind, count)| format!("{kind} ({count})")).collect();
+        say(format_args!("note: without a CRD, no references are known in: {}", Printable(&kinds.join(", "))));
     }
     let mut objects = Vec::new();
-    let mut batch = Batch::new(validator, &manifests);
-    for (Manifest { place, json }, identity) in found {
-        objects.push(Object { place, identity, references: links_of(&mut batch, &json) });
+    let mut batch = Batch::new(classifier.validator(), &reader.manifests);
+    for Found { place, identity, json, has_placeholders } in reader.found {
+        let mut references = links_of(&mut batch, &json);
+        references.iter_mut().filter(|_| has_placeholders).for_each(excuse_placeholder);
+        objects.push(Object { place, identity, references });
     }
-    (objects, status)
+    connect(&mut objects);
+    cycles::mark(&mut objects);
+    hide(&reader.secrets, &mut objects);
+    (objects, reader.status)
 }
 
-pub(crate) fn links_of(batch: &mut Batch<'_>, object: &str) -> Vec<Link> {
-    batch.resolve(object).into_iter().map(Link::from).collect()
+/// An object as it reaches the cluster.
+struct Found {
+    place: Position,
+    identity: Target,
+    json: String,
+    /// Variables that are left in it are filled in later.
+    has_placeholders: bool,
+}
+
+struct Reader<'a> {
+    classifier: &'a Classifier<'a>,
+    doc: Document,
+    manifests: Manifests,
+    found: Vec<Found>,
+    secrets: Secrets,
+    unknown_kinds: BTreeMap<String, usize>,
+    status: u8,
+}
+
+impl<'a> Reader<'a> {
+    fn new(classifier: &'a Classifier<'a>) -> Self {
+        Self {
+            classifier,
+            doc: Document::new(),
+            manifests: Manifests::new(),
+            found: Vec::new(),
+            secrets: Secrets::default(),
+            unknown_kinds: BTreeMap::new(),
+            status: 0,
+        }
+    }
+
+    fn add(&mut self, manifest: &Manifest, delivery: &Delivery) {
+        let validator = self.classifier.validator();
+        self.doc.clear();
+        let Ok(root) = self.doc.parse_json_str(&manifest.json) else { return };
+        if is_local(self.doc.node(root)) {
+            return;
+        }
+        let mut remarks = Remarks::default();
+        delivery.rewrite(&mut self.doc, root, &mut remarks);
+        if let Some(namespace) = &delivery.policy.namespace
+            && metadata(self.doc.node(root), "namespace").is_empty()
+        {
+            self.doc.put_text(root, "metadata.namespace", namespace);
+        }
+        let object = self.doc.node(root);
+        let json = object.to_json();
+        let has_placeholders = delivery.policy.skip_placeholders;
+
+        let problems =
+            remarks.problems.into_iter().map(|(_, problem)| problem).chain(self.classifier.objection(object));
+        let mut faults: Vec<_> = problems.map(|problem| problem.message).collect();
+        let (api_version, kind) = type_of(object);
+        if validator.find(api_version, kind).is_some() {
+            faults.extend(mistyped_fields(validator, object, &json, has_placeholders));
+        } else if faults.is_empty() && is_custom(group_of(api_version)) {
+            *self.unknown_kinds.entry(format!("{api_version}/{kind}")).or_default() += 1;
+        }
+        for mut fault in faults {
+            remarks.secrets.redaction().apply(&mut fault);
+            say(format_args!("error: {}: {}", manifest.place, Printable(&fault)));
+            self.status = self.status.max(WRONG_INPUT);
+        }
+        self.secrets.add_all(&remarks.secrets);
+        // An object that has only `generateName` can refer to others, though none can refer to it.
+        let _ = self.manifests.insert_node(object);
+        let identity = identity(validator, object);
+        self.found.push(Found { place: manifest.place.clone(), identity, json, has_placeholders });
+    }
+}
+
+/// Gateway API is the one group of Kubernetes' own that is known to have references.
+fn is_custom(group: &str) -> bool {
+    group.contains('.') && (!group.ends_with(".k8s.io") || group.starts_with("gateway."))
+}
+
+/// A reference in or below such a field would be missed.
+fn mistyped_fields(validator: &Validator, object: Node<'_>, json: &str, has_placeholders: bool) -> Vec<String> {
+    let Err(invalid) = validator.validate(Request::create(json.as_bytes())) else { return Vec::new() };
+    let mistyped = invalid.causes.iter().filter(|cause| cause.reason == Reason::TypeInvalid);
+    let is_excused = |field: &str| has_placeholders && follow(object, field).is_some_and(is_placeholder);
+    let fields = mistyped.map(|cause| cause.field.as_str()).filter(|field| !is_excused(field));
+    fields.map(|field| format!("{field} has the wrong type, so the object cannot be read")).collect()
+}
+
+fn excuse_placeholder(link: &mut Link) {
+    let has_one = link.target.as_ref().is_some_and(|target| has_variable(&target.to_string()));
+    if link.failure == Some(State::NotFound) && has_one {
+        link.is_broken = false;
+        link.detail.push_str(", but a variable in its name has no known value");
+    }
+}
+
+fn connect(objects: &mut [Object]) {
+    let key = |target: &Target| {
+        let mut in_any_version = target.clone();
+        in_any_version.version = None;
+        in_any_version
+    };
+    let positions: HashMap<_, _> = objects.iter().map(|object| key(&object.identity)).zip(0..).collect();
+    for link in objects.iter_mut().flat_map(|object| &mut object.references) {
+        link.to = link.target.as_ref().and_then(|target| positions.get(&key(target)).copied());
+    }
+}
+
+/// Variables may have carried a Secret's values into names.
+fn hide(secrets: &Secrets, objects: &mut [Object]) {
+    let redaction = secrets.redaction();
+    let hide_in = |target: &mut Target| {
+        for text in target.namespace.iter_mut().chain([&mut target.name]) {
+            redaction.apply(text);
+        }
+    };
+    for object in objects {
+        hide_in(&mut object.identity);
+        for link in &mut object.references {
+            link.target.iter_mut().for_each(hide_in);
+            redaction.apply(&mut link.field);
+            redaction.apply(&mut link.detail);
+        }
+    }
 }
 
 fn identity(validator: &Validator, object: Node<'_>) -> Target {

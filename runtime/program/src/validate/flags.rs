@@ -4,15 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum, value_parser};
-use crdc_core::go::names::dns1123_label;
 use crdc_core::go::regex::Regex;
 use crdc_manifests::kubectl::{Applier, ApplyMode};
 use crdc_manifests::policy::{Fields, Kinds, Policy};
 use crdc_manifests::size::ETCD_BYTES;
-use crdc_manifests::variables::Assignment;
 use crdc_report::Severity;
 
 use crate::appearance::Appearance;
+use crate::render::{Rendering, namespace, pattern};
 
 #[derive(Args)]
 #[group(skip)]
@@ -43,6 +42,9 @@ pub(super) struct Checking {
     /// Make duplicate keys errors
     #[arg(long)]
     strict: bool,
+    /// Fail if there is a warning
+    #[arg(long)]
+    pub deny_warnings: bool,
     /// Refuse these: Kind or group/version/Kind, with commas
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     reject: Vec<String>,
@@ -68,29 +70,6 @@ enum Strictness {
     Error,
     Warn,
     Ignore,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Rendering")]
-pub struct Rendering {
-    /// Check what each top-level kustomization builds; needs kustomize or kubectl
-    #[arg(long)]
-    pub(super) kustomize: bool,
-    /// Let kustomize inflate `helmCharts`; needs helm
-    #[arg(long)]
-    pub(super) enable_helm: bool,
-    /// Fill in ${VAR} as Flux does
-    #[arg(long)]
-    pub(super) substitute: bool,
-    /// Give a variable a value; implies --substitute
-    #[arg(long, value_name = "NAME=VALUE")]
-    pub(super) set: Vec<Assignment>,
-    /// The same, from NAME=VALUE lines, ConfigMaps, Secrets or Flux Kustomizations
-    #[arg(long, value_name = "FILE")]
-    pub(super) set_from: Vec<PathBuf>,
-    /// The folder outside of which no build may read, if a stranger's `crdc.toml` asks for the builds.
-    #[arg(skip)]
-    pub confinement: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -155,17 +134,6 @@ struct Kubeconform {
     debug: bool,
     #[arg(long, hide = true)]
     insecure_skip_tls_verify: bool,
-}
-
-fn namespace(name: &str) -> Result<String, String> {
-    match dns1123_label(name).into_iter().next() {
-        Some(fault) => Err(fault),
-        None => Ok(name.to_owned()),
-    }
-}
-
-fn pattern(text: &str) -> Result<Arc<Regex>, String> {
-    Regex::new(text).map(Arc::new)
 }
 
 fn about_fetching(_: &str) -> Result<String, &'static str> {

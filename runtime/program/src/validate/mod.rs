@@ -1,9 +1,9 @@
 //! `validate`: checks manifests as `kubectl apply` would have the server do.
 
 mod flags;
-mod gather;
 mod history;
-mod kustomize;
+mod left_out;
+mod notes;
 mod old;
 mod options;
 mod repeats;
@@ -15,81 +15,83 @@ use std::process::ExitCode;
 
 use crdc_core::Validator;
 use crdc_document::Node;
-use crdc_document::escape::Printable;
-use crdc_document::files::SourceFile;
 pub use crdc_manifests::Refusal;
 use crdc_manifests::classify::Classifier;
+use crdc_report::counted;
 use crdc_report::formats::Report;
 pub use flags::Flags;
+pub use left_out::LeftOut;
 use old::OldObjects;
 use options::Options;
 use worker::Job;
 
 use crate::console::{TROUBLE, WRONG_INPUT, say};
-use crate::input::kustomization::PATCH;
-use crate::input::{self, Input, Origin};
+use crate::input::Input;
+use crate::render::Rendered;
 
 pub const ABOUT: &str = "Check manifests as kubectl apply would have the server do";
 pub const NOTES: &str = "\
 Flags may have one dash, as in kubeconform.
 Exit status: 0 all is well, 1 the input is wrong or nothing was checked, 2 usage or I/O.";
 
-/// How many skipped kinds a run names, and how many files if it checked nothing.
-const NAMED_SKIPS: usize = 50;
-
-/// Says why the server would not take a CRD, or an object with CEL in it. Only the compiler can.
+/// What only the compiler can say about CRDs and CEL.
 pub trait Installer: Sync {
-    /// Empty if it would.
+    /// Why the server would not take a CRD, or an object with CEL in it. Empty if it would.
     fn refusals(&self, object: Node<'_>) -> Vec<Refusal>;
+
+    fn left_out(&self) -> &[LeftOut];
+
+    /// Those that lack a kind, since its CRD is left out.
+    fn incomplete_groups(&self) -> &[String];
 }
 
-/// What `validate` is asked to check. `crdc` looks for CRDs in it before it has a validator.
+/// What `validate` is asked to check.
 pub struct Inputs {
     options: Options,
-    inputs: Vec<Input>,
+    pub rendered: Rendered,
 }
 
 impl Inputs {
-    /// Finds the files, and builds kustomizations if asked.
+    /// Finds the files, and builds what is to be built.
     pub fn gather(flags: Flags) -> io::Result<Self> {
         let options = Options::new(flags)?;
-        let inputs =
-            gather::gather(&options.flags.paths, &options, options.confinement(), |path| options.ignores(path))?;
-        Ok(Self { options, inputs })
-    }
-
-    /// Reads pipes ahead, so that [`Inputs::texts`] does not use them up.
-    pub fn with_pipes_kept(mut self) -> Self {
-        self.inputs.iter_mut().for_each(input::keep_if_piped);
-        self
-    }
-
-    /// What cannot be read is left for the check to report.
-    pub fn texts(&self) -> impl Iterator<Item = SourceFile> {
-        self.inputs.iter().filter(|input| input.is_read()).filter_map(|input| input::read(input, Vec::new()).ok())
+        let rendered = options.renderer.render(&options.flags.paths, None, |path| options.renderer.ignores(path))?;
+        Ok(Self { options, rendered })
     }
 }
 
 pub fn run(validator: &'static Validator, inputs: &Inputs, installer: Option<&dyn Installer>) -> io::Result<ExitCode> {
-    let Inputs { options, inputs } = inputs;
+    let Inputs { options, rendered } = inputs;
+    let inputs = &rendered.inputs;
     let (old, unreadable) = OldObjects::load(validator, options, inputs)?;
-    let job = Job { catalog: Classifier::new(validator), options, old, inputs, installer };
-    let harvest = schedule::check_all(&job)?;
-    let mut report = Report::new(inputs.iter().map(Input::name).collect(), harvest.entries, harvest.unlisted);
+    let catalog = Classifier::new(validator).doubting(installer.map(Installer::incomplete_groups).unwrap_or_default());
+    let mut harvest = schedule::check_all(&Job { catalog, options, old, inputs, installer })?;
+    let mut files = inputs.iter().map(Input::name).collect();
+    left_out::add_entries(installer.map(Installer::left_out).unwrap_or_default(), &mut files, &mut harvest.entries);
+    let mut report = Report::new(files, harvest.entries, harvest.unlisted);
     report.unchecked = harvest.unchecked;
 
     options.flags.appearance.print(&mut report)?;
+    rendered.say_notes();
     if options.flags.appearance.has_summary() {
-        name_unchecked(&report, inputs);
+        notes::name_unchecked(&report, inputs);
+        // A compiled program cannot be given more.
+        if installer.is_some() {
+            notes::advise_on_crds(&report);
+        }
     }
     for error in &unreadable {
         say(format_args!("error: {error} (given with --old)"));
     }
 
-    let failed = report.has_failure() || !unreadable.is_empty();
+    let is_denied = options.flags.checking.deny_warnings && report.warnings() > 0;
+    if is_denied {
+        say(format_args!("error: {}, and --deny-warnings allows none", counted(report.warnings(), "warning")));
+    }
+    let failed = report.has_failure() || !unreadable.is_empty() || is_denied;
     let empty = !failed && report.counts.valid == 0 && !options.flags.skipping.allow_empty;
     if empty {
-        explain_empty_run(&report, harvest.skips);
+        notes::explain_empty_run(&report, harvest.skips);
     }
     if report.has_io_error() || unreadable.iter().any(|error| error.is_io) {
         Ok(ExitCode::from(TROUBLE))
@@ -97,38 +99,5 @@ pub fn run(validator: &'static Validator, inputs: &Inputs, installer: Option<&dy
         Ok(ExitCode::from(WRONG_INPUT))
     } else {
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-/// On standard error, since scripts take the summary for the last line of the report.
-fn name_unchecked(report: &Report, inputs: &[Input]) {
-    let mut kinds: Vec<_> =
-        report.unchecked.iter().take(NAMED_SKIPS).map(|(kind, count)| format!("{kind} ({count})")).collect();
-    if report.unchecked.len() > NAMED_SKIPS {
-        kinds.push(format!("and {} more", report.unchecked.len() - NAMED_SKIPS));
-    }
-    if !kinds.is_empty() {
-        say(format_args!("note: skipped for want of a schema: {}", Printable(&kinds.join(", "))));
-    }
-    let is_patch = |input: &&Input| matches!(input.origin, Origin::Skipped(PATCH));
-    match inputs.iter().filter(is_patch).count() {
-        0 => {}
-        1 => say("note: skipped 1 patch; --kustomize checks what a build makes of it"),
-        many => say(format_args!("note: skipped {many} patches; --kustomize checks what a build makes of them")),
-    }
-}
-
-fn explain_empty_run(report: &Report, mut skips: Vec<(usize, &'static str)>) {
-    skips.sort_unstable();
-    skips.dedup();
-    say("error: nothing was checked (--allow-empty accepts that)");
-    if skips.is_empty() {
-        say("  no .yaml, .yml or .json file with an object in it was found");
-    }
-    for &(file, reason) in skips.iter().take(NAMED_SKIPS) {
-        say(format_args!("  skipped {}: {reason}", Printable(&report.files[file].to_string_lossy())));
-    }
-    if skips.len() > NAMED_SKIPS {
-        say(format_args!("  and {} more, which --verbose lists", skips.len() - NAMED_SKIPS));
     }
 }

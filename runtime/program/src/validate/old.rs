@@ -12,15 +12,13 @@ use crdc_document::{Document, Id, Node};
 use crdc_manifests::checker::{Old, Remarks};
 use crdc_manifests::classify::{group_of, metadata, type_of};
 use crdc_manifests::kubectl::is_from_cluster;
-use crdc_manifests::variables::Substitution;
 use crdc_report::{Code, Diagnostic, Severity};
 
-use super::gather::gather;
 use super::history;
 use super::options::Options;
 use crate::input;
 use crate::input::kustomization::absolute;
-use crate::input::{Input, Manifest, Origin, Unreadable};
+use crate::input::{Delivery, Input, Manifest, Unreadable, holder};
 
 /// In bytes, and longer than any valid name. Variables can make one as long as they like.
 const LONGEST_NAME: usize = 1024;
@@ -43,7 +41,7 @@ struct Namesake {
     /// Its file's path backwards, so that sorting brings paths with like endings together.
     backwards: Vec<u8>,
     /// As it was written. Its variables are filled in only when it is used, since they can make it far larger.
-    json: Arc<str>,
+    manifest: Arc<Manifest>,
 }
 
 pub(super) struct OldObjects<'a> {
@@ -67,15 +65,14 @@ impl<'a> OldObjects<'a> {
         let mut all = Self { options, by_key: HashMap::new(), namespaces: HashMap::new(), builds: HashSet::new() };
         let mut unreadable = Vec::new();
         if let Some(revision) = &options.flags.updates.old_git {
-            for old in history::predecessors(revision, options, inputs, |json| all.key_in(validator, json))? {
-                all.insert(old.key, &old.file, old.json);
+            for old in history::predecessors(revision, options, inputs, |old| all.key_in(validator, old))? {
+                all.insert(old.key, &old.file, old.manifest);
             }
         } else {
-            let built = inputs.iter().filter(|input| matches!(input.origin, Origin::Built(_)));
-            all.builds = built.map(|input| backwards(&resolved(&input.path))).collect();
-            for object in
-                input::objects_in(&gather(&options.flags.updates.old, options, options.confinement(), |_| false)?)
-            {
+            let built = inputs.iter().filter(|input| input.is_built());
+            all.builds = built.map(|it| backwards(&holder(&resolved(&it.path), it.delivery.as_deref()))).collect();
+            let rendered = options.renderer.render(&options.flags.updates.old, None, |_| false)?;
+            for object in input::objects_in(&rendered.inputs) {
                 match object {
                     Ok(manifest) => all.insert_manifest(validator, manifest),
                     Err(error) => unreadable.push(error),
@@ -91,20 +88,20 @@ impl<'a> OldObjects<'a> {
         Ok((all, unreadable))
     }
 
-    fn insert_manifest(&mut self, validator: &Validator, Manifest { place, json }: Manifest) {
-        let Some(key) = self.key_in(validator, &json) else { return };
+    fn insert_manifest(&mut self, validator: &Validator, manifest: Manifest) {
+        let Some(key) = self.key_in(validator, &manifest) else { return };
         self.namespaces.entry(key.name.clone()).or_insert_with(|| key.namespace.clone());
-        self.insert(key, &place.file, json.into());
+        self.insert(key, &manifest.holder(), Arc::new(manifest));
     }
 
-    fn insert(&mut self, key: Key, file: &Path, json: Arc<str>) {
-        self.by_key.entry(key).or_default().push(Namesake { backwards: backwards(file), json });
+    fn insert(&mut self, key: Key, file: &Path, manifest: Arc<Manifest>) {
+        self.by_key.entry(key).or_default().push(Namesake { backwards: backwards(file), manifest });
     }
 
-    fn key_in(&self, validator: &Validator, json: &str) -> Option<Key> {
+    fn key_in(&self, validator: &Validator, old: &Manifest) -> Option<Key> {
         let mut doc = Document::new();
-        let root = doc.parse_json_str(json).ok()?;
-        if let Some(substitution) = self.substitution(doc.node(root)) {
+        let root = doc.parse_json_str(&old.json).ok()?;
+        if let Some(substitution) = self.delivery(old, doc.node(root)).and_then(|it| it.substitution.as_ref()) {
             substitution.apply_to_identity(&mut doc, root);
         }
         let (api_version, kind) = type_of(doc.node(root));
@@ -117,7 +114,7 @@ impl<'a> OldObjects<'a> {
         if name.is_empty() {
             return None;
         }
-        let namespace = shortened(self.options.policy.namespace_of(kind, object), LONGEST_NAME);
+        let namespace = shortened(self.options.renderer.usual.policy.namespace_of(kind, object), LONGEST_NAME);
         Some(Key { name: Name { group: kind.group(), kind: kind.kind, name }, namespace })
     }
 
@@ -126,17 +123,18 @@ impl<'a> OldObjects<'a> {
         self.options.flags.updates.old_git.is_none() && is_from_cluster(old)
     }
 
-    fn substitution(&self, old: Node<'_>) -> Option<&'a Substitution> {
-        self.options.substitution.as_ref().filter(|_| !self.is_live(old))
+    /// `None` for an object that has arrived already.
+    fn delivery<'m>(&'m self, old: &'m Manifest, object: Node<'_>) -> Option<&'m Delivery> {
+        (!self.is_live(object)).then(|| self.options.renderer.delivery(&old.delivery))
     }
 
-    /// Adds to `doc` the old object that `object`, from `file`, would update.
+    /// Adds to `doc` the old object that `object`, from `input`, would update.
     pub fn add_namesake(
         &self,
         doc: &mut Document,
         kind: &Kind,
         object: Id,
-        file: &Path,
+        input: &Input,
         remarks: &mut Remarks,
     ) -> Option<Old> {
         if self.by_key.is_empty() {
@@ -151,14 +149,15 @@ impl<'a> OldObjects<'a> {
             }
             return None;
         };
-        let old = doc.parse_json_str(&self.choose(namesakes, file)?.json).ok()?;
-        if let Some(substitution) = self.substitution(doc.node(old)) {
+        let manifest = &self.choose(namesakes, input)?.manifest;
+        let old = doc.parse_json_str(&manifest.json).ok()?;
+        if let Some(delivery) = self.delivery(manifest, doc.node(old)) {
             // What is wrong with an old object's variables is not for this change to mend.
             let before = remarks.problems.len();
-            substitution.apply(doc, old, remarks);
+            delivery.rewrite(doc, old, remarks);
             remarks.problems.truncate(before);
         }
-        self.options.policy.fill_namespace(doc, kind, old);
+        self.options.renderer.usual.policy.fill_namespace(doc, kind, old);
         let version = doc.text_at(old, "apiVersion");
         if !kind.can_read(version) {
             let cause = kind.uncompared(version);
@@ -169,7 +168,8 @@ impl<'a> OldObjects<'a> {
         Some(if self.is_live(doc.node(old)) { Old::Live(old) } else { Old::Manifest(old) })
     }
 
-    fn choose<'n>(&self, namesakes: &'n [Namesake], file: &Path) -> Option<&'n Namesake> {
+    fn choose<'n>(&self, namesakes: &'n [Namesake], input: &Input) -> Option<&'n Namesake> {
+        let file = &holder(&input.path, input.delivery.as_deref());
         match namesakes {
             // Each is already listed under the file that holds it now.
             _ if self.options.flags.updates.old_git.is_some() => {
@@ -179,7 +179,7 @@ impl<'a> OldObjects<'a> {
             [only] if self.builds.is_empty() => Some(only),
             several if self.builds.is_empty() => nearest(several, &backwards(file)),
             several => {
-                let own = backwards(&resolved(file));
+                let own = backwards(&holder(&resolved(&input.path), input.delivery.as_deref()));
                 let is_free = |old: &&Namesake| old.backwards == own || !self.builds.contains(&old.backwards);
                 several.iter().filter(is_free).max_by_key(|old| in_common(old, &own))
             }

@@ -118,7 +118,7 @@ pub(super) fn check_all(job: &Job<'_>) -> io::Result<Harvest> {
             })
         };
         // If the system allows fewer threads than were asked for, those do the work.
-        let mut workers: Vec<_> = (1..job.options.threads).map_while(|_| spawn(alive.clone()).ok()).collect();
+        let mut workers: Vec<_> = (1..job.options.renderer.threads).map_while(|_| spawn(alive.clone()).ok()).collect();
         match spawn(alive) {
             Ok(worker) => workers.push(worker),
             Err(error) if workers.is_empty() => return Err(error),

@@ -14,12 +14,12 @@ use crdc_manifests::classify::Classifier;
 use crdc_report::formats::{Counts, Entry};
 use crdc_report::{Code, Diagnostic, Identity, Outcome, Severity, Status};
 
+use super::Installer;
 use super::old::OldObjects;
 use super::options::Options;
 use super::repeats::{self, Repeat, Sighting};
-use super::{Installer, kustomize};
-use crate::input;
-use crate::input::{Input, NoText, Origin};
+use crate::input::{self, Delivery, Input, NoText, Origin};
+use crate::render::point_at_sources;
 
 /// Of a kind with its `apiVersion`, in the list of those that were not checked.
 const LONGEST_KIND: usize = 400;
@@ -31,6 +31,12 @@ pub(super) struct Job<'a> {
     pub old: OldObjects<'a>,
     pub inputs: &'a [Input],
     pub installer: Option<&'a dyn Installer>,
+}
+
+impl Job<'_> {
+    fn delivery(&self, file: usize) -> &Delivery {
+        self.options.renderer.delivery(&self.inputs[file].delivery)
+    }
 }
 
 #[derive(Default)]
@@ -81,13 +87,12 @@ impl Harvest {
 /// Each method breaks if something failed under `--exit-on-error`. Files are indexes into the inputs.
 pub(super) struct Worker<'a> {
     job: &'a Job<'a>,
-    checker: Checker<'a>,
     pub harvest: Harvest,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(job: &'a Job<'a>) -> Self {
-        Self { job, checker: Checker::new(&job.catalog, &job.options.policy), harvest: Harvest::default() }
+        Self { job, harvest: Harvest::default() }
     }
 
     /// A file's text, or else its outcome is recorded. Reuses the memory of `buffer`.
@@ -123,7 +128,7 @@ impl<'a> Worker<'a> {
         let flow = self.check(file, source, parts);
         let input = &self.job.inputs[file];
         if self.is_built(file) {
-            kustomize::point_at_sources(&mut self.harvest.entries[listed_before..], &input.path, source, parts);
+            point_at_sources(&mut self.harvest.entries[listed_before..], input, source, parts);
         }
         self.find_repeats(file, source, parts);
         flow?;
@@ -135,7 +140,7 @@ impl<'a> Worker<'a> {
     }
 
     pub fn is_built(&self, file: usize) -> bool {
-        matches!(self.job.inputs[file].origin, Origin::Built(_))
+        self.job.inputs[file].is_built()
     }
 
     /// Uses up the sightings, which are all those of the file.
@@ -151,7 +156,8 @@ impl<'a> Worker<'a> {
 
     /// Checks some documents of a file.
     pub fn check(&mut self, file: usize, source: &SourceFile, parts: &[Part]) -> ControlFlow<()> {
-        self.checker.check(source, parts, &mut FileRecord { job: self.job, file, harvest: &mut self.harvest })
+        let mut checker = Checker::new(&self.job.catalog, &self.job.delivery(file).policy);
+        checker.check(source, parts, &mut FileRecord { job: self.job, file, harvest: &mut self.harvest })
     }
 }
 
@@ -167,10 +173,14 @@ impl Recipient for FileRecord<'_> {
     fn record(
         &mut self,
         status: Status,
-        problems: Vec<Diagnostic>,
+        mut problems: Vec<Diagnostic>,
         identify: impl FnOnce() -> Identity,
     ) -> ControlFlow<()> {
         let options = self.job.options;
+        if let Some(route) = self.job.delivery(self.file).route.as_ref().filter(|_| !problems.is_empty()) {
+            let context = format!("in the Flux Kustomization {}", route.name);
+            problems = problems.into_iter().map(|problem| problem.with_context(&context)).collect();
+        }
         if let Status::Skipped(reason) = status
             && self.harvest.skips.last() != Some(&(self.file, reason))
         {
@@ -191,13 +201,11 @@ impl Recipient for FileRecord<'_> {
     }
 
     fn add_old(&self, doc: &mut Document, kind: &Kind, object: Id, remarks: &mut Remarks) -> Option<Old> {
-        self.job.old.add_namesake(doc, kind, object, &self.job.inputs[self.file].path, remarks)
+        self.job.old.add_namesake(doc, kind, object, &self.job.inputs[self.file], remarks)
     }
 
     fn rewrite(&self, doc: &mut Document, object: Id, remarks: &mut Remarks) {
-        if let Some(substitution) = &self.job.options.substitution {
-            substitution.apply(doc, object, remarks);
-        }
+        self.job.delivery(self.file).rewrite(doc, object, remarks);
     }
 
     fn refusals(&self, object: Node<'_>) -> Vec<Refusal> {
@@ -205,7 +213,7 @@ impl Recipient for FileRecord<'_> {
     }
 
     fn note_judged(&mut self, kind: &Kind, object: Node<'_>, offset: usize) {
-        self.harvest.sightings.extend(Sighting::of(kind, object, offset, &self.job.options.policy));
+        self.harvest.sightings.extend(Sighting::of(kind, object, offset, &self.job.delivery(self.file).policy));
     }
 
     fn note_unchecked(&mut self, api_version: &str, kind: &str) {

@@ -74,14 +74,17 @@ impl Report {
         self.problems().any(|(_, problem)| problem.code == Code::Unreadable)
     }
 
+    pub fn warnings(&self) -> usize {
+        self.problems().filter(|(_, problem)| problem.severity == Severity::Warning).count()
+    }
+
     pub fn summary(&self) -> String {
         let Counts { valid, invalid, errors, skipped } = self.counts;
-        let warnings = self.problems().filter(|(_, problem)| problem.severity == Severity::Warning).count();
         format!(
             "{}: {valid} valid, {invalid} invalid, {}, {skipped} skipped, {}",
             counted(self.files.len(), "file"),
             counted(errors, "error"),
-            counted(warnings, "warning")
+            counted(self.warnings(), "warning")
         )
     }
 

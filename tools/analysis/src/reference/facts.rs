@@ -3,7 +3,7 @@
 use crdc_codegen::markdown::{self, code};
 use crdc_codegen::model::{Additional, ListKind, Reference, Rule, Schema};
 use crdc_codegen::wording::{exclusion, forbids_change, immutability, limits, one_line, sentence};
-use crdc_core::support::Type;
+use crdc_core::support::{Permission, Type};
 use crdc_document::escape::printable;
 
 use super::junctors::junctors;
@@ -124,6 +124,9 @@ pub(super) fn reference_terms(reference: &Reference) -> Vec<String> {
         (true, others) => terms.push(format!("it must be set, unless {} is", joined(others, "or"))),
     }
     terms.extend((!reference.cross_namespace).then(|| "the target must be in the same namespace".to_owned()));
+    if reference.permission == Permission::Grant {
+        terms.push("a target in another namespace needs a ReferenceGrant".to_owned());
+    }
     terms.iter().map(|term| sentence(term)).collect()
 }
 

@@ -119,7 +119,10 @@ impl Flags {
         let mut topics: BTreeMap<_, Vec<_>> =
             report.definitions.keys().map(|&at| (Topic::Crd(at), Vec::new())).collect();
         for remark in report.remarks().iter().filter(|remark| self.costs || remark.gravity != Gravity::Cost) {
-            let topic = remark.about.map_or(Topic::Rest(remark.place.file), Topic::Crd);
+            let topic = remark
+                .about
+                .filter(|&at| topics.contains_key(&Topic::Crd(at)))
+                .map_or(Topic::Rest(remark.place.file), Topic::Crd);
             topics.entry(topic).or_default().push(self.diagnostic(remark, sources));
         }
         let mut entries = Vec::new();

@@ -6,36 +6,38 @@ use std::sync::OnceLock;
 use crdc_codegen::diagnostics::{Gravity, Place, Report, Sources};
 use crdc_codegen::install::Owners;
 use crdc_codegen::load::{self, InputFile};
-use crdc_codegen::model::Crd;
 use crdc_codegen::settings::Settings;
 use crdc_codegen::tree::Tree;
 use crdc_codegen::{cel, check, copies, lower};
 use crdc_document::Node;
 use crdc_document::files::SourceFile;
-use crdc_program::validate::{self, Inputs, Refusal};
+use crdc_program::render::Rendered;
+use crdc_program::validate::{self, LeftOut, Refusal};
+
+use super::usable::Usable;
 
 pub(super) struct Installer<'a> {
     settings: Settings,
     /// Of the CRDs that are linked.
     known: Owners,
     /// The manifests, if their CRDs are not among those.
-    pub unread: Option<&'a Inputs>,
+    unread: Option<&'a Rendered>,
+    left_out: Vec<LeftOut>,
+    incomplete_groups: Vec<String>,
     /// Found when the first CRD is met, since that may take reading every input again.
     owners: OnceLock<Owners>,
 }
 
-impl Installer<'_> {
-    pub fn new(settings: Settings) -> Self {
-        Self { settings, known: Owners::default(), unread: None, owners: OnceLock::new() }
-    }
-
-    /// The first in the input gets a name that several want.
-    pub fn know(&mut self, crds: &[Crd]) {
-        let mut in_order: Vec<_> = crds.iter().collect();
-        in_order.sort_by_key(|crd| crd.at);
-        for crd in in_order {
-            self.known.add(&crd.plain);
+impl<'a> Installer<'a> {
+    pub fn new(settings: Settings, usable: Usable, unread: Option<&'a Rendered>) -> Self {
+        let Usable { mut checked, left_out, incomplete_groups } = usable;
+        // The first in the input gets a name that several want.
+        checked.crds.sort_by_key(|crd| crd.at);
+        let mut known = Owners::default();
+        for crd in &checked.crds {
+            known.add(&crd.plain);
         }
+        Self { settings, known, unread, left_out, incomplete_groups, owners: OnceLock::new() }
     }
 
     fn find_owners(&self) -> Owners {
@@ -50,7 +52,7 @@ impl Installer<'_> {
     }
 }
 
-pub(super) fn definitions_among(inputs: &Inputs) -> Vec<InputFile> {
+pub(super) fn definitions_among(inputs: &Rendered) -> Vec<InputFile> {
     inputs.texts().filter_map(|source| InputFile::among_manifests(source, lower::DEFINING_KINDS)).collect()
 }
 
@@ -61,6 +63,14 @@ impl validate::Installer for Installer<'_> {
         }
         let mistakes = cel::admission::mistakes(object).into_iter();
         mistakes.map(|(expression, message)| Refusal { offset: expression.offset(), message }).collect()
+    }
+
+    fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
+    }
+
+    fn incomplete_groups(&self) -> &[String] {
+        &self.incomplete_groups
     }
 }
 

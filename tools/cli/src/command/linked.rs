@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 use clap::Args;
 use crdc::Error;
@@ -13,7 +12,9 @@ use crdc_codegen::{copies, link, plan};
 use crdc_core::Validator;
 use crdc_document::files;
 use crdc_program::console::say;
+use crdc_report::counted;
 
+use super::cluster;
 use super::failure::Failure;
 use super::reading::Reading;
 
@@ -25,9 +26,12 @@ pub(super) struct CrdFlags {
     /// Also take the CRDs of kubectl's current cluster
     #[arg(long)]
     cluster: bool,
+    /// Write the CRDs of --cluster to this folder, for a later --crds
+    #[arg(long, value_name = "DIR")]
+    save_crds: Option<PathBuf>,
     /// Whose copy of a CRD wins: a file or folder, `stdin` or `cluster`; may be repeated, best first
     #[arg(long, value_name = "SOURCE")]
-    prefer: Vec<PathBuf>,
+    pub prefer: Vec<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -53,11 +57,18 @@ impl CrdFlags {
         if !self.names_any() {
             return Err(Failure::Usage("name the CRDs with --crds or --cluster".to_owned()));
         }
-        self.check(self.named_files()?)
+        let files = self.named_files()?;
+        self.check_preferred(&files)?;
+        let checked = compiler::analyze(files, self.reading.settings(Installing::Assumed), Some(&self.prefer))?;
+        checked.warning_texts().iter().for_each(say);
+        Ok(checked)
     }
 
     /// What `--crds` and `--cluster` give.
     pub fn named_files(&self) -> Result<Vec<InputFile>, Failure> {
+        if self.save_crds.is_some() && !self.cluster {
+            return Err(Failure::Usage("--save-crds needs --cluster".to_owned()));
+        }
         let (piped, paths): (Vec<_>, Vec<_>) = self.crds.iter().cloned().partition(|path| path == "-");
         let mut named = load::read(&paths)?;
         if !piped.is_empty() {
@@ -66,36 +77,26 @@ impl CrdFlags {
             named.push(InputFile::new("stdin".into(), bytes));
         }
         if self.cluster {
-            let bytes = crds_in_cluster().map_err(|reason| Failure::Tool { cause: "--cluster", reason })?;
-            named.push(InputFile::new("cluster".into(), bytes));
+            let bytes = cluster::crds().map_err(|reason| Failure::Tool { cause: "--cluster", reason })?;
+            if let Some(folder) = &self.save_crds {
+                let count = cluster::save(&bytes, folder)?;
+                say(format_args!("note: saved {} in {}", counted(count, "CRD"), folder.display()));
+            }
+            named.push(InputFile::new(cluster::NAME.into(), bytes));
         }
         Ok(named)
     }
 
-    pub fn check(&self, files: Vec<InputFile>) -> Result<Checked, Failure> {
+    pub fn check_preferred(&self, files: &[InputFile]) -> Result<(), Failure> {
         for source in &self.prefer {
             if !files.iter().any(|file| copies::holds(source, &file.path)) {
                 return Err(Failure::Usage(format!("--prefer: no CRD comes from {}", source.display())));
             }
         }
-        let checked = compiler::analyze(files, self.reading.settings(Installing::Assumed), Some(&self.prefer))?;
-        checked.warning_texts().iter().for_each(say);
-        Ok(checked)
+        Ok(())
     }
 }
 
 pub(super) fn linked(checked: &Checked) -> &'static Validator {
     link::validator(&plan::plan(&checked.crds, None))
-}
-
-/// kubectl does the asking, so that every way of logging in works.
-fn crds_in_cluster() -> Result<Vec<u8>, String> {
-    let mut kubectl = Command::new("kubectl");
-    kubectl.args(["get", "customresourcedefinitions.apiextensions.k8s.io", "--output=json", "--request-timeout=2m"]);
-    let done = kubectl.stdin(Stdio::null()).output().map_err(|why| format!("cannot run `kubectl`: {why}"))?;
-    if !done.status.success() {
-        let complaint = String::from_utf8_lossy(&done.stderr);
-        return Err(format!("kubectl failed: {}", complaint.lines().last().unwrap_or_default()));
-    }
-    Ok(done.stdout)
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod cluster;
 mod convert;
 mod diff;
 mod docs;
@@ -13,27 +14,24 @@ mod installer;
 mod linked;
 mod preset;
 mod reading;
+mod resolve;
+mod resolvers;
 mod revision;
 mod sample;
 mod sandbox;
 mod stranger;
 mod type_flags;
+mod usable;
 mod validate;
 
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crdc_program::console::say;
-use crdc_program::{completions, dashes, resolve, review, serve};
+use crdc_program::{completions, dashes, review, serve};
 use failure::Failure;
 use linked::CrdFlags;
-use preset::{Preset, PresetFlags};
-
-const RESOLVE_EXAMPLES: &str = "\
-Examples:
-  crdc resolve --crds crds/ manifests/
-  kubectl get topics,tenants -A -o yaml | crdc resolve --crds crds/ - manifests/
-  crdc resolve --crds crds/ manifests/ --output dot | dot -Tsvg > references.svg";
+use preset::Preset;
 
 /// Compiles Kubernetes CRDs into Rust types and validators that answer as kube-apiserver does
 #[derive(Parser)]
@@ -48,8 +46,8 @@ struct Program {
 enum Task {
     #[command(about = crdc_program::validate::ABOUT)]
     Validate(Box<validate::Flags>),
-    #[command(about = resolve::ABOUT, after_help = format!("{RESOLVE_EXAMPLES}\n\n{}", resolve::NOTES))]
-    Resolve(ResolveFlags),
+    #[command(about = crdc_program::resolve::ABOUT)]
+    Resolve(Box<resolve::Flags>),
     #[command(about = crdc_program::convert::ABOUT)]
     Convert(convert::Flags),
     #[command(about = review::ABOUT)]
@@ -74,17 +72,9 @@ enum Task {
     Sample(sample::Flags),
     /// Print an API reference in Markdown
     Docs(docs::Flags),
+    /// Print which field each reference of a Crossplane provider reads, from its Go source
+    Resolvers(resolvers::Flags),
     Completions(completions::Flags),
-}
-
-#[derive(Args)]
-struct ResolveFlags {
-    #[command(flatten)]
-    crds: CrdFlags,
-    #[command(flatten)]
-    preset: PresetFlags,
-    #[command(flatten)]
-    own: resolve::Flags,
 }
 
 #[derive(Args)]
@@ -113,11 +103,9 @@ fn run() -> Result<ExitCode, Failure> {
             validate::run(*flags)
         }
         Task::Resolve(mut flags) => {
-            Preset::find(&flags.preset)?.fill(&mut flags, &program, &given)?;
-            if flags.own.paths.iter().any(|path| path == "-") {
-                flags.crds.spare_stdin()?;
-            }
-            Ok(resolve::run(flags.crds.validator()?, &flags.own)?)
+            let confinement = Preset::find(&flags.preset)?.fill(&mut *flags, &program, &given)?;
+            flags.own.rendering.confinement = confinement;
+            resolve::run(*flags)
         }
         Task::Convert(flags) => convert::run(&flags),
         Task::Review(crds) => {
@@ -140,6 +128,7 @@ fn run() -> Result<ExitCode, Failure> {
         Task::Explain(flags) => explain::run(flags),
         Task::Sample(flags) => sample::run(&flags),
         Task::Docs(flags) => docs::run(&flags),
+        Task::Resolvers(flags) => resolvers::run(&flags),
         Task::Completions(flags) => Ok(completions::run(program, "crdc", &flags)?),
     }
 }

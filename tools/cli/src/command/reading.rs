@@ -10,7 +10,7 @@ pub(super) const INPUTS: &str = "Files or folders of CRDs, overlays and vendors'
 
 #[derive(Args)]
 pub(super) struct Reading {
-    /// Whether to read the conventions of Config Connector, ACK, Crossplane and Flux
+    /// Whether to read the conventions of Config Connector, ACK, Crossplane, Flux and Gateway API
     #[arg(long, default_value = "auto")]
     dialect: Conventions,
     #[arg(long, alias = "kubernetes-version", value_name = "1.N", help = release_help())]

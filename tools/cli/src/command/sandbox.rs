@@ -44,7 +44,7 @@ pub(super) fn run(flags: &Flags) -> Result<ExitCode, Failure> {
     let mut validator = &NO_KINDS;
     let mut manifests = Vec::new();
     if flags.crds.names_any() {
-        let checked = flags.crds.check(flags.crds.named_files()?)?;
+        let checked = flags.crds.checked()?;
         validator = linked(&checked);
         manifests.extend(checked.crds.iter().map(|crd| leak::text(&crd.plain.to_json())));
     }

@@ -8,8 +8,8 @@ use crdc::Error;
 use crdc_document::files::{self, Found};
 use crdc_program::git;
 
-/// Switches that use the credentials of whoever runs crdc.
-const FORBIDDEN: [&str; 2] = ["cluster", "enable-helm"];
+/// Flags that write files, or use the credentials of whoever runs crdc.
+const FORBIDDEN: [&str; 3] = ["cluster", "enable-helm", "save-crds"];
 
 const ADVICE: &str = "pass it on the command line, or trust the file with `--config crdc.toml`";
 

@@ -5,17 +5,18 @@ use std::process::ExitCode;
 
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args};
-use crdc::{Error, Release};
+use crdc::Release;
 use crdc_builtin::Catalog;
 use crdc_codegen::settings::Installing;
-use crdc_core::Validator;
 use crdc_program::console::say;
+use crdc_program::render::Capabilities;
 use crdc_program::validate::{self, Inputs};
 
 use super::failure::Failure;
 use super::installer::{Installer, definitions_among};
 use super::linked::{CrdFlags, linked};
 use super::preset::PresetFlags;
+use super::usable::Usable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,31 +46,33 @@ pub(super) struct Flags {
 
 /// Without `--crds`, the CRDs among the manifests count.
 pub(super) fn run(flags: Flags) -> Result<ExitCode, Failure> {
-    static NO_KINDS: Validator = Validator::new(&[]);
-    let Flags { crds, builtin, openapi, own, preset: _ } = flags;
+    let Flags { crds, builtin, openapi, mut own, preset: _ } = flags;
     if own.reads_stdin() {
         crds.spare_stdin()?;
     }
     let mut files = crds.named_files()?;
-    let inputs = Inputs::gather(own)?.with_pipes_kept();
-    let mut installer = Installer::new(crds.reading.settings(Installing::Examined));
-    if crds.crds.is_empty() {
-        files.extend(definitions_among(&inputs));
-    } else {
-        installer.unread = Some(&inputs);
+    if own.rendering.enable_helm {
+        own.rendering.capabilities = Some(capabilities(crds.reading.release()));
     }
-    let mut validator = match crds.check(files) {
-        Ok(checked) => {
-            installer.know(&checked.crds);
-            linked(&checked)
-        }
-        Err(Failure::Compiler(Error::NoCrds)) if crds.crds.is_empty() => &NO_KINDS,
-        Err(failure) => return Err(failure),
-    };
+    let mut inputs = Inputs::gather(own)?;
+    inputs.rendered.keep_pipes();
+    if crds.crds.is_empty() {
+        files.extend(definitions_among(&inputs.rendered));
+    }
+    let usable = Usable::among(files, &crds)?;
+    let mut validator = linked(&usable.checked);
+    let unread = (!crds.crds.is_empty()).then_some(&inputs.rendered);
+    let installer = Installer::new(crds.reading.settings(Installing::Examined), usable, unread);
     if builtin {
         validator = catalog(crds.reading.release(), &openapi)?.validator(Some(validator));
     }
     Ok(validate::run(validator, &inputs, Some(&installer))?)
+}
+
+pub(super) fn capabilities(release: Release) -> Capabilities {
+    let kinds = Catalog::shipped(release).validator(None).kinds();
+    let apis = kinds.flat_map(|kind| [kind.api_version.to_owned(), format!("{}/{}", kind.api_version, kind.kind)]);
+    Capabilities { release, apis: apis.collect() }
 }
 
 fn catalog(release: Release, openapi: &[PathBuf]) -> Result<&'static Catalog, Failure> {

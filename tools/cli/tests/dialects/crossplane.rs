@@ -38,6 +38,7 @@ fn descriptions_give_the_target_the_literal_and_the_selector() {
 #[test]
 fn a_reference_comes_before_its_selector_and_may_be_optional() {
     let web = json!({"matchLabels": {"tier": "web"}});
+    let again = json!({"matchLabels": {"tier": "web"}, "policy": {"resolve": "Always"}});
     let none = json!({"matchLabels": {"tier": "none"}});
     for (for_provider, status, expected) in [
         (json!({"bayIdSelector": web}), 0, "bayIdSelector: resolved: id-b\n1 of 1"),
@@ -48,6 +49,8 @@ fn a_reference_comes_before_its_selector_and_may_be_optional() {
         (json!({"bayIdSelector": {"matchControllerRef": true}}), 1, "under the same controller"),
         (json!({"bayIdRef": {"name": "z"}}), 1, "not-found"),
         (json!({"bayIdRef": {"name": "z"}, "bayId": "given"}), 0, "may stay unresolved"),
+        (json!({"bayIdRef": {"name": "z", "policy": {"resolve": "Always"}}, "bayId": "given"}), 1, "not-found"),
+        (json!({"bayIdRef": {"name": "a"}, "bayIdSelector": again}), 0, "bayIdSelector: resolved: id-b\n1 of 1"),
         (json!({"bayIdRef": {"name": "z", "policy": {"resolution": "Optional"}}}), 0, "may stay unresolved"),
     ] {
         let objects = [
@@ -63,6 +66,65 @@ fn a_reference_comes_before_its_selector_and_may_be_optional() {
         assert_eq!(got, status, "{report}");
         assert_eq!(run_on(&["validate"], "crossplane", &objects[..1]).0, 0);
     }
+}
+
+#[test]
+fn without_a_table_a_target_is_only_found() {
+    let objects = [pier(json!({"bayIdRef": {"name": "a"}})), managed("coast", "Bay", "a", "db")];
+    let (status, report) = run_on(&["resolve"], "crossplane/managed.yaml", &objects);
+    assert_has(&report, "bayIdRef: found: ");
+    assert_has(&report, "1 of 1 references found: 0 resolved, 0 waiting, 1 of unknown value");
+    assert_eq!(status, 0);
+}
+
+#[test]
+fn a_shipped_provider_has_its_table_and_its_provider_config() {
+    let folder = tempfile::tempdir().unwrap();
+    let in_aws = |text: &str| {
+        let grouped = text.replace("harbour.sea.example.com", "lambda.aws.upbound.io").replace("Pier", "Function");
+        grouped.replace("keeperArn", "role").replace("Keeper in sea", "Role in iam")
+    };
+    let config = "providerConfigRef: {type: object, properties: {name: {type: string}}}\n              forProvider:";
+    let crd = in_aws(include_str!("crossplane/managed.yaml")).replacen("forProvider:", config, 1);
+    fs::write(folder.path().join("crd.yaml"), crd).unwrap();
+    let mut function: Value = in_aws(&pier(json!({"roleRef": {"name": "r"}})).to_string()).parse().unwrap();
+    function["spec"]["providerConfigRef"] = json!({"name": "team"});
+    let status = json!({"atProvider": {"arn": "arn:r"}});
+    let role =
+        json!({"apiVersion": "iam.aws.upbound.io/v1", "kind": "Role", "metadata": {"name": "r"}, "status": status});
+    let (status, report) = run_on(&["resolve"], folder.path().to_str().unwrap(), &[function, role]);
+    assert_has(&report, "roleRef: resolved: arn:r");
+    assert_has(&report, r#"providerConfigRef: not-found: ProviderConfig.aws.upbound.io "team""#);
+    assert_eq!(status, 1);
+}
+
+#[test]
+fn a_table_is_read_from_a_provider_s_source() {
+    let request = |field: &str, extractor: &str| {
+        format!("\t\tExtract: {extractor},\n\t\tReference: mg.Spec.ForProvider.{field},\n")
+    };
+    let requests = [
+        request("BayIDRef", "reference.ExternalName()"),
+        request("Deck[i3].TideRef", "resource.ExtractParamPath(\"high_mark\", true)"),
+        request("KeeperArnRef", "common.Badge()"),
+        request("MoodRef", "common.Absent()"),
+    ];
+    let badge = "package common\n\nfunc Badge() reference.ExtractValueFn {\n\
+                 \tr, err := paved.GetString(\"status.atProvider.badge\")\n\treturn r\n}\n";
+    let folder = tempfile::tempdir().unwrap();
+    let package = folder.path().join("v1");
+    fs::create_dir(&package).unwrap();
+    fs::write(folder.path().join("common.go"), badge).unwrap();
+    fs::write(package.join("doc.go"), "// +groupName=harbour.sea.example.com\n").unwrap();
+    let resolvers = format!("func (mg *Pier) ResolveReferences() error {{\n{}}}\n", requests.concat());
+    fs::write(package.join("zz_generated.resolvers.go"), resolvers).unwrap();
+    let expected = "  Pier.harbour.sea.example.com:
+    bayidref: external-name
+    deck.tideref: status.atProvider.highMark
+    keeperarnref: status.atProvider.badge
+    moodref: unknown
+";
+    assert_has(&stdout(crdc().arg("resolvers").arg(folder.path())), expected);
 }
 
 #[test]

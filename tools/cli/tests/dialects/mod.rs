@@ -5,6 +5,7 @@ mod config_connector;
 mod crossplane;
 mod explain;
 mod flux;
+mod gateway;
 mod inputs;
 
 use std::io::Write;

@@ -114,3 +114,23 @@ fn kubectl_stands_in_for_kustomize() {
     assert!(!Path::new(&assets).join("kustomize").exists());
     run(command.env("PATH", assets), "").expect(1, &["m/prod/patch.yaml:6:9: error"]);
 }
+
+#[test]
+fn the_files_of_transformers_and_generators_are_no_objects() {
+    let settings = "transformers: [resize.yaml]\nconfigMapGenerator: [{name: c, files: [key=data.yaml]}]";
+    let repository = overlaid(settings, &shed("a", &["plot: south"]));
+    repository.write("m/prod/resize.yaml", "{apiVersion: builtin, kind: PatchTransformer, path: patch.yaml}");
+    repository.write("m/prod/data.yaml", &shed("example", &["size: 9"]));
+    repository.validate("m").expect(0, &["1 valid", "skipped 1 patch", "skipped 2 files of kustomize's"]);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs kustomize"]
+fn a_base_behind_a_link_is_checked_only_in_its_overlay() {
+    let repository = overlaid("", &shed("a", &["size: 1"]));
+    repository.write("m/base/shed.yaml", &shed("a", &["plot: north"]));
+    repository.write("m/prod/kustomization.yaml", "resources: [base]\npatches: [{path: patch.yaml}]\n");
+    repository.link("m/prod/base", "../base");
+    repository.validate("--kustomize m").expect(0, &["1 valid"]);
+}

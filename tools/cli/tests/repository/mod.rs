@@ -1,7 +1,9 @@
-//! `crdc validate` on whole repositories, as they are written.
+//! `crdc validate` and `crdc resolve` on whole repositories, as they are written.
 
 pub mod checkout;
 mod definitions;
+mod flux;
+mod helm;
 mod history;
 mod integrations;
 mod kustomize;
@@ -9,6 +11,7 @@ mod logs;
 mod namespaces;
 mod placeholders;
 mod preset;
+mod resolve;
 mod secrets;
 mod sizes;
 mod sources;

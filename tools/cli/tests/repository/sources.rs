@@ -48,6 +48,34 @@ fn equal_copies_are_one_and_the_user_chooses_between_others() {
 }
 
 #[test]
+fn a_faulty_crd_is_one_finding_and_the_rest_is_checked() {
+    let repository = with_big_shed();
+    repository.write("m/hut.yaml", &shed("h", &["size: 9"]).replace("Shed", "Hut"));
+    let hut = CRD.replace("Shed", "Hut").replace("sheds", "huts");
+    for faulty in [hut.replace("type: integer, maximum: 5", "type: int"), format!("{hut}  ]")] {
+        repository.write("crds/hut.yaml", &faulty);
+        for line in ["validate --crds crds m -o json", "validate . -o json"] {
+            let done = repository.crdc(line);
+            serde_json::from_str::<serde_json::Value>(&done.expect(1, &[TOO_BIG]).stdout).unwrap();
+            assert!(done.stdout.contains("crds/hut.yaml"), "{}", done.stdout);
+        }
+    }
+    repository.write("crds/hut.yaml", &hut.replace("type: integer, maximum: 5", "type: int"));
+    repository.crdc("validate .").expect(1, &["1 valid, 2 invalid, 0 errors, 1 skipped"]);
+}
+
+#[test]
+fn a_cluster_s_crd_from_before_structural_schemas_is_left_out() {
+    let repository = Repository::new(&[("m/a.yaml", &shed("a", &["size: 1"]))]);
+    let hut = CRD.replace("Shed", "Hut").replace("sheds", "huts") + "  preserveUnknownFields: true\n";
+    repository.write("crds/hut.yaml", &hut);
+    repository.validate("m").expect(1, &["x-kubernetes-preserve-unknown-fields", "1 valid"]);
+    repository.write("crds/hut.yaml", &format!("{hut}status: {{storedVersions: [v1]}}\n"));
+    repository.write("m/hut.yaml", &shed("h", &["size: 9"]).replace("Shed", "Hut"));
+    repository.validate("m").expect(0, &["`huts.garden.example.com` is left out", "1 valid", "1 skipped"]);
+}
+
+#[test]
 fn the_release_changes_the_words_of_a_linked_validator() {
     let repository = Repository::new(&[("m/a.yaml", &shed("a", &["size: 3", "note: x"]))]);
     repository.validate("m").expect(1, &["Invalid value: \"object\": three has no note"]);
@@ -70,7 +98,9 @@ fn crds_come_from_the_current_cluster() {
         command.env("KUBECONFIG", cluster.kubeconfig()).env("HOME", repository.path());
         run(command.env("PATH", std::env::var_os("KUBEBUILDER_ASSETS").unwrap()), "")
     };
-    validate("m").expect(1, &[TOO_BIG]);
+    validate("m --save-crds saved").expect(1, &[TOO_BIG, "saved 1 CRD in saved"]);
+    repository.crdc("validate --crds saved m").expect(1, &[TOO_BIG]);
+    repository.crdc("validate saved").expect(0, &["1 valid"]);
     repository.write("crds/shed.yaml", &roomy_crd());
     validate("m crds").expect(1, &["the two differ"]);
     validate("m crds --prefer crds").expect(0, &[]);

@@ -12,7 +12,7 @@ fn skipped_kinds_are_named_and_can_fail_the_run() {
     ]);
     let plain = repository.validate("m");
     assert_eq!(plain.expect(0, &[]).stdout, "2 files: 1 valid, 0 invalid, 0 errors, 3 skipped, 0 warnings\n");
-    assert_eq!(plain.stderr, "note: skipped for want of a schema: tools.example.org/v2/Rake (2)\n");
+    plain.expect(0, &["note: skipped for want of a schema: tools.example.org/v2/Rake (2)\n", "--save-crds"]);
     let report: Value = serde_json::from_str(&repository.validate("m -o json").stdout).unwrap();
     assert_eq!(report["skippedKinds"], json!({"tools.example.org/v2/Rake": 2}));
     repository.validate("m --require-schemas").expect(1, &["m/a.yaml:9:7: error: Rake a: kind:", "2 errors"]);
@@ -34,4 +34,11 @@ fn an_object_that_a_file_holds_twice_gets_a_warning_however_the_file_is_shared()
     alone.expect(1, &["1003 valid, 1 invalid, 0 errors, 0 skipped, 2 warnings"]);
     assert_eq!(repository.validate("m -n 4").stdout, alone.stdout);
     repository.validate("m --verbose").expect(1, &["1003 valid, 1 invalid, 0 errors, 0 skipped, 2 warnings"]);
+}
+
+#[test]
+fn warnings_fail_a_run_only_if_they_are_denied() {
+    let repository = Repository::new(&[("a.yaml", &shed("a", &["size: 1", "size: 2"]))]);
+    repository.validate("a.yaml").expect(0, &["1 warning"]);
+    repository.validate("a.yaml --deny-warnings").expect(1, &["1 warning, and --deny-warnings"]);
 }

@@ -50,11 +50,11 @@ fn a_value_is_read_as_yaml_unless_its_string_needs_quotes() {
 }
 
 #[test]
-fn a_variable_without_a_value_is_empty_or_else_a_placeholder() {
+fn a_variable_without_a_value_is_an_error_or_else_a_placeholder() {
     let repository = Repository::new(&[("a.yaml", &shed("a", &["size: ${SIZE}"]))]);
     repository
         .validate("a.yaml --substitute")
-        .expect(1, &["6:3: warning: Shed a: the variable SIZE has no value", "Required"]);
+        .expect(1, &["6:3: error: Shed a: the variable SIZE has no value", "Required"]);
     repository.validate("a.yaml --substitute --skip-placeholders").expect(0, &["0 warnings"]);
     let switched_off = "a\n  annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}";
     repository.write("a.yaml", &shed(switched_off, &["size: ${SIZE:=1}"]));
@@ -64,19 +64,21 @@ fn a_variable_without_a_value_is_empty_or_else_a_placeholder() {
 #[test]
 fn values_come_from_objects_and_flags_win() {
     let sources = "\
-{apiVersion: v1, kind: ConfigMap, data: {A: map, B: map, C: map, D: map}}
+{apiVersion: v1, kind: ConfigMap, data: {A: map, B: map, C: map, D: map, F: null}}
 ---
 {apiVersion: v1, kind: Secret, data: {B: bmV2ZXIK}, stringData: {E: 'ENC[AES256_GCM,data:x]'}}
 ---
 {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, spec: {postBuild: {substitute: {C: inline}}}}
 ";
     let repository = Repository::new(&[
-        ("a.yaml", &showing("${A} ${C} ${D} ${E:=unknown}")),
+        ("a.yaml", &showing("${A} ${C} ${D} ${F}.")),
+        ("e.yaml", &showing("${E:=unknown}")),
         ("b.yaml", &showing("${B}")),
         ("values.yaml", sources),
         ("bad.env", "A=1\nhunter2\n"),
     ]);
-    repository.validate("a.yaml --set D=flag --set-from values.yaml").expect(1, &[r#""map inline flag unknown""#]);
+    repository.validate("a.yaml --set D=flag --set-from values.yaml").expect(1, &[r#""map inline flag .""#]);
+    repository.validate("e.yaml --set-from values.yaml").expect(0, &["has encrypted variables"]);
     repository.validate("b.yaml --set-from values.yaml").expect(0, &[]);
     assert!(!repository.validate("a.yaml --set-from bad.env").expect(2, &["bad.env:2"]).stderr.contains("hunter2"));
     repository.validate("a.yaml --set-from a.yaml").expect(2, &["no ConfigMap"]);
@@ -110,4 +112,27 @@ fn only_an_old_object_that_is_updated_is_filled_in() {
         ("values.env", &format!("LONG={}", "x".repeat(1_000_000))),
     ]);
     repository.validate("new.yaml --old old.yaml --set-from values.env").expect(1, &["spec.plot: Forbidden"]);
+}
+
+#[test]
+fn a_line_for_a_shell_is_refused_by_its_cause() {
+    let repository = Repository::new(&[("a.yaml", &shed("a", &["size: ${SIZE}"]))]);
+    for (line, cause) in [("export SIZE=1", "`export`"), ("SIZE=\"1\"", "quotes"), ("SIZE='1' # one", "quotes")] {
+        repository.write("a.env", &format!("# Sizes\n{line}\n"));
+        repository.validate("a.yaml --set-from a.env").expect(2, &["a.env:2", cause]);
+    }
+}
+
+#[test]
+fn an_apostrophe_ends_a_string_that_needs_single_quotes() {
+    let repository = Repository::new(&[("a.yaml", &showing("{it's ${WHO}}"))]);
+    repository.validate("a.yaml --set WHO=Kim's").expect(1, &["this is not YAML", "must be doubled"]);
+    repository.validate("a.yaml --set WHO=Kim''s").expect(1, &[r#""{it's Kim's}""#]);
+}
+
+#[test]
+fn a_variable_without_a_value_stops_a_kind_that_has_no_crd() {
+    let repository = Repository::new(&[("a.yaml", "{apiVersion: a.example.org/v1, kind: Rake, spec: {x: '${X}'}}")]);
+    repository.validate("a.yaml --substitute").expect(1, &["the variable X has no value"]);
+    repository.validate("a.yaml --set X=1 --allow-empty").expect(0, &["1 skipped"]);
 }

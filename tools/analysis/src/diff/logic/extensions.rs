@@ -87,7 +87,10 @@ fn agrees_with_siblings(reference: &Reference, name: &str, object: Site<'_>, pat
         // Only resolving reads these.
         key: _,
         aliases: _,
+        group: _,
         optional_if: _,
+        always_if: _,
+        permission: _,
     } = reference;
     let refers = is_set(object, path, name).or(Claim::any(selector.iter().map(|name| is_set(object, path, name))));
     let has_literal = Claim::any(literal.iter().map(|name| is_set(object, path, name)));
@@ -118,7 +121,10 @@ fn is_well_formed(reference: &Reference, site: Site<'_>, path: &Path) -> Claim {
         // Only resolving reads these.
         key: _,
         aliases: _,
+        group: _,
         optional_if: _,
+        always_if: _,
+        permission: _,
     } = reference;
     if site.shape.ty != Type::Object {
         return Claim::constant(*allow_empty).or(says(path));

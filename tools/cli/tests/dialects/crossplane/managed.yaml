@@ -27,7 +27,7 @@ spec:
                     properties:
                       name: *string
                       namespace: *string
-                      policy: &policy {type: object, properties: {resolution: {type: string, default: Required}}}
+                      policy: &policy {type: object, properties: {resolution: {type: string, default: Required}, resolve: *string}}
                   bayIdSelector: &selector
                     type: object
                     properties:

@@ -20,7 +20,7 @@ spec:
               sourceRef:
                 type: object
                 properties:
-                  kind: {type: string, enum: [GitRepository, Bucket]}
+                  kind: {type: string, enum: [GitRepository, Bucket, HelmRepository]}
                   name: &string {type: string}
                   namespace: *string
               dependsOn:

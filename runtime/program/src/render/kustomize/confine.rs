@@ -1,4 +1,4 @@
-//! Keeping a build within a folder, when nobody but a stranger's `crdc.toml` has asked for it.
+//! Keeping a build within a folder, when only the repository's own files have asked for it.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -28,8 +28,8 @@ const FILES: [&str; 10] = [
 ];
 
 /// kustomize's `--load-restrictor`.
-#[derive(Clone, Copy)]
-pub(super) enum Restrictor {
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::render) enum Restrictor {
     /// A kustomization may read files outside its own folder, as in Flux.
     None,
     /// It may not. That does not restrict the folders that it includes.
@@ -45,10 +45,15 @@ impl Restrictor {
     }
 }
 
-/// How to build `folder` so that nothing outside `boundary` is read, or else why that cannot be done.
-pub(super) fn restrictor(folder: &Path, boundary: &Path) -> Result<Restrictor, String> {
+/// How to build some files and folders so that nothing outside `boundary` is read, or else why that cannot be done.
+pub(in crate::render) fn restrictor<'a>(
+    starts: impl IntoIterator<Item = &'a PathBuf>,
+    boundary: &Path,
+) -> Result<Restrictor, String> {
     let mut survey = Survey { boundary, waiting: Vec::new(), seen: HashSet::new(), restrictor: Restrictor::None };
-    survey.visit(folder)?;
+    for start in starts {
+        survey.visit(start)?;
+    }
     while let Some(folder) = survey.waiting.pop() {
         survey.kustomization(&folder)?;
     }
@@ -96,9 +101,18 @@ impl Survey<'_> {
         if !is_inline && (text.contains("://") || may_be_remote && (is_address(text) || !path.exists())) {
             return Err(outside(Path::new(text)));
         }
-        self.visit(&path)?;
+        self.visit_named(folder, text)?;
         // A generator's file may be written `key=path`.
-        text.split_once('=').map_or(Ok(()), |(_, name)| self.visit(&normalized(&folder.join(name))))
+        text.split_once('=').map_or(Ok(()), |(_, name)| self.visit_named(folder, name))
+    }
+
+    fn visit_named(&mut self, folder: &Path, name: &str) -> Result<(), String> {
+        let path = normalized(&folder.join(name));
+        // Even if nothing is there, since from a mirror of the folder the same steps lead somewhere else.
+        if Path::new(name).is_relative() && !path.starts_with(self.boundary) {
+            return Err(outside(&path));
+        }
+        self.visit(&path)
     }
 
     fn visit(&mut self, path: &Path) -> Result<(), String> {

@@ -1,7 +1,7 @@
 //! Moving the problems of a build to the lines that brought them.
 
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crdc_core::Reason;
 use crdc_document::files::SourceFile;
@@ -12,23 +12,29 @@ use crdc_report::formats::Entry;
 use crdc_report::{Code, Diagnostic, Outcome};
 
 use super::lineage::{Lineage, Lineages, Piece};
+use crate::input::Input;
 
 /// The fields of a kustomization that put values into objects.
-const SETTINGS: [&str; 8] =
-    ["namespace", "labels", "commonLabels", "commonAnnotations", "replicas", "images", "namePrefix", "nameSuffix"];
+const SETTINGS: [&str; 9] = [
+    "namespace",
+    "targetNamespace",
+    "labels",
+    "commonLabels",
+    "commonAnnotations",
+    "replicas",
+    "images",
+    "namePrefix",
+    "nameSuffix",
+];
 
-/// `entries` are about `built`, the output of `kustomization`, whose documents are `parts`.
-pub(in crate::validate) fn point_at_sources(
-    entries: &mut [Entry],
-    kustomization: &Path,
-    built: &SourceFile,
-    parts: &[Part],
-) {
+/// `entries` are about `built`, the text of `input`, whose documents are `parts`.
+pub(crate) fn point_at_sources(entries: &mut [Entry], input: &Input, built: &SourceFile, parts: &[Part]) {
     if entries.is_empty() {
         return;
     }
-    let lineages = Lineages::of(kustomization);
-    let build = format!("in the build of {}", kustomization.display());
+    let route = input.delivery.as_ref().and_then(|delivery| delivery.route.as_ref());
+    let lineages = route.map_or_else(|| Lineages::of(&input.path), |route| Lineages::of_recipe(&route.recipe));
+    let build = format!("in the build of {}", input.path.display());
     let mut doc = Document::new();
     for entry in entries {
         let line = entry.outcome.identity.line;
@@ -41,10 +47,14 @@ pub(in crate::validate) fn point_at_sources(
             identity.line = base.written.file.locate(base.written.offset_of(base.node(), true)).line;
             entry.written_in = Some(base.written.file.path.clone());
         }
+        let template = part.and_then(|part| template_of(&built.text[part.range.clone()], &input.path));
         let mut problems = Vec::new();
         for problem in mem::take(&mut entry.outcome.problems) {
-            let help = problem.help.as_ref().map_or_else(|| build.clone(), |help| format!("{help} ({build})"));
-            let problem = problem.with_help(Some(help));
+            // A Flux Kustomization is named with all of its problems, built or not.
+            let mut problem = if route.is_some() { problem } else { problem.with_context(&build) };
+            if let Some(template) = &template {
+                problem.file.clone_from(template);
+            }
             problems.push(match traced {
                 Some((part, object, lineage)) => moved(problem, object, part, lineage),
                 None => problem.at_whole_file(),
@@ -52,6 +62,12 @@ pub(in crate::validate) fn point_at_sources(
         }
         entry.outcome = Outcome::new(entry.outcome.status, identity, problems);
     }
+}
+
+/// Helm starts each document with a comment that has the chart's name and the template's path in it.
+fn template_of(document: &str, chart_file: &Path) -> Option<PathBuf> {
+    let source = document.lines().take(2).find_map(|line| line.strip_prefix("# Source: "))?;
+    Some(chart_file.with_file_name("").join(source.split_once('/')?.1)).filter(|template| template.is_file())
 }
 
 fn moved(problem: Diagnostic, object: Node<'_>, part: &Part, lineage: &Lineage) -> Diagnostic {

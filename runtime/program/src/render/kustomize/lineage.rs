@@ -3,7 +3,7 @@
 //! kustomize records no origin for a field, so this follows its steps as far as names and namespaces go.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crdc_core::go::regex::Regex;
@@ -12,8 +12,8 @@ use crdc_manifests::classify::{metadata, type_of};
 use crdc_manifests::lists::expand;
 
 use super::written::Written;
-use crate::input::kustomization;
 use crate::input::kustomization::{PATCH_FIELDS, items, normalized};
+use crate::input::{Recipe, kustomization};
 
 /// Of kustomizations inside each other. Faults from deeper ones are shown at the top one.
 const DEEPEST: usize = 64;
@@ -61,6 +61,26 @@ impl Lineages {
     pub fn of(kustomization: &Path) -> Self {
         let mut all = Vec::new();
         gather(kustomization, &mut all, 0);
+        Self::by_name(all)
+    }
+
+    /// Of what a Flux Kustomization builds.
+    pub fn of_recipe(recipe: &Recipe) -> Self {
+        let mut all: Vec<_> = recipe.resources.iter().flat_map(|path| of_resource(path, 0)).collect();
+        for component in recipe.components.iter().filter_map(|folder| kustomization::file_in(folder)) {
+            gather(&component, &mut all, 1);
+        }
+        if let Some((file, name)) = &recipe.written {
+            let is_it = |it: &Piece| type_of(it.node()).1 == "Kustomization" && metadata(it.node(), "name") == name;
+            let whole = Written::read(file).into_iter().map(Piece::whole).find(is_it);
+            if let Some(spec) = whole.and_then(|whole| Some(whole.at(whole.node().get("spec")?))) {
+                transform(&spec, file, &mut all);
+            }
+        }
+        Self::by_name(all)
+    }
+
+    fn by_name(all: Vec<Lineage>) -> Self {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for lineage in all {
             by_name.entry((lineage.kind.clone(), lineage.name().to_owned())).or_default().push(lineage);
@@ -95,13 +115,14 @@ impl Lineage {
 
     fn pass_through(&mut self, kustomization: &Piece) {
         let text = |field| kustomization.node().get_str(field).unwrap_or_default();
-        if self.kind == "Namespace" && !text("namespace").is_empty() {
-            self.names.push(text("namespace").to_owned());
+        let namespace = kustomization.node().get_str("targetNamespace").unwrap_or(text("namespace"));
+        if self.kind == "Namespace" && !namespace.is_empty() {
+            self.names.push(namespace.to_owned());
         } else if !matches!(self.kind.as_str(), "Namespace" | "CustomResourceDefinition" | "APIService") {
             self.names.push(format!("{}{}{}", text("namePrefix"), self.name(), text("nameSuffix")));
         }
-        if !text("namespace").is_empty() {
-            self.namespace = text("namespace").to_owned();
+        if !namespace.is_empty() {
+            self.namespace = namespace.to_owned();
         }
         self.kustomizations.push(kustomization.clone());
     }
@@ -111,15 +132,9 @@ impl Lineage {
 fn gather(file: &Path, lineages: &mut Vec<Lineage>, depth: usize) {
     let Some(kustomization) = Written::read(file).into_iter().next().map(Piece::whole) else { return };
     let root = kustomization.node();
-    let beside = |entry: Node<'_>| normalized(&file.with_file_name("").join(entry.as_str().unwrap_or_default()));
-    let below = |entry: Node<'_>| kustomization::file_in(&beside(entry)).filter(|_| depth < DEEPEST);
+    let below = |entry: Node<'_>| kustomization::file_in(&beside(file, entry)).filter(|_| depth < DEEPEST);
     for entry in items(root, "resources").chain(items(root, "bases")) {
-        let mut own = Vec::new();
-        match below(entry) {
-            Some(inner) => gather(&inner, &mut own, depth + 1),
-            None => own.extend(Written::read(&beside(entry)).into_iter().flat_map(objects_in)),
-        }
-        lineages.append(&mut own);
+        lineages.extend(of_resource(&beside(file, entry), depth));
     }
     for (field, kind) in [("configMapGenerator", "ConfigMap"), ("secretGenerator", "Secret")] {
         for generator in items(root, field) {
@@ -130,16 +145,35 @@ fn gather(file: &Path, lineages: &mut Vec<Lineage>, depth: usize) {
     for component in items(root, "components").filter_map(below) {
         gather(&component, lineages, depth + 1);
     }
-    for entry in PATCH_FIELDS.iter().flat_map(|field| items(root, field)) {
+    transform(&kustomization, file, lineages);
+}
+
+fn beside(file: &Path, entry: Node<'_>) -> PathBuf {
+    normalized(&file.with_file_name("").join(entry.as_str().unwrap_or_default()))
+}
+
+/// `path` is a file of objects, or a folder with a kustomization.
+fn of_resource(path: &Path, depth: usize) -> Vec<Lineage> {
+    let Some(inner) = kustomization::file_in(path).filter(|_| depth < DEEPEST) else {
+        return Written::read(path).into_iter().flat_map(objects_in).collect();
+    };
+    let mut lineages = Vec::new();
+    gather(&inner, &mut lineages, depth + 1);
+    lineages
+}
+
+/// Applies the patches and the settings of a kustomization, which is written in `file`.
+fn transform(kustomization: &Piece, file: &Path, lineages: &mut [Lineage]) {
+    for entry in PATCH_FIELDS.iter().flat_map(|field| items(kustomization.node(), field)) {
         let named = entry.get("path").or(entry.get("patch")).unwrap_or(entry);
-        let path = beside(named);
+        let path = beside(file, named);
         let documents = if path.is_file() { Written::read(&path) } else { kustomization.written.inside(named) };
         for patch in documents.into_iter().map(Piece::whole) {
             apply(&patch, entry.get("target"), lineages);
         }
     }
     for lineage in lineages {
-        lineage.pass_through(&kustomization);
+        lineage.pass_through(kustomization);
     }
 }
 
