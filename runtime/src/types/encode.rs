@@ -1,8 +1,10 @@
 //! From typed fields to any of serde's formats. An object's keys are sorted.
 
+use crdc_core::support::{Node, Tag};
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::Json;
+use super::custom_document::with_node;
 use super::sparse::without_unset;
 use super::wire::{Keys, List, Map, Struct, View};
 
@@ -36,9 +38,30 @@ fn write_other<S: Serializer>(view: View<'_>, to: S) -> Result<S::Ok, S::Error> 
         View::Map(map) => write_map(map, to),
         View::Json(json) => json.serialize(to),
         View::Object(object) | View::Rest(object) => object.serialize(to),
-        View::Custom(value) => value.to_json().serialize(to),
+        View::Custom(value) => with_node(value, |node| match node {
+            Some(node) => Written(node).serialize(to),
+            None => value.to_json().serialize(to),
+        }),
         View::Sparse(value) => without_unset(value).serialize(to),
         _ => to.serialize_unit(),
+    }
+}
+
+/// It recurses no deeper than the value that it was made from.
+struct Written<'a>(Node<'a>);
+
+impl Serialize for Written<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let node = self.0;
+        match node.tag() {
+            Tag::Null => to.serialize_unit(),
+            Tag::Bool => to.serialize_bool(node.as_bool().unwrap_or_default()),
+            Tag::Int => to.serialize_i64(node.as_i64().unwrap_or_default()),
+            Tag::Float => to.serialize_f64(node.as_f64().unwrap_or_default()),
+            Tag::String => to.serialize_str(node.as_str().unwrap_or_default()),
+            Tag::List => to.collect_seq(node.children().map(Self)),
+            Tag::Object => to.collect_map(node.children().map(|member| (member.key(), Self(member)))),
+        }
     }
 }
 

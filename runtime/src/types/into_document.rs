@@ -2,6 +2,8 @@
 
 use crdc_core::support::{Content, Document, Filling, Id, Node};
 
+use super::custom_document::Spot;
+use super::restored::Restored;
 use super::sparse::without_unset;
 use super::wire::{Keys, Struct, View};
 use super::{Json, JsonObject};
@@ -19,13 +21,38 @@ pub(super) fn add_struct(doc: &mut Document, fields: &dyn Struct, identity: &[(&
 
 /// The same, for a value that is JSON already.
 pub(super) fn add_value(doc: &mut Document, json: &Json) -> Id {
+    add_view(doc, View::Json(json))
+}
+
+pub(super) fn add_view(doc: &mut Document, view: View<'_>) -> Id {
+    add_whole(doc, &Restored::Typed(view))
+}
+
+pub(super) fn add_whole(doc: &mut Document, value: &Restored<'_>) -> Id {
     let holder = doc.add(Content::List, 0);
     let mut items = Filling::new(holder).of_list();
-    add_json(doc, &mut items, "", json);
+    add_restored(doc, &mut items, "", value);
     doc.finish(items);
     let root = doc.node(holder).children().next().map_or(holder, Node::id);
     doc.make_root(root);
     root
+}
+
+fn add_restored(doc: &mut Document, parent: &mut Filling, key: &str, value: &Restored<'_>) {
+    match value {
+        Restored::Typed(view) => add(doc, parent, key, *view),
+        Restored::Json(json) => add_json(doc, parent, key, json),
+        Restored::Members(members) => {
+            let mut object = Filling::new(doc.add_child(parent, key, Content::Object));
+            members.iter().for_each(|(key, member)| add_restored(doc, &mut object, key, member));
+            doc.finish(object);
+        }
+        Restored::Items(items) => {
+            let mut list = Filling::new(doc.add_child(parent, key, Content::List)).of_list();
+            items.iter().for_each(|item| add_restored(doc, &mut list, "", item));
+            doc.finish(list);
+        }
+    }
 }
 
 #[inline(always)]
@@ -64,7 +91,13 @@ fn add_other(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>
             add_members(doc, object, members);
         }
         View::Json(json) => add_json(doc, parent, key, json),
-        View::Custom(value) => add_json(doc, parent, key, &value.to_json()),
+        View::Custom(value) => {
+            let before = *parent;
+            if value.add_to(Spot { doc, parent, key }).is_err() {
+                *parent = before;
+                add_json(doc, parent, key, &value.to_json());
+            }
+        }
         View::Sparse(value) => add_json(doc, parent, key, &without_unset(value)),
         scalar => {
             child(match scalar {

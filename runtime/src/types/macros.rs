@@ -33,7 +33,7 @@ macro_rules! string_enum {
 macro_rules! wire_object {
     ($name:ident $(, $mode:ident $field:ident = $key:literal)*) => {
         impl $crate::support::Struct for $name {
-            fn views(&self, visit: &mut dyn ::std::ops::FnMut($crate::support::Keys, &[$crate::support::View<'_>])) {
+            fn views<'a>(&'a self, visit: &mut dyn ::std::ops::FnMut($crate::support::Keys, &[$crate::support::View<'a>])) {
                 visit(&[$($key),*], &[$($crate::support::view::$mode(&self.$field)),*]);
             }
 

@@ -7,6 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::restored::Restored;
 use super::{Blank, FieldError, Json, Struct, Unfit, View, Wire, decode, encode, into_document};
 use crate::Validator;
 
@@ -125,9 +126,14 @@ impl Serialize for Whole<'_> {
         if self.0.unfit().is_empty() {
             encode::write_struct(self.0, &self.0.definition().identity_views(), to)
         } else {
-            encode_resource(self.0).serialize(to)
+            restored(self.0).serialize(to)
         }
     }
+}
+
+fn restored(resource: &dyn Kinded) -> Restored<'_> {
+    let identity = resource.definition().identity_views();
+    Restored::of_kind(resource, &identity, resource.unfit().0.as_deref(), root_shape(resource))
 }
 
 pub fn serialize_kind<S: Serializer>(resource: &dyn Kinded, to: S) -> Result<S::Ok, S::Error> {
@@ -139,17 +145,13 @@ pub fn serialize_part<S: Serializer>(part: &dyn Wire, to: S) -> Result<S::Ok, S:
 }
 
 pub fn encode_resource(resource: &dyn Kinded) -> Json {
-    let mut json = resource.unfit().restore(View::Struct(resource).to_json(), root_shape(resource));
-    for (key, text) in resource.definition().identity() {
-        json[key] = text.into();
-    }
-    json
+    serde_json::to_value(Whole(resource)).unwrap_or_default()
 }
 
 /// Puts the whole object into a document, and returns its root.
 pub(super) fn add_to(doc: &mut Document, resource: &dyn Kinded) -> Id {
     if !resource.unfit().is_empty() {
-        return into_document::add_value(doc, &encode_resource(resource));
+        return into_document::add_whole(doc, &restored(resource));
     }
     into_document::add_struct(doc, resource, &resource.definition().identity_views())
 }

@@ -81,14 +81,6 @@ impl Unfit {
     pub(super) fn of(difference: Option<Difference>) -> Self {
         Self(difference.map(Box::new))
     }
-
-    /// Puts the parts back into what the fields give. `shape` is the kind's, and has the keys of its lists.
-    pub(super) fn restore(&self, object: Json, shape: &Shape) -> Json {
-        match &self.0 {
-            Some(difference) => difference.restore(Some(object), Some(shape)).unwrap_or_default(),
-            None => object,
-        }
-    }
 }
 
 impl Difference {
@@ -152,7 +144,8 @@ impl Difference {
         }
     }
 
-    fn restore(&self, current: Option<Json>, shape: Option<&Shape>) -> Option<Json> {
+    /// Puts the parts back into what the fields give. `shape` has the keys of its lists.
+    pub fn restore(&self, current: Option<Json>, shape: Option<&Shape>) -> Option<Json> {
         match (self, current) {
             (Self::Value { stored, typed, .. }, current) if current == *typed => stored.clone(),
             (Self::Members(members), Some(Json::Object(mut object))) => {

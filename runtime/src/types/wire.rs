@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::blank::Blank;
+use super::custom_document::{Spot, Unusual};
 use super::{IntOrString, Json, JsonObject};
 
 pub trait Wire {
@@ -75,7 +76,7 @@ pub type Keys = &'static [&'static str];
 
 /// Each method calls `visit` once, with the fields in the order of their keys.
 pub trait Struct {
-    fn views(&self, visit: &mut dyn FnMut(Keys, &[View<'_>]));
+    fn views<'a>(&'a self, visit: &mut dyn FnMut(Keys, &[View<'a>]));
     fn slots(&mut self, visit: &mut dyn FnMut(Keys, &mut [Slot<'_>]));
 }
 
@@ -210,6 +211,8 @@ impl<T: Wire + Blank> Wire for BTreeMap<String, T> {
 pub trait Custom {
     /// A value that is not JSON, such as a map with list keys, becomes null.
     fn to_json(&self) -> Json;
+    /// The same JSON, but sooner. An error leaves a part of it behind.
+    fn add_to(&self, spot: Spot<'_>) -> Result<(), Unusual>;
     /// Gives the type's own words if it does not take `json`.
     fn set(&mut self, json: &Json) -> Result<(), String>;
     /// The same answer, with nothing set.
@@ -221,6 +224,10 @@ pub trait Custom {
 impl<T: Serialize + DeserializeOwned> Custom for T {
     fn to_json(&self) -> Json {
         serde_json::to_value(self).unwrap_or_default()
+    }
+
+    fn add_to(&self, spot: Spot<'_>) -> Result<(), Unusual> {
+        self.serialize(spot)
     }
 
     fn set(&mut self, json: &Json) -> Result<(), String> {

@@ -3,11 +3,13 @@
 //! Such a type does not say where a value is wrong. A deserializer that tracks paths would compile each of them a
 //! second time, so the wrong parts are found by offering the type one part at a time.
 
+use crdc_core::support::{Node, Tag};
 use serde_json::json;
 
 use super::remainder::{Fault, Problem, Remainder, Step};
 use super::scalars::integer;
 use crate::types::Json;
+use crate::types::custom_document::with_node;
 use crate::types::sparse::without_unset;
 use crate::types::unfit::Difference;
 use crate::types::wire::Custom;
@@ -34,6 +36,9 @@ pub(super) fn read(field: &mut dyn Custom, stored: Json, holder: Holder) -> Rema
             return Remainder::of_fault(Problem::Rejected { why }, Some(stored), typed);
         }
     }
+    if holder == Holder::Struct && with_node(field, |typed| typed.is_some_and(|typed| is_same(typed, &stored))) {
+        return Remainder { difference: None, faults };
+    }
     let typed = match holder {
         Holder::Struct => field.to_json(),
         Holder::Twin => without_unset(field),
@@ -45,6 +50,24 @@ pub(super) fn read(field: &mut dyn Custom, stored: Json, holder: Holder) -> Rema
         find_filled_in(difference, &mut Vec::new(), &mut faults);
     }
     Remainder { difference, faults }
+}
+
+fn is_same(typed: Node<'_>, stored: &Json) -> bool {
+    match stored {
+        Json::Null => typed.is_null(),
+        Json::Bool(truth) => typed.as_bool() == Some(*truth),
+        Json::Number(number) if number.is_f64() => typed.tag() == Tag::Float && typed.as_f64() == number.as_f64(),
+        Json::Number(number) => typed.tag() == Tag::Int && typed.as_i64() == number.as_i64(),
+        Json::String(text) => typed.as_str() == Some(text),
+        Json::Array(items) => {
+            let is_as_long = typed.tag() == Tag::List && typed.len() == items.len();
+            is_as_long && typed.children().zip(items).all(|(typed, item)| is_same(typed, item))
+        }
+        Json::Object(members) => {
+            let is_as_long = typed.tag() == Tag::Object && typed.len() == members.len();
+            is_as_long && typed.children().all(|it| members.get(it.key()).is_some_and(|member| is_same(it, member)))
+        }
+    }
 }
 
 /// Takes out the members and items that are refused. One cannot be offered alone if the type needs others beside it.
