@@ -9,11 +9,12 @@ use std::process::Command;
 use serde_json::Value;
 
 /// A suite's kind is the first of these that it has.
-const KINDS: [(&str, &str); 5] = [
+const KINDS: [(&str, &str); 6] = [
     ("HTTPRoute", "v1"),
     ("VirtualService", "v1"),
     ("ServiceMonitor", "v1"),
     ("ComputeDisk", "v1beta1"),
+    ("Pooler", "v1"),
     ("Topic", "v1"),
 ];
 

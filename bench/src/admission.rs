@@ -41,7 +41,7 @@ pub fn compare(suite: &Suite) -> Comparison {
     let requests: Vec<_> = suite.admitted.iter().map(|case| request(&case.value)).collect();
     let contenders = [("crdc", suite.program()), ("the same server, not validating", child("none"))];
     let contenders = contenders.map(|(name, program)| (name, load(program, folder.path(), &config, &requests)));
-    interleave(&suite.name, "admissions over TLS", CONNECTIONS * REQUESTS_EACH, ROUNDS, contenders.into())
+    interleave(suite, "admissions over TLS", CONNECTIONS * REQUESTS_EACH, ROUNDS, contenders.into())
 }
 
 fn request(object: &Value) -> Vec<u8> {

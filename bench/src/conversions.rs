@@ -47,7 +47,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
             ("crdc, only parsing and printing", pass(&jobs, |job| reprint(&job.0, |_, object| object))),
             ("serde_json, parsing and printing", pass(&jobs, parse_and_print)),
         ];
-        interleave(&suite.name, name, jobs.len(), ROUNDS, contenders)
+        interleave(suite, name, jobs.len(), ROUNDS, contenders)
     };
     measures.into_iter().filter(|(_, jobs)| !jobs.is_empty()).map(measure).collect()
 }

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use crdc_runtime::Validate;
+use kube::core::WatchEvent;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,6 +14,7 @@ pub type Work = Box<dyn Fn() -> bool>;
 
 pub struct Codec {
     pub decode: fn(&[u8]) -> bool,
+    pub decode_event: fn(&[u8]) -> bool,
     pub encoder: fn(&[u8]) -> Work,
 }
 
@@ -20,6 +22,7 @@ impl Codec {
     pub const fn of<T: Serialize + DeserializeOwned + 'static>() -> Self {
         Self {
             decode: |json| black_box(serde_json::from_slice::<T>(json)).is_ok(),
+            decode_event: |json| black_box(serde_json::from_slice::<WatchEvent<T>>(json)).is_ok(),
             encoder: |json| {
                 let object: T = serde_json::from_slice(json).unwrap();
                 Box::new(move || black_box(serde_json::to_vec(&object)).is_ok())
@@ -31,8 +34,6 @@ impl Codec {
 pub struct Structs {
     pub ours: Codec,
     pub kopium: Option<Codec>,
-    /// Whether the JSON is of this kind, and its fields hold all of it.
-    pub holds: fn(&[u8]) -> bool,
     pub validator: fn(&[u8]) -> Work,
 }
 
@@ -43,7 +44,6 @@ impl Structs {
         Self {
             ours: Codec::of::<T>(),
             kopium,
-            holds: |json| serde_json::from_slice::<T>(json).is_ok_and(|object| object.unfit().is_empty()),
             validator: |json| {
                 let object: T = serde_json::from_slice(json).unwrap();
                 Box::new(move || Validate::validate(&object).is_ok())

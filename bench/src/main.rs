@@ -16,17 +16,18 @@ mod verdicts;
 use std::process::ExitCode;
 
 use crdc_runtime::Validator;
-use measure::Comparison;
+use measure::{Comparison, Turn};
 use suite::{CHILD, COMPILED, Suite};
 
-const USAGE: &str =
-    "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--{verdicts,sandbox,conversions,samples}-only]";
+const USAGE: &str = "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--long-turns] \
+                     [--{verdicts,structs,sandbox,conversions,samples}-only]";
 
 /// What is measured.
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
     Everything,
     Verdicts,
+    Structs,
     Sandbox,
     Conversions,
     Samples,
@@ -43,11 +44,14 @@ fn main() -> ExitCode {
     }
     let mut json = false;
     let mut chart = None;
+    let mut turn = Turn::OnePass;
     let mut scope = Scope::Everything;
     for flag in std::env::args().skip(1) {
         match (flag.as_str(), flag.strip_prefix("--chart=")) {
             ("--json", _) => json = true,
             ("--verdicts-only", _) => scope = Scope::Verdicts,
+            ("--structs-only", _) => scope = Scope::Structs,
+            ("--long-turns", _) => turn = Turn::Long,
             ("--sandbox-only", _) => scope = Scope::Sandbox,
             ("--conversions-only", _) => scope = Scope::Conversions,
             ("--samples-only", _) => scope = Scope::Samples,
@@ -60,7 +64,7 @@ fn main() -> ExitCode {
     }
     let mut all = Vec::<Comparison>::new();
     for (number, compiled) in COMPILED.iter().enumerate() {
-        let suite = Suite::load(number, compiled);
+        let suite = Suite::load(number, compiled, turn);
         let mut comparisons = Vec::new();
         if matches!(scope, Scope::Everything | Scope::Sandbox) {
             comparisons.extend(sandbox::compare(&suite));
@@ -73,6 +77,8 @@ fn main() -> ExitCode {
         }
         if matches!(scope, Scope::Everything | Scope::Verdicts) {
             comparisons.extend(verdicts::compare(&suite));
+        }
+        if matches!(scope, Scope::Everything | Scope::Verdicts | Scope::Structs) {
             comparisons.extend(typed::compare(&suite));
         }
         if scope == Scope::Everything {

@@ -43,10 +43,9 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
             ("crdc, two threads", validate(path, "2", COUNT)),
             ("serde_yaml, parsing only", process(peer, None)),
         ];
-        interleave(&suite.name, measure, COUNT, ROUNDS, contenders)
+        interleave(suite, measure, COUNT, ROUNDS, contenders)
     };
-    let start_up =
-        interleave(&suite.name, "start-up and one manifest", 1, ROUNDS, vec![("crdc", validate(&single, "1", 1))]);
+    let start_up = interleave(suite, "start-up and one manifest", 1, ROUNDS, vec![("crdc", validate(&single, "1", 1))]);
     vec![throughput("YAML manifests, a file each", &many), throughput("YAML manifests, in one file", &one), start_up]
 }
 

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use crate::suite::Suite;
+
 /// One pass over all the objects. It returns how many verdicts agree with the suite's, if it gives any.
 pub type Pass<'a> = Box<dyn FnMut() -> Option<usize> + 'a>;
 
@@ -46,28 +48,50 @@ pub struct Comparison {
     pub rows: Vec<Row>,
 }
 
-/// Contenders take turns, so that a drift in the machine's speed reaches them all. Each turn lasts a while,
-/// so that none runs only on the cold caches that a slow one left behind.
+/// How long a contender goes on before the next takes its turn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turn {
+    /// As in an operator, whose caches hold other work in between.
+    OnePass,
+    /// Long enough that none runs on the cold caches that another left behind.
+    Long,
+}
+
+/// Contenders take turns, so that a drift in the machine's speed reaches them all.
 pub fn interleave(
-    suite: &str,
+    suite: &Suite,
     measure: &'static str,
     objects: usize,
     rounds: usize,
     mut contenders: Vec<(&'static str, Pass<'_>)>,
 ) -> Comparison {
-    const TURN: Duration = Duration::from_millis(20);
+    const LONG_TURN: Duration = Duration::from_millis(20);
     let mut rows: Vec<_> = contenders.iter_mut().map(|(name, pass)| Row::new(name, pass())).collect();
-    for _ in 0..rounds {
-        for (row, (_, pass)) in rows.iter_mut().zip(&mut contenders) {
+    let least_time = LONG_TURN * (rounds * rows.len()) as u32;
+    let first = Instant::now();
+    let mut order: Vec<_> = (0..rows.len()).collect();
+    let mut round = 0;
+    while round < rounds || first.elapsed() < least_time {
+        for &at in &order {
+            let (row, pass) = (&mut rows[at], &mut contenders[at].1);
             let turn = Instant::now();
-            while turn.elapsed() < TURN {
+            loop {
                 let start = Instant::now();
                 row.agreed = row.agreed.min(pass());
                 row.micros = row.micros.min(start.elapsed().as_secs_f64() * 1e6 / objects as f64);
+                if suite.turn == Turn::OnePass || turn.elapsed() >= LONG_TURN {
+                    break;
+                }
             }
         }
+        // So that none always follows the one that leaves the caches coldest, and none follows itself.
+        if order.len() > 2 {
+            let place = round % (order.len() - 1);
+            order.swap(place, place + 1);
+        }
+        round += 1;
     }
-    Comparison { suite: suite.to_owned(), measure, objects, rows }
+    Comparison { suite: suite.name.clone(), measure, objects, rows }
 }
 
 impl Comparison {

@@ -45,7 +45,7 @@ pub fn compare(suite: &Suite) -> Comparison {
         })
     };
     let contenders = vec![("crdc", pass(suite.compiled.validator)), ("crdc, linked", pass(suite.linked))];
-    let mut comparison = interleave(&suite.name, "Making a valid object", SEEDS, ROUNDS, contenders);
+    let mut comparison = interleave(suite, "Making a valid object", SEEDS, ROUNDS, contenders);
     comparison
         .rows
         .extend(peer(schema).map(|micros| Row { micros, ..Row::new("hypothesis-jsonschema, no CEL", None) }));

@@ -10,6 +10,8 @@ use crdc_runtime::Validator;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::measure::Turn;
+
 /// Gives this program another role: a suite's number makes it that suite's validator program.
 pub const CHILD: &str = "CRDC_BENCH_CHILD";
 
@@ -39,10 +41,11 @@ pub struct Suite {
     pub schemas: Vec<Value>,
     pub admitted: Vec<Case>,
     pub refused: Vec<Case>,
+    pub turn: Turn,
 }
 
 impl Suite {
-    pub fn load(number: usize, compiled: &'static Compiled) -> Self {
+    pub fn load(number: usize, compiled: &'static Compiled, turn: Turn) -> Self {
         let folder = Path::new(compiled.folder);
         let kinds: Vec<Value> = serde_json::from_slice(&fs::read(compiled.schemas).unwrap()).unwrap();
         let key = |object: &Value| format!("{}{}", object["apiVersion"], object["kind"]);
@@ -63,7 +66,7 @@ impl Suite {
         };
         let schemas = kinds.iter().map(|kind| kind["schema"].clone()).collect();
         let linked = crdc::Config::new(folder.join("crds")).dialect(compiled.dialect).link().unwrap().validator;
-        Self { number, name, compiled, linked, schemas, admitted: cases(true), refused: cases(false) }
+        Self { number, name, compiled, linked, schemas, admitted: cases(true), refused: cases(false), turn }
     }
 
     /// An admitted object of the kind that has the most.

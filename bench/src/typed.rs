@@ -4,11 +4,11 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use crdc_bench::{Codec, STRUCTS, Work};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::measure::{Comparison, Pass, Row, interleave};
-use crate::suite::{Case, Suite};
-use crate::verdicts::{PARSER, ROUNDS, parsing};
+use crate::suite::Suite;
+use crate::verdicts::{PARSER, ROUNDS, as_in_a_cluster, parsing};
 
 const PEER: &str = "kopium's derive";
 /// Allocations are counted on the object that has nearest to so many values, as one of 1.3 KB does.
@@ -17,31 +17,76 @@ const MIDDLING_VALUES: usize = 60;
 pub fn compare(suite: &Suite) -> Vec<Comparison> {
     let Some(structs) = &STRUCTS[suite.number] else { return Vec::new() };
     let peer = structs.kopium.as_ref();
-    let suits_both = |case: &&Case| (structs.holds)(&case.json) && peer.is_none_or(|peer| (peer.decode)(&case.json));
-    let cases: Vec<_> = suite.admitted.iter().filter(suits_both).collect();
-    let Some(middling) = cases.iter().min_by_key(|case| values(&case.value).abs_diff(MIDDLING_VALUES)) else {
-        return Vec::new();
+    let is_read = |object: &Value| {
+        let json = object.to_string().into_bytes();
+        (structs.ours.decode)(&json) && peer.is_none_or(|peer| (peer.decode)(&json))
     };
+    let admitted = suite.admitted.iter().filter(|case| is_read(&case.value));
+    let Some(schema) = admitted.clone().next().map(|case| &suite.schemas[case.schema]) else { return Vec::new() };
+    let objects: Vec<_> = admitted.map(|case| with_pod_template(case.value.clone(), schema)).collect();
+    let middling = objects.iter().min_by_key(|object| values(object).abs_diff(MIDDLING_VALUES)).unwrap();
+    let plain: Vec<_> = objects.iter().map(Value::to_string).collect();
+    let novel: Vec<_> = objects.iter().map(|object| with_unknown_field(object.clone()).to_string()).collect();
+    let stored = objects.iter().map(|object| as_in_a_cluster(object.clone(), schema)).filter(is_read);
+    // As from a server, whose `type` comes first.
+    let events: Vec<_> = stored.map(|object| format!(r#"{{"type":"MODIFIED","object":{object}}}"#)).collect();
 
-    let texts = || cases.iter().map(|case| &case.json[..]);
-    let decoding =
-        |codec: &'static Codec| -> Pass<'_> { Box::new(|| Some(texts().filter(|json| (codec.decode)(json)).count())) };
-    let working = |prepare: fn(&[u8]) -> Work| -> Pass<'_> {
-        let objects: Vec<_> = texts().map(prepare).collect();
-        Box::new(move || Some(objects.iter().filter(|work| work()).count()))
-    };
-    let timed = |measure, ours, theirs: Option<_>| {
-        let mut contenders = vec![("crdc", ours), (PARSER, parsing(texts().collect()))];
+    let timed = |measure, texts: &[String], ours, theirs: Option<_>| {
+        let mut contenders = vec![("crdc", ours), (PARSER, parsing(texts.iter().map(String::as_bytes).collect()))];
         contenders.extend(theirs.map(|pass| (PEER, pass)));
-        interleave(&suite.name, measure, cases.len(), ROUNDS, contenders)
+        interleave(suite, measure, texts.len(), ROUNDS, contenders)
     };
+    let decoding = |measure, texts: &[String], decoder: fn(&Codec) -> fn(&[u8]) -> bool| {
+        let pass = |codec| decoding_all(texts.to_vec(), decoder(codec));
+        timed(measure, texts, pass(&structs.ours), peer.map(pass))
+    };
+    let encoding = |measure, texts: &[String]| {
+        let pass = |codec: &Codec| working_on(texts, codec.encoder);
+        timed(measure, texts, pass(&structs.ours), peer.map(pass))
+    };
+    let validating = |measure, texts: &[String]| timed(measure, texts, working_on(texts, structs.validator), None);
     vec![
-        timed("decoding a struct", decoding(&structs.ours), peer.map(decoding)),
-        timed("validating a struct", working(structs.validator), None),
-        timed("encoding a struct", working(structs.ours.encoder), peer.map(|peer| working(peer.encoder))),
-        allocations(suite, "allocations in decoding", &middling.value),
-        allocations(suite, "the same, with an unknown field", &with_unknown_field(middling.value.clone())),
+        decoding("decoding a struct", &plain, |codec| codec.decode),
+        decoding("decoding a watch event", &events, |codec| codec.decode_event),
+        validating("validating a struct", &plain),
+        validating("validating one with an unknown field", &novel),
+        encoding("encoding a struct", &plain),
+        encoding("encoding one with an unknown field", &novel),
+        allocations(suite, "allocations in decoding", middling),
+        allocations(suite, "the same, with an unknown field", &with_unknown_field(middling.clone())),
     ]
+}
+
+fn decoding_all<'a>(texts: Vec<String>, decode: fn(&[u8]) -> bool) -> Pass<'a> {
+    Box::new(move || Some(texts.iter().filter(|text| decode(text.as_bytes())).count()))
+}
+
+fn working_on<'a>(texts: &[String], prepare: fn(&[u8]) -> Work) -> Pass<'a> {
+    let objects: Vec<_> = texts.iter().map(|text| prepare(text.as_bytes())).collect();
+    Box::new(move || Some(objects.iter().filter(|work| work()).count()))
+}
+
+/// Unchanged, unless its kind holds one at `spec.template`.
+fn with_pod_template(mut object: Value, schema: &Value) -> Value {
+    if schema.pointer("/properties/spec/properties/template/properties/spec/properties/containers").is_none() {
+        return object;
+    }
+    let container = |name: &str| {
+        json!({
+            "name": name,
+            "image": "example.com/shop/app:1.4.2",
+            "args": ["--port=8080", "--verbose"],
+            "env": [{"name": "MODE", "value": "live"}, {"name": "NODE", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}}],
+            "ports": [{"name": "http", "containerPort": 8080, "protocol": "TCP"}],
+            "readinessProbe": {"httpGet": {"path": "/ready", "port": "http"}, "periodSeconds": 5},
+            "resources": {"limits": {"memory": "256Mi"}, "requests": {"cpu": "100m", "memory": "128Mi"}},
+            "volumeMounts": [{"name": "settings", "mountPath": "/etc/app"}],
+        })
+    };
+    let volumes = json!([{"name": "settings", "configMap": {"name": "app"}}]);
+    let spec = json!({"containers": [container("app"), container("proxy")], "volumes": volumes});
+    object["spec"]["template"] = json!({"metadata": {"labels": {"app": "shop"}}, "spec": spec});
+    object
 }
 
 fn values(value: &Value) -> usize {

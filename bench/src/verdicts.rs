@@ -46,7 +46,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
         if !macros.is_empty() {
             contenders.push(("jsonschema, macros", pass(cases, expected, by_macro)));
         }
-        interleave(&suite.name, measure, cases.len(), ROUNDS, contenders)
+        interleave(suite, measure, cases.len(), ROUNDS, contenders)
     };
     vec![creates(ADMITTED, &suite.admitted, true), creates("refused creates", &suite.refused, false), updates(suite)]
 }
@@ -76,7 +76,7 @@ fn updates(suite: &Suite) -> Comparison {
     };
     let both = parsing(pairs.iter().flatten().map(Vec::as_slice).collect());
     interleave(
-        &suite.name,
+        suite,
         "updates of large objects",
         pairs.len(),
         ROUNDS,
@@ -88,7 +88,7 @@ fn updates(suite: &Suite) -> Comparison {
     )
 }
 
-fn as_in_a_cluster(mut object: Value, schema: &Value) -> Value {
+pub fn as_in_a_cluster(mut object: Value, schema: &Value) -> Value {
     const TIME: &str = "2026-01-05T09:30:00Z";
     if schema["properties"]["status"]["properties"]["conditions"].is_object() {
         let condition = |name| json!({"type": name, "status": "True", "reason": name, "message": "all is well", "lastTransitionTime": TIME});
