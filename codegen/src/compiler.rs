@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use crdc_core::Release;
 use crdc_report::Diagnostic;
 
+use crate::demand::Demand;
 use crate::diagnostics::{Error, Place, Report, Sources};
 use crate::load::InputFile;
+use crate::lower::Lowered;
 use crate::model::Crd;
 use crate::settings::Settings;
+use crate::tree::Tree;
 use crate::{check, copies, load, lower};
 
 /// Input that has no mistakes.
@@ -28,10 +31,22 @@ pub struct Examined {
     pub crds: Vec<Crd>,
     pub sources: Sources,
     pub report: Report,
+    /// Those that are only read, since they are not in demand.
+    pub unneeded: Vec<Tree>,
 }
 
 /// Without `preferred`, a second copy of a CRD is a mistake unless the two are identical.
 pub fn examine(files: Vec<InputFile>, settings: Settings, preferred: Option<&[PathBuf]>) -> Examined {
+    examine_on_demand(files, settings, preferred, None)
+}
+
+/// With a `demand`, only the CRDs that it needs are checked.
+pub fn examine_on_demand(
+    files: Vec<InputFile>,
+    settings: Settings,
+    preferred: Option<&[PathBuf]>,
+    demand: Option<&Demand>,
+) -> Examined {
     let mut report = Report::default();
     let (sources, mut documents) = load::load(files, &mut report);
     copies::drop_generated(&mut documents.crds, &sources);
@@ -39,10 +54,10 @@ pub fn examine(files: Vec<InputFile>, settings: Settings, preferred: Option<&[Pa
         copies::settle(&mut documents.crds, preferred, &sources, &mut report);
     }
     copies::drop_identical(&mut documents.crds);
-    let conversions = std::mem::take(&mut documents.conversions);
-    let lowered = lower::lower(documents, settings.dialect, &sources, &mut report);
-    let crds = check::check(lowered, &conversions, &sources, settings, &mut report);
-    Examined { crds, sources, report }
+    let conversions = documents.conversions.clone();
+    let Lowered { crds, unneeded } = lower::lower(documents, settings.dialect, demand, &sources, &mut report);
+    let crds = check::check(crds, &unneeded, &conversions, &sources, settings, &mut report);
+    Examined { crds, sources, report, unneeded }
 }
 
 pub fn analyze(files: Vec<InputFile>, settings: Settings, preferred: Option<&[PathBuf]>) -> Result<Checked, Error> {
@@ -52,7 +67,7 @@ pub fn analyze(files: Vec<InputFile>, settings: Settings, preferred: Option<&[Pa
 
 impl Examined {
     pub fn conclude(self, settings: Settings) -> Result<Checked, Error> {
-        let Self { crds, sources, mut report } = self;
+        let Self { crds, sources, mut report, unneeded: _ } = self;
         let warnings = report.conclude(&sources, settings.installing)?;
         report.gaps.sort();
         report.gaps.dedup();

@@ -8,6 +8,7 @@ pub mod compiler;
 mod config;
 pub mod copies;
 mod customize;
+pub mod demand;
 pub mod diagnostics;
 mod dialect;
 pub mod emit;

@@ -31,6 +31,7 @@ use crate::{install, parallel};
 /// The CRDs by group, then kind. They are sound only if `report` has no error afterwards.
 pub fn check(
     trees: Vec<Tree>,
+    unneeded: &[Tree],
     conversions: &[Tree],
     sources: &Sources,
     settings: Settings,
@@ -56,7 +57,7 @@ pub fn check(
     report_repeats(&crds, sources, report);
     install::check_together(&crds, settings, report);
     crds.sort_by(|a, b| (&a.group, &a.kind).cmp(&(&b.group, &b.kind)));
-    targets::check(&crds, report);
+    targets::check(&crds, unneeded, report);
     conversions::check(&mut crds, &documents, sources, report);
     crds
 }

@@ -1,19 +1,24 @@
 //! References against their targets' CRDs, where those are among the inputs.
 
+use std::collections::HashSet;
+
 use crdc_core::support::{ANY_KIND, NAMESPACE_PREFIX, Type};
 use crdc_document::closest;
 
 use super::paths::descend;
+use crate::demand::group_and_kind;
 use crate::diagnostics::Report;
 use crate::model::{Candidate, Crd, Schema, Version};
 use crate::template::placeholders;
+use crate::tree::Tree;
 
-/// `crds` are sorted by group and kind.
-pub(super) fn check(crds: &[Crd], report: &mut Report) {
+/// `crds` are sorted by group and kind. A target among `unneeded` exists, but is not looked into.
+pub(super) fn check(crds: &[Crd], unneeded: &[Tree], report: &mut Report) {
+    let unneeded: HashSet<_> = unneeded.iter().map(group_and_kind).collect();
     for version in crds.iter().flat_map(|crd| &crd.versions) {
         version.schema.walk(&mut |_, schema| {
             let Some(reference) = &schema.reference else { return };
-            for to in &reference.to {
+            for to in reference.to.iter().filter(|to| !unneeded.contains(&(&to.group, &to.kind))) {
                 check_candidate(to, reference.key.is_some(), crds, report);
             }
         });

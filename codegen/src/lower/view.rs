@@ -6,11 +6,14 @@ use crate::tree::Tree;
 /// One CRD among the inputs.
 #[derive(Clone, Copy)]
 pub(super) struct CrdView<'a> {
-    position: usize,
+    pub position: usize,
     pub tree: &'a Tree,
     pub group: &'a str,
     pub kind: &'a str,
 }
+
+/// Whether a CRD is to get its marks. Any other is only looked at as a target.
+pub(super) type IsWanted<'a> = &'a dyn Fn(&CrdView<'_>) -> bool;
 
 /// The schema of one version.
 pub(super) struct Root<'a> {

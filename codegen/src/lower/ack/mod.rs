@@ -18,11 +18,17 @@ const GROUP_SUFFIX: &str = ".services.k8s.aws";
 const READY: &[(&str, bool)] = &[("ACK.ResourceSynced", true), ("ACK.Terminal", false)];
 const NOT_TERMINAL: &[(&str, bool)] = &[("ACK.Terminal", false)];
 
-pub(super) fn read(crds: &[Tree], others: &[Tree], sources: &Sources, report: &mut Report) -> Vec<Mark> {
+pub(super) fn read(
+    crds: &[Tree],
+    is_wanted: view::IsWanted<'_>,
+    others: &[Tree],
+    sources: &Sources,
+    report: &mut Report,
+) -> Vec<Mark> {
     let crds = view::crds_in(crds, GROUP_SUFFIX);
     let generators = Generators::pair(others, &crds, sources, report);
     let mut marks = Vec::new();
-    for &crd in &crds {
+    for crd in crds.iter().copied().filter(is_wanted) {
         let settings = generators.settings(crd);
         let mut keys_in_crd = HashSet::new();
         for field in crd.fields() {

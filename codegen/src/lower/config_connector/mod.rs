@@ -57,11 +57,11 @@ use crate::diagnostics::Report;
 use crate::tree::Tree;
 use catalog::Catalog;
 
-pub(super) fn read(crds: &[Tree], others: &[Tree], report: &mut Report) -> Vec<Mark> {
+pub(super) fn read(crds: &[Tree], is_wanted: view::IsWanted<'_>, others: &[Tree], report: &mut Report) -> Vec<Mark> {
     let crds = view::crds_in(crds, names::GROUP_SUFFIX);
     let catalog = Catalog::new(&crds, others);
     let mut marks = Vec::new();
-    for crd in crds {
+    for crd in crds.into_iter().filter(is_wanted) {
         let mapping = catalog.mapping(crd.group, crd.kind);
         // What holds for every kind follows from the group alone, so that is the place that it is given.
         let group_at = crd.tree.path("spec.group").unwrap_or(crd.tree).at;

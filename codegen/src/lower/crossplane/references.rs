@@ -28,7 +28,12 @@ struct Described<'a> {
     literal: &'a str,
 }
 
-pub(in crate::lower) fn read(crds: &[Tree], others: &[Tree], report: &mut Report) -> Vec<Mark> {
+pub(in crate::lower) fn read(
+    crds: &[Tree],
+    is_wanted: view::IsWanted<'_>,
+    others: &[Tree],
+    report: &mut Report,
+) -> Vec<Mark> {
     let is_managed = |crd: &CrdView<'_>| {
         crd.tree.items_at("spec.names.categories").iter().any(|category| category.as_str() == Some("managed"))
     };
@@ -37,7 +42,7 @@ pub(in crate::lower) fn read(crds: &[Tree], others: &[Tree], report: &mut Report
     let kinds = managed.iter().map(|&crd| ((crd.group, crd.kind), crd)).collect();
     let provider = Provider { kinds, resolvers: Resolvers::read(&managed, others, report) };
     let mut marks = Vec::new();
-    for &crd in &managed {
+    for crd in managed.into_iter().filter(is_wanted) {
         for field in crd.fields() {
             if field.path.starts_with("spec.forProvider.") || field.path.starts_with("spec.initProvider.") {
                 marks.extend(reference(crd, &field, &provider, report));

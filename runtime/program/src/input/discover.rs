@@ -16,6 +16,8 @@ pub(crate) struct Input {
     pub origin: Origin,
     /// `None` if it is as the flags say.
     pub delivery: Option<Arc<Delivery>>,
+    /// The file's bytes, if they were read ahead.
+    pub kept: Option<Vec<u8>>,
 }
 
 pub(crate) enum Origin {
@@ -38,12 +40,17 @@ pub(crate) enum Origin {
 
 impl Input {
     pub fn new(path: PathBuf, origin: Origin) -> Self {
-        Self { path, origin, delivery: None }
+        Self { path, origin, delivery: None, kept: None }
     }
 
     /// Whether it is a file that is to be read as it stands.
     pub fn is_as_written(&self) -> bool {
         matches!(self.origin, Origin::Named | Origin::Found)
+    }
+
+    /// The same, and it is no pipe, which could be read only once.
+    pub fn is_plain_file(&self) -> bool {
+        matches!(self.origin, Origin::Found) || (self.is_as_written() && self.path.is_file())
     }
 
     pub fn is_built(&self) -> bool {

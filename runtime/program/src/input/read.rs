@@ -31,6 +31,7 @@ pub(crate) fn read(input: &Input, mut buffer: Vec<u8>) -> Result<SourceFile, NoT
         Origin::Built(Err(complaint)) => return Err(NoText { message: complaint.clone(), is_io: false }),
         Origin::Built(Ok(bytes)) | Origin::Piped(bytes) => files::read_stream(bytes.as_slice(), &mut buffer),
         Origin::Stdin => files::read_stream(io::stdin().lock(), &mut buffer),
+        _ if let Some(bytes) = &input.kept => files::read_stream(bytes.as_slice(), &mut buffer),
         _ => files::read(&input.path, &mut buffer),
     };
     outcome.map_err(|error| NoText::of(&error))?;

@@ -7,14 +7,19 @@ mod kustomize;
 mod parallel;
 mod variables;
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{io, thread};
 
 use crdc_core::go::regex::Regex;
 use crdc_document::escape::Printable;
-use crdc_document::files::SourceFile;
+use crdc_document::files::{self, SourceFile};
+use crdc_document::{Document, yaml};
+use crdc_manifests::classify::{group_of, type_of};
+use crdc_manifests::lists::expand;
 use crdc_manifests::policy::Policy;
 pub use flags::{Capabilities, Rendering};
 pub(crate) use flags::{namespace, pattern};
@@ -24,6 +29,8 @@ use variables::Variables;
 use crate::console::say;
 use crate::input::aside::set_aside;
 use crate::input::{self, Delivery, Input, read_plain_file};
+
+const MOST_KEPT_BYTES: usize = 16 << 20;
 
 pub(crate) struct Renderer {
     flags: Rendering,
@@ -92,6 +99,7 @@ impl Renderer {
         let site = Site { paths, checkout, confinement };
         let mut inputs = input::discover(paths, is_ignored);
         set_aside(&mut inputs, |_, input| read_plain_file(&input.path));
+        read_ahead(&mut inputs, self.threads);
         let mut followed = flux::follow(&mut inputs, self, site)?;
         if self.flags.kustomize {
             kustomize::build_all(&mut inputs, self, confinement)?;
@@ -112,6 +120,23 @@ impl Renderer {
     }
 }
 
+/// Files are searched for Kustomizations, and for CRDs, before they are checked. Most need be opened only once.
+fn read_ahead(inputs: &mut [Input], threads: usize) {
+    let taken = AtomicUsize::new(0);
+    let contents = parallel::map(inputs, threads, |input| {
+        if !input.is_plain_file() || taken.load(Ordering::Relaxed) > MOST_KEPT_BYTES {
+            return None;
+        }
+        let mut bytes = Vec::new();
+        files::read(&input.path, &mut bytes).ok()?;
+        bytes.shrink_to_fit();
+        (taken.fetch_add(bytes.len(), Ordering::Relaxed) + bytes.len() <= MOST_KEPT_BYTES).then_some(bytes)
+    });
+    for (input, bytes) in inputs.iter_mut().zip(contents) {
+        input.kept = bytes;
+    }
+}
+
 impl Rendered {
     /// Reads pipes ahead, so that [`Rendered::texts`] does not use them up.
     pub fn keep_pipes(&mut self) {
@@ -121,6 +146,26 @@ impl Rendered {
     /// What cannot be read is left for the check to report.
     pub fn texts(&self) -> impl Iterator<Item = SourceFile> {
         self.inputs.iter().filter(|input| input.is_read()).filter_map(|input| input::read(input, Vec::new()).ok())
+    }
+
+    /// The group and the kind of each document, as they are written.
+    pub fn kinds(&self) -> HashSet<(String, String)> {
+        let mut kinds = HashSet::new();
+        let mut doc = Document::new();
+        let mut objects = Vec::new();
+        for source in self.texts() {
+            for part in yaml::split(&source.text) {
+                let Ok(parsed) = yaml::parse(&mut doc, &source.text, &part) else { continue };
+                expand(&mut doc, parsed.root, &mut objects);
+                for object in objects.iter().map(|&id| doc.node(id)) {
+                    // A bare list is refused only if it holds objects of a known group.
+                    let items = object.children().filter(|child| child.is_item());
+                    let types = items.chain([object]).map(type_of);
+                    kinds.extend(types.map(|(api_version, kind)| (group_of(api_version).to_owned(), kind.to_owned())));
+                }
+            }
+        }
+        kinds
     }
 
     pub(crate) fn say_notes(&self) {

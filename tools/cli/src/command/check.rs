@@ -75,7 +75,7 @@ pub(super) fn run(flags: &Flags) -> Result<ExitCode, Failure> {
         return Err(Failure::Usage("name an INPUT: a file or a folder of CRDs".to_owned()));
     }
     let settings = flags.reading.settings(Installing::Examined);
-    let Examined { crds, sources, mut report } = compiler::examine(load::read(&flags.inputs)?, settings, None);
+    let Examined { crds, sources, mut report, .. } = compiler::examine(load::read(&flags.inputs)?, settings, None);
     let lints: Vec<_> = LINTS.iter().filter(|lint| flags.wants(lint)).collect();
     let is_sound = !report.remarks().iter().any(|it| matches!(it.gravity, Gravity::Mistake | Gravity::Unsupported));
     let samplers = is_sound.then(|| Samplers::link(&crds));

@@ -44,7 +44,7 @@ fn print_draft(flags: &Flags) -> Result<ExitCode, Failure> {
     let mut files = flags.crds.named_files()?;
     files.extend(crdc_codegen::load::read(&flags.own.paths)?);
     let settings = flags.crds.reading.settings(Installing::Assumed);
-    let Examined { crds, sources, mut report } = compiler::examine(files, settings, None);
+    let Examined { crds, sources, mut report, .. } = compiler::examine(files, settings, None);
     // A version that no conversion reaches yet is a mistake, and just what a draft is for.
     if crds.iter().all(|crd| crd.legs.is_empty()) {
         report.conclude(&sources, Installing::Assumed)?;

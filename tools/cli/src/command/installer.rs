@@ -83,7 +83,7 @@ impl Installer<'_> {
         self.owners.get_or_init(|| self.find_owners()).check(&tree, &mut report);
         // Variables may have changed the CRD since it was read, so no text stands behind it.
         let sources = Sources(vec![SourceFile::new(PathBuf::new(), String::new())]);
-        check::check(vec![tree], &[], &sources, self.settings, &mut report);
+        check::check(vec![tree], &[], &[], &sources, self.settings, &mut report);
         let mut refusals = Vec::new();
         for remark in report.remarks() {
             if matches!(remark.gravity, Gravity::Mistake | Gravity::Refusal) {

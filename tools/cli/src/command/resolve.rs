@@ -47,7 +47,7 @@ pub(super) fn run(flags: Flags) -> Result<ExitCode, Failure> {
         inputs.rendered.keep_pipes();
         files.extend(definitions_among(&inputs.rendered));
     }
-    let Usable { checked, left_out, incomplete_groups } = Usable::among(files, &crds)?;
+    let Usable { checked, left_out, incomplete_groups } = Usable::among(files, &crds, None)?;
     if checked.crds.is_empty() && left_out.is_empty() {
         return Err(Failure::Usage("no CRD is among the manifests; name the CRDs with --crds or --cluster".to_owned()));
     }

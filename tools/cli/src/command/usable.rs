@@ -1,9 +1,11 @@
 //! The CRDs that can be used, for the commands that go on without the others.
 
 use std::collections::HashSet;
+use std::mem;
 
 use crdc::Error;
 use crdc_codegen::compiler::{self, Checked};
+use crdc_codegen::demand::Demand;
 use crdc_codegen::diagnostics::Gravity;
 use crdc_codegen::load::{InputFile, Share};
 use crdc_codegen::settings::Installing;
@@ -24,12 +26,12 @@ pub(super) struct Usable {
 
 impl Usable {
     /// A mistake in an overlay or a conversion still stops the run, since it may touch any CRD.
-    pub fn among(files: Vec<InputFile>, flags: &CrdFlags) -> Result<Self, Failure> {
+    pub fn among(files: Vec<InputFile>, flags: &CrdFlags, demand: Option<&Demand>) -> Result<Self, Failure> {
         flags.check_preferred(&files)?;
         let is_named = |file: &&InputFile| matches!(file.share, Share::All) && file.path != *cluster::NAME;
         let named: HashSet<_> = files.iter().filter(is_named).map(|file| file.path.clone()).collect();
         let settings = flags.reading.settings(Installing::Assumed);
-        let mut examined = compiler::examine(files, settings, Some(&flags.prefer));
+        let mut examined = compiler::examine_on_demand(files, settings, Some(&flags.prefer), demand);
         let faults = examined.report.take_faults_of_crds();
         examined.crds.retain(|crd| !faults.contains_key(&crd.plain.at));
 
@@ -49,7 +51,9 @@ impl Usable {
         let absent = examined.report.definitions.values().filter(|name| !present.contains(name));
         let incomplete_groups = absent.filter_map(|name| Some(name.split_once('.')?.1.to_owned())).collect();
 
-        let is_empty = examined.report.definitions.is_empty() && left_out.is_empty();
+        let is_empty = examined.report.definitions.is_empty() && left_out.is_empty() && examined.unneeded.is_empty();
+        // Freeing them takes as long as reading them did, and the command is soon over.
+        mem::forget(mem::take(&mut examined.unneeded));
         let checked = examined.conclude(settings)?;
         if is_empty && !flags.crds.is_empty() {
             return Err(Error::NoCrds.into());

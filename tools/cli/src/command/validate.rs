@@ -7,9 +7,11 @@ use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args};
 use crdc::Release;
 use crdc_builtin::Catalog;
+use crdc_codegen::demand::Demand;
+use crdc_codegen::load::InputFile;
 use crdc_codegen::settings::Installing;
 use crdc_program::console::say;
-use crdc_program::render::Capabilities;
+use crdc_program::render::{Capabilities, Rendered};
 use crdc_program::validate::{self, Inputs};
 
 use super::failure::Failure;
@@ -17,6 +19,9 @@ use super::installer::{Installer, definitions_among};
 use super::linked::{CrdFlags, linked};
 use super::preset::PresetFlags;
 use super::usable::Usable;
+
+/// Below this, checking every CRD takes too little time to notice.
+const FEW_CRD_BYTES: usize = 256 << 10;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +64,8 @@ pub(super) fn run(flags: Flags) -> Result<ExitCode, Failure> {
     if crds.crds.is_empty() {
         files.extend(definitions_among(&inputs.rendered));
     }
-    let usable = Usable::among(files, &crds)?;
+    let demand = demand(&files, &inputs.rendered);
+    let usable = Usable::among(files, &crds, demand.as_ref())?;
     let mut validator = linked(&usable.checked);
     let unread = (!crds.crds.is_empty()).then_some(&inputs.rendered);
     let installer = Installer::new(crds.reading.settings(Installing::Examined), usable, unread);
@@ -67,6 +73,17 @@ pub(super) fn run(flags: Flags) -> Result<ExitCode, Failure> {
         validator = catalog(crds.reading.release(), &openapi)?.validator(Some(validator));
     }
     Ok(validate::run(validator, &inputs, Some(&installer))?)
+}
+
+/// `None` if all the CRDs are to be checked.
+fn demand(files: &[InputFile], manifests: &Rendered) -> Option<Demand> {
+    // Finding the kinds takes one more reading of the manifests.
+    if files.iter().map(|file| file.bytes.len()).sum::<usize>() < FEW_CRD_BYTES {
+        return None;
+    }
+    let kinds = manifests.kinds();
+    // A CRD may clash with any other.
+    kinds.iter().all(|(_, kind)| kind != "CustomResourceDefinition").then_some(Demand(kinds))
 }
 
 pub(super) fn capabilities(release: Release) -> Capabilities {

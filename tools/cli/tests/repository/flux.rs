@@ -86,7 +86,7 @@ fn the_path_of_another_repository_is_not_taken_for_ours() {
         ("all.yaml", &[theirs("a", "./apps"), theirs("b", "./deploy"), with_size("c", "./apps", 1)].join("---\n")),
         ("apps/shed.yaml", &sized_shed()),
     ]);
-    repository.validate(".").expect(0, &["0 invalid"]);
+    repository.validate(".").expect(0, &["0 invalid", "seems not to be this repository: a, b"]);
 }
 
 #[test]

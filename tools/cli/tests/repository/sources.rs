@@ -65,6 +65,26 @@ fn a_faulty_crd_is_one_finding_and_the_rest_is_checked() {
 }
 
 #[test]
+fn of_many_crds_only_those_that_the_manifests_need_are_checked() {
+    let repository = with_big_shed();
+    let named = |kind: &str| CRD.replace("Shed", kind).replace("sheds", &kind.to_lowercase());
+    let many: Vec<_> = (0..200).map(|number| named(&format!("Hut{number}"))).collect();
+    repository.write("crds/huts.yaml", &many.join("---\n"));
+    repository.write("crds/barn.yaml", &named("Barn").replace("garden", "farm").replace("string, enum", "text, enum"));
+    repository.validate("m").expect(1, &[TOO_BIG, "1 invalid, 0 errors"]);
+    repository.crdc("check crds").expect(1, &["crds/barn.yaml"]);
+    for (from, to, expected) in [
+        ("garden.example.com/v1\nkind: Shed", "farm.example.com/v1\nkind: Barn", "crds/barn.yaml"),
+        ("Shed", "Shedd", "did you mean \"Shed\""),
+        ("garden", "gardn", "did you mean \"garden.example.com\""),
+        ("/v1", "/v2", "is not served"),
+    ] {
+        repository.write("m/a.yaml", &shed("a", &["size: 1"]).replace(from, to));
+        repository.validate("m").expect(1, &[expected]);
+    }
+}
+
+#[test]
 fn a_cluster_s_crd_from_before_structural_schemas_is_left_out() {
     let repository = Repository::new(&[("m/a.yaml", &shed("a", &["size: 1"]))]);
     let hut = CRD.replace("Shed", "Hut").replace("sheds", "huts") + "  preserveUnknownFields: true\n";

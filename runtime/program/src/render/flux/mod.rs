@@ -23,7 +23,7 @@ use sources::Sources;
 
 use super::{Renderer, Site, parallel};
 use crate::input::kustomization::real;
-use crate::input::{self, Delivery, Input, read_plain_file};
+use crate::input::{self, Delivery, Input};
 
 /// Of Kustomizations that apply each other.
 const DEEPEST: usize = 16;
@@ -32,6 +32,7 @@ const MOST: usize = 5000;
 /// How many Kustomizations a note names.
 const NAMED: usize = 5;
 
+const FOREIGN: &str = "not followed, since the source seems not to be this repository";
 const ELSEWHERE: &str = "not followed, since the path is not among those given";
 const UNKNOWN_VARIABLES: &str = "values not checked, since their variables are encrypted or not among the files";
 
@@ -45,7 +46,7 @@ pub(super) struct Followed {
 /// Puts what each Kustomization applies in the place of the files that it is made from.
 pub(super) fn follow(inputs: &mut Vec<Input>, renderer: &Renderer, site: Site<'_>) -> io::Result<Followed> {
     let may_hold_one = |input: &&Input| {
-        input.is_as_written() && read_plain_file(&input.path).is_some_and(|file| file.text.contains(object::GROUP))
+        input.is_plain_file() && input::read(input, Vec::new()).is_ok_and(|file| file.text.contains(object::GROUP))
     };
     let among_inputs = input::objects_in(inputs.iter().filter(may_hold_one));
     let manifests = among_inputs.iter().flatten().chain(&renderer.variables.kustomizations);
@@ -65,6 +66,12 @@ pub(super) fn follow(inputs: &mut Vec<Input>, renderer: &Renderer, site: Site<'_
     };
     for roots in walk.roots() {
         walk.cluster(roots)?;
+    }
+    for object in &written {
+        // Another that applies it may have given it its source.
+        if walk.homes.top(object).is_none() && !walk.seen_files.contains(&real(&object.file)) {
+            walk.remark(FOREIGN, object);
+        }
     }
     let notes = walk.remarks.iter().map(|(remark, names)| note(remark, names)).collect();
     let applied = walk.applied;
@@ -200,7 +207,7 @@ impl Walk<'_> {
     }
 
     /// The Kustomizations among what a wave applies. Its ConfigMaps and Secrets join `sources`.
-    fn inner_steps(&self, built: &[(Step, Plan, Output)], sources: &mut Sources<'_>) -> Vec<Step> {
+    fn inner_steps(&mut self, built: &[(Step, Plan, Output)], sources: &mut Sources<'_>) -> Vec<Step> {
         let mut inner = Vec::new();
         for (step, plan, output) in built {
             let objects = output.objects.iter().filter_map(Object::new);
@@ -222,6 +229,8 @@ impl Walk<'_> {
                 if self.homes.is_home(&step.top, &object) {
                     let has_gaps = delivery.policy.skip_placeholders && object.json.contains("${");
                     steps.push(Step { object, top: step.top.clone(), is_exact: is_exact && !has_gaps });
+                } else {
+                    self.remark(FOREIGN, &object);
                 }
             }
         }
