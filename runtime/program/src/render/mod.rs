@@ -114,7 +114,9 @@ impl Renderer {
             }
         }
         if self.usual.substitution.as_ref().is_some_and(|it| it.values.has_withheld()) {
-            followed.notes.push("--set-from has encrypted variables, and values that hold one are not checked".into());
+            followed
+                .notes
+                .push("--set-from has encrypted or unfilled variables; values that need one are not checked".into());
         }
         Ok(Rendered { inputs, notes: followed.notes })
     }

@@ -179,7 +179,16 @@ fn a_build_that_cannot_be_made_or_that_nobody_allowed_is_named() {
     let repository = with_component(&[]);
     repository.write("apps/shed.yaml", &shed("a", &["size: 1"]));
     run(repository.command("validate .").env("PATH", ""), "").expect(0, &["read unbuilt, since neither", "0 invalid"]);
-    for entry in ["resources: [shed.yaml, ../../outside]", "secretGenerator: [{name: s, files: [../../absent]}]"] {
+    // With no builder on the PATH, nothing is fetched even if the guard fails.
+    repository.write("apps/plugin.yaml", "{apiVersion: builtin, kind: PatchTransformer, path: 'file://absent'}");
+    for entry in [
+        "resources: [shed.yaml, ../../outside]",
+        "secretGenerator: [{name: s, files: [../../absent]}]",
+        "secretGenerator: [{name: s, files: ['{=file://absent']}]",
+        "transformers: [plugin.yaml]",
+        "generators: ['{apiVersion: builtin, kind: SecretGenerator, envs: [file://absent]}']",
+        "transformers: [../parts]",
+    ] {
         repository.write("apps/kustomization.yaml", entry);
         run(repository.command("validate .").env("PATH", ""), "").expect(0, &["which needs --kustomize: apps"]);
     }

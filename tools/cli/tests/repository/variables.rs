@@ -78,7 +78,7 @@ fn values_come_from_objects_and_flags_win() {
         ("bad.env", "A=1\nhunter2\n"),
     ]);
     repository.validate("a.yaml --set D=flag --set-from values.yaml").expect(1, &[r#""map inline flag .""#]);
-    repository.validate("e.yaml --set-from values.yaml").expect(0, &["has encrypted variables"]);
+    repository.validate("e.yaml --set-from values.yaml").expect(0, &["has encrypted or unfilled variables"]);
     repository.validate("b.yaml --set-from values.yaml").expect(0, &[]);
     assert!(!repository.validate("a.yaml --set-from bad.env").expect(2, &["bad.env:2"]).stderr.contains("hunter2"));
     repository.validate("a.yaml --set-from a.yaml").expect(2, &["no ConfigMap"]);

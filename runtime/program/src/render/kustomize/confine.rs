@@ -92,16 +92,22 @@ impl Survey<'_> {
         if !may_be_remote && !FILES.contains(&field) {
             return Ok(());
         }
-        if is_plugin {
-            self.restrictor = Restrictor::RootOnly;
-        }
-        let is_inline = text.contains('\n') || text.starts_with('{');
+        let may_be_inline = is_plugin || field == "patchesstrategicmerge";
+        let is_inline = may_be_inline && (text.contains('\n') || text.starts_with('{'));
         let path = normalized(&folder.join(text));
         // kustomize tries an entry as an address first, whether or not a file has that name.
         if !is_inline && (text.contains("://") || may_be_remote && (is_address(text) || !path.exists())) {
             return Err(outside(Path::new(text)));
         }
         self.visit_named(folder, text)?;
+        if is_plugin {
+            self.restrictor = Restrictor::RootOnly;
+            let in_file = read_plain_file(&path);
+            // A folder builds the settings, so they are not known.
+            if path.is_dir() || may_fetch(in_file.as_ref().map_or(text, |source| &source.text)) {
+                return Err(format!("a plugin of {} may read what is not in the repository", folder.display()));
+            }
+        }
         // A generator's file may be written `key=path`.
         text.split_once('=').map_or(Ok(()), |(_, name)| self.visit_named(folder, name))
     }
@@ -125,6 +131,17 @@ impl Survey<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a plugin's settings name a file by its address, which no restrictor keeps kustomize from fetching.
+fn may_fetch(settings: &str) -> bool {
+    let names_file = |value: Node<'_>| ["path", "file", "env"].iter().any(|word| field_of(value).contains(word));
+    let is_remote_file = |value: Node<'_>| value.as_str().is_some_and(|text| text.contains("://")) && names_file(value);
+    let mut doc = Document::new();
+    yaml::split(settings).iter().any(|part| match yaml::parse(&mut doc, settings, part) {
+        Ok(parsed) => parsed.root.is_some_and(|root| doc.node(root).descendants().any(is_remote_file)),
+        Err(_) => true,
+    })
 }
 
 /// The name of a value or of its list, in lower case, since Go reads a field's name in any.
