@@ -12,9 +12,12 @@ include!(concat!(env!("OUT_DIR"), "/structs.rs"));
 /// Does one thing to an object that is decoded already, and says whether that went well.
 pub type Work = Box<dyn Fn() -> bool>;
 
+/// Reads JSON, and says whether that went well.
+pub type Decoder = fn(&[u8]) -> bool;
+
 pub struct Codec {
-    pub decode: fn(&[u8]) -> bool,
-    pub decode_event: fn(&[u8]) -> bool,
+    pub decode: Decoder,
+    pub decode_event: Decoder,
     pub encoder: fn(&[u8]) -> Work,
 }
 

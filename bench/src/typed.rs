@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crdc_bench::{Codec, STRUCTS, Work};
+use crdc_bench::{Codec, Decoder, STRUCTS, Work};
 use serde_json::{Value, json};
 
 use crate::measure::{Comparison, Pass, Row, interleave};
@@ -36,7 +36,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
         contenders.extend(theirs.map(|pass| (PEER, pass)));
         interleave(suite, measure, texts.len(), ROUNDS, contenders)
     };
-    let decoding = |measure, texts: &[String], decoder: fn(&Codec) -> fn(&[u8]) -> bool| {
+    let decoding = |measure, texts: &[String], decoder: fn(&Codec) -> Decoder| {
         let pass = |codec| decoding_all(texts.to_vec(), decoder(codec));
         timed(measure, texts, pass(&structs.ours), peer.map(pass))
     };
@@ -57,7 +57,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
     ]
 }
 
-fn decoding_all<'a>(texts: Vec<String>, decode: fn(&[u8]) -> bool) -> Pass<'a> {
+fn decoding_all<'a>(texts: Vec<String>, decode: Decoder) -> Pass<'a> {
     Box::new(move || Some(texts.iter().filter(|text| decode(text.as_bytes())).count()))
 }
 
