@@ -251,7 +251,8 @@ mod tests {
 
     use super::*;
     use crate::types::View;
-    use crate::types::into_document::add_view;
+    use crate::types::into_document::add_whole;
+    use crate::types::restored::Restored;
 
     struct Backwards;
 
@@ -278,7 +279,7 @@ mod tests {
                 assert_eq!(with_node(value, |node| node.is_some()), is_usual);
                 assert_eq!(View::Custom(value).to_text(), value.to_json().to_string());
                 let mut doc = Document::new();
-                let root = add_view(&mut doc, View::Custom(value));
+                let root = add_whole(&mut doc, &Restored::Typed(View::Custom(value)));
                 assert_eq!(doc.node(root).to_json(), value.to_json().to_string());
             }
         }

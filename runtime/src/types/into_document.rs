@@ -21,11 +21,7 @@ pub(super) fn add_struct(doc: &mut Document, fields: &dyn Struct, identity: &[(&
 
 /// The same, for a value that is JSON already.
 pub(super) fn add_value(doc: &mut Document, json: &Json) -> Id {
-    add_view(doc, View::Json(json))
-}
-
-pub(super) fn add_view(doc: &mut Document, view: View<'_>) -> Id {
-    add_whole(doc, &Restored::Typed(view))
+    add_whole(doc, &Restored::Typed(View::Json(json)))
 }
 
 pub(super) fn add_whole(doc: &mut Document, value: &Restored<'_>) -> Id {

@@ -5,7 +5,7 @@ use std::path::{self, Component, Path, PathBuf};
 use crdc_document::files::SourceFile;
 use crdc_document::{Document, Node, yaml};
 
-use super::read::read_plain_file;
+use super::read::{first_document, read_plain_file};
 
 pub(crate) const PATCH_FIELDS: [&str; 3] = ["patchesStrategicMerge", "patches", "patchesJson6902"];
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -30,8 +30,7 @@ impl Kustomization {
     /// `None` for another kind of file that has this name. One that does not parse names nothing.
     pub fn parse(file: &Path, source: &SourceFile) -> Option<Self> {
         let mut doc = Document::new();
-        let mut parts = yaml::split(&source.text).into_iter();
-        let root = parts.find_map(|part| yaml::parse(&mut doc, &source.text, &part).ok()?.root);
+        let root = first_document(&mut doc, source);
         let Some(root) = root.map(|root| doc.node(root)) else { return Some(Self::default()) };
         if root.get_str("apiVersion").is_some_and(|written| !written.starts_with("kustomize.config.k8s.io/")) {
             return None;

@@ -16,7 +16,7 @@ use crdc_document::{Document, Id, yaml};
 use crdc_manifests::lists::expand;
 pub(super) use delivery::{Delivery, Recipe, Route, holder};
 pub(super) use discover::{IGNORED, Input, Origin, discover};
-pub(super) use read::{NoText, decode, keep_if_piped, read, read_plain_file};
+pub(super) use read::{NoText, decode, first_document, keep_if_piped, read, read_plain_file};
 
 /// Objects are held as JSON, with their aliases expanded. Each document may come to this many times its own size,
 const GROWTH: usize = 8;

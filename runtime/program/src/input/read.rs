@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use crdc_document::files::{self, SourceFile};
+use crdc_document::{Document, Id, yaml};
 
 use super::discover::{Input, Origin};
 
@@ -55,6 +56,11 @@ pub(crate) fn read_plain_file(path: &Path) -> Option<SourceFile> {
         return None;
     }
     read(&Input::new(path.to_owned(), Origin::Found), Vec::new()).ok()
+}
+
+/// The first document of a file that parses and is not empty.
+pub(crate) fn first_document(doc: &mut Document, source: &SourceFile) -> Option<Id> {
+    yaml::split(&source.text).iter().find_map(|part| yaml::parse(doc, &source.text, part).ok()?.root)
 }
 
 pub(crate) fn decode(input: &Input, bytes: Vec<u8>) -> Result<SourceFile, NoText> {

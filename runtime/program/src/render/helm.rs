@@ -6,13 +6,13 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use crdc_document::{Document, yaml};
+use crdc_document::Document;
 use crdc_manifests::kubectl::ApplyMode;
 
 use super::{Capabilities, Renderer, parallel};
 use crate::input::aside::{CHART_FILE, TEMPLATE, is_in_folder_of_chart};
 use crate::input::kustomization::{self, Kustomization, absolute};
-use crate::input::{Delivery, Input, Origin, read_plain_file};
+use crate::input::{Delivery, Input, Origin, first_document, read_plain_file};
 
 /// Renders each chart with its default values, unless it is a library, a part of another, or a kustomization's.
 pub(super) fn render_all(inputs: &mut [Input], renderer: &Renderer) -> io::Result<()> {
@@ -60,7 +60,7 @@ pub(super) fn set_deliveries(inputs: &mut [Input], usual: &Delivery) {
 fn is_library(chart_file: &Path) -> bool {
     let Some(source) = read_plain_file(chart_file) else { return false };
     let mut doc = Document::new();
-    let root = yaml::split(&source.text).iter().find_map(|part| yaml::parse(&mut doc, &source.text, part).ok()?.root);
+    let root = first_document(&mut doc, &source);
     root.is_some_and(|root| doc.text_at(root, "type") == "library")
 }
 

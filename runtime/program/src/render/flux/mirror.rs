@@ -3,10 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use crdc_document::{Content, Document, Id, Node, Tag, yaml};
+use crdc_document::{Content, Document, Id, Node, Tag};
 
 use super::object::Object;
-use crate::input::{kustomization, read_plain_file};
+use crate::input::{first_document, kustomization, read_plain_file};
 use crate::render::kustomize::Built;
 
 /// Each of a Flux Kustomization's, and what kustomize calls it.
@@ -46,12 +46,7 @@ impl Amendments {
     fn kustomization(&self, folder: &Path) -> Option<String> {
         let mut doc = Document::new();
         let root = match kustomization::file_in(folder) {
-            Some(file) => {
-                let source = read_plain_file(&file)?;
-                yaml::split(&source.text)
-                    .iter()
-                    .find_map(|part| yaml::parse(&mut doc, &source.text, part).ok()?.root)?
-            }
+            Some(file) => first_document(&mut doc, &read_plain_file(&file)?)?,
             None => doc.make(Content::Object),
         };
         if doc.node(root).tag() != Tag::Object {
