@@ -108,7 +108,7 @@ pub enum State {
     NoTarget,
     /// No ReferenceGrant, or no listener of the target, allows it.
     NotPermitted,
-    /// The target exists, but nothing says which of its fields is the value.
+    /// The target exists, but it is not known which of its fields is the value, or whether it allows the reference.
     Found,
 }
 

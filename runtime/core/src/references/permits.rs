@@ -54,29 +54,29 @@ impl Applicant {
         Failure::of(target, State::NotPermitted, &complaint)
     }
 
-    /// `rule` has `from` and `selector`. `namespace` is its own, unless that was not found.
-    fn is_in(&self, rule: Option<Node<'_>>, usual: &str, target: &Target, namespace: Option<Node<'_>>) -> bool {
+    /// `rule` has `from` and `selector`. `namespace` is its own, unless that was not found; `None` if it is needed.
+    fn is_in(&self, rule: Option<Node<'_>>, usual: &str, target: &Target, namespace: Option<Node<'_>>) -> Option<bool> {
         match rule.and_then(|rule| rule.get_str("from")).unwrap_or(usual) {
-            "All" => true,
-            "Same" => target.namespace.as_ref() == Some(&self.namespace),
+            "All" => Some(true),
+            "Same" => Some(target.namespace.as_ref() == Some(&self.namespace)),
             "Selector" => {
                 let selector = rule.and_then(|rule| rule.get("selector"));
                 let selection = selector.and_then(|selector| Selection::read(target.clone(), selector, selector));
-                selection.is_some_and(|selection| self.has_labels(&selection, namespace))
+                selection.map_or(Some(false), |selection| self.has_labels(&selection, namespace))
             }
-            _ => false,
+            _ => Some(false),
         }
     }
 
     /// The labels of a Namespace that is not at hand are not known, but for the one that holds its name.
-    fn has_labels(&self, selection: &Selection, namespace: Option<Node<'_>>) -> bool {
+    fn has_labels(&self, selection: &Selection, namespace: Option<Node<'_>>) -> Option<bool> {
         if namespace.is_none() && selection.keys().any(|key| key != NAME_LABEL) {
-            return true;
+            return None;
         }
-        selection.matches_labels(|key| match key {
+        Some(selection.matches_labels(|key| match key {
             NAME_LABEL => Some(&self.namespace),
             _ => follow(namespace?, "metadata.labels")?.get_str(key),
-        })
+        }))
     }
 
     /// A listener that lists no kinds takes those that suit its protocol.
@@ -119,10 +119,17 @@ impl Attachment {
     ) -> Result<(), Failure> {
         let refused = |complaint: &str| Err(Failure::of(target, State::NotPermitted, complaint));
         let from = quote(&applicant.namespace);
+        let unsure = || {
+            let complaint = format!("exists, but goes by the labels of the Namespace {from}, which was not found");
+            Err(Failure::of(target, State::Found, &complaint))
+        };
         if applicant.kind.ends_with("ListenerSet") {
             let rule = follow(parent, "spec.allowedListeners.namespaces");
-            let is_allowed = applicant.is_in(rule, "None", target, namespace);
-            return if is_allowed { Ok(()) } else { refused(&format!("allows no {} from {from}", applicant.kind)) };
+            return match applicant.is_in(rule, "None", target, namespace) {
+                Some(true) => Ok(()),
+                Some(false) => refused(&format!("allows no {} from {from}", applicant.kind)),
+                None => unsure(),
+            };
         }
         let mut listeners: Vec<_> = children(parent, "spec.listeners").collect();
         listeners.retain(|&listener| self.section.as_ref().is_none_or(|name| text(listener, "name") == name));
@@ -136,14 +143,17 @@ impl Attachment {
         if listeners.is_empty() {
             return refused(&format!("has no such listener that takes a {}", applicant.kind));
         }
-        listeners.retain(|&it| applicant.is_in(follow(it, "allowedRoutes.namespaces"), "Same", target, namespace));
+        let allows =
+            |listener| applicant.is_in(follow(listener, "allowedRoutes.namespaces"), "Same", target, namespace);
+        listeners.retain(|&listener| allows(listener) != Some(false));
         if listeners.is_empty() {
             return refused(&format!("has no such listener that allows routes from {from}"));
         }
-        if !listeners.iter().any(|&listener| self.shares_host(text(listener, "hostname"))) {
+        listeners.retain(|&listener| self.shares_host(text(listener, "hostname")));
+        if listeners.is_empty() {
             return refused("has no such listener for any of the route's hostnames");
         }
-        Ok(())
+        if listeners.iter().any(|&listener| allows(listener).is_some()) { Ok(()) } else { unsure() }
     }
 
     fn shares_host(&self, listening: &str) -> bool {

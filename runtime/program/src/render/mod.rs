@@ -109,9 +109,7 @@ impl Renderer {
         }
         helm::set_deliveries(&mut inputs, &self.usual);
         if let Some(leftover) = &followed.leftover {
-            for input in &mut inputs {
-                input.delivery.get_or_insert_with(|| Arc::clone(leftover));
-            }
+            followed.notes.extend(flux::deliver_the_rest(&mut inputs, leftover));
         }
         if self.usual.substitution.as_ref().is_some_and(|it| it.values.has_withheld()) {
             followed

@@ -45,6 +45,11 @@ fn a_route_attaches_only_to_a_listener_that_takes_it() {
             object(API, "HTTPRoute", "shop", json!({"hostnames": ["shop.example.com"], "parentRefs": [parent]}));
         assert_resolves_as(&[route, gateway.clone(), namespace.clone()], expected);
     }
+    let parent = json!({"name": "a", "namespace": "edge", "sectionName": "web"});
+    let route = object(API, "HTTPRoute", "shop", json!({"parentRefs": [parent]}));
+    let (status, report) = run_on(&["resolve"], "gateway", &[route, gateway]);
+    assert_has(&report, "parentRefs[0]: found: ");
+    assert_eq!(status, 0);
 }
 
 #[test]

@@ -175,6 +175,24 @@ fn a_folder_without_a_kustomization_gets_one() {
 }
 
 #[test]
+fn a_misspelt_resource_fails_the_build() {
+    let repository = with_component(&[]);
+    repository.write("apps/kustomization.yaml", "resources: [./shde.yaml]\n");
+    repository.write("apps/shed.yaml", &shed("a", &["size: 1"]));
+    repository.validate(".").expect(1, &["apps/shde.yaml is not in the repository"]);
+}
+
+#[test]
+fn placeholders_in_a_file_that_nothing_applies_are_named() {
+    let repository = Repository::new(&[
+        ("apps.yaml", &with_size("apps", "./apps", 1)),
+        ("apps/shed.yaml", &sized_shed()),
+        ("spare/shed.yaml", &sized_shed()),
+    ]);
+    repository.validate(".").expect(0, &["1 file: placeholders not checked", ": ./spare/shed.yaml"]);
+}
+
+#[test]
 fn a_build_that_cannot_be_made_or_that_nobody_allowed_is_named() {
     let repository = with_component(&[]);
     repository.write("apps/shed.yaml", &shed("a", &["size: 1"]));

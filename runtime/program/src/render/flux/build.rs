@@ -12,7 +12,7 @@ use super::mirror::{self, Amendments};
 use super::object::Object;
 use crate::input::kustomization::{self, normalized, real};
 use crate::input::{self, Input, Manifest, Origin, Recipe};
-use crate::render::kustomize::confine::{self, Restrictor};
+use crate::render::kustomize::confine::{self, Hindrance, Restrictor};
 use crate::render::kustomize::{self, Built, Reach};
 use crate::render::{Renderer, Site};
 
@@ -123,8 +123,8 @@ impl Plan {
         let restrictor = match boundary.map(|boundary| confine::restrictor(&self.starts, boundary)) {
             None => Restrictor::None,
             Some(Ok(restrictor)) => restrictor,
-            // A missing file cannot be told from a remote one.
-            Some(Err(_)) => return Ok(Err(NEEDS_TRUST)),
+            Some(Err(missing @ Hindrance::Missing(_))) => return Ok(Ok(Err(missing.to_string()))),
+            Some(Err(Hindrance::Untrusted(_))) => return Ok(Err(NEEDS_TRUST)),
         };
         let run = |folder: &Path| kustomize::run(folder, restrictor, &self.reach.files, flags.enable_helm);
         let Some(built) = mirror::build_amended(&self.top, &self.folder, &self.amendments, run)? else {

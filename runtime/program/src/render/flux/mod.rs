@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use applied::Applied;
 use build::{Output, Plan};
+use crdc_manifests::placeholders::has_variable;
 use crdc_report::counted;
 use files::Files;
 use home::Homes;
@@ -29,10 +30,11 @@ use crate::input::{self, Delivery, Input};
 const DEEPEST: usize = 16;
 /// For one cluster. Variables in names could make new ones without end.
 const MOST: usize = 5000;
-/// How many Kustomizations a note names.
+/// How many Kustomizations or files a note names.
 const NAMED: usize = 5;
 
 const FOREIGN: &str = "not followed, since the source seems not to be this repository";
+const UNAPPLIED: &str = "placeholders not checked, since no Kustomization was seen to fill them in";
 const ELSEWHERE: &str = "not followed, since the path is not among those given";
 const UNKNOWN_VARIABLES: &str = "values not checked, since their variables are encrypted or not among the files";
 
@@ -73,7 +75,7 @@ pub(super) fn follow(inputs: &mut Vec<Input>, renderer: &Renderer, site: Site<'_
             walk.remark(FOREIGN, object);
         }
     }
-    let notes = walk.remarks.iter().map(|(remark, names)| note(remark, names)).collect();
+    let notes = walk.remarks.iter().map(|(remark, names)| note("Flux Kustomization", remark, names)).collect();
     let applied = walk.applied;
     let places = walk.files.into_places();
     applied::put_in_place(applied, inputs, &places);
@@ -89,12 +91,26 @@ fn leftover(written: &[Object], usual: &Delivery) -> Option<Arc<Delivery>> {
     written.iter().any(changes_objects).then(|| Arc::new(lenient))
 }
 
-fn note(remark: &str, names: &BTreeSet<String>) -> String {
+/// Gives `leftover` to the inputs that have no delivery. The note names those in which it passes over something.
+pub(super) fn deliver_the_rest(inputs: &mut [Input], leftover: &Arc<Delivery>) -> Option<String> {
+    let is_unsure = |text: &str| (leftover.substitution.is_none() && has_variable(text)) || text.contains("ENC[");
+    let mut names = BTreeSet::new();
+    for input in inputs.iter_mut().filter(|input| input.delivery.is_none()) {
+        input.delivery = Some(Arc::clone(leftover));
+        let can_be_read = input.is_plain_file() || input.is_built();
+        if can_be_read && input::read(input, Vec::new()).is_ok_and(|file| is_unsure(&file.text)) {
+            names.insert(input.name().display().to_string());
+        }
+    }
+    (!names.is_empty()).then(|| note("file", UNAPPLIED, &names))
+}
+
+fn note(noun: &str, remark: &str, names: &BTreeSet<String>) -> String {
     let mut listed: Vec<_> = names.iter().take(NAMED).cloned().collect();
     if names.len() > NAMED {
         listed.push(format!("and {} more", names.len() - NAMED));
     }
-    format!("{}: {remark}: {}", counted(names.len(), "Flux Kustomization"), listed.join(", "))
+    format!("{}: {remark}: {}", counted(names.len(), noun), listed.join(", "))
 }
 
 /// A Kustomization on its way to being followed.

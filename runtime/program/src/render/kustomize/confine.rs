@@ -1,6 +1,7 @@
 //! Keeping a build within a folder, when only the repository's own files have asked for it.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crdc_document::{Document, Node, Tag, yaml};
@@ -45,11 +46,28 @@ impl Restrictor {
     }
 }
 
+/// Why a build is not started.
+pub(in crate::render) enum Hindrance {
+    /// It names a file of the repository that is not there, so it would fail anywhere.
+    Missing(PathBuf),
+    /// It may read something else.
+    Untrusted(String),
+}
+
+impl fmt::Display for Hindrance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing(path) => outside(path).fmt(f),
+            Self::Untrusted(why) => f.write_str(why),
+        }
+    }
+}
+
 /// How to build some files and folders so that nothing outside `boundary` is read, or else why that cannot be done.
 pub(in crate::render) fn restrictor<'a>(
     starts: impl IntoIterator<Item = &'a PathBuf>,
     boundary: &Path,
-) -> Result<Restrictor, String> {
+) -> Result<Restrictor, Hindrance> {
     let mut survey = Survey { boundary, waiting: Vec::new(), seen: HashSet::new(), restrictor: Restrictor::None };
     for start in starts {
         survey.visit(start)?;
@@ -69,10 +87,11 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    fn kustomization(&mut self, folder: &Path) -> Result<(), String> {
+    fn kustomization(&mut self, folder: &Path) -> Result<(), Hindrance> {
         let Some(file) = kustomization::file_in(folder) else { return Ok(()) };
         self.visit(&file)?;
-        let unreadable = || format!("{} does not parse, so what it reads is unknown", file.display());
+        let unreadable =
+            || Hindrance::Untrusted(format!("{} does not parse, so what it reads is unknown", file.display()));
         let source = read_plain_file(&file).ok_or_else(unreadable)?;
         let mut doc = Document::new();
         for part in yaml::split(&source.text) {
@@ -86,7 +105,7 @@ impl Survey<'_> {
         Ok(())
     }
 
-    fn entry(&mut self, folder: &Path, field: &str, text: &str) -> Result<(), String> {
+    fn entry(&mut self, folder: &Path, field: &str, text: &str) -> Result<(), Hindrance> {
         let is_plugin = PLUGINS.contains(&field);
         let may_be_remote = is_plugin || BASES.contains(&field);
         if !may_be_remote && !FILES.contains(&field) {
@@ -97,7 +116,8 @@ impl Survey<'_> {
         let path = normalized(&folder.join(text));
         // kustomize tries an entry as an address first, whether or not a file has that name.
         if !is_inline && (text.contains("://") || may_be_remote && (is_address(text) || !path.exists())) {
-            return Err(outside(Path::new(text)));
+            let is_local = !is_address(text) && !may_start_with_host(text) && path.starts_with(self.boundary);
+            return Err(if is_local { Hindrance::Missing(path) } else { outside(Path::new(text)) });
         }
         self.visit_named(folder, text)?;
         if is_plugin {
@@ -105,14 +125,15 @@ impl Survey<'_> {
             let in_file = read_plain_file(&path);
             // A folder builds the settings, so they are not known.
             if path.is_dir() || may_fetch(in_file.as_ref().map_or(text, |source| &source.text)) {
-                return Err(format!("a plugin of {} may read what is not in the repository", folder.display()));
+                let why = format!("a plugin of {} may read what is not in the repository", folder.display());
+                return Err(Hindrance::Untrusted(why));
             }
         }
         // A generator's file may be written `key=path`.
         text.split_once('=').map_or(Ok(()), |(_, name)| self.visit_named(folder, name))
     }
 
-    fn visit_named(&mut self, folder: &Path, name: &str) -> Result<(), String> {
+    fn visit_named(&mut self, folder: &Path, name: &str) -> Result<(), Hindrance> {
         let path = normalized(&folder.join(name));
         // Even if nothing is there, since from a mirror of the folder the same steps lead somewhere else.
         if Path::new(name).is_relative() && !path.starts_with(self.boundary) {
@@ -121,7 +142,7 @@ impl Survey<'_> {
         self.visit(&path)
     }
 
-    fn visit(&mut self, path: &Path) -> Result<(), String> {
+    fn visit(&mut self, path: &Path) -> Result<(), Hindrance> {
         let Ok(real) = path.canonicalize() else { return Ok(()) };
         if !is_content_of(self.boundary, &real) {
             return Err(outside(path));
@@ -156,6 +177,11 @@ fn is_address(text: &str) -> bool {
     first == "github.com" || first.contains(['@', ':'])
 }
 
-fn outside(path: &Path) -> String {
-    format!("{} is not in the repository", path.display())
+/// As in `example.com/team/base`.
+fn may_start_with_host(text: &str) -> bool {
+    text.split_once('/').is_some_and(|(first, _)| first.contains('.') && !first.starts_with('.'))
+}
+
+fn outside(path: &Path) -> Hindrance {
+    Hindrance::Untrusted(format!("{} is not in the repository", path.display()))
 }
