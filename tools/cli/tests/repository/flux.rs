@@ -188,6 +188,7 @@ fn placeholders_in_a_file_that_nothing_applies_are_named() {
         ("apps.yaml", &with_size("apps", "./apps", 1)),
         ("apps/shed.yaml", &sized_shed()),
         ("spare/shed.yaml", &sized_shed()),
+        ("spare/compose.yaml", "image: ${IMAGE}\n"),
     ]);
     repository.validate(".").expect(0, &["1 file: placeholders not checked", ": ./spare/shed.yaml"]);
 }

@@ -98,7 +98,7 @@ pub(super) fn deliver_the_rest(inputs: &mut [Input], leftover: &Arc<Delivery>) -
     for input in inputs.iter_mut().filter(|input| input.delivery.is_none()) {
         input.delivery = Some(Arc::clone(leftover));
         let can_be_read = input.is_plain_file() || input.is_built();
-        if can_be_read && input::read(input, Vec::new()).is_ok_and(|file| is_unsure(&file.text)) {
+        if can_be_read && input::read(input, Vec::new()).is_ok_and(|file| !file.is_foreign() && is_unsure(&file.text)) {
             names.insert(input.name().display().to_string());
         }
     }
