@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use syn::parse::Parser;
-
 use crate::diagnostics::{Error, suggestion};
 use crate::model::{Crd, Step};
 use crate::place_pattern::{ByPlace, spell_place};
+use crate::rust_syntax;
 use crate::select::Selection;
 
 /// Each `String` is Rust source.
@@ -96,17 +95,17 @@ impl Customizations {
 
     fn check_sources(&self) -> Result<(), Error> {
         for source in self.derives.values() {
-            if syn::parse_str::<syn::Path>(source).is_err() {
+            if !rust_syntax::is_path(source) {
                 return Err(Error::Usage(format!("`{source}` is not the name of a trait")));
             }
         }
         for source in self.substitutes.values() {
-            if syn::parse_str::<syn::Type>(source).is_err() {
+            if !rust_syntax::is_type(source) {
                 return Err(Error::Usage(format!("`{source}` is not a Rust type")));
             }
         }
         for source in self.type_attributes.values().chain(self.field_attributes.values()) {
-            if !syn::Attribute::parse_outer.parse_str(source).is_ok_and(|attributes| !attributes.is_empty()) {
+            if !rust_syntax::is_attributes(source) {
                 return Err(Error::Usage(format!("`{source}` is not an attribute, written like `#[must_use]`")));
             }
         }

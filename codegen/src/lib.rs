@@ -27,6 +27,7 @@ pub mod parallel;
 mod place_pattern;
 pub mod plan;
 pub mod policies;
+mod rust_syntax;
 mod select;
 pub mod settings;
 mod template;

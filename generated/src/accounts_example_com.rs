@@ -12,10 +12,12 @@
     clippy::type_complexity,
     clippy::upper_case_acronyms
 )]
+
 pub(crate) mod validators;
 
 pub(crate) const MANIFESTS: &[&str] = ::crdc_runtime::support::manifests![
-    "accounts_example_com/tenants.json", "accounts_example_com/tenants.policies.json"
+    "accounts_example_com/tenants.json",
+    "accounts_example_com/tenants.policies.json"
 ];
 
 /// The kinds of `accounts.example.com/v1`.

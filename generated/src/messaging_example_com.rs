@@ -12,13 +12,16 @@
     clippy::type_complexity,
     clippy::upper_case_acronyms
 )]
+
 pub(crate) mod validators;
 
 pub(crate) const MANIFESTS: &[&str] = ::crdc_runtime::support::manifests![
-    "messaging_example_com/queues.json", "messaging_example_com/queues.policies.json",
+    "messaging_example_com/queues.json",
+    "messaging_example_com/queues.policies.json",
     "messaging_example_com/subscriptions.json",
     "messaging_example_com/subscriptions.policies.json",
-    "messaging_example_com/topics.json", "messaging_example_com/topics.policies.json"
+    "messaging_example_com/topics.json",
+    "messaging_example_com/topics.policies.json"
 ];
 
 /// The kinds of `messaging.example.com/v1`.

@@ -13,6 +13,7 @@
     clippy::type_complexity,
     clippy::upper_case_acronyms
 )]
+
 const CRD_SUBSCRIPTION_V1: crdc_runtime::support::Definition = crdc_runtime::support::Definition {
     group: "messaging.example.com",
     version: "v1",

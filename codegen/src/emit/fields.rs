@@ -82,8 +82,16 @@ pub(super) fn attributes(sources: &[&str]) -> TokenStream {
 /// How the fields are written in JSON, in the words of the runtime's macros and in the order that they want.
 pub(super) fn wire(fields: &[StructField<'_>], form: Completeness) -> Vec<TokenStream> {
     let mut sorted: Vec<_> = fields.iter().collect();
-    sorted.sort_by_key(|field| (matches!(field.encoding, Encoding::Rest), field.key));
+    sorted.sort_by_key(|field| (field.encoding != Encoding::Rest, field.key));
     sorted.into_iter().map(|field| wire_of(field, form)).collect()
+}
+
+/// The same for a kind, which has `metadata` too.
+pub(super) fn wire_of_kind(fields: &[StructField<'_>], form: Completeness) -> Vec<TokenStream> {
+    let before_metadata = fields.iter().filter(|field| field.encoding == Encoding::Rest || field.key < "metadata");
+    let mut wire = wire(fields, form);
+    wire.insert(before_metadata.count(), quote!(metadata metadata = "metadata"));
+    wire
 }
 
 fn wire_of(field: &StructField<'_>, form: Completeness) -> TokenStream {

@@ -27,7 +27,7 @@ pub(super) fn file<'a>(types: &Types<'a>, resource: &Resource<'a>) -> TokenStrea
     let attributes = types::attributes(&resource.traits, &resource.attributes);
     let implementations = types::implementations(&resource.traits, &name, &scope);
     let declarations = body.fields.iter().map(|field| speller.declaration(field));
-    let wire = fields::wire(&body.fields, Completeness::Full);
+    let wire = fields::wire_of_kind(&body.fields, Completeness::Full);
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("resource");
@@ -96,7 +96,8 @@ fn short_name<'a>(types: &Types<'a>, short: &ShortName<'a>) -> TokenStream {
     if let (Some(twin), Some(short_twin)) = (&target.twin, &short.twin) {
         names.push(types::renamed(twin, short_twin));
     }
-    quote!(pub use self::#(#modules::)*{#(#names),*};)
+    let names = types::imported(&names);
+    quote!(pub use self::#(#modules::)* #names;)
 }
 
 /// The constant that describes a kind. `group_folder` leads from the file that it stands in to the CRD.

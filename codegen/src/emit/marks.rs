@@ -38,6 +38,9 @@ pub(super) fn marks(marks: &Marks, names: &ItemNames) -> TokenStream {
     if marks.on_create {
         facts.push(quote!(on_create: true));
     }
+    if marks.is_inert {
+        facts.push(quote!(is_inert: true));
+    }
     quote!(Marks { #(#facts,)* ..Marks::NONE })
 }
 

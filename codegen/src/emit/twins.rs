@@ -33,7 +33,7 @@ pub(super) fn of_kind<'a>(speller: &Speller<'_, 'a>, resource: &Resource<'a>) ->
     let name = ident(&twin.name);
     let doc = format!(" A part of [`{full}`](struct@{full}), for `Patch::Apply`: only what is set is sent.");
     let declarations = resource.body.fields.iter().map(|field| declaration(speller, field));
-    let wire = fields::wire(&resource.body.fields, Completeness::Twin);
+    let wire = fields::wire_of_kind(&resource.body.fields, Completeness::Twin);
     let meta = scope.runtime("ObjectMeta");
     let unfit = scope.runtime("Unfit");
     let implement = scope.runtime("partial_resource");

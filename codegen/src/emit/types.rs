@@ -66,6 +66,11 @@ pub(super) fn renamed(from: &str, to: &str) -> TokenStream {
     if from == to { quote!(#original) } else { quote!(#original as #alias) }
 }
 
+/// What follows the path in a `use` of these.
+pub(super) fn imported(names: &[TokenStream]) -> TokenStream {
+    if let [only] = names { only.clone() } else { quote!({#(#names),*}) }
+}
+
 fn alias(place: &TypeDefinition<'_>, shared: &SharedType<'_>, scope: &Scope<'_>) -> TokenStream {
     let module = ident(&shared.module);
     let shared = &shared.definition;
@@ -77,7 +82,8 @@ fn alias(place: &TypeDefinition<'_>, shared: &SharedType<'_>, scope: &Scope<'_>)
         names.push(renamed(&shared.module, &place.module));
     }
     let path = scope.path_to_shared();
-    quote!(pub use #path::#module::{#(#names),*};)
+    let names = imported(&names);
+    quote!(pub use #path::#module::#names;)
 }
 
 fn structure<'a>(

@@ -16,6 +16,7 @@ pub(super) fn marks(marks: &Marks, tables: &Tables) -> &'static rt::Marks {
         items: marks.items.map(below),
         values: marks.values.map(below),
         on_create: marks.on_create,
+        is_inert: marks.is_inert,
     })
 }
 

@@ -1,6 +1,7 @@
 //! The served versions of a CRD.
 
 use super::conversions::Conversion;
+use super::marks::has_marks;
 use super::pattern::{Pattern, Purpose};
 use super::planner::Planner;
 use super::shape_ref::ShapeRef;
@@ -68,8 +69,11 @@ impl Planner {
                 Conversion::Elsewhere => continue,
                 Conversion::Declared(_) => Some(format!("{}/{}", crd.group, other.name)),
             };
-            let Some(marks) = self.marks(&other.schema, place) else { continue };
+            if !has_marks(&other.schema) {
+                continue;
+            }
             let shape = self.root_shape(&other.schema, place);
+            let Some(marks) = self.marks(&other.schema, place) else { continue };
             let sibling = Sibling { converted_to, shape, marks, exempt_users: self.exempt_users(&other.exempt_users) };
             if !siblings.contains(&sibling) {
                 siblings.push(sibling);

@@ -1,5 +1,7 @@
 //! The extensions of a schema, as a tree beside its shapes, so that they do not keep shapes from being shared.
 
+use crdc_document::path::steps;
+
 use super::planner::Planner;
 use super::table::Id;
 use super::validators::{Candidate, Exclusive, Immutable, Marks, Reference};
@@ -10,10 +12,11 @@ use crate::name;
 struct Marked {
     id: Id<Marks>,
     on_create: bool,
+    is_inert: bool,
 }
 
 impl Planner {
-    /// `None` if the schema has no extension anywhere.
+    /// `None` if the schema has no extension anywhere. Its shape is planned already.
     pub(super) fn marks(&mut self, root: &Schema, place: &str) -> Option<Id<Marks>> {
         if has_marks(root) { Some(self.marked(root, root, place).id) } else { None }
     }
@@ -24,6 +27,7 @@ impl Planner {
             exclusive: schema.exclusive.iter().map(exclusive).collect(),
             reference: schema.reference.as_ref().map(|reference| self.reference(root, reference, place)),
             on_create: !schema.exclusive.is_empty() || schema.reference.is_some(),
+            is_inert: schema.immutable.is_none() && schema.exclusive.is_empty() && self.takes_any_reference(schema),
             ..Marks::default()
         };
         for (step, child) in schema.children().filter(|(_, child)| has_marks(child)) {
@@ -33,13 +37,23 @@ impl Planner {
             };
             let below = self.marked(root, child, &place);
             marks.on_create |= below.on_create;
+            marks.is_inert &= below.is_inert;
             match step {
                 Step::Property(name) => marks.fields.push((name.to_owned(), below.id)),
                 Step::Items => marks.items = Some(below.id),
                 Step::Values => marks.values = Some(below.id),
             }
         }
-        Marked { on_create: marks.on_create, id: self.add_marks(marks, place) }
+        Marked { on_create: marks.on_create, is_inert: marks.is_inert, id: self.add_marks(marks, place) }
+    }
+
+    /// Whether no value that pruning leaves can break the schema's reference, if it has one.
+    fn takes_any_reference(&self, schema: &Schema) -> bool {
+        let Some(reference) = &schema.reference else { return true };
+        let has_external = steps(&reference.external).next().is_none_or(|name| schema.property(name).is_some());
+        let may_be_external = has_external || !self.closed.contains(&std::ptr::from_ref(schema));
+        let may_be_absent = reference.allow_empty && !reference.required && reference.literal.is_none();
+        may_be_absent && reference.cross_namespace && !reference.limits_kind() && !may_be_external
     }
 
     fn reference(&mut self, root: &Schema, reference: &model::Reference, place: &str) -> Id<Reference> {
@@ -83,7 +97,7 @@ impl Planner {
 }
 
 /// At the schema or below it.
-fn has_marks(schema: &Schema) -> bool {
+pub(super) fn has_marks(schema: &Schema) -> bool {
     schema.any(&|schema| schema.immutable.is_some() || schema.reference.is_some() || !schema.exclusive.is_empty())
 }
 

@@ -73,6 +73,8 @@ impl Ty<'_> {
 pub struct KubernetesType {
     pub module: &'static str,
     pub name: &'static str,
+    /// The runtime reads and writes it like a generated struct, and not through serde.
+    pub is_wired: bool,
 }
 
 #[derive(Clone)]

@@ -233,6 +233,7 @@ pub struct Marks {
     pub items: Option<Id<Marks>>,
     pub values: Option<Id<Marks>>,
     pub on_create: bool,
+    pub is_inert: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]

@@ -8,6 +8,7 @@
     unused_imports,
     unused_variables
 )]
+
 use ::crdc_runtime::support::*;
 
 pub(crate) static KINDS: &[&Kind] = &[&TENANT_V1_KIND];
@@ -51,10 +52,7 @@ static TENANT_SPEC_SHAPE: Shape = Shape {
 };
 
 static TENANT_SHAPE: Shape = Shape {
-    fields: &[
-        ("spec", &TENANT_SPEC_SHAPE, Required),
-        ("metadata", &OPAQUE_OBJECT, Optional),
-    ],
+    fields: &[("spec", &TENANT_SPEC_SHAPE, Required), ("metadata", &OPAQUE_OBJECT, Optional)],
     hashes: &[0x2ada],
     expected: &[0],
     resource: true,
@@ -76,10 +74,7 @@ static TENANT_SPEC_CONTACT_MARKS: Marks = Marks {
 };
 
 static TENANT_SPEC_MARKS: Marks = Marks {
-    fields: &[
-        ("account", &TENANT_SPEC_ACCOUNT_MARKS),
-        ("contact", &TENANT_SPEC_CONTACT_MARKS),
-    ],
+    fields: &[("account", &TENANT_SPEC_ACCOUNT_MARKS), ("contact", &TENANT_SPEC_CONTACT_MARKS)],
     ..Marks::NONE
 };
 

@@ -8,6 +8,7 @@
     unused_imports,
     unused_variables
 )]
+
 use ::crdc_runtime::support::*;
 
 pub(crate) static KINDS: &[&Kind] = &[
@@ -17,10 +18,7 @@ pub(crate) static KINDS: &[&Kind] = &[
     &TOPIC_V1_KIND,
 ];
 
-static QUEUE_SPEC_TOPICS_SHAPE: Shape = Shape {
-    items: Some(&STRING),
-    ..Shape::ARRAY
-};
+static QUEUE_SPEC_TOPICS_SHAPE: Shape = Shape { items: Some(&STRING), ..Shape::ARRAY };
 
 static QUEUE_SPEC_STORAGE_CLASS_SHAPE: Shape = Shape {
     default: Some("\"standard\""),
@@ -28,10 +26,7 @@ static QUEUE_SPEC_STORAGE_CLASS_SHAPE: Shape = Shape {
 };
 
 static QUEUE_SPEC_STORAGE_SHAPE: Shape = Shape {
-    fields: &[
-        ("size", &STRING, Optional),
-        ("class", &QUEUE_SPEC_STORAGE_CLASS_SHAPE, Defaulted),
-    ],
+    fields: &[("size", &STRING, Optional), ("class", &QUEUE_SPEC_STORAGE_CLASS_SHAPE, Defaulted)],
     hashes: &[0x2a37],
     expected: &[1],
     ..Shape::OBJECT
@@ -126,10 +121,7 @@ static QUEUE_STATUS_SHAPE: Shape = Shape {
 };
 
 static QUEUE_SHAPE: Shape = Shape {
-    fields: &[
-        ("spec", &QUEUE_SPEC_SHAPE, Optional),
-        ("status", &QUEUE_STATUS_SHAPE, Optional),
-    ],
+    fields: &[("spec", &QUEUE_SPEC_SHAPE, Optional), ("status", &QUEUE_STATUS_SHAPE, Optional)],
     hashes: &[0x48da],
     resource: true,
     ..Shape::OBJECT
@@ -144,10 +136,7 @@ static QUEUE_SPEC_ORDER_SHAPE: Shape = Shape {
     ..Shape::STRING
 };
 
-static QUEUE_SPEC_SETTINGS_SHAPE_2: Shape = Shape {
-    values: Some(&STRING),
-    ..Shape::OBJECT
-};
+static QUEUE_SPEC_SETTINGS_SHAPE_2: Shape = Shape { values: Some(&STRING), ..Shape::OBJECT };
 
 static QUEUE_SPEC_CONSUMERS_ITEM_SHAPE_2: Shape = Shape {
     fields: &[("id", &STRING, Required), ("batch", &INTEGER, Optional)],
@@ -184,10 +173,7 @@ static QUEUE_STATUS_SHAPE_2: Shape = Shape {
 };
 
 static QUEUE_SHAPE_2: Shape = Shape {
-    fields: &[
-        ("spec", &QUEUE_SPEC_SHAPE_2, Optional),
-        ("status", &QUEUE_STATUS_SHAPE_2, Optional),
-    ],
+    fields: &[("spec", &QUEUE_SPEC_SHAPE_2, Optional), ("status", &QUEUE_STATUS_SHAPE_2, Optional)],
     hashes: &[0x48da],
     resource: true,
     ..Shape::OBJECT
@@ -207,191 +193,152 @@ static QUEUE_VERSIONS: convert::Versions = {
                 shape: &QUEUE_SHAPE_2,
                 has_defaults: false,
                 has_rules: false,
-                legs: &[
-                    Leg {
-                        to: 1,
-                        steps: &[
-                            Enter(
-                                "spec",
-                                &[
-                                    Open(&["spec"]),
-                                    Enter(
-                                        "topic",
-                                        &[Put(&["spec", "topics"], Codec::Wrap(&Codec::Copy))],
-                                    ),
-                                    Enter(
-                                        "size",
-                                        &[Put(&["spec", "storage", "size"], Codec::Copy)],
-                                    ),
-                                    Enter(
-                                        "retention",
-                                        &[
-                                            Put(
-                                                &["spec", "retentionSeconds"],
-                                                Codec::Seconds(9223372036854775807),
+                legs: &[Leg {
+                    to: 1,
+                    steps: &[
+                        Enter(
+                            "spec",
+                            &[
+                                Open(&["spec"]),
+                                Enter(
+                                    "topic",
+                                    &[Put(&["spec", "topics"], Codec::Wrap(&Codec::Copy))],
+                                ),
+                                Enter("size", &[Put(&["spec", "storage", "size"], Codec::Copy)]),
+                                Enter(
+                                    "retention",
+                                    &[Put(
+                                        &["spec", "retentionSeconds"],
+                                        Codec::Seconds(9223372036854775807),
+                                    )],
+                                ),
+                                Enter(
+                                    "order",
+                                    &[Put(
+                                        &["spec", "ordering"],
+                                        Codec::Table(
+                                            &[("\"fifo\"", "\"Strict\""), ("\"any\"", "\"None\"")],
+                                            None,
+                                        ),
+                                    )],
+                                ),
+                                Enter(
+                                    "paused",
+                                    &[Put(
+                                        &["spec", "delivering"],
+                                        Codec::Fitting(
+                                            &Codec::Cel(
+                                                &queue_conversion,
+                                                &BOOLEAN,
+                                                Release::from_minor(34),
                                             ),
-                                        ],
-                                    ),
-                                    Enter(
-                                        "order",
-                                        &[
-                                            Put(
-                                                &["spec", "ordering"],
-                                                Codec::Table(
-                                                    &[("\"fifo\"", "\"Strict\""), ("\"any\"", "\"None\"")],
-                                                    None,
-                                                ),
-                                            ),
-                                        ],
-                                    ),
-                                    Enter(
-                                        "paused",
-                                        &[
-                                            Put(
-                                                &["spec", "delivering"],
-                                                Codec::Fitting(
-                                                    &Codec::Cel(
-                                                        &queue_conversion,
-                                                        &BOOLEAN,
-                                                        Release::from_minor(34),
-                                                    ),
-                                                    &BOOLEAN,
-                                                ),
-                                            ),
-                                        ],
-                                    ),
-                                    Enter(
-                                        "settings",
-                                        &[
-                                            Put(
-                                                &["spec", "settings"],
-                                                Codec::ToEntries(Entries {
-                                                    key: "name",
-                                                    value: Some("value"),
-                                                    each: &Codec::Copy,
-                                                }),
-                                            ),
-                                        ],
-                                    ),
-                                    Enter(
-                                        "consumers",
-                                        &[
-                                            Put(
-                                                &["spec", "consumers"],
-                                                Codec::Each(
-                                                    &Codec::Object(
-                                                        &[
-                                                            Keep(&[], &["batch"]),
-                                                            Enter("id", &[Put(&["name"], Codec::Copy)]),
-                                                        ],
-                                                    ),
-                                                ),
-                                            ),
-                                        ],
-                                    ),
-                                ],
-                            ),
-                            Enter(
-                                "status",
-                                &[Open(&["status"]), Keep(&["status"], &["depth"])],
-                            ),
-                        ],
-                        keyed_there: &[],
-                    },
-                ],
+                                            &BOOLEAN,
+                                        ),
+                                    )],
+                                ),
+                                Enter(
+                                    "settings",
+                                    &[Put(
+                                        &["spec", "settings"],
+                                        Codec::ToEntries(Entries {
+                                            key: "name",
+                                            value: Some("value"),
+                                            each: &Codec::Copy,
+                                        }),
+                                    )],
+                                ),
+                                Enter(
+                                    "consumers",
+                                    &[Put(
+                                        &["spec", "consumers"],
+                                        Codec::Each(&Codec::Object(&[
+                                            Keep(&[], &["batch"]),
+                                            Enter("id", &[Put(&["name"], Codec::Copy)]),
+                                        ])),
+                                    )],
+                                ),
+                            ],
+                        ),
+                        Enter("status", &[Open(&["status"]), Keep(&["status"], &["depth"])]),
+                    ],
+                    keyed_there: &[],
+                }],
             },
             Version {
                 api_version: "messaging.example.com/v1",
                 shape: &QUEUE_SHAPE,
                 has_defaults: true,
                 has_rules: false,
-                legs: &[
-                    Leg {
-                        to: 0,
-                        steps: &[
-                            Enter(
-                                "spec",
-                                &[
-                                    Open(&["spec"]),
-                                    Enter(
-                                        "topics",
-                                        &[Put(&["spec", "topic"], Codec::First(&Codec::Copy))],
-                                    ),
-                                    Enter(
-                                        "storage",
-                                        &[Enter("size", &[Put(&["spec", "size"], Codec::Copy)])],
-                                    ),
-                                    Enter(
-                                        "retentionSeconds",
-                                        &[Put(&["spec", "retention"], Codec::Duration)],
-                                    ),
-                                    Enter(
-                                        "ordering",
-                                        &[
-                                            Put(
-                                                &["spec", "order"],
-                                                Codec::Table(
-                                                    &[("\"Strict\"", "\"fifo\""), ("\"None\"", "\"any\"")],
-                                                    None,
-                                                ),
+                legs: &[Leg {
+                    to: 0,
+                    steps: &[
+                        Enter(
+                            "spec",
+                            &[
+                                Open(&["spec"]),
+                                Enter(
+                                    "topics",
+                                    &[Put(&["spec", "topic"], Codec::First(&Codec::Copy))],
+                                ),
+                                Enter(
+                                    "storage",
+                                    &[Enter("size", &[Put(&["spec", "size"], Codec::Copy)])],
+                                ),
+                                Enter(
+                                    "retentionSeconds",
+                                    &[Put(&["spec", "retention"], Codec::Duration)],
+                                ),
+                                Enter(
+                                    "ordering",
+                                    &[Put(
+                                        &["spec", "order"],
+                                        Codec::Table(
+                                            &[("\"Strict\"", "\"fifo\""), ("\"None\"", "\"any\"")],
+                                            None,
+                                        ),
+                                    )],
+                                ),
+                                Enter(
+                                    "delivering",
+                                    &[Put(
+                                        &["spec", "paused"],
+                                        Codec::Fitting(
+                                            &Codec::Cel(
+                                                &queue_conversion,
+                                                &BOOLEAN,
+                                                Release::from_minor(34),
                                             ),
-                                        ],
-                                    ),
-                                    Enter(
-                                        "delivering",
-                                        &[
-                                            Put(
-                                                &["spec", "paused"],
-                                                Codec::Fitting(
-                                                    &Codec::Cel(
-                                                        &queue_conversion,
-                                                        &BOOLEAN,
-                                                        Release::from_minor(34),
-                                                    ),
-                                                    &BOOLEAN,
-                                                ),
-                                            ),
-                                        ],
-                                    ),
-                                    Enter(
-                                        "settings",
-                                        &[
-                                            Put(
-                                                &["spec", "settings"],
-                                                Codec::FromEntries(Entries {
-                                                    key: "name",
-                                                    value: Some("value"),
-                                                    each: &Codec::Copy,
-                                                }),
-                                            ),
-                                        ],
-                                    ),
-                                    Enter(
-                                        "consumers",
-                                        &[
-                                            Put(
-                                                &["spec", "consumers"],
-                                                Codec::Each(
-                                                    &Codec::Object(
-                                                        &[
-                                                            Keep(&[], &["batch"]),
-                                                            Enter("name", &[Put(&["id"], Codec::Copy)]),
-                                                        ],
-                                                    ),
-                                                ),
-                                            ),
-                                        ],
-                                    ),
-                                ],
-                            ),
-                            Enter(
-                                "status",
-                                &[Open(&["status"]), Keep(&["status"], &["depth"])],
-                            ),
-                        ],
-                        keyed_there: &[],
-                    },
-                ],
+                                            &BOOLEAN,
+                                        ),
+                                    )],
+                                ),
+                                Enter(
+                                    "settings",
+                                    &[Put(
+                                        &["spec", "settings"],
+                                        Codec::FromEntries(Entries {
+                                            key: "name",
+                                            value: Some("value"),
+                                            each: &Codec::Copy,
+                                        }),
+                                    )],
+                                ),
+                                Enter(
+                                    "consumers",
+                                    &[Put(
+                                        &["spec", "consumers"],
+                                        Codec::Each(&Codec::Object(&[
+                                            Keep(&[], &["batch"]),
+                                            Enter("name", &[Put(&["id"], Codec::Copy)]),
+                                        ])),
+                                    )],
+                                ),
+                            ],
+                        ),
+                        Enter("status", &[Open(&["status"]), Keep(&["status"], &["depth"])]),
+                    ],
+                    keyed_there: &[],
+                }],
             },
         ],
         storage: 1,
@@ -404,17 +351,11 @@ static QUEUE_SPEC_ORDERING_MARKS: Marks = Marks {
 };
 
 static QUEUE_SPEC_MARKS: Marks = Marks {
-    fields: &[
-        ("ordering", &QUEUE_SPEC_ORDERING_MARKS),
-        ("encryption", &QUEUE_SPEC_ORDERING_MARKS),
-    ],
+    fields: &[("ordering", &QUEUE_SPEC_ORDERING_MARKS), ("encryption", &QUEUE_SPEC_ORDERING_MARKS)],
     ..Marks::NONE
 };
 
-static QUEUE_MARKS: Marks = Marks {
-    fields: &[("spec", &QUEUE_SPEC_MARKS)],
-    ..Marks::NONE
-};
+static QUEUE_MARKS: Marks = Marks { fields: &[("spec", &QUEUE_SPEC_MARKS)], ..Marks::NONE };
 
 static QUEUE_V1ALPHA1_KIND: Kind = Kind {
     api_version: "messaging.example.com/v1alpha1",
@@ -434,14 +375,12 @@ static QUEUE_V1ALPHA1_KIND: Kind = Kind {
     has_rules: false,
     marks: None,
     exempt_users: &[],
-    siblings: &[
-        Sibling {
-            converted_to: Some("messaging.example.com/v1"),
-            shape: &QUEUE_SHAPE,
-            marks: &QUEUE_MARKS,
-            exempt_users: &[],
-        },
-    ],
+    siblings: &[Sibling {
+        converted_to: Some("messaging.example.com/v1"),
+        shape: &QUEUE_SHAPE,
+        marks: &QUEUE_MARKS,
+        exempt_users: &[],
+    }],
     locks: &[],
     release: Release::from_minor(34),
     builtin: None,
@@ -505,10 +444,7 @@ static SUBSCRIPTION_SPEC_SIGNING_KEY_REF_SHAPE: Shape = Shape {
     ..Shape::OBJECT
 };
 
-fn subscription_spec_routes_item_match_value_check(
-    check: &mut Check<'_>,
-    node: Node<'_>,
-) {
+fn subscription_spec_routes_item_match_value_check(check: &mut Check<'_>, node: Node<'_>) {
     check.string(node, 0, 256, None);
 }
 
@@ -581,10 +517,7 @@ static SUBSCRIPTION_SPEC_SHAPE: Shape = Shape {
     ..Shape::OBJECT
 };
 
-fn subscription_status_conditions_item_status_check(
-    check: &mut Check<'_>,
-    node: Node<'_>,
-) {
+fn subscription_status_conditions_item_status_check(check: &mut Check<'_>, node: Node<'_>) {
     check.string_enum(node, &["True", "False", "Unknown"]);
 }
 
@@ -651,15 +584,13 @@ static SUBSCRIPTION_SHAPE: Shape = Shape {
 };
 
 static SUBSCRIPTION_SPEC_TOPIC_REF_REFERENCE: Reference = Reference {
-    to: &[
-        Candidate {
-            group: "messaging.example.com",
-            kind: "Topic",
-            template: Some("accounts/{{tenant}}/{{region}}/topics/{{value}}"),
-            ready: &[("Ready", true)],
-            ..Candidate::BY_NAME
-        },
-    ],
+    to: &[Candidate {
+        group: "messaging.example.com",
+        kind: "Topic",
+        template: Some("accounts/{{tenant}}/{{region}}/topics/{{value}}"),
+        ready: &[("Ready", true)],
+        ..Candidate::BY_NAME
+    }],
     literal: Some("topicPath"),
     required: true,
     ..Reference::PLAIN
@@ -673,13 +604,7 @@ static SUBSCRIPTION_SPEC_TOPIC_REF_MARKS: Marks = Marks {
 };
 
 static SUBSCRIPTION_SPEC_TOKEN_SECRET_REFERENCE: Reference = Reference {
-    to: &[
-        Candidate {
-            group: "",
-            kind: "Secret",
-            ..Candidate::BY_NAME
-        },
-    ],
+    to: &[Candidate { group: "", kind: "Secret", ..Candidate::BY_NAME }],
     ..Reference::PLAIN
 };
 
@@ -690,14 +615,12 @@ static SUBSCRIPTION_SPEC_TOKEN_SECRET_MARKS: Marks = Marks {
 };
 
 static SUBSCRIPTION_SPEC_SIGNING_KEY_REF_REFERENCE: Reference = Reference {
-    to: &[
-        Candidate {
-            group: "",
-            kind: "Secret",
-            fields: &["stringData", "data"],
-            ..Candidate::BY_NAME
-        },
-    ],
+    to: &[Candidate {
+        group: "",
+        kind: "Secret",
+        fields: &["stringData", "data"],
+        ..Candidate::BY_NAME
+    }],
     key: Some("key"),
     ..Reference::PLAIN
 };
@@ -709,15 +632,13 @@ static SUBSCRIPTION_SPEC_SIGNING_KEY_REF_MARKS: Marks = Marks {
 };
 
 static SUBSCRIPTION_SPEC_ROUTES_ITEM_FORWARD_REF_REFERENCE: Reference = Reference {
-    to: &[
-        Candidate {
-            group: "messaging.example.com",
-            kind: "Topic",
-            template: Some("accounts/{{tenant}}/{{region}}/topics/{{value}}"),
-            ready: &[("Ready", true)],
-            ..Candidate::BY_NAME
-        },
-    ],
+    to: &[Candidate {
+        group: "messaging.example.com",
+        kind: "Topic",
+        template: Some("accounts/{{tenant}}/{{region}}/topics/{{value}}"),
+        ready: &[("Ready", true)],
+        ..Candidate::BY_NAME
+    }],
     literal: Some("forwardPath"),
     aliases: &["forward"],
     cross_namespace: false,
@@ -940,12 +861,10 @@ static TOPIC_METADATA_ANNOTATIONS_MESSAGING_EXAMPLE_COM_CLUSTER_MARKS: Marks = M
 };
 
 static TOPIC_METADATA_ANNOTATIONS_MARKS: Marks = Marks {
-    fields: &[
-        (
-            "messaging.example.com/cluster",
-            &TOPIC_METADATA_ANNOTATIONS_MESSAGING_EXAMPLE_COM_CLUSTER_MARKS,
-        ),
-    ],
+    fields: &[(
+        "messaging.example.com/cluster",
+        &TOPIC_METADATA_ANNOTATIONS_MESSAGING_EXAMPLE_COM_CLUSTER_MARKS,
+    )],
     ..Marks::NONE
 };
 
@@ -955,14 +874,12 @@ static TOPIC_METADATA_MARKS: Marks = Marks {
 };
 
 static TOPIC_SPEC_TENANT_REF_REFERENCE: Reference = Reference {
-    to: &[
-        Candidate {
-            group: "accounts.example.com",
-            kind: "Tenant",
-            fields: &["spec.account"],
-            ..Candidate::BY_NAME
-        },
-    ],
+    to: &[Candidate {
+        group: "accounts.example.com",
+        kind: "Tenant",
+        fields: &["spec.account"],
+        ..Candidate::BY_NAME
+    }],
     ..Reference::PLAIN
 };
 
@@ -979,23 +896,13 @@ static TOPIC_SPEC_SCHEMAS_ITEM_MARKS: Marks = Marks {
 };
 
 static TOPIC_SPEC_SCHEMAS_MARKS: Marks = Marks {
-    immutable: Some(Immutable {
-        forbid: &[Forbid::RemoveItem],
-        message: None,
-        warn: false,
-    }),
+    immutable: Some(Immutable { forbid: &[Forbid::RemoveItem], message: None, warn: false }),
     items: Some(&TOPIC_SPEC_SCHEMAS_ITEM_MARKS),
     ..Marks::NONE
 };
 
 static TOPIC_SPEC_MARKS: Marks = Marks {
-    exclusive: &[
-        Exclusive {
-            fields: &["retention", "compaction"],
-            required: false,
-            fixed: true,
-        },
-    ],
+    exclusive: &[Exclusive { fields: &["retention", "compaction"], required: false, fixed: true }],
     fields: &[
         ("tenantRef", &TOPIC_SPEC_TENANT_REF_MARKS),
         ("region", &QUEUE_SPEC_ORDERING_MARKS),
@@ -1017,33 +924,30 @@ static EXEMPT_USER_PATTERN: Pattern = Pattern::automaton(
     16,
     2,
     &[
-        0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 19, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 36, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 53, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 70, 0, 0, 0, 0, 0, 0, 0, 0, 87, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 104, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        121, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 138, 0, 0, 0, 0, 0, 0, 0, 0, 0, 155, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 172, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 189, 0, 0, 0, 0, 0, 0, 0, 0, 206, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        223, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 240, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 257, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 274,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 291, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 308, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 325, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 342, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 359, 0, 0, 0, 0, 0, 376, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 393, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 410, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 427, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 444, 0, 0, 0, 0,
-        0, 0, 0, 461, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 478, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 495, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 512, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 529, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 546, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 563, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 580, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 597, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 614, 0, 0, 0, 0, 0, 0, 0, 0, 631, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 648, 0, 0, 0, 0, 0, 0, 0,
-        0, 0, 0, 0, 0, 0, 665, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 682, 0,
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1,
+        0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 19, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 36, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 53, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 70, 0, 0, 0, 0, 0, 0, 0, 0, 87, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 104, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 121, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 138, 0, 0, 0, 0, 0, 0, 0, 0, 0, 155, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 172, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 189, 0, 0, 0, 0, 0, 0, 0, 0, 206, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 223, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 240, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 257, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 274, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 291, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 308, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 325, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 342, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        359, 0, 0, 0, 0, 0, 376, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        393, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 410, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 427, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 444, 0, 0,
+        0, 0, 0, 0, 0, 461, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 478, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 495, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 512, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 529, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 546, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 563, 0, 0, 0, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 580, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 597, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 614, 0, 0, 0, 0, 0, 0, 0, 0,
+        631, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 648, 0,
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 665, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        682, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1,
     ],
 );
 
@@ -1051,10 +955,7 @@ static TOPIC_V1_KIND: Kind = Kind {
     api_version: "messaging.example.com/v1",
     kind: "Topic",
     plural: "topics",
-    serving: &Serving {
-        short_names: &["top"],
-        ..Serving::PLAIN
-    },
+    serving: &Serving { short_names: &["top"], ..Serving::PLAIN },
     namespaced: true,
     stored_as: None,
     status: true,

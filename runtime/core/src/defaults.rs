@@ -1,11 +1,11 @@
 //! Defaults on their own: judged as the server does when it installs a CRD, prepared for all objects, or filled in.
 
-use crdc_document::{Document, Fragment, Id, SyntaxError};
+use crdc_document::{Document, Id, SyntaxError};
 
 use crate::fault::Stage;
 use crate::metadata::embedded;
 use crate::release::Release;
-use crate::schema::{MOST_DEFAULTED_BYTES, Mode, Pairs, Walk};
+use crate::schema::{MOST_DEFAULTED_BYTES, Mode, Pairs, PreparedDefault, Walk};
 use crate::shape::{Field, Shape};
 use crate::tally::Tally;
 use crate::verdict::Cause;
@@ -66,8 +66,8 @@ pub fn fill_defaults(doc: &mut Document, root: Id, shape: &'static Shape) {
     Walk { doc, tally, mode: Mode::Default, root: (root, shape), base: None, prepared: None }.run();
 }
 
-/// The default of a field as a create leaves it, unless that finds anything to say or to pay for.
-pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Option<Fragment> {
+/// The default of a field as a create leaves it, unless that finds anything to say, or costs much.
+pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Option<PreparedDefault> {
     let mut doc = Document::new();
     let mut tally = Tally::default();
     tally.faults.release = release;
@@ -76,9 +76,11 @@ pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Op
     Walk { doc: &mut doc, tally: &mut tally, mode: Mode::Judge, root: (root, shape), base: None, prepared: None }.run();
     cel::run_rules(&mut doc, &mut Pairs::default(), &mut tally, shape);
     // Past a deadline, rules are left out.
-    let is_settled =
-        tally.faults.is_empty() && tally.unknown.is_empty() && tally.work_spent == 0 && !deadline::has_passed();
-    is_settled.then(|| doc.into_fragment(name))
+    let is_settled = tally.faults.is_empty() && tally.unknown.is_empty() && !deadline::has_passed();
+    let prepared = PreparedDefault { member: doc.into_fragment(name), cost: tally.work_spent };
+    // An object takes only so many bytes of defaults, so these alone can never use up its budget.
+    let is_cheap = prepared.cost <= prepared.member.text_len() as u64;
+    (is_settled && is_cheap).then_some(prepared)
 }
 
 /// The rules run as in a create, and as in an update that changes nothing.

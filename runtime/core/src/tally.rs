@@ -25,6 +25,8 @@ pub(crate) struct Tally {
     pub ruled: Vec<(Id, &'static Shape)>,
     /// What the rules took from the object's budget.
     pub work_spent: u64,
+    /// The part of that for prepared defaults, whose rules do not run again.
+    pub work_of_defaults: u64,
     /// What defaults have added to the object, in bytes of names and JSON.
     pub defaulted_bytes: usize,
     /// A null that has no default is judged, and not dropped. That outlasts [`Tally::clear`].
@@ -38,6 +40,7 @@ impl Tally {
         self.warnings.clear();
         self.ruled.clear();
         self.work_spent = 0;
+        self.work_of_defaults = 0;
         self.defaulted_bytes = 0;
     }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{FieldsV1, ManagedFieldsEntry, ObjectMeta, OwnerReference};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{
+    FieldsV1, LabelSelector, LabelSelectorRequirement, ManagedFieldsEntry, ObjectMeta, OwnerReference,
+};
 
 use super::{IntOrString, Json, JsonObject};
 
@@ -22,7 +24,8 @@ macro_rules! blank_by_default {
     )+};
 }
 
-blank_by_default!(bool, i64, String, Json, JsonObject, FieldsV1, ManagedFieldsEntry, ObjectMeta, OwnerReference);
+blank_by_default!(bool, i64, String, Json, JsonObject);
+blank_by_default!(FieldsV1, LabelSelector, LabelSelectorRequirement, ManagedFieldsEntry, ObjectMeta, OwnerReference);
 
 /// JSON spells NaN as null, so a NaN that goes through JSON and back does not turn into a zero.
 impl Blank for f64 {
@@ -73,6 +76,7 @@ macro_rules! blank_field {
 macro_rules! blank_object {
     ($name:ident) => {
         impl $crate::support::Blank for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn blank() -> Self {
                 ::std::default::Default::default()
             }
@@ -80,6 +84,7 @@ macro_rules! blank_object {
     };
     ($name:ident { $($mode:ident $field:ident),* }) => {
         impl $crate::support::Blank for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn blank() -> Self {
                 Self { $($field: $crate::blank_field!($mode)),* }
             }

@@ -5,8 +5,9 @@ use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::Json;
 use super::custom_document::with_node;
+use super::members::{Member, show_members};
 use super::sparse::without_unset;
-use super::wire::{Keys, List, Map, Struct, View};
+use super::wire::{List, Map, Struct, View};
 
 impl View<'_> {
     pub fn to_json(self) -> Json {
@@ -86,67 +87,27 @@ fn write_map<S: Serializer>(map: &dyn Map, to: S) -> Result<S::Ok, S::Error> {
 }
 
 /// `identity` holds the members that a kind has besides its fields.
-pub(super) fn write_struct<S: Serializer>(
-    fields: &dyn Struct,
-    identity: &[(&str, View<'_>)],
+pub(super) fn write_struct<'a, S: Serializer>(
+    fields: &'a dyn Struct,
+    identity: &[Member<'a>],
     to: S,
 ) -> Result<S::Ok, S::Error> {
-    let mut to = Some(to);
-    let mut outcome = None;
-    fields.views(&mut |keys, views| {
-        // A kind's `metadata` comes first among its fields, wherever it sorts.
-        let is_in_order = identity.is_empty() || keys.is_sorted();
-        let has_rest = matches!(views.last(), Some(View::Rest(_)));
-        outcome = to.take().map(|to| {
-            if is_in_order && !has_rest {
-                write_fields(keys, views, identity, to)
-            } else {
-                write_sorted(keys, views, identity, to)
-            }
-        });
+    // Only a binary format starts with the length.
+    let count = if to.is_human_readable() { None } else { Some(count_members(fields, identity)) };
+    let mut members = to.serialize_map(count)?;
+    let mut failure = None;
+    show_members(fields, identity, |key: &str, view: View<'_>| {
+        if failure.is_none()
+            && let Err(error) = members.serialize_entry(key, &view)
+        {
+            failure = Some(error);
+        }
     });
-    outcome.expect("a struct shows its fields")
+    failure.map_or_else(|| members.end(), Err)
 }
 
-#[inline]
-fn write_fields<S: Serializer>(
-    keys: Keys,
-    views: &[View<'_>],
-    identity: &[(&str, View<'_>)],
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    let is_set = |view: &&View<'_>| !matches!(view, View::Absent);
-    let count = views.iter().filter(is_set).count();
-    let mut members = to.serialize_map(Some(identity.len() + count))?;
-    for (key, view) in identity {
-        members.serialize_entry(key, view)?;
-    }
-    for (key, view) in keys.iter().zip(views).filter(|(_, view)| is_set(view)).take(count) {
-        match view {
-            View::Text(text) => members.serialize_entry(key, text)?,
-            _ => members.serialize_entry(key, view)?,
-        }
-    }
-    members.end()
-}
-
-fn write_sorted<S: Serializer>(
-    keys: Keys,
-    views: &[View<'_>],
-    identity: &[(&str, View<'_>)],
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    let mut members = Vec::with_capacity(identity.len() + views.len());
-    members.extend_from_slice(identity);
-    for (&key, &view) in keys.iter().zip(views) {
-        match view {
-            View::Absent => {}
-            View::Rest(rest) => members.extend(rest.iter().map(|(key, json)| (key.as_str(), View::Json(json)))),
-            _ => members.push((key, view)),
-        }
-    }
-    // The sort is stable, so a field wins over its namesake among the rest.
-    members.sort_by_key(|&(key, _)| key);
-    members.dedup_by_key(|&mut (key, _)| key);
-    to.collect_map(members)
+fn count_members<'a>(fields: &'a dyn Struct, identity: &[Member<'a>]) -> usize {
+    let mut count = 0;
+    show_members(fields, identity, |_, _| count += 1);
+    count
 }

@@ -3,19 +3,16 @@
 use crdc_core::support::{Content, Document, Filling, Id, Node};
 
 use super::custom_document::Spot;
+use super::members::{Member, show_members};
 use super::restored::Restored;
 use super::sparse::without_unset;
-use super::wire::{Keys, Struct, View};
+use super::wire::{Struct, View};
 use super::{Json, JsonObject};
 
 /// Adds a tree, and returns its root. `identity` holds the members that a kind has besides its fields.
-pub(super) fn add_struct(doc: &mut Document, fields: &dyn Struct, identity: &[(&str, View<'_>)]) -> Id {
+pub(super) fn add_struct<'a>(doc: &mut Document, fields: &'a dyn Struct, identity: &[Member<'a>]) -> Id {
     let root = doc.add(Content::Object, 0);
-    let mut object = Filling::new(root);
-    for &(key, view) in identity {
-        add(doc, &mut object, key, view);
-    }
-    add_fields(doc, object, fields);
+    add_fields(doc, Filling::new(root), fields, identity);
     root
 }
 
@@ -61,7 +58,7 @@ fn add(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>) {
         }
         View::Struct(fields) => {
             let object = Filling::new(doc.add_child(parent, key, Content::Object));
-            add_fields(doc, object, fields);
+            add_fields(doc, object, fields, &[]);
         }
         _ => add_other(doc, parent, key, view),
     }
@@ -106,30 +103,8 @@ fn add_other(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>
     }
 }
 
-#[inline(always)]
-fn add_fields(doc: &mut Document, object: Filling, fields: &dyn Struct) {
-    fields.views(&mut |keys, views| add_views(doc, object, keys, views));
-}
-
-#[inline(never)]
-fn add_views(doc: &mut Document, mut object: Filling, keys: Keys, views: &[View<'_>]) {
-    for (key, view) in keys.iter().zip(views).filter(|(_, view)| !matches!(view, View::Absent)) {
-        match view {
-            View::Rest(rest) => return add_rest(doc, object, rest),
-            _ => add(doc, &mut object, key, *view),
-        }
-    }
-    doc.finish(object);
-}
-
-/// A field wins over its namesake among the rest.
-fn add_rest(doc: &mut Document, mut object: Filling, rest: &JsonObject) {
-    doc.finish(object);
-    let fields = doc.node(object.parent());
-    let others: Vec<_> = rest.iter().filter(|(key, _)| fields.get(key).is_none()).collect();
-    for (key, json) in others {
-        add_json(doc, &mut object, key, json);
-    }
+fn add_fields<'a>(doc: &mut Document, mut object: Filling, fields: &'a dyn Struct, identity: &[Member<'a>]) {
+    show_members(fields, identity, |key: &str, view: View<'_>| add(doc, &mut object, key, view));
     doc.finish(object);
 }
 

@@ -16,6 +16,7 @@ macro_rules! with_spec {
     ($name:ident, $spec:ty) => {
         impl $name {
             /// Replaces the spec whole. Unlike an assignment, it also drops what `unfit` keeps of the stored one.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn set_spec(&mut self, spec: $spec) {
                 self.spec = ::std::convert::From::from(spec);
                 self.unfit.remove("spec");
@@ -32,10 +33,12 @@ macro_rules! has_spec {
         impl $crate::support::kube_core::object::HasSpec for $name {
             type Spec = $spec;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn spec(&self) -> &$spec {
                 &self.spec
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn spec_mut(&mut self) -> &mut $spec {
                 &mut self.spec
             }
@@ -46,6 +49,7 @@ macro_rules! has_spec {
         impl $crate::support::kube_core::object::HasSpec for $name {
             type Spec = $spec;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn spec(&self) -> &$spec {
                 static EMPTY: ::std::sync::OnceLock<$spec> = ::std::sync::OnceLock::new();
                 match &self.spec {
@@ -54,6 +58,7 @@ macro_rules! has_spec {
                 }
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn spec_mut(&mut self) -> &mut $spec {
                 self.spec.get_or_insert_default()
             }
@@ -76,10 +81,12 @@ macro_rules! has_status {
         impl $crate::support::kube_core::object::HasStatus for $name {
             type Status = $status;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn status(&self) -> ::std::option::Option<&$status> {
                 self.status.as_ref()
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn status_mut(&mut self) -> &mut ::std::option::Option<$status> {
                 &mut self.status
             }
@@ -100,19 +107,23 @@ macro_rules! has_status {
 macro_rules! has_conditions {
     ($name:ident) => {
         impl $crate::Conditions for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn condition(&self, type_: &str) -> ::std::option::Option<$crate::Condition> {
                 $crate::support::conditions::find(&self.status, type_)
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn set_condition(&mut self, condition: $crate::Condition) -> bool {
                 let condition = $crate::Conditions::next_condition(self, condition);
                 $crate::support::conditions::set(&mut self.status, &condition)
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn remove_condition(&mut self, type_: &str) -> bool {
                 $crate::support::conditions::remove(&mut self.status, type_)
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn generation_to_observe(&self) -> ::std::option::Option<i64> {
                 self.metadata.generation
             }
@@ -127,16 +138,19 @@ macro_rules! shows_conditions {
     ($name:ident) => {
         impl $name {
             /// The condition of this type.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn condition(&self, type_: &str) -> ::std::option::Option<$crate::Condition> {
                 $crate::support::conditions::find(&self.status, type_)
             }
 
             /// Whether the condition of this type is there, and `True`.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn is_condition_true(&self, type_: &str) -> bool {
                 self.condition(type_).is_some_and(|condition| condition.status == $crate::ConditionStatus::True)
             }
 
             /// `condition` as it should be stored next, with its transition time and the observed generation.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn next_condition(&self, condition: $crate::Condition) -> $crate::Condition {
                 let stored = self.condition(&condition.r#type);
                 $crate::support::conditions::succeeding(stored, condition, self.metadata.generation)
@@ -151,6 +165,7 @@ macro_rules! shows_conditions {
 macro_rules! sampled {
     ($name:ident, $definition:ident, $validator:path) => {
         impl $crate::sample::Sampled for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn sampler() -> &'static $crate::sample::Sampler {
                 static SAMPLER: ::std::sync::OnceLock<$crate::sample::Sampler> = ::std::sync::OnceLock::new();
                 SAMPLER.get_or_init(|| $crate::support::sampler_of(&$validator, &$definition))
@@ -164,6 +179,7 @@ macro_rules! sampled {
             ///
             /// With the rules that are in the way, if none is found.
             #[track_caller]
+            #[cfg_attr(debug_assertions, inline)]
             pub fn sample(seed: u64) -> Self {
                 $crate::support::sampled(Self::sampler().sample(seed))
             }
@@ -174,6 +190,7 @@ macro_rules! sampled {
             ///
             /// With the rules that are in the way, if none is found.
             #[track_caller]
+            #[cfg_attr(debug_assertions, inline)]
             pub fn example() -> Self {
                 $crate::support::sampled(Self::sampler().example())
             }
@@ -185,12 +202,14 @@ macro_rules! sampled {
             /// If the server would not take this one back as it is.
             #[must_use]
             #[track_caller]
+            #[cfg_attr(debug_assertions, inline)]
             pub fn sample_update(&self, seed: u64) -> Self {
                 let old = $crate::support::encode_resource(self).to_string();
                 $crate::support::sampled(Self::sampler().update(&old, seed))
             }
 
             /// Makes objects of this kind as JSON, and so invalid ones too.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn sampler() -> &'static $crate::sample::Sampler {
                 <Self as $crate::sample::Sampled>::sampler()
             }
@@ -214,6 +233,7 @@ macro_rules! arbitrary {
             type Parameters = ();
             type Strategy = $crate::sample::Objects<Self>;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn arbitrary_with((): ()) -> Self::Strategy {
                 $crate::sample::objects()
             }

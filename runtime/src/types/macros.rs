@@ -1,5 +1,8 @@
 //! The trait implementations of generated types. The optional ones follow this crate's features,
 //! so generated code needs no `cfg` and no other dependency.
+//!
+//! In a dev build each function that a macro writes is `inline`. So a library of many types compiles no machine code for
+//! them, and a program compiles it only for those that it uses. In a release build that would copy it into each unit.
 
 /// A struct below a kind: its name, its definition, its place in the schema, and its fields in the order of their keys.
 #[doc(hidden)]
@@ -21,6 +24,7 @@ macro_rules! string_enum {
         $crate::json_schema!($name, $definition, $place);
 
         impl $crate::support::Blank for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn blank() -> Self {
                 Self::Unrecognized(::std::string::String::new())
             }
@@ -33,12 +37,14 @@ macro_rules! string_enum {
 macro_rules! wire_object {
     ($name:ident $(, $mode:ident $field:ident = $key:literal)*) => {
         impl $crate::support::Struct for $name {
-            fn views<'a>(&'a self, visit: &mut dyn ::std::ops::FnMut($crate::support::Keys, &[$crate::support::View<'a>])) {
-                visit(&[$($key),*], &[$($crate::support::view::$mode(&self.$field)),*]);
+            #[cfg_attr(debug_assertions, inline)]
+            fn show<'a>(&'a self, _to: &mut dyn $crate::support::Viewer<'a>) {
+                $($crate::support::show::$mode(_to, $key, &self.$field);)*
             }
 
-            fn slots(&mut self, visit: &mut dyn ::std::ops::FnMut($crate::support::Keys, &mut [$crate::support::Slot<'_>])) {
-                visit(&[$($key),*], &mut [$($crate::support::slot::$mode(&mut self.$field)),*]);
+            #[cfg_attr(debug_assertions, inline)]
+            fn offer(&mut self, to: &mut dyn $crate::support::Reader) {
+                $crate::support::Reader::fill(to, &[$($key),*], &mut [$($crate::support::slot::$mode(&mut self.$field)),*]);
             }
         }
     };
@@ -50,6 +56,7 @@ macro_rules! wire_enum {
     ($name:ident $(, $variant:ident = $text:literal)*) => {
         impl $name {
             /// As written in JSON.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn as_str(&self) -> &str {
                 match self {
                     $(Self::$variant => $text,)*
@@ -59,6 +66,7 @@ macro_rules! wire_enum {
         }
 
         impl ::std::convert::From<&str> for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn from(text: &str) -> Self {
                 match text {
                     $($text => Self::$variant,)*
@@ -71,6 +79,7 @@ macro_rules! wire_enum {
         impl ::std::str::FromStr for $name {
             type Err = $crate::UnlistedValue;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn from_str(text: &str) -> ::std::result::Result<Self, $crate::UnlistedValue> {
                 $crate::support::ensure_listed(text, &[$($text),*])?;
                 ::std::result::Result::Ok(::std::convert::From::from(text))
@@ -78,16 +87,19 @@ macro_rules! wire_enum {
         }
 
         impl ::std::fmt::Display for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 f.pad(self.as_str())
             }
         }
 
         impl $crate::support::Wire for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn view(&self) -> $crate::support::View<'_> {
                 $crate::support::View::Text(self.as_str())
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn place(&mut self) -> $crate::support::Receiver<'_> {
                 $crate::support::Receiver::Enum(self)
             }
@@ -141,8 +153,8 @@ macro_rules! hash_by_wire {
 #[macro_export]
 macro_rules! resource {
     ($name:ident, $definition:ident, $validator:path, $scope:ident $(, $mode:ident $field:ident = $key:literal)*) => {
-        $crate::wire_object!($name, metadata metadata = "metadata" $(, $mode $field = $key)*);
-        $crate::blank_object!($name { metadata metadata, rest unfit $(, $mode $field)* });
+        $crate::wire_object!($name $(, $mode $field = $key)*);
+        $crate::blank_object!($name { rest unfit $(, $mode $field)* });
         $crate::serde_by_wire!($name, $crate::support::serialize_kind, $crate::support::deserialize_kind);
         $crate::json_schema!($name, $definition, "");
         $crate::custom_resource_ext!($name, $definition);
@@ -151,22 +163,26 @@ macro_rules! resource {
 
         impl $name {
             /// Gives kube-apiserver's verdict on creating this object.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate(self)
             }
 
             /// Gives the verdict on replacing `old` with this object: immutability, transition rules and ratcheting.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn validate_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate_update(self, old)
             }
 
             /// Gives the verdict on writing this object's status, through the subresource, over that of `old`.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn validate_status_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate_status_update(self, old)
             }
 
             /// This object with the schema's defaults filled in, as the server would return it.
             #[must_use]
+            #[cfg_attr(debug_assertions, inline)]
             pub fn defaulted(&self) -> Self {
                 $crate::support::defaulted(self)
             }
@@ -179,6 +195,7 @@ macro_rules! resource {
             }
 
             /// The CRD with all its versions, and without extensions, so that a cluster accepts it.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn crd() -> $crate::support::CustomResourceDefinition {
                 $definition.crd()
             }
@@ -194,22 +211,27 @@ macro_rules! resource {
 macro_rules! kinded {
     ($name:ident, $definition:ident, $validator:path, $scope:ty) => {
         impl $crate::support::Kinded for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn definition(&self) -> &'static $crate::support::Definition {
                 &$definition
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn validator(&self) -> &'static $crate::Validator {
                 &$validator
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn object_meta(&self) -> &$crate::ObjectMeta {
                 &self.metadata
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn unfit(&self) -> &$crate::Unfit {
                 &self.unfit
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn unfit_mut(&mut self) -> &mut $crate::Unfit {
                 &mut self.unfit
             }
@@ -236,10 +258,12 @@ macro_rules! has_metadata {
         impl $crate::support::k8s_openapi::Metadata for $name {
             type Ty = $crate::ObjectMeta;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn metadata(&self) -> &$crate::ObjectMeta {
                 &self.metadata
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn metadata_mut(&mut self) -> &mut $crate::ObjectMeta {
                 &mut self.metadata
             }
@@ -257,21 +281,25 @@ macro_rules! any_resource {
         #[allow(dead_code)]
         impl $name {
             /// Gives kube-apiserver's verdict on creating this object.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate(self.inner())
             }
 
             /// Such as `messaging.example.com/v1`.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn api_version(&self) -> &'static str {
                 self.inner().definition().api_version
             }
 
             /// Such as `Topic`.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn kind(&self) -> &'static str {
                 self.inner().definition().kind
             }
 
             /// Name, namespace, labels and the rest.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn metadata(&self) -> &$crate::ObjectMeta {
                 match *self {
                     $($(#[$gate])* Self::$variant(ref resource) => &resource.metadata,)*
@@ -279,12 +307,14 @@ macro_rules! any_resource {
             }
 
             /// The same, to change.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn metadata_mut(&mut self) -> &mut $crate::ObjectMeta {
                 match *self {
                     $($(#[$gate])* Self::$variant(ref mut resource) => &mut resource.metadata,)*
                 }
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn inner(&self) -> &dyn $crate::support::Kinded {
                 match *self {
                     $($(#[$gate])* Self::$variant(ref resource) => &**resource,)*
@@ -304,20 +334,24 @@ macro_rules! any_resource {
         }
 
         impl $crate::Validate for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate(self.inner())
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn validate_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate_update(self.inner(), old.inner())
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn validate_status_update(&self, old: &Self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate_status_update(self.inner(), old.inner())
             }
         }
 
         $($(#[$gate])* impl ::std::convert::From<$kind> for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn from(resource: $kind) -> Self {
                 Self::$variant(::std::boxed::Box::new(resource))
             }
@@ -331,14 +365,17 @@ macro_rules! any_resource {
 macro_rules! json_schema {
     ($name:ident, $definition:ident, $place:literal) => {
         impl $crate::support::schemars::JsonSchema for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn schema_name() -> ::std::borrow::Cow<'static, str> {
                 ::std::borrow::Cow::Borrowed(::std::stringify!($name))
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn schema_id() -> ::std::borrow::Cow<'static, str> {
                 ::std::borrow::Cow::Borrowed(::std::any::type_name::<Self>())
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn json_schema(_: &mut $crate::support::schemars::SchemaGenerator) -> $crate::support::schemars::Schema {
                 $definition.schema($place)
             }
@@ -359,18 +396,22 @@ macro_rules! json_schema {
 macro_rules! custom_resource_ext {
     ($name:ident, $definition:ident) => {
         impl $crate::support::kube_core::CustomResourceExt for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn crd() -> $crate::support::CustomResourceDefinition {
                 $definition.crd()
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn crd_name() -> &'static str {
                 $definition.name
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn api_resource() -> $crate::support::kube_core::ApiResource {
                 $crate::support::kube_core::ApiResource::erase::<Self>(&())
             }
 
+            #[cfg_attr(debug_assertions, inline)]
             fn shortnames() -> &'static [&'static str] {
                 $definition.short_names
             }

@@ -17,6 +17,7 @@ mod field_error;
 mod into_document;
 mod kind_macros;
 mod macros;
+mod members;
 mod modes;
 mod object_meta;
 mod partial;
@@ -61,7 +62,7 @@ pub mod for_generated_code {
 
     pub use super::blank::Blank;
     pub use super::defaulting::{default_at, defaulted};
-    pub use super::modes::{slot, view};
+    pub use super::modes::{show, slot};
     pub use super::partial::*;
     pub use super::policies::read_policies;
     pub use super::resource::*;
@@ -69,7 +70,7 @@ pub mod for_generated_code {
     pub use super::validate::{validate, validate_status_update, validate_update};
     pub use super::versions::{call_hook, converted};
     pub use super::view::{debug_view, references_of, resolve_all, values_at};
-    pub use super::wire::{Keys, Receiver, Slot, Struct, View, Wire};
+    pub use super::wire::{Reader, Receiver, Struct, View, Viewer, Wire};
 
     pub mod checked {
         pub use crate::types::checked::*;

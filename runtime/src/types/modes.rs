@@ -1,47 +1,47 @@
 //! The ways in which a field can be declared, by the names that the macros use.
 
-pub mod view {
-    use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
-
+pub mod show {
     use crate::types::JsonObject;
-    use crate::types::wire::{Custom, View, Wire};
+    use crate::types::wire::{Custom, View, Viewer, Wire};
 
     #[inline]
-    pub fn required<T: Wire>(field: &T) -> View<'_> {
-        field.view()
+    pub fn required<'a, T: Wire>(to: &mut dyn Viewer<'a>, key: &'a str, field: &'a T) {
+        to.see(key, field.view());
     }
 
-    pub use required as metadata;
-
     #[inline]
-    pub fn optional<T: Wire>(field: &Option<T>) -> View<'_> {
-        match field {
-            Some(value) => value.view(),
-            None => View::Absent,
+    pub fn optional<'a, T: Wire>(to: &mut dyn Viewer<'a>, key: &'a str, field: &'a Option<T>) {
+        if let Some(value) = field {
+            to.see(key, value.view());
         }
     }
 
     #[inline]
-    pub fn custom_required(field: &dyn Custom) -> View<'_> {
-        View::Custom(field)
-    }
-
-    pub fn custom_optional<T: Custom>(field: &Option<T>) -> View<'_> {
-        field.as_ref().map_or(View::Absent, |value| View::Custom(value))
-    }
-
-    pub fn sparse<T: Custom>(field: &Option<T>) -> View<'_> {
-        field.as_ref().map_or(View::Absent, |value| View::Sparse(value))
-    }
-
-    pub fn time(field: &Option<Time>) -> View<'_> {
-        custom_optional(field)
+    pub fn custom_required<'a>(to: &mut dyn Viewer<'a>, key: &'a str, field: &'a dyn Custom) {
+        to.see(key, View::Custom(field));
     }
 
     #[inline]
-    pub fn rest(field: &JsonObject) -> View<'_> {
-        if field.is_empty() { View::Absent } else { View::Rest(field) }
+    pub fn custom_optional<'a, T: Custom>(to: &mut dyn Viewer<'a>, key: &'a str, field: &'a Option<T>) {
+        if let Some(value) = field {
+            to.see(key, View::Custom(value));
+        }
     }
+
+    pub fn sparse<'a, T: Custom>(to: &mut dyn Viewer<'a>, key: &'a str, field: &'a Option<T>) {
+        if let Some(value) = field {
+            to.see(key, View::Sparse(value));
+        }
+    }
+
+    #[inline]
+    pub fn rest<'a>(to: &mut dyn Viewer<'a>, key: &'a str, field: &'a JsonObject) {
+        if !field.is_empty() {
+            to.see(key, View::Rest(field));
+        }
+    }
+
+    pub use {custom_optional as time, required as metadata};
 }
 
 pub mod slot {

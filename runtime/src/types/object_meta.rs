@@ -1,6 +1,8 @@
-//! k8s-openapi's metadata, read and written like a generated struct, since every object has it.
+//! k8s-openapi's metadata and label selector, read and written like generated structs, since they are everywhere.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{FieldsV1, ManagedFieldsEntry, ObjectMeta, OwnerReference};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{
+    FieldsV1, LabelSelector, LabelSelectorRequirement, ManagedFieldsEntry, ObjectMeta, OwnerReference,
+};
 
 use super::wire::{Receiver, View, Wire};
 
@@ -51,6 +53,9 @@ whole_struct!(
     optional subresource = "subresource",
     time time = "time"
 );
+
+whole_struct!(LabelSelector, optional match_expressions = "matchExpressions", optional match_labels = "matchLabels");
+whole_struct!(LabelSelectorRequirement, required key = "key", required operator = "operator", optional values = "values");
 
 impl Wire for FieldsV1 {
     fn view(&self) -> View<'_> {

@@ -57,6 +57,7 @@ macro_rules! with_policies {
     ($name:ident, $json:expr) => {
         impl $name {
             /// The admission policies that make a cluster enforce this kind's extensions, in all its versions.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn policies() -> $crate::Policies {
                 $crate::support::read_policies($json)
             }

@@ -1,10 +1,9 @@
 //! An object with what its fields could not hold put back. Only the parts that differ go by way of a `Value`.
 
-use std::collections::BTreeMap;
-
 use crdc_core::support::Shape;
 use serde::{Serialize, Serializer};
 
+use super::members::{Member, show_members};
 use super::unfit::Difference;
 use super::wire::{List, Struct};
 use super::{Json, View};
@@ -12,7 +11,8 @@ use super::{Json, View};
 pub(super) enum Restored<'a> {
     Typed(View<'a>),
     Json(Json),
-    Members(BTreeMap<&'a str, Self>),
+    /// Sorted by key.
+    Members(Vec<(&'a str, Self)>),
     Items(Vec<Self>),
 }
 
@@ -20,20 +20,19 @@ impl<'a> Restored<'a> {
     /// `identity` holds the members that a kind has besides its fields.
     pub fn of_kind(
         fields: &'a dyn Struct,
-        identity: &[(&'a str, View<'a>)],
+        identity: &[Member<'a>],
         difference: Option<&'a Difference>,
         shape: &Shape,
     ) -> Self {
         let differences = if let Some(Difference::Members(all)) = difference { all.as_slice() } else { &[] };
-        let mut members = members(fields, differences, Some(shape));
-        members.extend(identity.iter().map(|&(key, view)| (key, Self::Typed(view))));
-        Self::Members(members)
+        Self::of_struct(fields, identity, differences, Some(shape))
     }
 
     /// `None` if the value is absent.
     fn of(typed: Option<View<'a>>, difference: &'a Difference, shape: Option<&Shape>) -> Option<Self> {
         match (typed, difference) {
-            (Some(View::Struct(fields)), Difference::Members(all)) => Some(Self::Members(members(fields, all, shape))),
+            (Some(View::Struct(fields)), Difference::Members(all)) => Some(Self::of_struct(fields, &[], all, shape)),
+            (None, Difference::Value { stored, typed: None, .. }) => stored.as_ref().map(View::Json).map(Self::Typed),
             (Some(View::List(list)), Difference::Items { typed, differing }) if is_unchanged(list, typed) => {
                 let mut items: Vec<_> = (0..list.count()).map(|position| Self::Typed(list.item(position))).collect();
                 for (position, below) in differing {
@@ -45,37 +44,45 @@ impl<'a> Restored<'a> {
             _ => difference.restore(typed.map(View::to_json), shape).map(Self::Json),
         }
     }
-}
 
-fn members<'a>(
-    fields: &'a dyn Struct,
-    differences: &'a [(String, Difference)],
-    shape: Option<&Shape>,
-) -> BTreeMap<&'a str, Restored<'a>> {
-    let mut members = BTreeMap::new();
-    fields.views(&mut |keys, views| {
-        // Backwards, so that a field wins over its namesake among the rest.
-        for (&key, &view) in keys.iter().zip(views).rev() {
-            match view {
-                View::Absent => {}
-                View::Rest(rest) => {
-                    members.extend(rest.iter().map(|(key, json)| (key.as_str(), Restored::Typed(View::Json(json)))));
+    fn of_struct(
+        fields: &'a dyn Struct,
+        identity: &[Member<'a>],
+        differences: &'a [(String, Difference)],
+        shape: Option<&Shape>,
+    ) -> Self {
+        const USUAL_MEMBERS: usize = 8;
+        let mut members = Vec::with_capacity(USUAL_MEMBERS);
+        show_members(fields, identity, |key, view| members.push((key, Self::Typed(view))));
+        let shown = members.len();
+        for (key, difference) in differences {
+            let below = shape.and_then(|shape| shape.declared(key).or(shape.values));
+            match members[..shown].binary_search_by_key(&key.as_str(), |member| member.0) {
+                Ok(position) => {
+                    if let (_, Self::Typed(view)) = members[position] {
+                        members[position].1 =
+                            Self::of(Some(view), difference, below).unwrap_or(Self::Typed(View::Absent));
+                    }
                 }
-                _ => drop(members.insert(key, Restored::Typed(view))),
+                Err(_) => members.extend(Self::of(None, difference, below).map(|member| (key.as_str(), member))),
             }
         }
-    });
-    for (key, difference) in differences {
-        let typed = if let Some(Restored::Typed(view)) = members.remove(key.as_str()) { Some(view) } else { None };
-        let below = shape.and_then(|shape| shape.declared(key).or(shape.values));
-        members.extend(Restored::of(typed, difference, below).map(|member| (key.as_str(), member)));
+        if members.len() > shown {
+            members.sort_by_key(|member| member.0);
+        }
+        members.retain(|member| !matches!(member.1, Self::Typed(View::Absent)));
+        Self::Members(members)
     }
-    members
 }
 
 /// If so, no item need be looked for.
 fn is_unchanged(list: &dyn List, earlier: &[String]) -> bool {
-    list.count() == earlier.len() && earlier.iter().enumerate().all(|(at, text)| list.item(at).to_text() == *text)
+    let mut now = Vec::with_capacity(earlier.iter().map(String::len).max().unwrap_or(0));
+    let is_same = |(position, text): (usize, &String)| {
+        now.clear();
+        serde_json::to_writer(&mut now, &list.item(position)).is_ok() && now == text.as_bytes()
+    };
+    list.count() == earlier.len() && earlier.iter().enumerate().all(is_same)
 }
 
 impl Serialize for Restored<'_> {
@@ -83,7 +90,7 @@ impl Serialize for Restored<'_> {
         match self {
             Self::Typed(view) => view.serialize(to),
             Self::Json(json) => json.serialize(to),
-            Self::Members(members) => to.collect_map(members),
+            Self::Members(members) => to.collect_map(members.iter().map(|(key, member)| (key, member))),
             Self::Items(items) => to.collect_seq(items),
         }
     }

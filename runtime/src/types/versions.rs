@@ -39,6 +39,7 @@ macro_rules! converted_from {
         impl ::std::convert::TryFrom<&$other> for $name {
             type Error = $crate::FieldError;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn try_from(other: &$other) -> ::std::result::Result<Self, $crate::FieldError> {
                 $crate::support::converted(other)
             }
@@ -47,6 +48,7 @@ macro_rules! converted_from {
         impl ::std::convert::TryFrom<$other> for $name {
             type Error = $crate::FieldError;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn try_from(other: $other) -> ::std::result::Result<Self, $crate::FieldError> {
                 $crate::support::converted(&other)
             }

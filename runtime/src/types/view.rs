@@ -19,6 +19,7 @@ macro_rules! resolved_references {
     ($kind:ident, $view:ident $(, $form:ident $field:ident = $place:expr)*; $all:ident) => {
         impl $kind {
             /// The references that this object sets.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn references(&self) -> ::std::vec::Vec<$crate::references::Reference> {
                 $crate::support::references_of(self)
             }
@@ -37,6 +38,7 @@ macro_rules! resolved_references {
             }
 
             /// Removes the literal and its aliases wherever a reference is set.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn clear_resolved(&mut self) {
                 $crate::support::clear_resolved(self);
             }
@@ -53,6 +55,7 @@ macro_rules! reference_view {
 
         impl $view {
             /// The reference at a path such as `spec.routes[0].backendRef`, if it is set.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn get(&self, field: &str) -> ::std::option::Option<&$crate::references::Resolved> {
                 self.$all.iter().find(|resolved| resolved.field == field)
             }
@@ -60,6 +63,7 @@ macro_rules! reference_view {
 
         /// Hides what came from a Secret.
         impl ::std::fmt::Debug for $view {
+            #[cfg_attr(debug_assertions, inline)]
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 $crate::support::debug_view(f, &self.$all, &[$((::std::stringify!($field), &$place, &self.$field)),*])
             }

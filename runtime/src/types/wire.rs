@@ -32,7 +32,7 @@ pub enum View<'a> {
     Struct(&'a dyn Struct),
     Json(&'a Json),
     Object(&'a JsonObject),
-    /// The last field of a struct, with the members that no other names.
+    /// The field of a struct that has the members that no other names.
     Rest(&'a JsonObject),
     Custom(&'a dyn Custom),
     /// One of k8s-openapi's types inside a twin.
@@ -74,10 +74,29 @@ pub enum Slot<'a> {
 
 pub type Keys = &'static [&'static str];
 
-/// Each method calls `visit` once, with the fields in the order of their keys.
+/// Its fields come in the order of their keys, after the one that holds the rest.
+///
+/// The two arguments are traits of their own, since rustc checks a call of a `dyn FnMut` at twice the cost.
 pub trait Struct {
-    fn views<'a>(&'a self, visit: &mut dyn FnMut(Keys, &[View<'a>]));
-    fn slots(&mut self, visit: &mut dyn FnMut(Keys, &mut [Slot<'_>]));
+    /// Shows each field that is set.
+    fn show<'a>(&'a self, to: &mut dyn Viewer<'a>);
+    /// Offers all the fields at once.
+    fn offer(&mut self, to: &mut dyn Reader);
+}
+
+pub trait Viewer<'a> {
+    fn see(&mut self, key: &'a str, view: View<'a>);
+}
+
+impl<'a, F: FnMut(&'a str, View<'a>)> Viewer<'a> for F {
+    #[inline]
+    fn see(&mut self, key: &'a str, view: View<'a>) {
+        self(key, view);
+    }
+}
+
+pub trait Reader {
+    fn fill(&mut self, keys: Keys, slots: &mut [Slot<'_>]);
 }
 
 impl<T: Struct> Wire for T {

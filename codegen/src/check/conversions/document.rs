@@ -6,6 +6,7 @@ use crdc_document::path::steps;
 use crate::diagnostics::{Place, Report};
 use crate::fields::Fields;
 use crate::model::conversion::Path;
+use crate::rust_syntax;
 use crate::tree::Tree;
 
 /// In front of a path, it stands for any object that both versions have.
@@ -158,5 +159,5 @@ fn read_how<'t>(fields: &mut Fields<'t, '_>) -> How<'t> {
 
 fn is_module_path(text: &str) -> bool {
     let is_plain = text.chars().all(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '_' | ':'));
-    is_plain && syn::parse_str::<syn::Path>(text).is_ok()
+    is_plain && rust_syntax::is_path(text)
 }

@@ -91,8 +91,12 @@ impl<'t, 'a> TypePlanner<'t, 'a> {
             ty = Ty::Option(Box::new(ty));
         }
         let encoding = match (ty.innermost(), is_required) {
-            (Ty::Substitute(_) | Ty::Kubernetes(_), true) => Encoding::CustomRequired,
-            (Ty::Substitute(_) | Ty::Kubernetes(_), false) => Encoding::CustomOptional,
+            (Ty::Substitute(_) | Ty::Kubernetes(KubernetesType { is_wired: false, .. }), true) => {
+                Encoding::CustomRequired
+            }
+            (Ty::Substitute(_) | Ty::Kubernetes(KubernetesType { is_wired: false, .. }), false) => {
+                Encoding::CustomOptional
+            }
             (_, true) => Encoding::Required,
             (_, false) => Encoding::Optional,
         };

@@ -26,6 +26,7 @@ crdc_runtime::resource!(
     DEFINITION,
     super::super::super::VALIDATOR,
     ClusterResourceScope,
+    metadata metadata = "metadata",
     required spec = "spec"
 );
 
@@ -63,6 +64,7 @@ crdc_runtime::partial_resource!(
     Tenant,
     DEFINITION,
     super::super::super::VALIDATOR,
+    metadata metadata = "metadata",
     optional spec = "spec"
 );
 
@@ -98,10 +100,7 @@ crdc_runtime::object!(
 impl Spec {
     /// One that has only its required fields.
     pub fn new(account: impl Into<String>) -> Self {
-        Self {
-            account: account.into(),
-            ..crdc_runtime::support::Blank::blank()
-        }
+        Self { account: account.into(), ..crdc_runtime::support::Blank::blank() }
     }
 }
 

@@ -33,6 +33,7 @@ crdc_runtime::resource!(
     DEFINITION,
     super::super::super::VALIDATOR,
     NamespaceResourceScope,
+    metadata metadata = "metadata",
     optional spec = "spec",
     optional status = "status"
 );
@@ -76,6 +77,7 @@ crdc_runtime::partial_resource!(
     Queue,
     DEFINITION,
     super::super::super::VALIDATOR,
+    metadata metadata = "metadata",
     optional spec = "spec",
     optional status = "status"
 );
@@ -177,10 +179,7 @@ crdc_runtime::partial_object!(
 impl PartialSpec {
     /// Sets `topics`.
     #[must_use]
-    pub fn with_topics(
-        mut self,
-        value: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
+    pub fn with_topics(mut self, value: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.topics = Some(crdc_runtime::support::collect_list(value));
         self
     }
@@ -353,10 +352,7 @@ pub mod spec {
     impl Settings {
         /// One that has only its required fields.
         pub fn new(name: impl Into<String>) -> Self {
-            Self {
-                name: name.into(),
-                ..crdc_runtime::support::Blank::blank()
-            }
+            Self { name: name.into(), ..crdc_runtime::support::Blank::blank() }
         }
     }
 
@@ -414,10 +410,7 @@ pub mod spec {
     impl Consumers {
         /// One that has only its required fields.
         pub fn new(name: impl Into<String>) -> Self {
-            Self {
-                name: name.into(),
-                ..crdc_runtime::support::Blank::blank()
-            }
+            Self { name: name.into(), ..crdc_runtime::support::Blank::blank() }
         }
     }
 

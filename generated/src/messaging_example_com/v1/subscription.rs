@@ -35,6 +35,7 @@ crdc_runtime::resource!(
     DEFINITION,
     super::super::super::VALIDATOR,
     NamespaceResourceScope,
+    metadata metadata = "metadata",
     required spec = "spec",
     optional status = "status"
 );
@@ -52,10 +53,7 @@ impl Subscription {
 
 crdc_runtime::listable!(Subscription, "SubscriptionList");
 
-crdc_runtime::with_policies!(
-    Subscription,
-    include_str!("../subscriptions.policies.json")
-);
+crdc_runtime::with_policies!(Subscription, include_str!("../subscriptions.policies.json"));
 
 crdc_runtime::with_spec!(Subscription, Spec);
 
@@ -108,6 +106,7 @@ crdc_runtime::partial_resource!(
     Subscription,
     DEFINITION,
     super::super::super::VALIDATOR,
+    metadata metadata = "metadata",
     optional spec = "spec",
     optional status = "status"
 );
@@ -169,10 +168,7 @@ crdc_runtime::object!(
 impl Spec {
     /// One that has only its required fields.
     pub fn new(endpoint: impl Into<String>) -> Self {
-        Self {
-            endpoint: endpoint.into(),
-            ..crdc_runtime::support::Blank::blank()
-        }
+        Self { endpoint: endpoint.into(), ..crdc_runtime::support::Blank::blank() }
     }
 }
 
@@ -245,10 +241,7 @@ impl PartialSpec {
 
     /// Sets `signing_key_ref`.
     #[must_use]
-    pub fn with_signing_key_ref(
-        mut self,
-        value: impl Into<spec::PartialSigningKeyRef>,
-    ) -> Self {
+    pub fn with_signing_key_ref(mut self, value: impl Into<spec::PartialSigningKeyRef>) -> Self {
         self.signing_key_ref = Some(value.into());
         self
     }
@@ -267,7 +260,6 @@ impl PartialSpec {
 /// The types of the fields of [`Spec`](struct@Spec).
 pub mod spec {
     use super::DEFINITION;
-
     pub use super::super::super::super::shared::topic_ref::{TopicRef, PartialTopicRef};
 
     /// The entry of a Secret with which deliveries are signed.
@@ -288,10 +280,7 @@ pub mod spec {
     impl SigningKeyRef {
         /// One that has only its required fields.
         pub fn new(key: impl Into<String>, name: impl Into<String>) -> Self {
-            Self {
-                key: key.into(),
-                name: name.into(),
-            }
+            Self { key: key.into(), name: name.into() }
         }
     }
 
@@ -351,10 +340,7 @@ pub mod spec {
     impl Routes {
         /// One that has only its required fields.
         pub fn new(r#match: std::collections::BTreeMap<String, String>) -> Self {
-            Self {
-                r#match,
-                ..crdc_runtime::support::Blank::blank()
-            }
+            Self { r#match, ..crdc_runtime::support::Blank::blank() }
         }
     }
 
@@ -393,10 +379,7 @@ pub mod spec {
 
         /// Sets `forward_ref`.
         #[must_use]
-        pub fn with_forward_ref(
-            mut self,
-            value: impl Into<routes::PartialForwardRef>,
-        ) -> Self {
+        pub fn with_forward_ref(mut self, value: impl Into<routes::PartialForwardRef>) -> Self {
             self.forward_ref = Some(value.into());
             self
         }
@@ -419,7 +402,8 @@ pub mod spec {
     /// The types of the fields of [`Routes`](struct@Routes).
     pub mod routes {
         pub use super::super::super::super::super::shared::topic_ref::{
-            TopicRef as ForwardRef, PartialTopicRef as PartialForwardRef,
+            TopicRef as ForwardRef,
+            PartialTopicRef as PartialForwardRef,
         };
     }
 }

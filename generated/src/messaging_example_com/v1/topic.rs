@@ -36,6 +36,7 @@ crdc_runtime::resource!(
     DEFINITION,
     super::super::super::VALIDATOR,
     NamespaceResourceScope,
+    metadata metadata = "metadata",
     required spec = "spec",
     optional status = "status"
 );
@@ -96,6 +97,7 @@ crdc_runtime::partial_resource!(
     Topic,
     DEFINITION,
     super::super::super::VALIDATOR,
+    metadata metadata = "metadata",
     optional spec = "spec",
     optional status = "status"
 );
@@ -162,11 +164,7 @@ crdc_runtime::object!(
 impl Spec {
     /// One that has only its required fields.
     pub fn new(region: spec::Region, tenant_ref: spec::TenantRef) -> Self {
-        Self {
-            region,
-            tenant_ref,
-            ..crdc_runtime::support::Blank::blank()
-        }
+        Self { region, tenant_ref, ..crdc_runtime::support::Blank::blank() }
     }
 }
 
@@ -350,9 +348,7 @@ pub mod spec {
     impl Compaction {
         /// One that has only its required fields.
         pub fn new(key_field: impl Into<String>) -> Self {
-            Self {
-                key_field: key_field.into(),
-            }
+            Self { key_field: key_field.into() }
         }
     }
 
@@ -363,11 +359,7 @@ pub mod spec {
         pub key_field: Option<String>,
     }
 
-    crdc_runtime::partial_object!(
-        PartialCompaction,
-        Compaction,
-        optional key_field = "keyField"
-    );
+    crdc_runtime::partial_object!(PartialCompaction, Compaction, optional key_field = "keyField");
 
     impl PartialCompaction {
         /// Sets `key_field`.
@@ -400,11 +392,7 @@ pub mod spec {
     impl Schemas {
         /// One that has only its required fields.
         pub fn new(encoding: schemas::Encoding, version: i64) -> Self {
-            Self {
-                encoding,
-                version,
-                ..crdc_runtime::support::Blank::blank()
-            }
+            Self { encoding, version, ..crdc_runtime::support::Blank::blank() }
         }
     }
 
@@ -481,12 +469,7 @@ pub struct Status {
     pub conditions: Option<Vec<crdc_runtime::Condition>>,
 }
 
-crdc_runtime::object!(
-    Status,
-    DEFINITION,
-    "/properties/status",
-    optional conditions = "conditions"
-);
+crdc_runtime::object!(Status, DEFINITION, "/properties/status", optional conditions = "conditions");
 
 /// A part of [`Status`](struct@Status): only the fields that are set are sent.
 #[derive(Clone, Debug, Default, PartialEq)]

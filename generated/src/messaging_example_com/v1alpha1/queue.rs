@@ -30,6 +30,7 @@ crdc_runtime::resource!(
     DEFINITION,
     super::super::super::VALIDATOR,
     NamespaceResourceScope,
+    metadata metadata = "metadata",
     optional spec = "spec",
     optional status = "status"
 );
@@ -73,6 +74,7 @@ crdc_runtime::partial_resource!(
     Queue,
     DEFINITION,
     super::super::super::VALIDATOR,
+    metadata metadata = "metadata",
     optional spec = "spec",
     optional status = "status"
 );
@@ -267,10 +269,7 @@ pub mod spec {
     impl Consumers {
         /// One that has only its required fields.
         pub fn new(id: impl Into<String>) -> Self {
-            Self {
-                id: id.into(),
-                ..crdc_runtime::support::Blank::blank()
-            }
+            Self { id: id.into(), ..crdc_runtime::support::Blank::blank() }
         }
     }
 
@@ -312,12 +311,7 @@ pub struct Status {
     pub depth: Option<i64>,
 }
 
-crdc_runtime::object!(
-    Status,
-    DEFINITION,
-    "/properties/status",
-    optional depth = "depth"
-);
+crdc_runtime::object!(Status, DEFINITION, "/properties/status", optional depth = "depth");
 
 /// A part of [`Status`](struct@Status): only the fields that are set are sent.
 #[derive(Clone, Debug, Default, PartialEq)]

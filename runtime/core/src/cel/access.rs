@@ -40,18 +40,19 @@ pub trait Access<'a> {
     fn value(self, shape: &'static Shape) -> Res<'a>;
 }
 
+// Even a dev build obeys `inline(always)`, and would compile the search for a field again at each of a rule's reads.
 impl<'a> Access<'a> for Node<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field(self, name: &str) -> Res<'a, Node<'a>> {
         property(self, self.member(name, false), name)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field_spelt(self, name: &str, spelling: &str) -> Res<'a, Node<'a>> {
         property(self, self.get(name), spelling)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn has(self, name: &str, shape: &'static Shape) -> Res<'a, bool> {
         match self.get(name) {
             Some(member) => is_readable(member, shape),

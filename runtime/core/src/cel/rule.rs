@@ -69,7 +69,7 @@ struct Run<'r> {
 struct NoMoreRules;
 
 pub(crate) fn run_rules(doc: &mut Document, pairs: &mut Pairs, tally: &mut Tally, root: &'static Shape) {
-    let mut run = Run { pairs, tally, root, remaining: OBJECT_BUDGET };
+    let mut run = Run { remaining: OBJECT_BUDGET - tally.work_of_defaults, pairs, tally, root };
     for position in 0..run.tally.ruled.len() {
         let (id, shape) = run.tally.ruled[position];
         if doc.scratch().allocated_bytes() > SCRATCH_BYTES {

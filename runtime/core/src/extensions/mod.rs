@@ -32,6 +32,8 @@ pub struct Marks {
     pub values: Option<&'static Marks>,
     /// Something here or below applies to a create too.
     pub on_create: bool,
+    /// Here and below there are only references that take any value, so nothing needs a look.
+    pub is_inert: bool,
 }
 
 impl Marks {
@@ -43,6 +45,7 @@ impl Marks {
         items: None,
         values: None,
         on_create: false,
+        is_inert: false,
     };
 
     /// The reference that this field is, or is a list of.
@@ -177,11 +180,11 @@ pub(crate) struct Submission<'a> {
 /// The extensions of `kind`, and those of the siblings that see the same object.
 #[inline]
 pub(crate) fn check(kind: &Kind, written: Written, submission: Submission<'_>, tally: &mut Tally) {
-    if let Some(marks) = kind.marks {
+    if let Some(marks) = kind.marks.filter(|marks| !marks.is_inert) {
         let own = Sibling { converted_to: None, shape: kind.shape, marks, exempt_users: kind.exempt_users };
         check_version(&own, written, submission, tally);
     }
-    for sibling in kind.siblings.iter().filter(|sibling| sibling.converted_to.is_none()) {
+    for sibling in kind.siblings.iter().filter(|sibling| sibling.converted_to.is_none() && !sibling.marks.is_inert) {
         check_version(sibling, Written::Elsewhere, submission, tally);
     }
 }
@@ -224,10 +227,14 @@ impl<'a> Enforcer<'a> {
         for group in marks.exclusive {
             self.exclusive(group, change, path);
         }
-        for &(name, below) in marks.fields.iter().filter(|(_, below)| guarded || below.on_create) {
+        for &(name, below) in marks.fields.iter().filter(|(_, below)| (guarded || below.on_create) && !below.is_inert) {
+            let reference = below.field_reference().filter(|it| it.required || it.literal.is_some());
+            if !guarded && reference.is_none() && change.new.is_none_or(|object| object.get(name).is_none()) {
+                continue;
+            }
             let field = change.field(name);
             let path = path.field(name);
-            if let Some(reference) = below.field_reference() {
+            if let Some(reference) = reference {
                 self.reference_and_literal(reference, name, change, field, &path);
             }
             self.visit(below, field, &path);

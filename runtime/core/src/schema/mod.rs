@@ -10,7 +10,7 @@ mod walk;
 
 pub(crate) use growth::MOST_DEFAULTED_BYTES;
 pub(crate) use pairs::Pairs;
-pub(crate) use prepared::Prepared;
+pub(crate) use prepared::{Prepared, PreparedDefault};
 pub(crate) use ratchet::Ratchet;
 pub use reading::{normalize, prune};
 pub(crate) use walk::{Mode, Walk};

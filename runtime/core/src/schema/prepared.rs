@@ -9,12 +9,18 @@ use crdc_document::Fragment;
 use crate::release::Release;
 use crate::shape::Field;
 
+pub(crate) struct PreparedDefault {
+    pub member: Fragment,
+    /// What its rules take from the object's budget.
+    pub cost: u64,
+}
+
 /// `None` if the default must be judged in each object.
-pub(crate) type Prepare = fn(&'static Field, Release) -> Option<Fragment>;
+pub(crate) type Prepare = fn(&'static Field, Release) -> Option<PreparedDefault>;
 
 /// By the address of the field, which belongs to the validators of one release.
 pub(crate) struct Prepared {
-    known: HashMap<usize, Option<Fragment>, BuildHasherDefault<AddressHasher>>,
+    known: HashMap<usize, Option<PreparedDefault>, BuildHasherDefault<AddressHasher>>,
     prepare: Prepare,
 }
 
@@ -24,7 +30,7 @@ impl Prepared {
     }
 
     #[inline]
-    pub fn get(&mut self, field: &'static Field, release: Release) -> Option<&Fragment> {
+    pub fn get(&mut self, field: &'static Field, release: Release) -> Option<&PreparedDefault> {
         field.1.default?;
         self.known.entry(ptr::from_ref(field).addr()).or_insert_with(|| (self.prepare)(field, release)).as_ref()
     }

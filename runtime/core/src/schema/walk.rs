@@ -158,8 +158,12 @@ impl Walk<'_> {
             return self.supply_many(id, shape, previous);
         }
         for &position in shape.expected {
-            if seen & bit(position as usize) == 0 && self.mode != Mode::Prune {
-                previous = self.supply(id, &shape.fields[position as usize], previous).or(previous);
+            let bit = bit(position as usize);
+            if seen & bit == 0 && self.mode != Mode::Prune {
+                let field = &shape.fields[position as usize];
+                if bit != 0 || self.doc.node(id).get(field.0).is_none() {
+                    previous = self.supply(id, field, previous).or(previous);
+                }
             }
         }
     }
@@ -187,23 +191,22 @@ impl Walk<'_> {
         }
     }
 
-    /// Defaults, or reports, a field if `object` lacks it. `last` is its last member; returns the one added.
+    /// Defaults, or reports, a field that `object` lacks. `last` is its last member; returns the one added.
     #[inline(never)]
     fn supply(&mut self, object: Id, field: &'static Field, last: Option<Id>) -> Option<Id> {
         let &(name, shape, presence) = field;
-        let node = self.doc.node(object);
         if presence == Presence::Required && self.judges() {
-            Check::new(&mut self.tally.faults, self.base).required(node, name);
+            Check::new(&mut self.tally.faults, self.base).required(self.doc.node(object), name);
         }
-        let left_out = self.mode == Mode::JudgeWithoutStatus && object == self.root.0 && name == "status";
-        if left_out || node.get(name).is_some() {
+        if object == self.root.0 && self.mode == Mode::JudgeWithoutStatus && name == "status" {
             return None;
         }
         if let Some(prepared) = self.prepared.as_mut().and_then(|all| all.get(field, self.tally.release())) {
-            if !self.tally.may_default(self.doc.node(self.root.0), prepared.text_len()) {
+            if !self.tally.may_default(self.doc.node(self.root.0), prepared.member.text_len()) {
                 return None;
             }
-            return Some(self.doc.append_fragment(object, last, prepared));
+            self.tally.work_of_defaults += prepared.cost;
+            return Some(self.doc.append_fragment(object, last, &prepared.member));
         }
         let value = self.default_of(name, shape)?;
         let key = self.doc.store(name);

@@ -5,6 +5,7 @@
 macro_rules! checked_object {
     ($name:ident $(, $field:ident = $read:ident($($path:expr)?))*) => {
         impl $crate::support::checked::Checked for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn check(stored: &$crate::support::checked::Stored<'_>) -> ::std::result::Result<Self, $crate::Cause> {
                 stored.ensure_object()?;
                 ::std::result::Result::Ok(Self { $($field: stored.$read($(&$path)?)?),* })
@@ -19,6 +20,7 @@ macro_rules! checked_enum {
     ($name:ident $(, $variant:ident = $text:literal)*) => {
         impl $name {
             /// As written in JSON.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn as_str(&self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)*
@@ -27,12 +29,14 @@ macro_rules! checked_enum {
         }
 
         impl ::std::fmt::Display for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 f.pad(self.as_str())
             }
         }
 
         impl $crate::support::checked::Checked for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn check(stored: &$crate::support::checked::Stored<'_>) -> ::std::result::Result<Self, $crate::Cause> {
                 ::std::result::Result::Ok([$(Self::$variant),*][stored.position_in(&[$($text),*])?])
             }
@@ -50,6 +54,7 @@ macro_rules! checked_choice {
                 &[$($crate::support::checked::Sign::$sign(&$shown)),*];
 
             #[allow(clippy::init_numbered_fields)]
+            #[cfg_attr(debug_assertions, inline)]
             fn variant(
                 position: usize,
                 object: &$crate::support::checked::Stored<'_>,
@@ -61,6 +66,7 @@ macro_rules! checked_choice {
         }
 
         impl $crate::support::checked::Checked for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn check(stored: &$crate::support::checked::Stored<'_>) -> ::std::result::Result<Self, $crate::Cause> {
                 stored.choice()
             }
@@ -77,12 +83,14 @@ macro_rules! checked_resource {
             /// This object with its defaults filled in, and each field in the type that the schema describes.
             ///
             /// It fails only where a stored value cannot be had in that type. It does not validate.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn checked(&self) -> ::std::result::Result<$view, $crate::FieldError> {
                 $crate::support::checked::check_kind(self)
             }
 
             $(
                 /// The same for the status, which [`checked`](Self::checked) leaves out.
+                #[cfg_attr(debug_assertions, inline)]
                 pub fn checked_status(&self) -> ::std::result::Result<$status, $crate::FieldError> {
                     $crate::support::checked::check_status(self)
                 }

@@ -7,9 +7,9 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 use super::custom::{self, Holder};
 use super::remainder::{Problem, Remainder, Step};
 use super::{Filler, Flaw, Flawed, Identity};
-use crate::types::Json;
 use crate::types::unfit::Difference;
-use crate::types::wire::{Keys, Receiver, Slot, Struct, View};
+use crate::types::wire::{Keys, Reader, Receiver, Slot, Struct, View};
+use crate::types::{Json, JsonObject};
 
 /// The members of one object that its fields do not hold as they were. A later one replaces an earlier namesake.
 #[derive(Default)]
@@ -135,21 +135,37 @@ impl Seen {
 pub(super) fn read_struct<'de, A: MapAccess<'de>>(
     fields: &mut dyn Struct,
     identity: &Identity,
-    mut members: A,
+    members: A,
 ) -> Result<Flawed, A::Error> {
-    let mut outcome = Ok(None);
-    fields.slots(&mut |keys, slots| outcome = read_members(keys, slots, identity, &mut members));
-    outcome
+    let mut reader = MemberReader { members, identity, outcome: Ok(None) };
+    fields.offer(&mut reader);
+    reader.outcome
+}
+
+struct MemberReader<'i, 'de, A: MapAccess<'de>> {
+    members: A,
+    identity: &'i Identity,
+    outcome: Result<Flawed, A::Error>,
+}
+
+impl<'de, A: MapAccess<'de>> Reader for MemberReader<'_, 'de, A> {
+    fn fill(&mut self, keys: Keys, slots: &mut [Slot<'_>]) {
+        let (keys, slots, rest) = match slots {
+            [Slot::Rest(rest), slots @ ..] => (&keys[1..], slots, Some(&mut **rest)),
+            _ => (keys, slots, None),
+        };
+        self.outcome = read_members(keys, slots, rest, self.identity, &mut self.members);
+    }
 }
 
 #[inline]
 fn read_members<'de, A: MapAccess<'de>>(
     keys: Keys,
     slots: &mut [Slot<'_>],
+    mut rest: Option<&mut JsonObject>,
     identity: &Identity,
     members: &mut A,
 ) -> Result<Flawed, A::Error> {
-    let keys = &keys[..keys.len() - usize::from(matches!(slots.last(), Some(Slot::Rest(_))))];
     let mut leftovers = Leftovers::default();
     let mut seen = Seen::default();
     let mut start = 0;
@@ -179,9 +195,9 @@ fn read_members<'de, A: MapAccess<'de>>(
                     return Err(Error::custom(format_args!("expected {name} {expected:?}, found {stored}")));
                 }
             }
-            Key::Unknown(key) => match slots.last_mut() {
-                Some(Slot::Rest(rest)) => drop(rest.insert(key, members.next_value()?)),
-                _ => leftovers.keep_unknown(&key, members.next_value()?),
+            Key::Unknown(key) => match &mut rest {
+                Some(rest) => drop(rest.insert(key, members.next_value()?)),
+                None => leftovers.keep_unknown(&key, members.next_value()?),
             },
         }
     }

@@ -112,6 +112,10 @@ impl<'de> Visitor<'de> for Filler<'_> {
     }
 
     fn visit_bool<E>(self, truth: bool) -> Result<Flawed, E> {
+        if let Receiver::Bool(place) = self.place {
+            *place = truth;
+            return Ok(None);
+        }
         Ok(self.place.take(truth.into()))
     }
 
@@ -120,7 +124,11 @@ impl<'de> Visitor<'de> for Filler<'_> {
     }
 
     fn visit_u64<E>(self, int: u64) -> Result<Flawed, E> {
-        Ok(self.place.take(int.into()))
+        match (self.place, i64::try_from(int)) {
+            (Receiver::Int(place), Ok(int)) => *place = int,
+            (place, _) => return Ok(place.take(int.into())),
+        }
+        Ok(None)
     }
 
     fn visit_f64<E>(self, float: f64) -> Result<Flawed, E> {

@@ -10,6 +10,7 @@ macro_rules! partial_object {
         $crate::serde_by_wire!($name);
 
         impl ::std::convert::From<$full> for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn from(full: $full) -> Self {
                 $crate::support::twin_of_part(&full)
             }
@@ -19,6 +20,7 @@ macro_rules! partial_object {
         impl ::std::convert::TryFrom<$name> for $full {
             type Error = $crate::FieldError;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn try_from(twin: $name) -> ::std::result::Result<Self, $crate::FieldError> {
                 $crate::support::part_of_twin(&twin)
             }
@@ -34,7 +36,7 @@ macro_rules! partial_resource {
         $name:ident, $full:ident, $definition:ident, $validator:path
         $(, $mode:ident $field:ident = $key:literal)*
     ) => {
-        $crate::wire_object!($name, metadata metadata = "metadata" $(, $mode $field = $key)*);
+        $crate::wire_object!($name $(, $mode $field = $key)*);
         $crate::blank_object!($name);
         $crate::serde_by_wire!($name, $crate::support::serialize_kind, $crate::support::deserialize_kind);
 
@@ -47,11 +49,13 @@ macro_rules! partial_resource {
             /// What `manager` has applied and still owns, to edit and apply again.
             ///
             /// `None` if that is not known: this object has no `managedFields`, or `manager` applied another version.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn extract(&self, manager: &str) -> ::std::option::Option<$name> {
                 $crate::support::extract_twin(self, manager, "")
             }
 
             /// The same, for what was applied through the status subresource.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn extract_status(&self, manager: &str) -> ::std::option::Option<$name> {
                 $crate::support::extract_twin(self, manager, "status")
             }
@@ -59,6 +63,7 @@ macro_rules! partial_resource {
             /// Sets what `twin` sets, by the CRD's list and map types, as a manager's first forced apply would.
             ///
             /// Fails, and changes nothing, if the result would lack a required field.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn merge(&mut self, twin: &$name) -> ::std::result::Result<(), $crate::FieldError> {
                 $crate::support::merge_twin(self, twin)
             }
@@ -66,6 +71,7 @@ macro_rules! partial_resource {
 
         impl $name {
             /// Gives kube-apiserver's verdict on applying this where no such object exists yet.
+            #[cfg_attr(debug_assertions, inline)]
             pub fn validate(&self) -> ::std::result::Result<(), $crate::Invalid> {
                 $crate::support::validate(self)
             }
@@ -108,6 +114,7 @@ macro_rules! partial_resource {
 
             /// Adds an owner, in place of any that has its `uid`.
             #[must_use]
+            #[cfg_attr(debug_assertions, inline)]
             pub fn with_owner(
                 mut self,
                 owner: $crate::k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference,
@@ -119,6 +126,7 @@ macro_rules! partial_resource {
 
         /// Every field that the object would send is set, except `managedFields`.
         impl ::std::convert::From<$full> for $name {
+            #[cfg_attr(debug_assertions, inline)]
             fn from(full: $full) -> Self {
                 $crate::support::twin_of_kind(&full)
             }
@@ -128,6 +136,7 @@ macro_rules! partial_resource {
         impl ::std::convert::TryFrom<$name> for $full {
             type Error = $crate::FieldError;
 
+            #[cfg_attr(debug_assertions, inline)]
             fn try_from(twin: $name) -> ::std::result::Result<Self, $crate::FieldError> {
                 $crate::support::kind_of_twin(&twin)
             }

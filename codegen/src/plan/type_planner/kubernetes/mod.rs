@@ -11,7 +11,8 @@ use super::recognize::keeps_other_fields;
 use crate::model::{Range, Schema};
 use crate::plan::types::KubernetesType;
 
-const QUANTITY: KubernetesType = KubernetesType { module: "apimachinery::pkg::api::resource", name: "Quantity" };
+const QUANTITY: KubernetesType =
+    KubernetesType { module: "apimachinery::pkg::api::resource", name: "Quantity", is_wired: false };
 
 pub(super) struct Recognized {
     pub ty: KubernetesType,
@@ -36,13 +37,22 @@ pub(super) fn recognize(key: &str, schema: &Schema) -> Option<Recognized> {
     }
     let rank = |(embedded, unknown): &(&Embedded, Vec<String>)| (unknown.len(), hint_position(embedded, key, schema));
     let (embedded, unknown) = fitting.into_iter().min_by_key(rank)?;
-    let ty = KubernetesType { module: STRUCTS[embedded.name].module, name: embedded.name };
+    let is_wired = embedded.name == "LabelSelector" && requires_whole_expressions(schema);
+    let ty = KubernetesType { module: STRUCTS[embedded.name].module, name: embedded.name, is_wired };
     Some(Recognized { ty, unknown })
 }
 
 /// By the binary suffixes in the pattern that generators give it.
 pub(super) fn is_quantity(schema: &Schema) -> bool {
     schema.ty == Type::IntOrString && schema.pattern.as_ref().is_some_and(|pattern| pattern.contains("[KMGTPE]i"))
+}
+
+/// The runtime's own reader of a selector insists on these two, as nearly every CRD does.
+fn requires_whole_expressions(selector: &Schema) -> bool {
+    let expression = selector.property("matchExpressions").and_then(|list| list.items.as_deref());
+    let Some(expression) = expression else { return false };
+    let is_needed = |key| expression.requires(key) && expression.property(key).is_some_and(|it| it.default.is_none());
+    is_needed("key") && is_needed("operator")
 }
 
 fn has_fields(schema: &Schema, embedded: &Embedded) -> bool {

@@ -13,6 +13,7 @@
     clippy::upper_case_acronyms
 )]
 #![allow(clippy::large_enum_variant)]
+
 /// A [`Subscription`](struct@super::Subscription) as its `checked` method gives it. It cannot be written back.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subscription {
@@ -21,13 +22,9 @@ pub struct Subscription {
     pub spec: Spec,
 }
 
-crdc_runtime::checked_object!(
-    Subscription,
-    metadata = field(["metadata"]),
-    spec = field(["spec"])
-);
+crdc_runtime::checked_object!(Subscription, metadata = field(["metadata"]), spec = field(["spec"]));
 
-crdc_runtime::checked_resource!(super::Subscription, Subscription, Option < Status >);
+crdc_runtime::checked_resource!(super::Subscription, Subscription, Option<Status>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
@@ -77,7 +74,10 @@ pub mod spec {
 
     crdc_runtime::checked_choice!(
         TopicRef,
-        Filled(["topicRef", "name"]) => Named { name = field(["topicRef", "name"]), namespace = field(["topicRef", "namespace"]) },
+        Filled(["topicRef", "name"]) => Named {
+            name = field(["topicRef", "name"]),
+            namespace = field(["topicRef", "namespace"])
+        },
         Present(["topicPath"]) => Literal { 0 = field(["topicPath"]) }
     );
 
@@ -88,11 +88,7 @@ pub mod spec {
         pub key: String,
     }
 
-    crdc_runtime::checked_object!(
-        SigningKeyRef,
-        name = field(["name"]),
-        key = field(["key"])
-    );
+    crdc_runtime::checked_object!(SigningKeyRef, name = field(["name"]), key = field(["key"]));
 
     /// Sends the messages that match elsewhere.
     #[derive(Clone, Debug, PartialEq)]
@@ -123,7 +119,10 @@ pub mod spec {
 
         crdc_runtime::checked_choice!(
             ForwardRef,
-            Filled(["forwardRef", "name"]) => Named { name = field(["forwardRef", "name"]), namespace = field(["forwardRef", "namespace"]) },
+            Filled(["forwardRef", "name"]) => Named {
+                name = field(["forwardRef", "name"]),
+                namespace = field(["forwardRef", "namespace"])
+            },
             Present(["forwardPath"]) => Literal { 0 = field(["forwardPath"]) }
         );
     }

@@ -13,6 +13,7 @@
     clippy::upper_case_acronyms
 )]
 #![allow(clippy::large_enum_variant)]
+
 /// A [`Topic`](struct@super::Topic) as its `checked` method gives it. It cannot be written back.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Topic {
@@ -21,13 +22,9 @@ pub struct Topic {
     pub spec: Spec,
 }
 
-crdc_runtime::checked_object!(
-    Topic,
-    metadata = field(["metadata"]),
-    spec = field(["spec"])
-);
+crdc_runtime::checked_object!(Topic, metadata = field(["metadata"]), spec = field(["spec"]));
 
-crdc_runtime::checked_resource!(super::Topic, Topic, Option < Status >);
+crdc_runtime::checked_resource!(super::Topic, Topic, Option<Status>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
@@ -146,11 +143,6 @@ pub mod spec {
             Protobuf,
         }
 
-        crdc_runtime::checked_enum!(
-            Encoding,
-            Avro = "avro",
-            Json = "json",
-            Protobuf = "protobuf"
-        );
+        crdc_runtime::checked_enum!(Encoding, Avro = "avro", Json = "json", Protobuf = "protobuf");
     }
 }

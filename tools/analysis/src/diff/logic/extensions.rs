@@ -14,7 +14,8 @@ use super::values;
 /// All but immutability, which holds of an absent value too.
 pub(super) fn constraints(site: Site<'_>, path: &Path) -> Vec<Constraint> {
     // What lies below has sites of its own.
-    let Marks { immutable: _, exclusive, reference, fields, items: _, values: _, on_create: _ } = site.marks;
+    let Marks { immutable: _, exclusive, reference, fields, items: _, values: _, on_create: _, is_inert: _ } =
+        site.marks;
     let mut all = Vec::new();
     for (position, Exclusive { fields, required, fixed }) in exclusive.iter().enumerate() {
         let set: Vec<_> = fields.iter().map(|name| is_set(site, path, name)).collect();
