@@ -38,6 +38,8 @@ pub struct Structs {
     pub ours: Codec,
     pub kopium: Option<Codec>,
     pub validator: fn(&[u8]) -> Work,
+    /// Whether the fields hold all of an object, which then has no unknown field and no null.
+    pub fits: fn(&[u8]) -> bool,
 }
 
 impl Structs {
@@ -47,6 +49,7 @@ impl Structs {
         Self {
             ours: Codec::of::<T>(),
             kopium,
+            fits: |json| serde_json::from_slice::<T>(json).is_ok_and(|object| object.unfit().is_empty()),
             validator: |json| {
                 let object: T = serde_json::from_slice(json).unwrap();
                 Box::new(move || Validate::validate(&object).is_ok())

@@ -1,7 +1,7 @@
 //! crdc beside its peers, on the same objects in the same run.
 
 mod admission;
-mod build_script;
+mod builds;
 mod chart;
 mod cold;
 mod conversions;
@@ -20,7 +20,7 @@ use measure::{Comparison, Turn};
 use suite::{CHILD, COMPILED, Suite};
 
 const USAGE: &str = "usage: cargo xtask bench [SUITE...] [--json] [--chart=FILE.svg] [--long-turns] \
-                     [--{verdicts,structs,sandbox,conversions,samples}-only]";
+                     [--{verdicts,structs,sandbox,conversions,samples,builds}-only]";
 
 /// What is measured.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +31,8 @@ enum Scope {
     Sandbox,
     Conversions,
     Samples,
+    /// These take minutes, so they are no part of everything.
+    Builds,
 }
 
 fn main() -> ExitCode {
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
             ("--sandbox-only", _) => scope = Scope::Sandbox,
             ("--conversions-only", _) => scope = Scope::Conversions,
             ("--samples-only", _) => scope = Scope::Samples,
+            ("--builds-only", _) => scope = Scope::Builds,
             (_, Some(path)) => chart = Some(path.to_owned()),
             _ => {
                 eprintln!("{USAGE}");
@@ -86,13 +89,16 @@ fn main() -> ExitCode {
             comparisons.extend(manifests::compare(&suite));
             comparisons.push(admission::compare(&suite));
         }
+        if scope == Scope::Builds {
+            comparisons.push(builds::compare(&suite));
+        }
         if !json {
             comparisons.iter().for_each(|comparison| println!("{comparison}"));
         }
         all.extend(comparisons);
     }
-    if scope == Scope::Everything {
-        let comparison = build_script::compare();
+    if scope == Scope::Builds {
+        let comparison = builds::compare_build_scripts();
         if !json {
             println!("{comparison}");
         }

@@ -26,6 +26,7 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
     let objects: Vec<_> = admitted.map(|case| with_pod_template(case.value.clone(), schema)).collect();
     let middling = objects.iter().min_by_key(|object| values(object).abs_diff(MIDDLING_VALUES)).unwrap();
     let plain: Vec<_> = objects.iter().map(Value::to_string).collect();
+    let whole: Vec<_> = plain.iter().filter(|text| (structs.fits)(text.as_bytes())).cloned().collect();
     let novel: Vec<_> = objects.iter().map(|object| with_unknown_field(object.clone()).to_string()).collect();
     let stored = objects.iter().map(|object| as_in_a_cluster(object.clone(), schema)).filter(is_read);
     // As from a server, whose `type` comes first.
@@ -47,10 +48,13 @@ pub fn compare(suite: &Suite) -> Vec<Comparison> {
     let validating = |measure, texts: &[String]| timed(measure, texts, working_on(texts, structs.validator), None);
     vec![
         decoding("decoding a struct", &plain, |codec| codec.decode),
+        decoding("decoding one that fits its fields", &whole, |codec| codec.decode),
         decoding("decoding a watch event", &events, |codec| codec.decode_event),
         validating("validating a struct", &plain),
+        validating("validating one that fits its fields", &whole),
         validating("validating one with an unknown field", &novel),
         encoding("encoding a struct", &plain),
+        encoding("encoding one that fits its fields", &whole),
         encoding("encoding one with an unknown field", &novel),
         allocations(suite, "allocations in decoding", middling),
         allocations(suite, "the same, with an unknown field", &with_unknown_field(middling.clone())),

@@ -97,9 +97,12 @@ pub(super) fn write_struct<'a, S: Serializer>(
     let mut members = to.serialize_map(count)?;
     let mut failure = None;
     show_members(fields, identity, |key: &str, view: View<'_>| {
-        if failure.is_none()
-            && let Err(error) = members.serialize_entry(key, &view)
-        {
+        let outcome = match view {
+            _ if failure.is_some() => return,
+            View::Text(text) => members.serialize_entry(key, text),
+            _ => members.serialize_entry(key, &view),
+        };
+        if let Err(error) = outcome {
             failure = Some(error);
         }
     });
