@@ -23,6 +23,7 @@ use crdc_manifests::lists::expand;
 use crdc_manifests::policy::Policy;
 pub use flags::{Capabilities, Rendering};
 pub(crate) use flags::{namespace, pattern};
+pub(crate) use flux::Cluster;
 pub(crate) use kustomize::point_at_sources;
 use variables::Variables;
 
@@ -46,6 +47,8 @@ pub(crate) struct Renderer {
 /// The inputs of a run. `crdc` looks for CRDs in them before it has a validator.
 pub struct Rendered {
     pub(crate) inputs: Vec<Input>,
+    /// Those that Flux runs.
+    pub(crate) clusters: Vec<Cluster>,
     /// What could not be done as a cluster would.
     notes: Vec<String>,
 }
@@ -116,7 +119,7 @@ impl Renderer {
                 .notes
                 .push("--set-from has encrypted or unfilled variables; values that need one are not checked".into());
         }
-        Ok(Rendered { inputs, notes: followed.notes })
+        Ok(Rendered { inputs, clusters: followed.clusters, notes: followed.notes })
     }
 }
 

@@ -5,6 +5,7 @@ mod graph;
 mod link;
 mod list;
 mod objects;
+mod views;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -85,7 +86,7 @@ impl Inputs {
 pub fn run(validator: &'static Validator, inputs: &Inputs, incomplete_groups: &[String]) -> io::Result<ExitCode> {
     let classifier = Classifier::new(validator).doubting(incomplete_groups);
     inputs.rendered.say_notes();
-    let (objects, mut status) = objects::read(&classifier, &inputs.renderer, &inputs.rendered.inputs);
+    let (objects, mut status) = objects::read(&classifier, &inputs.renderer, &inputs.rendered);
     let has_broken_link = objects.iter().flat_map(|object| &object.references).any(|link| link.is_broken);
     if has_broken_link && matches!(inputs.output, Listing::Text | Listing::Json) {
         status = status.max(WRONG_INPUT);

@@ -1,6 +1,7 @@
 //! The objects in a set of manifests, each with the outcomes of its references.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use crdc_core::references::{Batch, Manifests, State, Target};
 use crdc_core::tooling::DEFAULT_NAMESPACE;
@@ -15,9 +16,10 @@ use crdc_manifests::secrets::Secrets;
 
 use super::cycles;
 use super::link::{Link, links_of};
+use super::views::{View, cluster_of, views};
 use crate::console::{TROUBLE, WRONG_INPUT, say};
-use crate::input::{self, Delivery, Input, Manifest, Position};
-use crate::render::Renderer;
+use crate::input::{self, Delivery, Manifest, Position};
+use crate::render::{Cluster, Rendered, Renderer};
 
 pub(super) struct Object {
     pub place: Position,
@@ -26,11 +28,13 @@ pub(super) struct Object {
 }
 
 /// The objects, and the exit status that reading them calls for.
-pub(super) fn read(classifier: &Classifier<'_>, renderer: &Renderer, inputs: &[Input]) -> (Vec<Object>, u8) {
+pub(super) fn read(classifier: &Classifier<'_>, renderer: &Renderer, rendered: &Rendered) -> (Vec<Object>, u8) {
     let mut reader = Reader::new(classifier);
-    for manifest in input::objects_in(inputs) {
+    for manifest in input::objects_in(&rendered.inputs) {
         match manifest {
-            Ok(manifest) => reader.add(&manifest, renderer.delivery(&manifest.delivery)),
+            Ok(manifest) => {
+                reader.add(&manifest, renderer.delivery(&manifest.delivery), cluster_of(&manifest, &rendered.clusters));
+            }
             Err(unreadable) => {
                 say(format_args!("error: {unreadable}"));
                 reader.status = reader.status.max(if unreadable.is_io { TROUBLE } else { WRONG_INPUT });
@@ -45,33 +49,32 @@ pub(super) fn read(classifier: &Classifier<'_>, renderer: &Renderer, inputs: &[I
         let kinds: Vec<_> = reader.unknown_kinds.iter().map(|(kind, count)| format!("{kind} ({count})")).collect();
         say(format_args!("note: without a CRD, no references are known in: {}", Printable(&kinds.join(", "))));
     }
-    let mut objects = Vec::new();
-    let mut batch = Batch::new(classifier.validator(), &reader.manifests);
-    for Found { place, identity, json, has_placeholders } in reader.found {
-        let mut references = links_of(&mut batch, &json);
-        references.iter_mut().filter(|_| has_placeholders).for_each(excuse_placeholder);
-        objects.push(Object { place, identity, references });
+    let unlinked =
+        |it: &Found<'_>| Object { place: it.place.clone(), identity: it.identity.clone(), references: Vec::new() };
+    let mut objects: Vec<_> = reader.found.iter().map(unlinked).collect();
+    let homes: Vec<_> = reader.found.iter().map(|found| found.cluster).collect();
+    for view in views(&homes, &rendered.clusters) {
+        link(classifier.validator(), &reader.found, &view, &mut objects);
     }
-    connect(&mut objects);
     cycles::mark(&mut objects);
     hide(&reader.secrets, &mut objects);
     (objects, reader.status)
 }
 
 /// An object as it reaches the cluster.
-struct Found {
+struct Found<'a> {
     place: Position,
     identity: Target,
     json: String,
     /// Variables that are left in it are filled in later.
     has_placeholders: bool,
+    cluster: Option<&'a Cluster>,
 }
 
 struct Reader<'a> {
     classifier: &'a Classifier<'a>,
     doc: Document,
-    manifests: Manifests,
-    found: Vec<Found>,
+    found: Vec<Found<'a>>,
     secrets: Secrets,
     unknown_kinds: BTreeMap<String, usize>,
     status: u8,
@@ -82,7 +85,6 @@ impl<'a> Reader<'a> {
         Self {
             classifier,
             doc: Document::new(),
-            manifests: Manifests::new(),
             found: Vec::new(),
             secrets: Secrets::default(),
             unknown_kinds: BTreeMap::new(),
@@ -90,7 +92,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn add(&mut self, manifest: &Manifest, delivery: &Delivery) {
+    fn add(&mut self, manifest: &Manifest, delivery: &Delivery, cluster: Option<&'a Cluster>) {
         let validator = self.classifier.validator();
         self.doc.clear();
         let Ok(root) = self.doc.parse_json_str(&manifest.json) else { return };
@@ -123,10 +125,8 @@ impl<'a> Reader<'a> {
             self.status = self.status.max(WRONG_INPUT);
         }
         self.secrets.add_all(&remarks.secrets);
-        // An object that has only `generateName` can refer to others, though none can refer to it.
-        let _ = self.manifests.insert_node(object);
         let identity = identity(validator, object);
-        self.found.push(Found { place: manifest.place.clone(), identity, json, has_placeholders });
+        self.found.push(Found { place: manifest.place.clone(), identity, json, has_placeholders, cluster });
     }
 }
 
@@ -152,16 +152,35 @@ fn excuse_placeholder(link: &mut Link) {
     }
 }
 
-fn connect(objects: &mut [Object]) {
-    let key = |target: &Target| {
-        let mut in_any_version = target.clone();
-        in_any_version.version = None;
-        in_any_version
-    };
-    let positions: HashMap<_, _> = objects.iter().map(|object| key(&object.identity)).zip(0..).collect();
-    for link in objects.iter_mut().flat_map(|object| &mut object.references) {
-        link.to = link.target.as_ref().and_then(|target| positions.get(&key(target)).copied());
+/// Gives the referrers of a view their references.
+fn link(validator: &Validator, found: &[Found<'_>], view: &View<'_>, objects: &mut [Object]) {
+    let mut manifests = Manifests::new();
+    let mut positions = HashMap::new();
+    for &target in &view.targets {
+        // An object that has only `generateName` can refer to others, though none can refer to it.
+        let _ = manifests.insert(found[target].json.as_bytes());
+        positions.insert(in_any_version(&found[target].identity), target);
     }
+    let mut batch = Batch::new(validator, &manifests);
+    for &referrer in &view.referrers {
+        let mut references = links_of(&mut batch, &found[referrer].json);
+        for link in &mut references {
+            link.to = link.target.as_ref().and_then(|target| positions.get(&in_any_version(target)).copied());
+            if let (Some(State::NotFound), Some(cluster)) = (link.failure, view.cluster) {
+                link.detail += &format!(" in the cluster of {}", Path::new(".").join(cluster).display());
+            }
+            if found[referrer].has_placeholders {
+                excuse_placeholder(link);
+            }
+        }
+        objects[referrer].references = references;
+    }
+}
+
+fn in_any_version(target: &Target) -> Target {
+    let mut any = target.clone();
+    any.version = None;
+    any
 }
 
 /// Variables may have carried a Secret's values into names.

@@ -55,3 +55,29 @@ fn references_are_followed_in_what_is_built() {
     repository.crdc("resolve .").expect(1, &["not-found"]);
     repository.crdc("resolve --kustomize .").expect(0, &["3 of 3"]);
 }
+
+#[test]
+fn a_target_that_only_another_cluster_gets_is_not_found() {
+    let placed = |text: String| text.replacen('}', ", namespace: default}", 1);
+    let apps = placed(kustomization("apps", "./apps", &["dependsOn: [{name: base}]"]));
+    let base = placed(kustomization("base", "./base", &[]));
+    let repository = Repository::new(&[
+        ("crds/flux.yaml", CRD),
+        ("source.yaml", SOURCE),
+        ("clusters/staging/all.yaml", &format!("{apps}---\n{base}")),
+        ("clusters/live/apps.yaml", &apps),
+        ("apps/inner.yaml", &after("inner", "tools")),
+        ("base/tools.yaml", &kustomization("tools", "./absent", &[])),
+    ]);
+    let done = repository.crdc("resolve .");
+    let missing = ["\"default/base\" was not found", "\"default/tools\" was not found"];
+    done.expect(
+        1,
+        &missing.map(|what| format!("{what} in the cluster of ./clusters/live")).each_ref().map(String::as_str),
+    );
+    assert_eq!(done.stdout.matches("not-found").count(), 2, "{}", done.stdout);
+
+    // Nothing shows that this folder is not a part of the same cluster.
+    repository.write("clusters/addons/base.yaml", &base);
+    repository.crdc("resolve .").expect(0, &[]);
+}

@@ -2,6 +2,7 @@
 
 mod applied;
 mod build;
+mod cluster;
 mod files;
 mod home;
 mod mirror;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use applied::Applied;
 use build::{Output, Plan};
+pub(crate) use cluster::Cluster;
 use crdc_manifests::placeholders::has_variable;
 use crdc_report::counted;
 use files::Files;
@@ -43,6 +45,7 @@ pub(super) struct Followed {
     /// For the files that no Kustomization was seen to apply.
     pub leftover: Option<Arc<Delivery>>,
     pub notes: Vec<String>,
+    pub clusters: Vec<Cluster>,
 }
 
 /// Puts what each Kustomization applies in the place of the files that it is made from.
@@ -66,8 +69,9 @@ pub(super) fn follow(inputs: &mut Vec<Input>, renderer: &Renderer, site: Site<'_
         applied: Vec::new(),
         remarks: BTreeMap::new(),
     };
+    let mut clusters = Vec::new();
     for roots in walk.roots() {
-        walk.cluster(roots)?;
+        clusters.extend(walk.cluster(roots)?);
     }
     for object in &written {
         // Another that applies it may have given it its source.
@@ -79,7 +83,7 @@ pub(super) fn follow(inputs: &mut Vec<Input>, renderer: &Renderer, site: Site<'_
     let applied = walk.applied;
     let places = walk.files.into_places();
     applied::put_in_place(applied, inputs, &places);
-    Ok(Followed { leftover: leftover(&written, &renderer.usual), notes })
+    Ok(Followed { leftover: leftover(&written, &renderer.usual), notes, clusters })
 }
 
 /// Some Kustomization that is not in sight may fill in the variables of any file, or decrypt it.
@@ -163,9 +167,9 @@ impl Walk<'_> {
     }
 
     /// Follows the Kustomizations of one folder, and those that they apply.
-    fn cluster(&mut self, mut wave: Vec<Step>) -> io::Result<()> {
+    fn cluster(&mut self, mut wave: Vec<Step>) -> io::Result<Option<Cluster>> {
         wave.retain(|step| !self.seen_files.contains(&real(&step.object.file)));
-        let Some(first) = wave.first() else { return Ok(()) };
+        let Some(first) = wave.first() else { return Ok(None) };
         let folder = real(&first.object.file).with_file_name("");
         let cluster = folder.strip_prefix(&first.top).map(PathBuf::from).unwrap_or_default();
         let mut sources = Sources::new(self.renderer, self.files.directly_in(&folder));
@@ -194,7 +198,9 @@ impl Walk<'_> {
             }
             self.applied.push(Applied::new(&step.object, cluster.clone(), plan, output, delivery));
         }
-        Ok(())
+        let placed = names.into_iter().filter(|[namespace, ..]| !namespace.is_empty());
+        let kustomizations = placed.map(|[namespace, name, _]| (namespace, name)).collect();
+        Ok(Some(Cluster { name: cluster, folder, kustomizations }))
     }
 
     fn build(&mut self, wave: Vec<Step>) -> io::Result<Vec<(Step, Plan, Output)>> {
