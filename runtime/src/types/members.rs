@@ -56,3 +56,29 @@ fn add_rest<'a>(others: &mut Vec<Member<'a>>, rest: &'a JsonObject) {
     others.sort_by_key(|&(key, _)| key);
     others.dedup_by_key(|&mut (key, _)| key);
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    struct Open {
+        data: Option<bool>,
+        size: i64,
+        unset: Option<bool>,
+        rest: JsonObject,
+    }
+
+    crate::wire_object!(Open, rest rest = "*", optional data = "data", required size = "size", optional unset = "unset");
+
+    #[test]
+    fn members_are_sorted_and_a_field_or_the_identity_hides_its_namesake() {
+        let rest = json!({"a": 0, "kind": 0, "size": 0, "unset": 0, "z": 0});
+        let open = Open { data: Some(true), size: 5, unset: None, rest: rest.as_object().unwrap().clone() };
+        let mut shown = Vec::new();
+        let identity = [("apiVersion", View::Text("v1")), ("kind", View::Text("Open"))];
+        show_members(&open, &identity, |key, view: View<'_>| shown.push(format!("{key}={}", view.to_text())));
+        assert_eq!(shown.join(" "), r#"a=0 apiVersion="v1" data=true kind="Open" size=5 unset=0 z=0"#);
+    }
+}

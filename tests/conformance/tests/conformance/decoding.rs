@@ -6,6 +6,7 @@ use crdc_conformance::crds::odd_example_com::v1::{Option as Odd, Pool, pool};
 use crdc_runtime::Misfit;
 use kube_core::DeserializeGuard;
 use serde_json::{Value, from_value, json, to_value};
+use serde_test::{Configure, Token, assert_ser_tokens};
 
 fn stored(spec: Value) -> Value {
     let metadata = json!({"name": "a", "namespace": "n"});
@@ -100,4 +101,11 @@ fn a_removed_entry_or_a_replaced_spec_leaves_nothing_stale() {
 
     pool.set_spec(pool::Spec::new(2));
     assert_eq!((written_spec(&pool), pool.unfit.is_empty()), (json!({"size": 2}), true));
+}
+
+#[test]
+fn a_binary_format_is_told_how_many_members_follow() {
+    let spec = pool::Spec { note: Some("a".into()), ..pool::Spec::new(1) };
+    let members = [Token::Str("note"), Token::Str("a"), Token::Str("size"), Token::I64(1)];
+    assert_ser_tokens(&spec.compact(), &[&[Token::Map { len: Some(2) }], &members[..], &[Token::MapEnd]].concat());
 }

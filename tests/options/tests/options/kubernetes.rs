@@ -81,3 +81,16 @@ fn in_a_twin_a_required_field_that_was_never_set_is_not_sent() {
     let generated: own::ships_example_com::v1::PartialFleet = fleet(stored);
     assert_eq!(to_value(twin).unwrap(), to_value(generated).unwrap());
 }
+
+#[test]
+fn a_label_selector_keeps_what_it_cannot_hold_and_names_what_it_lacks() {
+    let with = |selector| fleet_json(json!({"endpoints": [], "selector": selector}));
+    let expression = json!({"key": "a", "operator": "In", "values": ["b"], "later": 1});
+    let stored = with(json!({"matchExpressions": [expression], "matchLabels": {"a": "b", "c": null}}));
+    let typed: Fleet = serde_json::from_value(stored.clone()).unwrap();
+    assert_eq!(to_value(&typed).unwrap(), stored);
+    assert_eq!(typed.spec.unwrap().selector.match_expressions.unwrap()[0].operator, "In");
+
+    let error = serde_json::from_value::<Fleet>(with(json!({"matchExpressions": [{"key": "a"}]}))).unwrap_err();
+    assert!(error.to_string().ends_with("spec.selector.matchExpressions[0].operator: Required value"), "{error}");
+}

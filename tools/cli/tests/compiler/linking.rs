@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use crdc::crdc_runtime::Request;
+use crdc::crdc_runtime::support::work_spent;
+use crdc::crdc_runtime::{Request, Validator};
 use serde_json::{Value, json};
 
 use crate::compiler::{crd, crdc, outcome};
@@ -85,12 +86,49 @@ fn the_deepest_rules_are_linked_and_run_on_an_ordinary_stack() {
     let loops = format!("{}self == 1{}", "[self].all(x, ".repeat(245), ")".repeat(245));
     let chain = vec!["self == 1"; 5_000].join(" && ");
     for rule in [sum, loops, chain] {
-        let folder = tempfile::tempdir().unwrap();
-        let spec = json!({"type": "integer", "x-kubernetes-validations": [{"rule": rule, "message": "no"}]});
-        fs::write(folder.path().join("cup.yaml"), crd("Cup", &spec.to_string())).unwrap();
-        let validator = crdc::Config::new(folder.path()).link().unwrap().validator;
+        let validator =
+            linked(json!({"type": "integer", "x-kubernetes-validations": [{"rule": rule, "message": "no"}]}));
         let verdict = |spec: i64| validator.validate(Request::create(object(json!(spec)).to_string().as_bytes()));
         assert_eq!(verdict(1), Ok(()));
         assert_eq!(verdict(2).unwrap_err().causes[0].message, r#"Invalid value: "integer": no"#);
     }
+}
+
+fn linked(spec: Value) -> &'static Validator {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("cup.yaml"), crd("Cup", &spec.to_string())).unwrap();
+    crdc::Config::new(folder.path()).link().unwrap().validator
+}
+
+#[test]
+fn the_rules_of_a_default_cost_what_they_would_if_it_were_written() {
+    let rules = json!([{"rule": "self.matches('^[a-z/]+$')"}]);
+    let path = json!({"type": "string", "maxLength": 50, "default": "/home", "x-kubernetes-validations": rules});
+    let validator =
+        linked(json!({"type": "array", "maxItems": 9, "items": {"type": "object", "properties": {"path": path}}}));
+    let cost = |item: Value| {
+        let json = object(json!([item, item])).to_string();
+        work_spent(validator, Request::create(json.as_bytes())).unwrap()
+    };
+    assert_eq!((cost(json!({})), cost(json!({"path": "/home"}))), (6, 6));
+}
+
+#[test]
+fn a_lenient_reference_is_still_judged_where_a_value_can_break_it() {
+    let text = json!({"type": "string"});
+    let is_refused = |path: &str, addition: Value, value: Value| {
+        let reference = json!({"to": [], "allowEmpty": true});
+        let mut schema = json!({"type": "object", "properties": {"name": text, "namespace": text}});
+        schema["x-crdc-reference"] = reference;
+        *path.split('/').fold(&mut schema, |above, key| &mut above[key]) = addition;
+        let json = object(json!({"saucerRef": value})).to_string();
+        !linked(json!({"type": "object", "properties": {"saucerRef": schema}}))
+            .is_valid(Request::create(json.as_bytes()))
+    };
+    let both = json!({"name": "a", "external": "b"});
+    assert!(!is_refused("description", json!("Pruning drops `external`."), both.clone()));
+    assert!(is_refused("properties/external", text.clone(), both.clone()));
+    assert!(is_refused("x-kubernetes-preserve-unknown-fields", json!(true), both));
+    assert!(is_refused("x-crdc-reference/crossNamespace", json!(false), json!({"name": "a", "namespace": "far"})));
+    assert!(is_refused("x-crdc-reference/allowEmpty", json!(false), json!({})));
 }
