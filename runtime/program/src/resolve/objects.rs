@@ -1,7 +1,6 @@
 //! The objects in a set of manifests, each with the outcomes of its references.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
 
 use crdc_core::references::{Batch, Manifests, State, Target};
 use crdc_core::tooling::DEFAULT_NAMESPACE;
@@ -167,7 +166,7 @@ fn link(validator: &Validator, found: &[Found<'_>], view: &View<'_>, objects: &m
         for link in &mut references {
             link.to = link.target.as_ref().and_then(|target| positions.get(&in_any_version(target)).copied());
             if let (Some(State::NotFound), Some(cluster)) = (link.failure, view.cluster) {
-                link.detail += &format!(" in the cluster of {}", Path::new(".").join(cluster).display());
+                link.detail += &format!(" in the cluster {cluster:?}");
             }
             if found[referrer].has_placeholders {
                 excuse_placeholder(link);

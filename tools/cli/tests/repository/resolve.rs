@@ -73,7 +73,7 @@ fn a_target_that_only_another_cluster_gets_is_not_found() {
     let missing = ["\"default/base\" was not found", "\"default/tools\" was not found"];
     done.expect(
         1,
-        &missing.map(|what| format!("{what} in the cluster of ./clusters/live")).each_ref().map(String::as_str),
+        &missing.map(|what| format!("{what} in the cluster \"clusters/live\"")).each_ref().map(String::as_str),
     );
     assert_eq!(done.stdout.matches("not-found").count(), 2, "{}", done.stdout);
 
