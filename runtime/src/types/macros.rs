@@ -1,8 +1,8 @@
 //! The trait implementations of generated types. The optional ones follow this crate's features,
 //! so generated code needs no `cfg` and no other dependency.
 //!
-//! In a dev build each function that a macro writes is `inline`. So a library of many types compiles no machine code for
-//! them, and a program compiles it only for those that it uses. In a release build that would copy it into each unit.
+//! In a dev build the functions that these macros write are `inline`, so that machine code is made only for the types that
+//! a program uses. A release build would make a copy for each of its codegen units, so there they are not.
 
 /// A struct below a kind: its name, its definition, its place in the schema, and its fields in the order of their keys.
 #[doc(hidden)]

@@ -181,11 +181,8 @@ impl Reader {
         let is_attribute = self.entry.pieces.first().is_some_and(|first| first.is("#"));
         let is_verbatim = self.is_verbatim || is_attribute || self.after == After::Bang;
         let group = Group::new(form, brackets, entries(tokens, form, is_verbatim), is_verbatim);
-        self.push(
-            form != Form::List && self.after != After::Prefix || self.after == After::Gap,
-            Content::Group(group),
-            After::Operand,
-        );
+        let follows_space = if form == Form::List { self.after == After::Gap } else { self.after != After::Prefix };
+        self.push(follows_space, Content::Group(group), After::Operand);
         if is_attribute {
             self.end_attribute();
         } else if form.ends_item() {
