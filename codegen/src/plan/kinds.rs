@@ -34,7 +34,7 @@ impl Planner {
             Some(stored) if version.storage => stored,
             _ => self.root_shape(schema, place),
         };
-        let marks = self.marks(schema, place);
+        let marks = has_marks(schema).then(|| self.marks(schema, place));
         let exempt_users = self.exempt_users(&version.exempt_users);
         let mut siblings = self.siblings(crd, version, conversion, place);
         // One that is the same as this version would find nothing more.
@@ -63,17 +63,14 @@ impl Planner {
     /// Those that have extensions, each once.
     fn siblings(&mut self, crd: &Crd, version: &Version, conversion: Conversion, place: &str) -> Vec<Sibling> {
         let mut siblings = Vec::new();
-        for other in crd.served().filter(|other| other.name != version.name) {
+        for other in crd.served().filter(|other| other.name != version.name && has_marks(&other.schema)) {
             let converted_to = match conversion {
                 Conversion::None => None,
                 Conversion::Elsewhere => continue,
                 Conversion::Declared(_) => Some(format!("{}/{}", crd.group, other.name)),
             };
-            if !has_marks(&other.schema) {
-                continue;
-            }
             let shape = self.root_shape(&other.schema, place);
-            let Some(marks) = self.marks(&other.schema, place) else { continue };
+            let marks = self.marks(&other.schema, place);
             let sibling = Sibling { converted_to, shape, marks, exempt_users: self.exempt_users(&other.exempt_users) };
             if !siblings.contains(&sibling) {
                 siblings.push(sibling);

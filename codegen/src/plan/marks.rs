@@ -16,9 +16,9 @@ struct Marked {
 }
 
 impl Planner {
-    /// `None` if the schema has no extension anywhere. Its shape is planned already.
-    pub(super) fn marks(&mut self, root: &Schema, place: &str) -> Option<Id<Marks>> {
-        if has_marks(root) { Some(self.marked(root, root, place).id) } else { None }
+    /// For a schema that has some, and whose shape is planned already.
+    pub(super) fn marks(&mut self, root: &Schema, place: &str) -> Id<Marks> {
+        self.marked(root, root, place).id
     }
 
     fn marked(&mut self, root: &Schema, schema: &Schema, place: &str) -> Marked {

@@ -1,6 +1,6 @@
 //! Defaults on their own: judged as the server does when it installs a CRD, prepared for all objects, or filled in.
 
-use crdc_document::{Document, Id, SyntaxError};
+use crdc_document::{Document, Id, SyntaxError, allowance};
 
 use crate::fault::Stage;
 use crate::metadata::embedded;
@@ -75,8 +75,9 @@ pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Op
     let root = doc.parse_json_str(shape.default.filter(|_| !shape.resource)?).ok()?;
     Walk { doc: &mut doc, tally: &mut tally, mode: Mode::Judge, root: (root, shape), base: None, prepared: None }.run();
     cel::run_rules(&mut doc, &mut Pairs::default(), &mut tally, shape);
-    // Past a deadline, rules are left out.
-    let is_settled = tally.faults.is_empty() && tally.unknown.is_empty() && !deadline::has_passed();
+    // Past a deadline or an allowance, rules are left out or give any answer.
+    let is_within_limits = !deadline::has_passed() && allowance::admits(0);
+    let is_settled = tally.faults.is_empty() && tally.unknown.is_empty() && is_within_limits;
     let prepared = PreparedDefault { member: doc.into_fragment(name), cost: tally.work_spent };
     // An object takes only so many bytes of defaults, so these alone can never use up its budget.
     let is_cheap = prepared.cost <= prepared.member.text_len() as u64;
