@@ -15,10 +15,10 @@ use crdc_manifests::secrets::Secrets;
 
 use super::cycles;
 use super::link::{Link, links_of};
-use super::views::{View, cluster_of, views};
+use super::views::{Home, View, built_files, home_of, rival_builds, rival_clusters, views};
 use crate::console::{TROUBLE, WRONG_INPUT, say};
 use crate::input::{self, Delivery, Manifest, Position};
-use crate::render::{Cluster, Rendered, Renderer};
+use crate::render::{Rendered, Renderer};
 
 pub(super) struct Object {
     pub place: Position,
@@ -29,10 +29,12 @@ pub(super) struct Object {
 /// The objects, and the exit status that reading them calls for.
 pub(super) fn read(classifier: &Classifier<'_>, renderer: &Renderer, rendered: &Rendered) -> (Vec<Object>, u8) {
     let mut reader = Reader::new(classifier);
+    let builds = built_files(rendered);
     for manifest in input::objects_in(&rendered.inputs) {
         match manifest {
             Ok(manifest) => {
-                reader.add(&manifest, renderer.delivery(&manifest.delivery), cluster_of(&manifest, &rendered.clusters));
+                let home = home_of(&manifest, &rendered.clusters, &builds);
+                reader.add(&manifest, renderer.delivery(&manifest.delivery), home);
             }
             Err(unreadable) => {
                 say(format_args!("error: {unreadable}"));
@@ -51,8 +53,11 @@ pub(super) fn read(classifier: &Classifier<'_>, renderer: &Renderer, rendered: &
     let unlinked =
         |it: &Found<'_>| Object { place: it.place.clone(), identity: it.identity.clone(), references: Vec::new() };
     let mut objects: Vec<_> = reader.found.iter().map(unlinked).collect();
-    let homes: Vec<_> = reader.found.iter().map(|found| found.cluster).collect();
-    for view in views(&homes, &rendered.clusters) {
+    let homes: Vec<_> = reader.found.iter().map(|found| found.home).collect();
+    let custom = reader.found.iter().filter(|found| found.has_crd);
+    let mut rivals = rival_builds(custom.filter_map(|found| Some((found.identity.clone(), found.home?))));
+    rivals.extend(rival_clusters(&rendered.clusters));
+    for view in views(&homes, &rivals) {
         link(classifier.validator(), &reader.found, &view, &mut objects);
     }
     cycles::mark(&mut objects);
@@ -67,7 +72,8 @@ struct Found<'a> {
     json: String,
     /// Variables that are left in it are filled in later.
     has_placeholders: bool,
-    cluster: Option<&'a Cluster>,
+    has_crd: bool,
+    home: Option<Home<'a>>,
 }
 
 struct Reader<'a> {
@@ -91,7 +97,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn add(&mut self, manifest: &Manifest, delivery: &Delivery, cluster: Option<&'a Cluster>) {
+    fn add(&mut self, manifest: &Manifest, delivery: &Delivery, home: Option<Home<'a>>) {
         let validator = self.classifier.validator();
         self.doc.clear();
         let Ok(root) = self.doc.parse_json_str(&manifest.json) else { return };
@@ -113,7 +119,8 @@ impl<'a> Reader<'a> {
             remarks.problems.into_iter().map(|(_, problem)| problem).chain(self.classifier.objection(object));
         let mut faults: Vec<_> = problems.map(|problem| problem.message).collect();
         let (api_version, kind) = type_of(object);
-        if validator.find(api_version, kind).is_some() {
+        let has_crd = validator.find(api_version, kind).is_some();
+        if has_crd {
             faults.extend(mistyped_fields(validator, object, &json, has_placeholders));
         } else if faults.is_empty() && is_custom(group_of(api_version)) {
             *self.unknown_kinds.entry(format!("{api_version}/{kind}")).or_default() += 1;
@@ -125,7 +132,7 @@ impl<'a> Reader<'a> {
         }
         self.secrets.add_all(&remarks.secrets);
         let identity = identity(validator, object);
-        self.found.push(Found { place: manifest.place.clone(), identity, json, has_placeholders, cluster });
+        self.found.push(Found { place: manifest.place.clone(), identity, json, has_placeholders, has_crd, home });
     }
 }
 
@@ -165,8 +172,8 @@ fn link(validator: &Validator, found: &[Found<'_>], view: &View<'_>, objects: &m
         let mut references = links_of(&mut batch, &found[referrer].json);
         for link in &mut references {
             link.to = link.target.as_ref().and_then(|target| positions.get(&in_any_version(target)).copied());
-            if let (Some(State::NotFound), Some(cluster)) = (link.failure, view.cluster) {
-                link.detail += &format!(" in the cluster {cluster:?}");
+            if let (Some(State::NotFound), Some(home)) = (link.failure, view.limit) {
+                link.detail += &format!(" in {home}");
             }
             if found[referrer].has_placeholders {
                 excuse_placeholder(link);

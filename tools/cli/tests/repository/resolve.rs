@@ -81,3 +81,26 @@ fn a_target_that_only_another_cluster_gets_is_not_found() {
     repository.write("clusters/addons/base.yaml", &base);
     repository.crdc("resolve .").expect(0, &[]);
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_target_that_only_another_overlay_makes_is_not_found() {
+    let repository = Repository::new(&[
+        ("crds/flux.yaml", CRD),
+        ("yard/namespace.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: yard}}"),
+        ("sources/source.yaml", SOURCE),
+        ("sources/kustomization.yaml", "resources: [source.yaml, ../yard/namespace.yaml]\n"),
+        ("base/apps.yaml", &after("apps", "tools")),
+        ("base/kustomization.yaml", "resources: [apps.yaml, ../yard/namespace.yaml]\n"),
+        ("staging/tools.yaml", &kustomization("tools", "./absent", &[])),
+        ("staging/kustomization.yaml", "resources: [../base, tools.yaml]\n"),
+        ("live/kustomization.yaml", "resources: [../base]\n"),
+    ]);
+    let done = repository.crdc("resolve --kustomize .");
+    done.expect(1, &["\"default/tools\" was not found in the environment of", "live/kustomization.yaml\""]);
+    // A Namespace in common does not hide the source.
+    assert_eq!(done.stdout.matches("not-found").count(), 1, "{}", done.stdout);
+
+    repository.write("live/kustomization.yaml", "resources: [../base, ../staging/tools.yaml]\n");
+    repository.crdc("resolve --kustomize .").expect(0, &[]);
+}
