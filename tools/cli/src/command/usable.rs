@@ -52,6 +52,10 @@ impl Usable {
         let incomplete_groups = absent.filter_map(|name| Some(name.split_once('.')?.1.to_owned())).collect();
 
         let is_empty = examined.report.definitions.is_empty() && left_out.is_empty() && examined.unneeded.is_empty();
+        if !examined.unneeded.is_empty() {
+            let count = examined.unneeded.len();
+            say(format_args!("note: CRDs that no manifest needs are not checked ({count}); `crdc check` looks at all"));
+        }
         // Freeing them takes as long as reading them did, and the command is soon over.
         mem::forget(mem::take(&mut examined.unneeded));
         let checked = examined.conclude(settings)?;

@@ -71,7 +71,7 @@ fn of_many_crds_only_those_that_the_manifests_need_are_checked() {
     let many: Vec<_> = (0..200).map(|number| named(&format!("Hut{number}"))).collect();
     repository.write("crds/huts.yaml", &many.join("---\n"));
     repository.write("crds/barn.yaml", &named("Barn").replace("garden", "farm").replace("string, enum", "text, enum"));
-    repository.validate("m").expect(1, &[TOO_BIG, "1 invalid, 0 errors"]);
+    repository.validate("m").expect(1, &[TOO_BIG, "1 invalid, 0 errors", "are not checked (201)"]);
     repository.crdc("check crds").expect(1, &["crds/barn.yaml"]);
     for (from, to, expected) in [
         ("garden.example.com/v1\nkind: Shed", "farm.example.com/v1\nkind: Barn", "crds/barn.yaml"),
