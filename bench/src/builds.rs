@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use crate::cold::METER;
+use crate::cold::{METER, metered};
 use crate::measure::{Comparison, Row};
 use crate::suite::{Suite, child};
 
@@ -101,9 +101,7 @@ impl Package {
         cargo.current_dir(&self.0).args(["cargo", subcommand, "--target-dir"]).arg(target);
         // As for a dependency from git or a registry.
         cargo.env("CARGO_INCREMENTAL", "0").env("K8S_OPENAPI_ENABLED_VERSION", "1.34");
-        let output = cargo.output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let (micros, bytes) = serde_json::from_slice(&output.stdout).unwrap();
+        let (micros, bytes) = metered(&mut cargo).unwrap_or_else(|errors| panic!("{errors}"));
         Row { micros, peak_bytes: Some(bytes), ..Row::new(name, None) }
     }
 }

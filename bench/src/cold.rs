@@ -38,9 +38,8 @@ pub fn compare(suite: &Suite) -> Comparison {
     let mut rows = vec![Row::new("crdc", Some(1)), Row::new("PyYAML's C loader, reading only", None)];
     for _ in 0..ROUNDS {
         for (row, command) in rows.iter_mut().zip([&mut crdc, &mut peer]) {
-            let output = command.output().unwrap();
-            assert!(output.status.success(), "{} failed; the peer needs python3 with PyYAML", row.name);
-            let (micros, bytes): (f64, u64) = serde_json::from_slice(&output.stdout).unwrap();
+            let (micros, bytes) = metered(command)
+                .unwrap_or_else(|errors| panic!("{} failed; the peer needs python3 with PyYAML\n{errors}", row.name));
             row.micros = row.micros.min(micros);
             row.peak_bytes = row.peak_bytes.max(Some(bytes));
         }
@@ -53,6 +52,15 @@ pub fn files(path: &Path) -> Vec<PathBuf> {
         Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
         Err(_) => vec![path.to_owned()],
     }
+}
+
+/// Runs a child that is a [`METER`]. It gives CPU microseconds and peak bytes, or else its standard error.
+pub fn metered(command: &mut Command) -> Result<(f64, u64), String> {
+    let output = command.output().unwrap();
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into_owned());
+    }
+    Ok(serde_json::from_slice(&output.stdout).unwrap())
 }
 
 /// Runs the program that the arguments name, and prints its CPU time and peak memory.

@@ -51,7 +51,6 @@ fn add_restored(doc: &mut Document, parent: &mut Filling, key: &str, value: &Res
 #[inline(always)]
 fn add(doc: &mut Document, parent: &mut Filling, key: &str, view: View<'_>) {
     match view {
-        View::Absent => {}
         View::Text(text) => {
             let text = doc.store(text);
             doc.add_child(parent, key, Content::String(text));

@@ -54,23 +54,25 @@ impl<'a> Restored<'a> {
         const USUAL_MEMBERS: usize = 8;
         let mut members = Vec::with_capacity(USUAL_MEMBERS);
         show_members(fields, identity, |key, view| members.push((key, Self::Typed(view))));
-        let shown = members.len();
+        let mut added = Vec::new();
         for (key, difference) in differences {
             let below = shape.and_then(|shape| shape.declared(key).or(shape.values));
-            match members[..shown].binary_search_by_key(&key.as_str(), |member| member.0) {
+            match members.binary_search_by_key(&key.as_str(), |member| member.0) {
                 Ok(position) => {
                     if let (_, Self::Typed(view)) = members[position] {
-                        members[position].1 =
-                            Self::of(Some(view), difference, below).unwrap_or(Self::Typed(View::Absent));
+                        match Self::of(Some(view), difference, below) {
+                            Some(member) => members[position].1 = member,
+                            None => drop(members.remove(position)),
+                        }
                     }
                 }
-                Err(_) => members.extend(Self::of(None, difference, below).map(|member| (key.as_str(), member))),
+                Err(_) => added.extend(Self::of(None, difference, below).map(|member| (key.as_str(), member))),
             }
         }
-        if members.len() > shown {
+        if !added.is_empty() {
+            members.append(&mut added);
             members.sort_by_key(|member| member.0);
         }
-        members.retain(|member| !matches!(member.1, Self::Typed(View::Absent)));
         Self::Members(members)
     }
 }

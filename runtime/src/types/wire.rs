@@ -20,8 +20,6 @@ pub trait Wire {
 /// A value, to be read.
 #[derive(Clone, Copy)]
 pub enum View<'a> {
-    /// A field that is not set.
-    Absent,
     Null,
     Bool(bool),
     Int(i64),

@@ -8,7 +8,7 @@ use super::custom::{self, Holder};
 use super::remainder::{Problem, Remainder, Step};
 use super::{Filler, Flaw, Flawed, Identity};
 use crate::types::unfit::Difference;
-use crate::types::wire::{Keys, Reader, Receiver, Slot, Struct, View};
+use crate::types::wire::{Keys, Reader, Receiver, Slot, Struct};
 use crate::types::{Json, JsonObject};
 
 /// The members of one object that its fields do not hold as they were. A later one replaces an earlier namesake.
@@ -224,13 +224,13 @@ fn place_of<'a>(slot: &'a mut Slot<'_>) -> Option<Receiver<'a>> {
 #[cold]
 fn settle(slot: &mut Slot<'_>, flaw: Flaw) -> Remainder {
     let is_null = flaw.is_null();
-    let Flaw::Refused { stored, expected } = flaw else { return flaw.settle(View::Absent) };
+    let Flaw::Refused { stored, expected } = flaw else { return flaw.settle(None) };
     match slot {
         Slot::Metadata(field) if is_null => null_for(Some(field.view().to_json())),
-        Slot::Required(field) | Slot::Metadata(field) => Flaw::Refused { stored, expected }.settle(field.view()),
+        Slot::Required(field) | Slot::Metadata(field) => Flaw::Refused { stored, expected }.settle(Some(field.view())),
         Slot::Optional(field) => {
             field.clear();
-            if is_null { null_for(None) } else { Flaw::Refused { stored, expected }.settle(View::Absent) }
+            if is_null { null_for(None) } else { Flaw::Refused { stored, expected }.settle(None) }
         }
         Slot::CustomRequired(field) => custom::read(*field, stored, Holder::Struct),
         Slot::CustomOptional(field) | Slot::Sparse(field) if is_null => {

@@ -44,7 +44,7 @@ pub(super) fn read<'de, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Remainder, D::Error> {
     let outcome = Filler { place: value.place(), identity }.deserialize(from)?;
-    Ok(outcome.map(|flaw| flaw.settle(value.view())).unwrap_or_default())
+    Ok(outcome.map(|flaw| flaw.settle(Some(value.view()))).unwrap_or_default())
 }
 
 /// Like [`read`], for JSON that is known to be of the right kind. It has no syntax to go wrong.
@@ -65,15 +65,14 @@ pub(super) fn fresh<T: Wire + Blank>(json: Json) -> T {
 }
 
 impl Flaw {
-    /// `typed` is what the place holds now.
+    /// `typed` is what the place holds now, if it is set.
     #[cold]
-    fn settle(self, typed: View<'_>) -> Remainder {
+    fn settle(self, typed: Option<View<'_>>) -> Remainder {
         match self {
             Self::Inside(remainder) => remainder,
             Self::Refused { stored, expected } => {
-                let typed = if matches!(typed, View::Absent) { None } else { Some(typed.to_json()) };
                 let problem = Problem::Unreadable { why: mismatch(expected, &stored), stored: stored.clone() };
-                Remainder::of_fault(problem, Some(stored), typed)
+                Remainder::of_fault(problem, Some(stored), typed.map(View::to_json))
             }
         }
     }
@@ -207,7 +206,7 @@ fn flaws_of_items(list: &dyn List, flaws: Vec<(usize, Flaw)>) -> Box<Flaw> {
     let mut differing = Vec::new();
     let mut faults = Vec::new();
     for (position, flaw) in flaws {
-        let remainder = flaw.settle(list.item(position));
+        let remainder = flaw.settle(Some(list.item(position)));
         if let Some(below) = remainder.into_difference(&Step::Item(position), &mut faults) {
             differing.push((position, below));
         }
@@ -231,7 +230,7 @@ fn read_map<'de, A: MapAccess<'de>>(map: &mut dyn Map, mut entries: A) -> Result
                 false
             }
             Ok(Some(flaw)) => {
-                leftovers.set(key, flaw.settle(value.view()));
+                leftovers.set(key, flaw.settle(Some(value.view())));
                 true
             }
             Err(error) => {
