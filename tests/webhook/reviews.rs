@@ -51,3 +51,13 @@ pub fn fields(response: &Value) -> Vec<&str> {
     let causes = response["status"]["details"]["causes"].as_array().into_iter().flatten();
     causes.map(|cause| cause["field"].as_str().unwrap()).collect()
 }
+
+/// An object of the kind in `costly.yaml`.
+pub fn grid(spec: Value) -> Value {
+    json!({"apiVersion": "load.example.com/v1", "kind": "Grid", "metadata": {"name": "a"}, "spec": spec})
+}
+
+/// A small one, whose rule takes nearly a million steps.
+pub fn costly_grid() -> Value {
+    grid(json!({"rows": vec![vec![0; 300]; 10]}))
+}

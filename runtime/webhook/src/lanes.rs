@@ -162,3 +162,64 @@ async fn on_own_thread<T: Send + 'static>(
     });
     work.await.unwrap_or_else(|_| Err(Rejection::internal()))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::RwLock;
+
+    use tokio::sync::mpsc;
+
+    use super::*;
+
+    /// Only so that a hang fails the test.
+    const PATIENCE: Duration = Duration::from_secs(300);
+
+    fn body(size: usize) -> Buffered {
+        Buffered { bytes: vec![b' '; size], ..Buffered::default() }
+    }
+
+    /// A judge that runs out of time in every lane before `lane`.
+    fn needing(lane: Lane) -> impl Fn(&[u8], Ration) -> Attempt<()> + Clone {
+        move |_, ration| Ok(if ration.lane == lane { Ending::Decided(()) } else { Ending::OutOfTime })
+    }
+
+    #[test]
+    fn cheap_requests_overtake_costly_ones_that_hold_every_long_turn() {
+        let limits = Limits::default();
+        let shared = Arc::new((Lanes::new(&limits), Memory::new(&limits)));
+        let (lanes, memory) = &*shared;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let gate = Arc::new(RwLock::new(()));
+        let closed = gate.write().unwrap();
+        let (begun, mut beginnings) = mpsc::unbounded_channel();
+
+        let mut costly = Vec::new();
+        for _ in 0..4 * turns() {
+            let gate = Arc::clone(&gate);
+            let begun = begun.clone();
+            let judge = move |bytes: &[u8], ration: Ration| {
+                if ration.time.is_none() {
+                    begun.send(()).unwrap();
+                    drop(gate.read());
+                }
+                needing(Lane::Long)(bytes, ration)
+            };
+            let shared = Arc::clone(&shared);
+            costly.push(runtime.spawn(async move { shared.0.run(body(100), &shared.1, judge).await.is_ok() }));
+        }
+        let overtake = async {
+            for _ in 0..turns() {
+                beginnings.recv().await;
+            }
+            for (size, lane) in [(100, Lane::Immediate), (100, Lane::Brief), (MIDDLING_BYTES, Lane::Brief)] {
+                assert!(lanes.run(body(size), memory, needing(lane)).await.is_ok());
+            }
+        };
+        runtime.block_on(async { tokio::time::timeout(PATIENCE, overtake).await }).unwrap();
+
+        drop(closed);
+        for request in costly {
+            assert!(runtime.block_on(request).unwrap());
+        }
+    }
+}

@@ -52,3 +52,27 @@ impl Queue {
 async fn acquire(pool: &Arc<Semaphore>, permits: usize) -> Result<OwnedSemaphorePermit, Rejection> {
     Arc::clone(pool).acquire_many_owned(permits as u32).await.map_err(|_| Rejection::internal())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::task::{Context, Waker};
+
+    use super::*;
+
+    #[test]
+    fn a_request_waits_for_only_one_of_a_crowd_of_another_size() {
+        let queue = Queue::new(1, 64 << 20);
+        let mut context = Context::from_waker(Waker::noop());
+        let mut crowd: Vec<_> = (0..12).map(|_| Box::pin(queue.wait(64 << 20))).collect();
+        let running = crowd.remove(0).as_mut().poll(&mut context);
+        assert!(running.is_ready());
+        assert!(crowd.iter_mut().all(|large| large.as_mut().poll(&mut context).is_pending()));
+        let mut latecomer = Box::pin(queue.wait(4 << 20));
+        assert!(latecomer.as_mut().poll(&mut context).is_pending());
+
+        drop(running);
+        assert!(crowd.remove(0).as_mut().poll(&mut context).is_ready());
+        assert!(crowd.iter_mut().all(|large| large.as_mut().poll(&mut context).is_pending()));
+        assert!(latecomer.as_mut().poll(&mut context).is_ready());
+    }
+}

@@ -1,5 +1,7 @@
 //! What no random story reaches. Each scenario runs in memory, and all of them run on a real server too.
 
+use std::time::Duration;
+
 use crdc_sandbox::Sandbox;
 use k8s_openapi::api::core::v1::{ConfigMap, Event, Namespace, Pod, Service};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
@@ -12,6 +14,8 @@ use crate::server::{APPLY, Ask, JSON_PATCH, MERGE, validator};
 use crate::versions::*;
 
 const HOLD: &str = "example.com/hold";
+const MOST_TRIES: usize = 600;
+const PAUSE: Duration = Duration::from_millis(50);
 
 macro_rules! scenarios {
     ($($name:ident),+ $(,)?) => {
@@ -80,6 +84,18 @@ impl<'a> Scene<'a> {
         answer.body
     }
 
+    /// The refusal of a new ConfigMap, once it has this code. The real server learns of a namespace through a cache.
+    async fn refusal_of_a_map(&self, code: u16) -> Value {
+        let ask = Ask::new("POST", self.url("configmaps?dryRun=All"), json!({"metadata": {"name": "b"}}));
+        for _ in 0..MOST_TRIES {
+            if ask.of(self.sandbox).await.code == code {
+                break;
+            }
+            std::thread::sleep(PAUSE);
+        }
+        self.expect(code, Ask { url: self.url("configmaps"), ..ask }).await
+    }
+
     /// Creates a ConfigMap, and returns a reference to it that blocks its deletion.
     async fn add(&self, metadata: Value) -> Value {
         let created = self.expect(201, Ask::new("POST", self.url("configmaps"), json!({"metadata": metadata}))).await;
@@ -144,16 +160,14 @@ async fn a_namespace_goes_once_it_is_empty(scene: Scene<'_>) {
     sandbox.settle().await.unwrap();
     assert!(sandbox.get::<Namespace>("", namespace).unwrap_err().is_not_found());
     assert_eq!(scene.maps().await, [""; 0]);
-    scene.expect(404, Ask::new("POST", scene.url("configmaps"), json!({"metadata": {"name": "b"}}))).await;
+    scene.refusal_of_a_map(404).await;
     scene.expect(403, Ask::new("DELETE", "/api/v1/namespaces/default", Value::Null)).await;
 
     let held = Scene::new(sandbox, "held").await;
     held.add(json!({"name": "a", "finalizers": [HOLD]})).await;
     let marked = held.expect(200, Ask::new("DELETE", "/api/v1/namespaces/held", Value::Null)).await;
     assert_eq!(marked["status"]["phase"], "Terminating");
-    // The real server learns of it through a cache.
-    std::thread::sleep(std::time::Duration::from_millis(200));
-    let refusal = held.expect(403, Ask::new("POST", held.url("configmaps"), json!({"metadata": {"name": "b"}}))).await;
+    let refusal = held.refusal_of_a_map(403).await;
     assert_eq!(refusal["details"]["causes"][0]["reason"], "NamespaceTerminating");
     held.set_metadata("a", json!({"finalizers": null})).await;
     sandbox.settle().await.unwrap();
