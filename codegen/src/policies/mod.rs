@@ -20,7 +20,7 @@ mod walk;
 pub mod yaml;
 
 pub use guard::guard;
-pub use policy::of;
+pub use policy::{Bound, of};
 
 use crate::diagnostics::Report;
 use crate::model::Crd;

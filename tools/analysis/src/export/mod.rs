@@ -6,7 +6,7 @@ use crdc_codegen::compiler::Checked;
 use crdc_codegen::diagnostics::{Error, Origin, Report, suggestion};
 use crdc_codegen::model::Crd;
 use crdc_codegen::policies;
-use crdc_codegen::policies::yaml;
+use crdc_codegen::policies::{Bound, yaml};
 use crdc_codegen::settings::Installing;
 use crdc_codegen::tree::Tree;
 use crdc_core::support::Change;
@@ -24,6 +24,14 @@ pub enum Contents {
     Policies,
 }
 
+/// What becomes of an extension that no policy can enforce.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unenforced {
+    Error,
+    /// The user has a webhook for it.
+    Warning,
+}
+
 /// A CRD is chosen if any entry names it. With no entry at all, every CRD is.
 pub struct Choice {
     /// `Kind` or `Kind.group`.
@@ -31,6 +39,7 @@ pub struct Choice {
     /// Each stands for the groups below it too.
     pub groups: Vec<String>,
     pub contents: Contents,
+    pub unenforced: Unenforced,
 }
 
 pub struct Export {
@@ -52,7 +61,7 @@ pub fn export(checked: &Checked, choice: &Choice) -> Result<Export, Error> {
             Contents::CrdsAndPolicies if crd.at.origin == Origin::Dialect => {}
             Contents::CrdsAndPolicies => printed.push(crd),
         }
-        let own = policies::of(crd, &mut report);
+        let own = policies_of(crd, choice.unenforced, &mut report);
         // The CRD would be installed and its policy refused, which leaves it unprotected.
         if !own.is_empty() && !checked.release.has(POLICIES_NEED) {
             let since = POLICIES_NEED.since();
@@ -69,6 +78,18 @@ pub fn export(checked: &Checked, choice: &Choice) -> Result<Export, Error> {
     let crds = printed.iter().map(|crd| &crd.plain);
     let yaml = yaml::stream(crds.chain(bound.iter().flat_map(|each| [&each.policy, &each.binding])).chain(&guards));
     Ok(Export { yaml, warnings: report.conclude(&checked.sources, Installing::Required)? })
+}
+
+fn policies_of(crd: &Crd, unenforced: Unenforced, report: &mut Report) -> Vec<Bound> {
+    let mut gaps = Report::default();
+    let bound = policies::of(crd, &mut gaps);
+    for gap in gaps.remarks() {
+        match unenforced {
+            Unenforced::Error => report.error(gap.place, format!("{}, and pass --allow-unenforced", gap.message)),
+            Unenforced::Warning => report.warning(gap.place, &gap.message),
+        }
+    }
+    bound
 }
 
 impl Choice {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use crdc_analysis::export::{Choice, Contents, export};
+use crdc_analysis::export::{Choice, Contents, Unenforced, export};
 use crdc_codegen::settings::Installing;
 use crdc_program::console::{print, say};
 
@@ -27,12 +27,16 @@ pub(super) struct Flags {
     /// Leave out the CRDs, for those that someone else installs
     #[arg(long)]
     policies_only: bool,
+    /// Only warn of an extension that is too large for a policy, and so needs the webhook
+    #[arg(long)]
+    allow_unenforced: bool,
 }
 
 pub(super) fn run(flags: Flags) -> Result<ExitCode, Failure> {
     let contents = if flags.policies_only { Contents::Policies } else { Contents::CrdsAndPolicies };
+    let unenforced = if flags.allow_unenforced { Unenforced::Warning } else { Unenforced::Error };
     let checked = flags.reading.config(&flags.inputs).analyze(Installing::Required)?;
-    let export = export(&checked, &Choice { kinds: flags.kind, groups: flags.group, contents })?;
+    let export = export(&checked, &Choice { kinds: flags.kind, groups: flags.group, contents, unenforced })?;
     checked.warning_texts().iter().for_each(say);
     for warning in &export.warnings {
         say(warning.render());
