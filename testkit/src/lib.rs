@@ -2,6 +2,7 @@
 
 mod cluster;
 mod each_file;
+mod grammar;
 mod mutations;
 mod random;
 mod record;
@@ -11,6 +12,7 @@ mod run;
 pub use cluster::{Cluster, Reply, eventually};
 pub use crdc_control_plane::{Process, program};
 pub use each_file::{assert_all_listed, input_file};
+pub use grammar::Grammar;
 pub use mutations::for_mutations;
 pub use random::Random;
 pub use record::{confirm_record, read_lines, read_record};

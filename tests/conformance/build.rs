@@ -2,6 +2,9 @@
 
 mod expressions;
 #[allow(dead_code)]
+#[path = "../../testkit/src/grammar.rs"]
+mod grammar;
+#[allow(dead_code)]
 #[path = "../../testkit/src/random.rs"]
 mod random;
 

@@ -10,8 +10,9 @@ use crate::{Outcome, cargo, root, servers};
 /// A package, and a part of the names of some of its tests.
 type Tests = (&'static str, &'static str);
 
-const ON_EACH: [Tests; 3] = [
+const ON_EACH: [Tests; 4] = [
     ("crdc-conformance", "cases::a_real_server_gives_the_recorded_answers"),
+    ("crdc-conformance", "random_costs"),
     ("crdc", "check::definitions::a_real_server_gives_the_recorded_answers"),
     ("crdc", "get_the_servers_own_estimate"),
 ];

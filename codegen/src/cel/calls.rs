@@ -88,7 +88,7 @@ impl<'s> Checker<'s> {
             args.push(Typed::Constant(zero(&result)));
         }
         let overloads: Vec<_> = matching.iter().map(|&(signature, _)| signature).collect();
-        let (charge, metering) = price(&overloads);
+        let (charge, metering) = price(&overloads, types);
         let call = Call { function: signature.function, args, result: native(signature, &result), charge, metering };
         (Typed::Call(call), result)
     }
@@ -105,13 +105,12 @@ impl<'s> Checker<'s> {
 }
 
 /// What the server charges for a call that any of `overloads` may answer.
-fn price(overloads: &[&Signature]) -> (Charge, Metering) {
+fn price(overloads: &[&Signature], types: &[Ty<'_>]) -> (Charge, Metering) {
     let mut charge = Charge::Fixed;
     let mut metering = Metering::Metered;
     for overload in overloads {
         match overload.pricing {
-            Pricing::Never => metering = Metering::Free,
-            Pricing::IfChosen if overloads.len() > 1 => metering = Metering::Free,
+            Pricing::IfChosen if overloads.len() > 1 || overload.stands_for_several(types) => metering = Metering::Free,
             _ if overload.charge == Charge::Metered => charge = Charge::Metered,
             _ => {}
         }

@@ -74,6 +74,7 @@ impl<'s> Checker<'s> {
         let is_test = matches!(form, Macro::All | Macro::Exists | Macro::ExistsOne | Macro::Filter);
         let (typed, ty) = if is_test { (self.condition(body), Ty::Bool) } else { self.check(body) };
         self.scope.truncate(depth);
+        let sorting = if ty.is_open() { Metering::Free } else { Metering::Metered };
         let result = match (form, ty) {
             (Macro::All | Macro::Exists | Macro::ExistsOne, _) => Ty::Bool,
             (Macro::Filter, _) => key.list(),
@@ -87,7 +88,7 @@ impl<'s> Checker<'s> {
             }
             (_, ty) => self.fail(body.at, format!("type mismatch: `{name}` cannot use {ty}")).1,
         };
-        let comprehension = Comprehension { form, range: range_typed, variables, filter, body: typed };
+        let comprehension = Comprehension { form, range: range_typed, variables, filter, body: typed, sorting };
         Some((Typed::Comprehension(Box::new(comprehension)), result))
     }
 

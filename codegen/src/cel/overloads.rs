@@ -72,6 +72,12 @@ fn parse_type(text: &'static str) -> Ty<'static> {
 type Bindings<'s> = Vec<(char, Ty<'s>)>;
 
 impl Signature {
+    /// Whether these arguments fit several of the server's overloads, of which it has one for each comparable type.
+    pub fn stands_for_several(&self, types: &[Ty<'_>]) -> bool {
+        let takes_comparables = self.parameters.first().is_some_and(|first| *first == [Ty::Parameter('C').list()]);
+        takes_comparables && !matches!(types, [Ty::List(items)] if !items.is_open())
+    }
+
     pub fn is_method(&self) -> bool {
         self.name.starts_with('.')
     }

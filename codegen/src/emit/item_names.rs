@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::plan::conversions::Versions;
-use crate::plan::lowered::{Bool, Text, Value};
+use crate::plan::lowered::{Bool, Charged, Text, Value};
 use crate::plan::validators::{Check, Definition, Item, Marks, Reference, Rule};
 use crate::plan::{Id, Pattern, ShapeRef};
 
@@ -101,11 +101,11 @@ impl ItemNames {
         &self.checks[id.position()]
     }
 
-    pub fn test(&self, id: Id<Bool>) -> &Ident {
+    pub fn test(&self, id: Id<Charged<Bool>>) -> &Ident {
         &self.tests[id.position()]
     }
 
-    pub fn message(&self, id: Id<Text>) -> &Ident {
+    pub fn message(&self, id: Id<Charged<Text>>) -> &Ident {
         &self.messages[id.position()]
     }
 

@@ -54,8 +54,12 @@ fn item(plan: &Validators, names: &ItemNames, item: &Item, name: &Ident) -> Toke
             let calls = plan.checks[*id].0.iter().map(|keyword| checks::call(keyword, names));
             quote!(fn #name(check: &mut Check<'_>, node: Node<'_>) { #(#calls;)* })
         }
-        Item::Test(id, written) => expression(written, quote!(bool), printer.bool(&plan.tests[*id]).result()),
-        Item::Message(id, written) => expression(written, quote!(&'a str), printer.text(&plan.messages[*id]).result()),
+        Item::Test(id, written) => {
+            expression(written, quote!(bool), printer.charged(&plan.tests[*id], Printer::bool).result())
+        }
+        Item::Message(id, written) => {
+            expression(written, quote!(&'a str), printer.charged(&plan.messages[*id], Printer::text).result())
+        }
     }
 }
 

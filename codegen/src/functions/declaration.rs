@@ -2,20 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 
-use crdc_core::support::{Change, Cx, Res, Val};
+use crdc_core::support::{Change, Cx, Pattern, Res, Val};
 
 /// Takes the receiver and the arguments, and picks the overload by their types.
 pub type OnValues = for<'a> fn(&Cx<'a>, &[Val<'a>]) -> Res<'a>;
 pub type OnInts = fn(i64, i64) -> Res<'static, i64>;
 /// Takes an optional, and what to evaluate if it is empty.
 pub type OnFallback = for<'a> fn(Val<'a>, &dyn Fn() -> Res<'a>) -> Res<'a>;
-
-/// A test of one string against another, which `str` has under the same name.
-#[derive(Clone, Copy)]
-pub struct OnTexts {
-    pub metered: fn(&Cx<'_>, &str, &str) -> bool,
-    pub free: fn(&str, &str) -> bool,
-}
+/// A test of one string against another.
+pub type OnTexts = fn(&Cx<'_>, &str, &str) -> bool;
+/// A test of a string against a pattern that is prepared beforehand.
+pub type OnPattern = for<'a> fn(&Cx<'a>, &str, &Pattern) -> Res<'a, bool>;
 
 /// A function of the runtime's CEL library. Emit prints its name, and link calls it.
 #[derive(Clone, Copy)]
@@ -42,6 +39,8 @@ impl<F> Hash for Helper<F> {
 #[derive(Clone, Copy)]
 pub enum Implementation {
     Plain(Helper<OnValues>),
+    /// The second helper is for a `dyn` argument, with which the server leaves out a part of the price.
+    PartlyPriced(Helper<OnValues>, Helper<OnValues>),
     /// Worked out at once for a constant, as the server does when it installs a rule.
     Conversion(Helper<OnValues>),
     /// Has a form on plain integers.
@@ -59,7 +58,7 @@ pub enum Implementation {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum RegexUse {
-    Matches,
+    Matches(Helper<OnPattern>),
     Find,
     FindAll,
 }
@@ -79,7 +78,6 @@ pub enum Pricing {
     Always,
     /// The price goes with the overload, so a call whose `dyn` arguments fit several costs one unit.
     IfChosen,
-    Never,
 }
 
 #[derive(Clone, Copy)]
@@ -145,11 +143,6 @@ pub(super) const fn fixed(signature: &'static str) -> Overload {
 
 pub(super) const fn metered(signature: &'static str) -> Overload {
     Overload { charge: Charge::Metered, ..fixed(signature) }
-}
-
-/// One unit, though its helper is shared with an overload that is metered.
-pub(super) const fn flat(signature: &'static str) -> Overload {
-    Overload { pricing: Pricing::Never, ..fixed(signature) }
 }
 
 impl Overload {

@@ -6,6 +6,6 @@ mod table;
 mod tests;
 
 pub use declaration::{
-    Charge, Formula, Helper, Implementation, OnFallback, OnInts, OnTexts, OnValues, Pricing, RegexUse,
+    Charge, Formula, Helper, Implementation, OnFallback, OnInts, OnPattern, OnTexts, OnValues, Pricing, RegexUse,
 };
 pub use table::Function;

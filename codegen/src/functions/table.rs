@@ -5,7 +5,7 @@ use crdc_core::support::cel;
 
 use super::declaration::Formula::*;
 use super::declaration::Implementation::{self, *};
-use super::declaration::{Helper, OnTexts, Overload, RegexUse, fixed, flat, metered};
+use super::declaration::{Helper, Overload, RegexUse, fixed, metered};
 
 macro_rules! functions {
     ($($function:ident => $implementation:expr, $overloads:expr;)+) => {
@@ -26,12 +26,6 @@ macro_rules! functions {
 macro_rules! helper {
     ($name:ident) => {
         Helper { name: stringify!($name), run: cel::$name }
-    };
-}
-
-macro_rules! reading_only {
-    ($name:ident) => {
-        Helper { name: stringify!($name), run: OnTexts { metered: cel::$name, free: |text, part| text.$name(part) } }
     };
 }
 
@@ -102,14 +96,16 @@ functions! {
         fixed("size string|bytes|list<T>|map<K,T> -> int"),
         fixed(".size string|bytes|list<T>|map<K,T> -> int"),
     ];
-    Contains => TextTest(reading_only!(contains)), [metered(".contains string string -> bool").estimate(ReadBoth)];
-    StartsWith => TextTest(reading_only!(starts_with)), [
+    Contains => TextTest(helper!(contains)), [metered(".contains string string -> bool").estimate(ReadBoth)];
+    StartsWith => TextTest(helper!(starts_with)), [
         metered(".startsWith string string -> bool").estimate(ReadArgument),
     ];
-    EndsWith => TextTest(reading_only!(ends_with)), [metered(".endsWith string string -> bool").estimate(ReadArgument)];
-    Matches => Regex(helper!(matches), RegexUse::Matches), [
-        flat("matches string string -> bool").estimate(GlobalMatch),
+    EndsWith => TextTest(helper!(ends_with)), [metered(".endsWith string string -> bool").estimate(ReadArgument)];
+    Matches => Regex(helper!(matches), RegexUse::Matches(helper!(matches_pattern))), [
         metered(".matches string string -> bool").estimate(Match),
+    ];
+    MatchesGlobally => Regex(helper!(matches_globally), RegexUse::Matches(helper!(matches_pattern_globally))), [
+        metered("matches string string -> bool").estimate(GlobalMatch),
     ];
     Find => Regex(helper!(find), RegexUse::Find), [metered(".find string string -> string").estimate(Find)];
     FindAll => Regex(helper!(find_all), RegexUse::FindAll), [
@@ -161,7 +157,7 @@ functions! {
     SetsIntersect => Plain(helper!(sets_intersect)), [
         fixed("sets.intersects list<T> list<T> -> bool").estimate(EachPair(1)),
     ];
-    Sort => Plain(helper!(sort)), [fixed(".sort list<C> -> list<C>").estimate(Sort).needs(ListsLibrary)];
+    Sort => Plain(helper!(sort)), [fixed(".sort list<C> -> list<C>").if_chosen().estimate(Sort).needs(ListsLibrary)];
     Distinct => Plain(helper!(distinct)), [
         fixed(".distinct list<T> -> list<T>").estimate(Distinct).needs(ListsLibrary),
     ];
@@ -255,13 +251,13 @@ functions! {
     IsCidr => Plain(helper!(is_cidr)), [metered("isCIDR string -> bool").estimate(Read).needs(NetworkLibrary)];
     Cidr => Plain(helper!(cidr)), [metered("cidr string -> CIDR").estimate(Read).needs(NetworkLibrary)];
     IpOfNetwork => Plain(helper!(ip_of_network)), [fixed(".ip CIDR -> IP").needs(NetworkLibrary)];
-    ContainsIp => Plain(helper!(contains_ip)), [
+    ContainsIp => PartlyPriced(helper!(contains_ip), helper!(contains_dyn_ip)), [
         metered(".containsIP CIDR IP -> bool").estimate(ContainsAddress).needs(NetworkLibrary),
         metered(".containsIP CIDR string -> bool").if_chosen().estimate(ContainsAddress).needs(NetworkLibrary),
     ];
-    ContainsCidr => Plain(helper!(contains_cidr)), [
-        fixed(".containsCIDR CIDR CIDR -> bool").estimate(ContainsNetwork).needs(NetworkLibrary),
-        fixed(".containsCIDR CIDR string -> bool").if_chosen().estimate(ContainsNetwork).needs(NetworkLibrary),
+    ContainsCidr => PartlyPriced(helper!(contains_cidr), helper!(contains_dyn_cidr)), [
+        metered(".containsCIDR CIDR CIDR -> bool").estimate(ContainsNetwork).needs(NetworkLibrary),
+        metered(".containsCIDR CIDR string -> bool").if_chosen().estimate(ContainsNetwork).needs(NetworkLibrary),
     ];
     Masked => Plain(helper!(masked)), [fixed(".masked CIDR -> CIDR").needs(NetworkLibrary)];
     PrefixLength => Plain(helper!(prefix_length)), [fixed(".prefixLength CIDR -> int").needs(NetworkLibrary)];

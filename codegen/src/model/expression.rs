@@ -154,6 +154,8 @@ pub struct Comprehension {
     pub variables: Vec<String>,
     pub filter: Option<Typed>,
     pub body: Typed,
+    /// How `sortBy` is charged for sorting.
+    pub sorting: Metering,
 }
 
 /// `operand.spelling`.

@@ -7,7 +7,7 @@
 use super::pattern::Pattern;
 use super::shape_ref::ShapeRef;
 use super::table::Id;
-use crate::functions::{Helper, OnFallback, OnInts, OnTexts, OnValues};
+use crate::functions::{Helper, OnFallback, OnInts, OnPattern, OnTexts, OnValues};
 use crate::model::{Comparison, Connective, Constant, Metering};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,7 +22,6 @@ pub enum Bool {
     Absorbing(Connective, Box<[Charged<Bool>; 2]>),
     CompareBools(Comparison, Box<[Bool; 2]>),
     CompareInts(Comparison, Box<[Int; 2]>),
-    CompareTexts(Comparison, Box<[Text; 2]>),
     CompareValues(Comparison, Metering, Box<[Value; 2]>),
     /// `==`, charged by length.
     SameText(Box<[Text; 2]>),
@@ -33,9 +32,9 @@ pub enum Bool {
     /// The wanted value, and the list or map.
     In(Metering, Box<[Value; 2]>),
     HasField(Node, String, ShapeOf),
-    HasKey(Box<Value>, String),
-    TextTest(Helper<OnTexts>, Metering, Box<[Text; 2]>),
-    Matches(Metering, Box<Text>, Id<Pattern>),
+    HasKey(Metering, Box<Value>, String),
+    TextTest(Helper<OnTexts>, Box<[Text; 2]>),
+    Matches(Helper<OnPattern>, Box<Text>, Id<Pattern>),
     Quantified(Quantifier, Box<Each>, Box<Charged<Bool>>),
     Section(Box<Section>),
 }
@@ -95,8 +94,8 @@ pub enum Value {
     List(Vec<Element>),
     Map(Vec<(Value, Element)>),
     /// The container and the key.
-    Index(Box<[Value; 2]>),
-    OptionalIndex(Box<[Value; 2]>),
+    Index(Box<Value>, Box<Charged<Value>>),
+    OptionalIndex(Box<Value>, Box<Charged<Value>>),
     Call(Helper<OnValues>, Metering, Vec<Value>),
     Fallback(Helper<OnFallback>, Box<Value>, Box<Charged<Value>>),
     /// With the most matches to give.
@@ -105,7 +104,7 @@ pub enum Value {
     NamedZone(Box<Value>),
     Transform(Box<Transform>),
     /// An optional, the name of what it holds, and an optional made of that.
-    IfPresent(Box<Value>, String, Box<Value>),
+    IfPresent(Box<Charged<Value>>, String, Box<Charged<Value>>),
 }
 
 /// What a plain value is read from. Reading fails if it has another type.
@@ -122,7 +121,8 @@ pub enum ShapeOf {
     Other(ShapeRef),
 }
 
-/// A part that runs only sometimes, or once for each item. If it succeeds, `cost` is taken from the budget.
+/// An expression, or a part that runs only sometimes or once for each item. If it succeeds, `cost` is taken from the
+/// budget. That is what the server charges for it, beyond what its own parts and helpers take.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Charged<E> {
     pub cost: u64,
@@ -153,6 +153,7 @@ pub enum Holding {
     Node,
     Value,
     DeferredValue,
+    UnwrappedValue,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -178,8 +179,6 @@ pub struct Each {
     pub range: Range,
     /// The names of the one or two things that the range gives on each turn.
     pub variables: Vec<String>,
-    /// Taken from the budget before each turn.
-    pub step_cost: u64,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -220,5 +219,5 @@ pub enum Product {
     /// A map, all of whose entries are added.
     MapEntries(Charged<Value>),
     KeyAndValue(Charged<[Value; 2]>),
-    SortKeyAndItem(Charged<[Value; 2]>),
+    SortKeyAndItem(Metering, Charged<[Value; 2]>),
 }

@@ -6,7 +6,7 @@ use crdc_core::support::Type;
 use crdc_document::key_hash;
 
 use super::conversions::Versions;
-use super::lowered::{Bool, Text, Value};
+use super::lowered::{Bool, Charged, Text, Value};
 use super::pattern::{Pattern, Purpose};
 use super::shape_ref::ShapeRef;
 use super::table::{Id, Interner, Table};
@@ -21,8 +21,8 @@ pub struct Planner {
     shapes: Interner<Shape>,
     checks: Interner<Check>,
     rules: Interner<Rule>,
-    tests: Interner<Bool>,
-    messages: Interner<Text>,
+    tests: Interner<Charged<Bool>>,
+    messages: Interner<Charged<Text>>,
     expressions: Interner<Value>,
     versions: Table<Versions>,
     patterns: Interner<Pattern>,
@@ -114,12 +114,12 @@ impl Planner {
         self.rules.intern(rule, |id| self.definitions.push(Definition::new(Item::Rule(id), place, "rule")))
     }
 
-    pub(super) fn add_test(&mut self, test: Bool, source: &str, place: &str) -> Id<Bool> {
+    pub(super) fn add_test(&mut self, test: Charged<Bool>, source: &str, place: &str) -> Id<Charged<Bool>> {
         let definition = |id| Definition::new(Item::Test(id, source.to_owned()), place, "rule");
         self.tests.intern(test, |id| self.definitions.push(definition(id)))
     }
 
-    pub(super) fn add_message(&mut self, message: Text, source: &str, place: &str) -> Id<Text> {
+    pub(super) fn add_message(&mut self, message: Charged<Text>, source: &str, place: &str) -> Id<Charged<Text>> {
         let definition = |id| Definition::new(Item::Message(id, source.to_owned()), place, "message");
         self.messages.intern(message, |id| self.definitions.push(definition(id)))
     }

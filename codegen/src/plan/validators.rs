@@ -4,7 +4,7 @@ use crdc_core::support::{Forbid, Format, Junctor, OldSelf, Permission, Presence,
 use crdc_core::{Reason, Release};
 
 use super::conversions::{Conversion, Versions};
-use super::lowered::{Bool, Text, Value};
+use super::lowered::{Bool, Charged, Text, Value};
 use super::pattern::Pattern;
 use super::rules::reads;
 use super::shape_ref::ShapeRef;
@@ -18,8 +18,8 @@ pub struct Validators {
     pub shapes: Table<Shape>,
     pub checks: Table<Check>,
     pub rules: Table<Rule>,
-    pub tests: Table<Bool>,
-    pub messages: Table<Text>,
+    pub tests: Table<Charged<Bool>>,
+    pub messages: Table<Charged<Text>>,
     pub expressions: Table<Value>,
     pub versions: Table<Versions>,
     pub patterns: Table<Pattern>,
@@ -53,8 +53,8 @@ pub enum Item {
     Check(Id<Check>),
     Rule(Id<Rule>),
     /// With the text that it was first written as.
-    Test(Id<Bool>, String),
-    Message(Id<Text>, String),
+    Test(Id<Charged<Bool>>, String),
+    Message(Id<Charged<Text>>, String),
     Expression(Id<Value>, String),
     Versions(Id<Versions>),
     Pattern(Id<Pattern>),
@@ -210,12 +210,12 @@ pub enum Member {
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Rule {
-    pub test: Id<Bool>,
+    pub test: Id<Charged<Bool>>,
     pub source: String,
     /// Unless it is empty, it stands for the rule in the server's messages.
     pub message: String,
     /// With its text.
-    pub message_expression: Option<(Id<Text>, String)>,
+    pub message_expression: Option<(Id<Charged<Text>>, String)>,
     pub reason: Reason,
     /// As the server prints it, and the names along it.
     pub field_path: Option<(String, Vec<String>)>,
@@ -283,5 +283,5 @@ pub struct Candidate {
     pub ready: Vec<(String, bool)>,
     pub ready_if: Vec<(String, String)>,
     pub traits: Traits,
-    pub when: Option<Id<Bool>>,
+    pub when: Option<Id<Charged<Bool>>>,
 }

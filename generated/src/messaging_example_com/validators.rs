@@ -421,7 +421,7 @@ fn subscription_spec_endpoint_check(check: &mut Check<'_>, node: Node<'_>) {
 
 // isURL(self)
 fn subscription_spec_endpoint_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
-    cel::is_url(cx, &[this.value(cx.shape())?])?.bool()
+    Ok(cx.paid(2, cel::is_url(cx, &[this.value(cx.shape())?])?.bool()?))
 }
 
 static SUBSCRIPTION_SPEC_ENDPOINT_RULE: Rule = Rule {
@@ -488,8 +488,8 @@ static SUBSCRIPTION_SPEC_ROUTES_SHAPE: Shape = Shape {
 // !has(self.tokenSecret) || self.endpoint.startsWith('https://')
 fn subscription_spec_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
     cel::or(
-        || Ok(!this.has("tokenSecret", &STRING)?),
-        || Ok(str::starts_with(this.field("endpoint")?.string()?, "https://")),
+        || Ok(cx.paid(2, !this.has("tokenSecret", &STRING)?)),
+        || Ok(cx.paid(2, cel::starts_with(cx, this.field("endpoint")?.string()?, "https://"))),
     )
 }
 
@@ -722,7 +722,7 @@ fn topic_spec_partitions_check(check: &mut Check<'_>, node: Node<'_>) {
 
 // self >= oldSelf
 fn topic_spec_partitions_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
-    Ok(this.int()? >= cx.old()?.int()?)
+    Ok(cx.paid(3, this.int()? >= cx.old()?.int()?))
 }
 
 static TOPIC_SPEC_PARTITIONS_RULE: Rule = Rule {
@@ -746,7 +746,7 @@ fn topic_spec_retention_check(check: &mut Check<'_>, node: Node<'_>) {
 
 // self >= duration('10m')
 fn topic_spec_retention_rule<'a>(cx: &Cx<'a>, this: Node<'a>) -> Res<'a, bool> {
-    Ok(cel::compare(cx, this.value(cx.shape())?, Val::Duration(600000000000))?.is_ge())
+    Ok(cx.paid(1, cel::compare(cx, this.value(cx.shape())?, Val::Duration(600000000000))?.is_ge()))
 }
 
 static TOPIC_SPEC_RETENTION_RULE: Rule = Rule {

@@ -13,6 +13,7 @@ use crate::{cel, deadline};
 
 /// A thread keeps each prepared default for good, so one that the defaults inside it grow by more is not prepared.
 const MOST_PREPARED_BYTES: usize = 4 << 10;
+const MOST_COST_PER_BYTE: u64 = cel::OBJECT_BUDGET / MOST_DEFAULTED_BYTES as u64;
 
 /// What is wrong with a default. Paths start at the default itself.
 #[derive(Debug, Default)]
@@ -80,7 +81,7 @@ pub(crate) fn prepare(&(name, shape, _): &'static Field, release: Release) -> Op
     let is_settled = tally.faults.is_empty() && tally.unknown.is_empty() && is_within_limits;
     let prepared = PreparedDefault { member: doc.into_fragment(name), cost: tally.work_spent };
     // An object takes only so many bytes of defaults, so these alone can never use up its budget.
-    let is_cheap = prepared.cost <= prepared.member.text_len() as u64;
+    let is_cheap = prepared.cost <= MOST_COST_PER_BYTE * prepared.member.text_len() as u64;
     (is_settled && is_cheap).then_some(prepared)
 }
 

@@ -34,12 +34,16 @@ pub enum Change {
     UnescapedReservedWords,
     /// Comparing URLs, quantities and the like has an estimate of its own.
     LibraryEqualityEstimates,
+    /// `optMap` and `optFlatMap` pay for their value only if they use it.
+    LazyBindings,
     /// New rules may use macros with two variables.
     TwoVariableMacros,
     /// New rules may call `first`, `last` and `unwrapOpt`.
     OptionalListFunctions,
     /// The cost estimate follows sizes through literals and variables.
     SizeTracking,
+    /// Comparing an optional costs by the size of what it holds.
+    OptionalSizes,
     /// An update through the status subresource is forgiven what it leaves unchanged.
     StatusRatcheting,
     /// `containsCIDR` holds for a network that starts further on. It came in 1.32.4.
@@ -74,8 +78,10 @@ pub enum Change {
     SymmetricWholeness,
     /// `lists.range` and the searches of a string check their bounds first.
     CheckedRanges,
-    /// The estimate prices `matches(text, pattern)` as it does the method.
-    GlobalMatchEstimate,
+    /// `matches(text, pattern)` has the price of the method, in the estimate and when it runs.
+    GlobalMatchPrice,
+    /// A call of `startsWith` or `endsWith` costs by the length of its argument, not of its receiver.
+    AffixPrice,
     /// `==` and `+` on a stored list go by its items as CEL sees them, and each item of a set must find its twin.
     DecodedListItems,
     /// A pod's affinity terms keep their `matchLabelKeys`.
@@ -158,10 +164,12 @@ impl Change {
             | Self::SearchPastTheEnd
             | Self::FormatLibrary
             | Self::UnescapedReservedWords
+            | Self::LazyBindings
             | Self::LibraryEqualityEstimates => 32,
             Self::TwoVariableMacros
             | Self::OptionalListFunctions
             | Self::SizeTracking
+            | Self::OptionalSizes
             | Self::StatusRatcheting
             | Self::CidrContainment
             | Self::CompactExponent => 33,
@@ -176,7 +184,8 @@ impl Change {
             | Self::IndexedOwners
             | Self::SymmetricWholeness
             | Self::CheckedRanges
-            | Self::GlobalMatchEstimate
+            | Self::GlobalMatchPrice
+            | Self::AffixPrice
             | Self::DecodedListItems => 37,
             // Those of built-in kinds.
             Self::AffinityLabelKeys | Self::VolumeFieldsGated | Self::RecursiveReadOnlyMounts => 31,

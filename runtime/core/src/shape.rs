@@ -240,7 +240,7 @@ impl PartialEq for Rule {
 /// The state of one expression's evaluation. Its methods are in `cel`.
 pub struct Cx<'a> {
     pub(crate) arena: &'a Bump,
-    /// In the server's units, and never more than the server would count.
+    /// In the server's units. A part that fails may count for less than it does there.
     pub(crate) spent: Cell<u64>,
     /// Until `spent` passes this, neither the budget nor the clock needs a look.
     pub(crate) next_look: Cell<u64>,

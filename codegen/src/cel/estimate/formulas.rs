@@ -42,7 +42,7 @@ impl CallEstimate {
 impl<'w, 's> Walk<'w, 's> {
     /// `operands` has the receiver first.
     pub fn apply(&mut self, formula: Formula, operands: &[Known<'w, 's>]) -> CallEstimate {
-        let is_unpriced = formula == Formula::GlobalMatch && !self.bounds.release.has(Change::GlobalMatchEstimate);
+        let is_unpriced = formula == Formula::GlobalMatch && !self.bounds.release.has(Change::GlobalMatchPrice);
         if formula == Formula::Unit || is_unpriced {
             return CallEstimate::costing(1);
         }

@@ -36,9 +36,6 @@ impl Printer<'_> {
             Bool::CompareInts(comparison, sides) => {
                 infix(comparison.symbol(), sides.each_ref().map(|side| self.int(side)))
             }
-            Bool::CompareTexts(comparison, sides) => {
-                infix(comparison.symbol(), sides.each_ref().map(|side| self.text(side)))
-            }
             Bool::CompareValues(comparison, metering, sides) => self.compare_values(*comparison, *metering, sides),
             Bool::SameText(sides) => {
                 let sides = sides.iter().map(|side| self.text(side));
@@ -61,23 +58,21 @@ impl Printer<'_> {
                 let shape = self.shape(*shape);
                 self.method(object, quote!(has(#name, #shape)))
             }
-            Bool::HasKey(container, key) => {
+            Bool::HasKey(metering, container, key) => {
+                let cx = context(*metering);
                 let container = self.value(container);
-                Try(quote!(cel::has(cx, #container, #key)))
+                Try(quote!(cel::has(#cx, #container, #key)))
             }
-            Bool::TextTest(helper, metering, operands) => {
+            Bool::TextTest(helper, operands) => {
                 let helper = ident(helper.name);
                 let operands = operands.iter().map(|operand| self.text(operand));
-                match metering {
-                    Metering::Metered => Atom(quote!(cel::#helper(cx, #(#operands),*))),
-                    Metering::Free => Atom(quote!(str::#helper(#(#operands),*))),
-                }
+                Atom(quote!(cel::#helper(cx, #(#operands),*)))
             }
-            Bool::Matches(metering, text, pattern) => {
-                let cx = context(*metering);
+            Bool::Matches(helper, text, pattern) => {
+                let helper = ident(helper.name);
                 let text = self.text(text);
                 let pattern = self.names.pattern(*pattern);
-                Try(quote!(cel::matches_pattern(#cx, #text, #pattern)))
+                Try(quote!(cel::#helper(cx, #text, #pattern)))
             }
             Bool::Quantified(quantifier, each, test) => {
                 self.run_loop(loop_function(*quantifier), each, vec![self.charged(test, Self::bool)])
@@ -120,6 +115,7 @@ fn variable_type(holding: Holding) -> TokenStream {
         Holding::Node => quote!(Node<'a>),
         Holding::Value => quote!(Val<'a>),
         Holding::DeferredValue => quote!(Res<'a>),
+        Holding::UnwrappedValue => quote!(&'a cel::Held<'a>),
     }
 }
 

@@ -85,7 +85,7 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn charged<E>(&self, charged: &Charged<E>, print: fn(&Self, &E) -> Code) -> Code {
+    pub fn charged<E>(&self, charged: &Charged<E>, print: fn(&Self, &E) -> Code) -> Code {
         let code = print(self, &charged.expr);
         if charged.cost == 0 {
             return code;
@@ -110,7 +110,6 @@ impl Printer<'_> {
 
     /// A call of one of the runtime's loops, with a closure for each of `bodies`.
     pub(super) fn run_loop(&self, function: TokenStream, each: &Each, bodies: Vec<Code>) -> Code {
-        let step_cost = Literal::u64_unsuffixed(each.step_cost);
         let turns = match &each.range {
             Range::Items(list) => self.method(list, quote!(items())),
             Range::IndexedItems(list) => self.method(list, quote!(indexed())),
@@ -128,7 +127,7 @@ impl Printer<'_> {
         let names = each.variables.iter().map(|name| ident(name));
         let pattern = if each.variables.len() == 1 { quote!(#(#names)*) } else { quote!((#(#names),*)) };
         let bodies = bodies.into_iter().map(Code::result);
-        Try(quote!(cel::#function(cx, #step_cost, #turns, #(|#pattern| #bodies),*)))
+        Try(quote!(cel::#function(cx, #turns, #(|#pattern| #bodies),*)))
     }
 }
 

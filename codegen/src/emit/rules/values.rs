@@ -7,12 +7,12 @@ use super::code::Code::{self, Atom, Try};
 use super::constants;
 use super::printer::{Printer, context, variable};
 use crate::emit::tokens::ident;
-use crate::plan::lowered::{Element, Product, Transform, Value};
+use crate::model::Metering;
+use crate::plan::lowered::{Charged, Element, Product, Transform, Value};
 
 impl Printer<'_> {
     pub fn value(&self, value: &Value) -> Code {
         let wrapped = |function: TokenStream, inner: Code| Atom(quote!(#function(#inner)));
-        let helper_call = |name: TokenStream, arguments: TokenStream| Try(quote!(cel::#name(cx, #arguments)));
         match value {
             Value::Constant(constant) => Atom(constants::value(constant)),
             Value::Bool(inner) => wrapped(quote!(Val::Bool), self.bool(inner)),
@@ -28,7 +28,7 @@ impl Printer<'_> {
             Value::DeferredVariable(bound) => Try(variable(bound)),
             Value::UnwrappedVariable(bound) => {
                 let bound = variable(bound);
-                Try(quote!(#bound.usable()))
+                Try(quote!(#bound.read(cx)))
             }
             Value::List(items) => {
                 let items = items.iter().map(|item| self.element(item));
@@ -39,8 +39,8 @@ impl Printer<'_> {
                 let values = entries.iter().map(|(_, value)| self.element(value));
                 Try(quote!(cel::new_map(cx, &[#((#keys, #values)),*])))
             }
-            Value::Index(operands) => helper_call(quote!(index), self.values(&operands[..])),
-            Value::OptionalIndex(operands) => helper_call(quote!(optional_index), self.values(&operands[..])),
+            Value::Index(container, key) => self.index(quote!(index), container, key),
+            Value::OptionalIndex(container, key) => self.index(quote!(optional_index), container, key),
             Value::Call(helper, metering, args) => {
                 let cx = context(*metering);
                 let helper = ident(helper.name);
@@ -62,12 +62,18 @@ impl Printer<'_> {
             Value::NamedZone(zone) => wrapped(quote!(cel::needs_the_time_zones_feature), self.value(zone)),
             Value::Transform(transform) => self.transform(transform),
             Value::IfPresent(optional, name, body) => {
-                let optional = self.value(optional);
+                let optional = self.charged(optional, Self::value).result();
                 let name = ident(name);
-                let body = self.value(body).result();
-                Try(quote!(cel::if_present(#optional, |#name| #body)))
+                let body = self.charged(body, Self::value).result();
+                Try(quote!(cel::if_present(cx, || #optional, |#name| #body)))
             }
         }
+    }
+
+    fn index(&self, helper: TokenStream, container: &Value, key: &Charged<Value>) -> Code {
+        let container = self.value(container);
+        let key = self.charged(key, Self::value).result();
+        Try(quote!(cel::#helper(cx, #container, || #key)))
     }
 
     /// With commas between them.
@@ -102,7 +108,8 @@ impl Printer<'_> {
             Product::ListItem(item) => run(quote!(transform_list), self.charged(item, Self::value)),
             Product::MapEntries(map) => run(quote!(transform_map_entry), self.charged(map, Self::value)),
             Product::KeyAndValue(pair) => run(quote!(transform_map), self.charged(pair, Self::pair)),
-            Product::SortKeyAndItem(pair) => run(quote!(sort_by), self.charged(pair, Self::pair)),
+            Product::SortKeyAndItem(Metering::Metered, pair) => run(quote!(sort_by), self.charged(pair, Self::pair)),
+            Product::SortKeyAndItem(Metering::Free, pair) => run(quote!(sort_by_dyn), self.charged(pair, Self::pair)),
         }
     }
 }

@@ -45,7 +45,6 @@ impl Linker<'_> {
             }
             Bool::CompareBools(comparison, sides) => compare(*comparison, self.both(sides, Self::bool)),
             Bool::CompareInts(comparison, sides) => compare(*comparison, self.both(sides, Self::int)),
-            Bool::CompareTexts(comparison, sides) => compare(*comparison, self.both(sides, Self::text)),
             Bool::CompareValues(comparison, metering, sides) => self.compare_values(*comparison, *metering, sides),
             Bool::SameText(sides) => {
                 let [a, b] = self.both(sides, Self::text);
@@ -88,32 +87,26 @@ impl Linker<'_> {
                 let shape = self.shape(*shape);
                 BoolFn::new(move |frame| object.run(frame)?.has(name, shape.get(frame.cx)))
             }
-            Bool::HasKey(container, key) => {
+            Bool::HasKey(metering, container, key) => {
                 let container = self.value(container);
                 let key = leak::text(key);
-                BoolFn::new(move |frame| cel::has(frame.cx, container.run(frame)?, key))
+                match metering {
+                    Metering::Metered => BoolFn::new(move |frame| cel::has(frame.cx, container.run(frame)?, key)),
+                    Metering::Free => {
+                        BoolFn::new(move |frame| cel::has(&frame.cx.unmetered(), container.run(frame)?, key))
+                    }
+                }
             }
-            Bool::TextTest(helper, metering, operands) => {
+            Bool::TextTest(helper, operands) => {
                 let test = helper.run;
                 let [text, part] = self.both(operands, Self::text);
-                match metering {
-                    Metering::Metered => {
-                        BoolFn::new(move |frame| Ok((test.metered)(frame.cx, text.run(frame)?, part.run(frame)?)))
-                    }
-                    Metering::Free => BoolFn::new(move |frame| Ok((test.free)(text.run(frame)?, part.run(frame)?))),
-                }
+                BoolFn::new(move |frame| Ok(test(frame.cx, text.run(frame)?, part.run(frame)?)))
             }
-            Bool::Matches(metering, text, pattern) => {
+            Bool::Matches(helper, text, pattern) => {
+                let test = helper.run;
                 let text = self.text(text);
                 let pattern = self.tables.pattern(*pattern);
-                match metering {
-                    Metering::Metered => {
-                        BoolFn::new(move |frame| cel::matches_pattern(frame.cx, text.run(frame)?, pattern))
-                    }
-                    Metering::Free => {
-                        BoolFn::new(move |frame| cel::matches_pattern(&frame.cx.unmetered(), text.run(frame)?, pattern))
-                    }
-                }
+                BoolFn::new(move |frame| test(frame.cx, text.run(frame)?, pattern))
             }
             Bool::Quantified(quantifier, each, test) => self.quantified(*quantifier, each, test),
             Bool::Section(section) => self.bool(&section.test),

@@ -1,6 +1,7 @@
 //! What a linked expression is, and what it runs in.
 
 use crdc_core::leak;
+use crdc_core::support::cel::Held;
 use crdc_core::support::{Cx, Res, Val};
 use crdc_document::Node;
 
@@ -25,6 +26,7 @@ pub(super) enum Slot<'a> {
     Text(&'a str),
     Node(Node<'a>),
     Value(Res<'a>),
+    Held(&'a Held<'a>),
 }
 
 /// Where a variable is found.
@@ -70,7 +72,11 @@ impl<'a> Frame<'a, '_> {
     }
 
     pub fn value(&self, address: Address) -> Res<'a> {
-        if let Slot::Value(value) = *self.slot(address) { value } else { unbound() }
+        match *self.slot(address) {
+            Slot::Value(value) => value,
+            Slot::Held(held) => held.read(self.cx),
+            _ => unbound(),
+        }
     }
 }
 

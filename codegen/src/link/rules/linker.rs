@@ -183,6 +183,10 @@ pub(super) struct Paying<E: Gives> {
 }
 
 impl<E: Gives> Paying<E> {
+    pub fn nothing(closure: Closure<E>) -> Self {
+        Self { cost: 0, closure }
+    }
+
     #[inline(always)]
     pub fn run<'a>(&self, frame: &Frame<'a, '_>) -> Res<'a, E::Output<'a>> {
         Ok(frame.cx.paid(self.cost, self.closure.run(frame)?))

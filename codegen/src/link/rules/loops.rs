@@ -4,6 +4,7 @@ use crdc_core::support::{Access, Res, Val, cel};
 
 use super::frame::{BoolFn, Frame, Slot, ValueFn};
 use super::linker::{Linker, Start};
+use crate::model::Metering;
 use crate::plan::lowered::{Bool, Charged, Each, Product, Quantifier, Range, Transform};
 
 /// What a loop binds on one turn. A loop with one variable has it twice.
@@ -44,21 +45,19 @@ impl LinkedRange {
 impl Linker<'_> {
     pub fn quantified(&mut self, quantifier: Quantifier, each: &Each, test: &Charged<Bool>) -> BoolFn {
         let range = self.range(&each.range);
-        let step = each.step_cost;
         let test = self.charged(test, Self::bool);
         BoolFn::new(move |frame| {
             let test = |turn: [_; 2]| test.run(&frame.with(&turn));
             range.visit(frame, &|turns| match quantifier {
-                Quantifier::All => cel::all(frame.cx, step, turns, test),
-                Quantifier::Exists => cel::exists(frame.cx, step, turns, test),
-                Quantifier::ExistsOne => cel::exists_one(frame.cx, step, turns, test),
+                Quantifier::All => cel::all(frame.cx, turns, test),
+                Quantifier::Exists => cel::exists(frame.cx, turns, test),
+                Quantifier::ExistsOne => cel::exists_one(frame.cx, turns, test),
             })
         })
     }
 
     pub fn transform(&mut self, Transform { each, keep, make }: &Transform) -> ValueFn {
         let range = self.range(&each.range);
-        let step = each.step_cost;
         let keep = self.charged(keep, Self::bool);
         // The runtime's loops differ only in name here, but are generic, so no function pointer can stand for them.
         macro_rules! run_loop {
@@ -68,7 +67,6 @@ impl Linker<'_> {
                     range.visit(frame, &|turns| {
                         $function(
                             frame.cx,
-                            step,
                             turns,
                             |turn| keep.run(&frame.with(&turn)),
                             |turn| make.run(&frame.with(&turn)),
@@ -81,7 +79,10 @@ impl Linker<'_> {
             Product::ListItem(item) => run_loop!(cel::transform_list, self.charged(item, Self::value)),
             Product::MapEntries(map) => run_loop!(cel::transform_map_entry, self.charged(map, Self::value)),
             Product::KeyAndValue(pair) => run_loop!(cel::transform_map, self.charged(pair, Self::pair)),
-            Product::SortKeyAndItem(pair) => run_loop!(cel::sort_by, self.charged(pair, Self::pair)),
+            Product::SortKeyAndItem(Metering::Metered, pair) => run_loop!(cel::sort_by, self.charged(pair, Self::pair)),
+            Product::SortKeyAndItem(Metering::Free, pair) => {
+                run_loop!(cel::sort_by_dyn, self.charged(pair, Self::pair))
+            }
         }
     }
 

@@ -42,13 +42,9 @@ impl Linker<'_> {
             }
             Value::Choice(choice) => self.choice(choice, Self::value),
             Value::OptionalOld => ValueFn::new(|frame| frame.cx.optional_old()),
-            Value::Variable(variable) | Value::DeferredVariable(variable) => {
+            Value::Variable(variable) | Value::DeferredVariable(variable) | Value::UnwrappedVariable(variable) => {
                 let address = variable.into();
                 ValueFn::new(move |frame| frame.value(address))
-            }
-            Value::UnwrappedVariable(variable) => {
-                let address = variable.into();
-                ValueFn::new(move |frame| frame.value(address)?.usable())
             }
             Value::List(items) => {
                 let items: Vec<_> = items.iter().map(|item| self.element(item)).collect();
@@ -57,13 +53,15 @@ impl Linker<'_> {
                 })
             }
             Value::Map(entries) => self.map(entries),
-            Value::Index(operands) => {
-                let [container, key] = self.both(operands, Self::value);
-                ValueFn::new(move |frame| cel::index(frame.cx, container.run(frame)?, key.run(frame)?))
+            Value::Index(container, key) => {
+                let container = self.value(container);
+                let key = self.charged(key, Self::value);
+                ValueFn::new(move |frame| cel::index(frame.cx, container.run(frame)?, || key.run(frame)))
             }
-            Value::OptionalIndex(operands) => {
-                let [container, key] = self.both(operands, Self::value);
-                ValueFn::new(move |frame| cel::optional_index(frame.cx, container.run(frame)?, key.run(frame)?))
+            Value::OptionalIndex(container, key) => {
+                let container = self.value(container);
+                let key = self.charged(key, Self::value);
+                ValueFn::new(move |frame| cel::optional_index(frame.cx, container.run(frame)?, || key.run(frame)))
             }
             Value::Call(helper, metering, args) => self.call(helper.run, *metering, args),
             Value::Fallback(helper, optional, other) => {
@@ -81,10 +79,10 @@ impl Linker<'_> {
             Value::NamedZone(zone) => self.value(zone),
             Value::Transform(transform) => self.transform(transform),
             Value::IfPresent(optional, _, body) => {
-                let optional = self.value(optional);
-                let body = self.value(body);
+                let optional = self.charged(optional, Self::value);
+                let body = self.charged(body, Self::value);
                 ValueFn::new(move |frame| {
-                    cel::if_present(optional.run(frame)?, |inner| body.run(&frame.with(&[Slot::Value(Ok(inner))])))
+                    cel::if_present(frame.cx, || optional.run(frame), |held| body.run(&frame.with(&[Slot::Held(held)])))
                 })
             }
         }

@@ -3,10 +3,10 @@
 use crdc_core::support::Type;
 
 use super::lowering::Lowering;
-use super::operand::{Costed, Lowered, Operand};
+use super::operand::{Lowered, Operand};
 use crate::functions::{Charge, Helper, Implementation, OnFallback, OnValues, RegexUse};
 use crate::model::{Call, Metering, Native, Typed};
-use crate::plan::lowered::{Bool, Int, Text, Value};
+use crate::plan::lowered::{Bool, Charged, Int, Text, Value};
 use crate::plan::pattern::Purpose;
 
 /// What `findAll` takes for "every match".
@@ -25,7 +25,7 @@ impl<'s> Lowering<'_, 's> {
             cost += arg.cost;
             args.push(arg.expr);
         }
-        Costed { expr: self.apply(call, args), cost }
+        Charged { expr: self.apply(call, args), cost }
     }
 
     fn apply(&mut self, call: &Call, mut args: Vec<Lowered<'s>>) -> Lowered<'s> {
@@ -43,11 +43,10 @@ impl<'s> Lowering<'_, 's> {
                 other => self.on_values(call, helper, vec![other]),
             },
             Implementation::TextTest(helper) => {
-                let metering = if self.loop_depth > 0 { Metering::Metered } else { Metering::Free };
-                Lowered::Bool(Bool::TextTest(helper, metering, Box::new(pair(args).map(|arg| self.text(arg)))))
+                Lowered::Bool(Bool::TextTest(helper, Box::new(pair(args).map(|arg| self.text(arg)))))
             }
             Implementation::Regex(_, usage) if let Some(source) = constant_second => {
-                self.constant_pattern(call, usage, source, args)
+                self.constant_pattern(usage, source, args)
             }
             Implementation::Regex(helper, _) => {
                 self.planner.uses.computed_patterns = true;
@@ -58,6 +57,11 @@ impl<'s> Lowering<'_, 's> {
                 let [time, zone] = pair(args);
                 let zone = Lowered::Value(Value::NamedZone(Box::new(self.value(zone))));
                 self.on_values(call, helper, vec![time, zone])
+            }
+            Implementation::PartlyPriced(on_typed, on_dyn) => {
+                let helper = if call.metering == Metering::Metered { on_typed } else { on_dyn };
+                let args = args.into_iter().map(|arg| self.value(arg)).collect();
+                Lowered::Bool(self.bool(Lowered::Value(Value::Call(helper, Metering::Metered, args))))
             }
             Implementation::Plain(helper)
             | Implementation::Conversion(helper)
@@ -78,19 +82,13 @@ impl<'s> Lowering<'_, 's> {
         }
     }
 
-    fn constant_pattern(
-        &mut self,
-        call: &Call,
-        usage: RegexUse,
-        source: &str,
-        mut args: Vec<Lowered<'s>>,
-    ) -> Lowered<'s> {
-        let purpose = if usage == RegexUse::Matches { Purpose::Test } else { Purpose::Search };
+    fn constant_pattern(&mut self, usage: RegexUse, source: &str, mut args: Vec<Lowered<'s>>) -> Lowered<'s> {
+        let purpose = if matches!(usage, RegexUse::Matches(_)) { Purpose::Test } else { Purpose::Search };
         let pattern = self.planner.add_pattern(source, purpose, self.place);
         let limit = args.split_off(2).pop().map_or(Int::Literal(NO_LIMIT), |limit| self.int(limit));
         let text = self.text(args.remove(0));
         match usage {
-            RegexUse::Matches => Lowered::Bool(Bool::Matches(call.metering, Box::new(text), pattern)),
+            RegexUse::Matches(helper) => Lowered::Bool(Bool::Matches(helper, Box::new(text), pattern)),
             RegexUse::Find => Lowered::Text(Text::Find(Box::new(text), pattern)),
             RegexUse::FindAll => Lowered::Value(Value::FindAll(text, pattern, limit)),
         }
@@ -99,8 +97,8 @@ impl<'s> Lowering<'_, 's> {
     fn fallback(&mut self, helper: Helper<OnFallback>, optional: &Typed, other: &Typed) -> Operand<'s> {
         let optional = self.lower_value(optional);
         let other = self.lower_value(other);
-        let expr = Value::Fallback(helper, Box::new(optional.expr), Box::new(self.charged(other)));
-        Costed { expr: Lowered::Value(expr), cost: optional.cost }
+        let expr = Value::Fallback(helper, Box::new(optional.expr), Box::new(other));
+        Charged { expr: Lowered::Value(expr), cost: optional.cost }
     }
 }
 

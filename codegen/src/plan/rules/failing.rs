@@ -28,9 +28,7 @@ impl Fallible for Bool {
             Self::Logic(_, _, right) => right.expr.can_fail(),
             Self::CompareBools(_, operands) => operands.can_fail(),
             Self::CompareInts(_, operands) => operands.can_fail(),
-            Self::CompareTexts(_, operands) | Self::SameText(operands) | Self::TextTest(_, _, operands) => {
-                operands.can_fail()
-            }
+            Self::SameText(operands) | Self::TextTest(_, operands) => operands.can_fail(),
             // A comparison that fails counts as a difference.
             Self::CompareValues(Comparison::NotEqual, _, operands) => operands.can_fail(),
             Self::AmongInts(wanted, _) => wanted.can_fail(),
@@ -85,8 +83,8 @@ impl Fallible for Value {
             | Self::UnwrappedVariable(_)
             | Self::List(_)
             | Self::Map(_)
-            | Self::Index(_)
-            | Self::OptionalIndex(_)
+            | Self::Index(..)
+            | Self::OptionalIndex(..)
             | Self::Call(..)
             | Self::Fallback(..)
             | Self::FindAll(..)

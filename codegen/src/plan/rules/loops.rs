@@ -1,29 +1,23 @@
 //! Comprehensions, and what the server charges for their turns.
 
+use super::costs::{self, NEW_LIST_COST};
 use super::lowering::{Holds, Lowering};
-use super::operand::{Costed, Described, Lowered, Operand};
+use super::operand::{Described, Lowered, Operand};
 use crate::model::{Comprehension, Macro, Schema, Typed};
 use crate::plan::lowered::{Bool, Charged, Each, Product, Quantifier, Range, Transform, Value};
 
-/// For testing whether to go on, and for updating the answer so far.
-const ALL_STEP_COST: u64 = 3;
-const EXISTS_STEP_COST: u64 = 4;
-/// For appending to a comprehension's list.
-const APPEND_COST: u64 = 12;
-/// For adding to a map, or to what is to be sorted.
-const INSERT_COST: u64 = 1;
+/// For reading what has been gathered so far, and for the call that adds to it.
+const ADDING_COST: u64 = 2;
 
 impl<'s> Lowering<'_, 's> {
     pub fn comprehension(&mut self, comprehension: &Comprehension) -> Operand<'s> {
         let range = self.lower(&comprehension.range);
-        let cost = range.cost + 1;
+        let cost = range.cost + closing_cost(comprehension.form);
         let (range, holds) = self.range(range.expr, comprehension.variables.len());
         let variables = self.enter_scope(&comprehension.variables, &holds);
-        self.loop_depth += 1;
-        let expr = self.turns(comprehension, Each { range, variables, step_cost: 0 });
-        self.loop_depth -= 1;
+        let expr = self.turns(comprehension, Each { range, variables });
         self.leave_scope();
-        Costed { expr, cost }
+        Charged { expr, cost }
     }
 
     /// What to iterate over, and how each variable then holds its value.
@@ -54,20 +48,26 @@ impl<'s> Lowering<'_, 's> {
     }
 
     fn turns(&mut self, comprehension: &Comprehension, each: Each) -> Lowered<'s> {
-        let Comprehension { form, variables, filter, body, .. } = comprehension;
+        let Comprehension { form, variables, filter, body, sorting, .. } = comprehension;
         let first = Typed::Variable(variables[0].clone());
         let keep = self.test(if *form == Macro::Filter { Some(body) } else { filter.as_ref() });
         let make = match form {
-            Macro::All => return self.quantified(Quantifier::All, Each { step_cost: ALL_STEP_COST, ..each }, body),
-            Macro::Exists => {
-                return self.quantified(Quantifier::Exists, Each { step_cost: EXISTS_STEP_COST, ..each }, body);
-            }
+            Macro::All => return self.quantified(Quantifier::All, each, body),
+            Macro::Exists => return self.quantified(Quantifier::Exists, each, body),
             Macro::ExistsOne => return self.quantified(Quantifier::ExistsOne, each, body),
-            Macro::Filter => Product::ListItem(self.one(&first, APPEND_COST)),
-            Macro::TransformList => Product::ListItem(self.one(body, APPEND_COST - 1)),
-            Macro::TransformMap => Product::KeyAndValue(self.two(&first, body)),
-            Macro::TransformMapEntry => Product::MapEntries(self.one(body, INSERT_COST)),
-            Macro::SortBy => Product::SortKeyAndItem(self.two(body, &first)),
+            Macro::Filter => Product::ListItem(self.added(&first, appending_cost(&first))),
+            Macro::TransformList => Product::ListItem(self.added(body, appending_cost(body))),
+            Macro::TransformMapEntry => Product::MapEntries(self.added(body, ADDING_COST)),
+            Macro::TransformMap => {
+                let key = self.lower_value(&first);
+                let value = self.added(body, ADDING_COST);
+                Product::KeyAndValue(Charged { cost: key.cost + value.cost, expr: [key.expr, value.expr] })
+            }
+            Macro::SortBy => {
+                let key = self.added(body, appending_cost(body));
+                let item = self.lower_value(&first).expr;
+                Product::SortKeyAndItem(*sorting, Charged { cost: key.cost, expr: [key.expr, item] })
+            }
         };
         Lowered::Value(Value::Transform(Box::new(Transform { each, keep, make })))
     }
@@ -78,21 +78,30 @@ impl<'s> Lowering<'_, 's> {
 
     /// Without a test every turn is kept.
     fn test(&mut self, test: Option<&Typed>) -> Charged<Bool> {
-        let test = match test {
+        match test {
             Some(test) => self.lower_bool(test),
-            None => Costed { expr: Bool::Literal(true), cost: 0 },
-        };
-        self.charged(test)
+            None => Charged { expr: Bool::Literal(true), cost: 0 },
+        }
     }
 
-    fn one(&mut self, value: &Typed, extra_cost: u64) -> Charged<Value> {
+    fn added(&mut self, value: &Typed, extra_cost: u64) -> Charged<Value> {
         let value = self.lower_value(value);
         Charged { cost: value.cost + extra_cost, expr: value.expr }
     }
+}
 
-    fn two(&mut self, first: &Typed, second: &Typed) -> Charged<[Value; 2]> {
-        let first = self.lower_value(first);
-        let second = self.lower_value(second);
-        Charged { cost: first.cost + INSERT_COST, expr: [first.expr, second.expr] }
+/// The server appends a list of one item.
+fn appending_cost(item: &Typed) -> u64 {
+    if costs::is_folded(item) { ADDING_COST } else { ADDING_COST + NEW_LIST_COST }
+}
+
+/// For reading the result, and what then happens to it.
+fn closing_cost(form: Macro) -> u64 {
+    match form {
+        // The count is compared with one.
+        Macro::ExistsOne => 2,
+        // The list is read once for its keys, and once more for the call that sorts it.
+        Macro::SortBy => 4,
+        _ => 1,
     }
 }

@@ -1,14 +1,11 @@
 //! The walk over a typed expression, its variables, and conversions between the ways of holding a value.
 
-use super::operand::{Costed, Described, Lowered, Operand};
-use crate::functions::{Function, Implementation};
+use super::costs::{self, NEW_LIST_COST, NEW_MAP_COST};
+use super::operand::{Described, Lowered, Operand};
 use crate::model::{self, Native, Schema, Typed};
 use crate::name;
 use crate::plan::lowered::{Bool, Charged, Element, Holding, Int, Node, Readable, ShapeOf, Text, Value, Variable};
 use crate::plan::planner::Planner;
-
-/// What the server charges for a list literal.
-const NEW_LIST_COST: u64 = 10;
 
 pub(super) struct Lowering<'p, 's> {
     pub planner: &'p mut Planner,
@@ -17,8 +14,6 @@ pub(super) struct Lowering<'p, 's> {
     pub place: &'p str,
     /// The variables of each enclosing macro, innermost last.
     scopes: Vec<Vec<Binding<'s>>>,
-    /// Only inside loops do fixed costs add up to anything.
-    pub loop_depth: usize,
     /// How many expressions have been lowered, less those that have gone into sections.
     pub unsectioned: usize,
 }
@@ -42,30 +37,32 @@ pub(super) enum Holds<'s> {
 
 impl<'p, 's> Lowering<'p, 's> {
     pub fn new(planner: &'p mut Planner, this: &'s Schema, place: &'p str) -> Self {
-        Self { planner, this, place, scopes: Vec::new(), loop_depth: 0, unsectioned: 0 }
+        Self { planner, this, place, scopes: Vec::new(), unsectioned: 0 }
     }
 
     pub fn lower(&mut self, typed: &Typed) -> Operand<'s> {
         self.unsectioned += 1;
         let operand = self.lower_unfolded(typed);
-        if is_folded(typed) { Costed { cost: 0, ..operand } } else { operand }
+        if costs::is_folded(typed) { Charged { cost: 0, ..operand } } else { operand }
     }
 
     fn lower_unfolded(&mut self, typed: &Typed) -> Operand<'s> {
         let own = Described::present(self.this);
         match typed {
-            Typed::Constant(constant) => Costed { expr: Lowered::constant(constant), cost: 0 },
-            Typed::This => Costed { expr: Lowered::Node(Node::This, own), cost: 1 },
-            Typed::OldSelf { optional: false } => Costed { expr: Lowered::Node(Node::Old, own), cost: 1 },
-            Typed::OldSelf { optional: true } => Costed { expr: Lowered::Value(Value::OptionalOld), cost: 1 },
-            Typed::Variable(written) => Costed { expr: self.variable(written), cost: 1 },
+            Typed::Constant(constant) => {
+                Charged { expr: Lowered::constant(constant), cost: costs::of_constant(constant) }
+            }
+            Typed::This => Charged { expr: Lowered::Node(Node::This, own), cost: 1 },
+            Typed::OldSelf { optional: false } => Charged { expr: Lowered::Node(Node::Old, own), cost: 1 },
+            Typed::OldSelf { optional: true } => Charged { expr: Lowered::Value(Value::OptionalOld), cost: 1 },
+            Typed::Variable(written) => Charged { expr: self.variable(written), cost: 1 },
             Typed::Select(selection) => self.select(selection),
             Typed::Has(selection) => self.has(selection),
             Typed::Index { operand, key, optional: false } => self.index(operand, key),
             Typed::Index { operand, key, optional: true } => self.optional_index(operand, key),
             Typed::Not(operand) => {
                 let operand = self.lower_bool(operand);
-                Costed { expr: Lowered::Bool(Bool::Not(Box::new(operand.expr))), cost: operand.cost + 1 }
+                Charged { expr: Lowered::Bool(Bool::Not(Box::new(operand.expr))), cost: operand.cost + 1 }
             }
             Typed::Logic(connective, left, right) => self.logic(*connective, left, right),
             Typed::Compare(comparison, metering, left, right) => self.comparison(*comparison, *metering, left, right),
@@ -79,14 +76,14 @@ impl<'p, 's> Lowering<'p, 's> {
         }
     }
 
-    pub fn lower_bool(&mut self, typed: &Typed) -> Costed<Bool> {
-        let Costed { expr, cost } = self.lower(typed);
-        Costed { expr: self.bool(expr), cost }
+    pub fn lower_bool(&mut self, typed: &Typed) -> Charged<Bool> {
+        let Charged { expr, cost } = self.lower(typed);
+        Charged { expr: self.bool(expr), cost }
     }
 
-    pub fn lower_value(&mut self, typed: &Typed) -> Costed<Value> {
-        let Costed { expr, cost } = self.lower(typed);
-        Costed { expr: self.value(expr), cost }
+    pub fn lower_value(&mut self, typed: &Typed) -> Charged<Value> {
+        let Charged { expr, cost } = self.lower(typed);
+        Charged { expr: self.value(expr), cost }
     }
 
     pub fn value(&self, lowered: Lowered<'s>) -> Value {
@@ -117,11 +114,6 @@ impl<'p, 's> Lowering<'p, 's> {
             Lowered::Node(node, described) if described.native() == Some(wanted) => Readable::Node(node),
             other => Readable::Value(Box::new(self.value(other))),
         }
-    }
-
-    /// For a part that is evaluated only sometimes, or once for each item.
-    pub fn charged<E>(&self, Costed { expr, cost }: Costed<E>) -> Charged<E> {
-        Charged { cost: if self.loop_depth > 0 { cost } else { 0 }, expr }
     }
 
     pub fn shape_of(&self, schema: &Schema) -> ShapeOf {
@@ -156,7 +148,8 @@ impl<'p, 's> Lowering<'p, 's> {
             Holds::Int => Holding::Int,
             Holds::Text => Holding::Text,
             Holds::Node(_) => Holding::Node,
-            Holds::Value | Holds::UnwrappedValue => Holding::Value,
+            Holds::Value => Holding::Value,
+            Holds::UnwrappedValue => Holding::UnwrappedValue,
             Holds::DeferredValue => Holding::DeferredValue,
         };
         self.scopes.iter().flatten().map(|binding| (binding.name.clone(), holding(binding.holds))).collect()
@@ -186,11 +179,11 @@ impl<'p, 's> Lowering<'p, 's> {
             cost += element.cost;
             elements.push(element.expr);
         }
-        Costed { expr: Lowered::Value(Value::List(elements)), cost }
+        Charged { expr: Lowered::Value(Value::List(elements)), cost }
     }
 
     fn map(&mut self, entries: &[(Typed, model::Element)]) -> Operand<'s> {
-        let mut cost = 0;
+        let mut cost = NEW_MAP_COST;
         let mut lowered = Vec::new();
         for (key, value) in entries {
             let key = self.lower_value(key);
@@ -198,12 +191,12 @@ impl<'p, 's> Lowering<'p, 's> {
             cost += key.cost + value.cost;
             lowered.push((key.expr, value.expr));
         }
-        Costed { expr: Lowered::Value(Value::Map(lowered)), cost }
+        Charged { expr: Lowered::Value(Value::Map(lowered)), cost }
     }
 
-    fn element(&mut self, element: &model::Element) -> Costed<Element> {
-        let Costed { expr, cost } = self.lower_value(&element.value);
-        Costed { expr: if element.optional { Element::IfPresent(expr) } else { Element::Always(expr) }, cost }
+    fn element(&mut self, element: &model::Element) -> Charged<Element> {
+        let Charged { expr, cost } = self.lower_value(&element.value);
+        Charged { expr: if element.optional { Element::IfPresent(expr) } else { Element::Always(expr) }, cost }
     }
 
     fn if_present(&mut self, optional: &Typed, variable: &String, body: &Typed) -> Operand<'s> {
@@ -211,21 +204,7 @@ impl<'p, 's> Lowering<'p, 's> {
         let name = self.enter_scope(std::slice::from_ref(variable), &[Holds::UnwrappedValue]).remove(0);
         let body = self.lower_value(body);
         self.leave_scope();
-        let expr = Value::IfPresent(Box::new(optional.expr), name, Box::new(body.expr));
-        Costed { expr: Lowered::Value(expr), cost: optional.cost }
-    }
-}
-
-/// Whether the server works it out when it installs the rule, so that it costs nothing.
-fn is_folded(typed: &Typed) -> bool {
-    match typed {
-        Typed::Constant(_) => true,
-        Typed::List(items) => items.iter().all(|item| is_folded(&item.value)),
-        Typed::Map(entries) => entries.iter().all(|(key, entry)| is_folded(key) && is_folded(&entry.value)),
-        Typed::Call(call) => {
-            let converts = matches!(call.function.implementation(), Implementation::Conversion(_));
-            (converts || call.function == Function::TypeOf) && call.args.iter().all(is_folded)
-        }
-        _ => false,
+        let expr = Value::IfPresent(Box::new(optional), name, Box::new(body));
+        Charged { expr: Lowered::Value(expr), cost: 0 }
     }
 }

@@ -1,6 +1,7 @@
 //! Lowering CEL: choosing how each value is held, and where the work budget is charged.
 
 mod calls;
+mod costs;
 mod failing;
 mod loops;
 mod lowering;
@@ -12,7 +13,7 @@ mod selection;
 use crdc_core::support::OldSelf;
 use lowering::Lowering;
 
-use super::lowered::{Bool, Text, Value};
+use super::lowered::{Bool, Charged, Text, Value};
 use super::planner::Planner;
 use super::table::Id;
 use super::validators::Rule;
@@ -41,9 +42,9 @@ impl Planner {
         )
     }
 
-    pub(super) fn test(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Bool> {
+    pub(super) fn test(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Charged<Bool>> {
         let test = Lowering::new(self, this, place).lower_bool(&program.typed);
-        self.add_test(test.expr, &program.source, place)
+        self.add_test(test, &program.source, place)
     }
 
     pub(super) fn expression(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Value> {
@@ -51,10 +52,10 @@ impl Planner {
         self.add_expression(value.expr, &program.source, place)
     }
 
-    fn message(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Text> {
+    fn message(&mut self, program: &Program, this: &Schema, place: &str) -> Id<Charged<Text>> {
         let mut lowering = Lowering::new(self, this, place);
         let message = lowering.lower(&program.typed);
-        let message = lowering.text(message.expr);
+        let message = Charged { cost: message.cost, expr: lowering.text(message.expr) };
         self.add_message(message, &program.source, place)
     }
 }

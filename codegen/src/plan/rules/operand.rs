@@ -3,15 +3,9 @@
 use crdc_core::support::Type;
 
 use crate::model::{Constant, Native, Schema};
-use crate::plan::lowered::{Bool, Int, Node, Text, Value};
+use crate::plan::lowered::{Bool, Charged, Int, Node, Text, Value};
 
-pub(super) struct Costed<E> {
-    pub expr: E,
-    /// What the server is sure to charge for evaluating it, beyond what the expression charges by itself.
-    pub cost: u64,
-}
-
-pub(super) type Operand<'s> = Costed<Lowered<'s>>;
+pub(super) type Operand<'s> = Charged<Lowered<'s>>;
 
 pub(super) enum Lowered<'s> {
     Bool(Bool),

@@ -1,10 +1,11 @@
 //! Logic, conditionals, `in` and comparisons.
 
+use super::costs;
 use super::failing::Fallible;
 use super::lowering::Lowering;
-use super::operand::{Costed, Lowered, Operand};
+use super::operand::{Lowered, Operand};
 use crate::model::{Comparison, Connective, Constant, Metering, Native, Typed};
-use crate::plan::lowered::{Bool, Choice, Int, Section, Text, Value};
+use crate::plan::lowered::{Bool, Charged, Choice, Int, Section, Text, Value};
 
 /// A term with this many expressions becomes a [`Section`]. Few rules that people write have one.
 const SECTION_SIZE: usize = 200;
@@ -15,37 +16,36 @@ impl<'s> Lowering<'_, 's> {
     pub fn logic(&mut self, connective: Connective, left: &Typed, right: &Typed) -> Operand<'s> {
         let left = self.term(left);
         let right = self.term(right);
-        let right = self.charged(right);
         if left.expr.can_fail() {
             // The left side's cost counts as paid only if it has not failed.
-            let operands = Box::new([self.charged(left), right]);
-            return Costed { expr: Lowered::Bool(Bool::Absorbing(connective, operands)), cost: 0 };
+            let operands = Box::new([left, right]);
+            return Charged { expr: Lowered::Bool(Bool::Absorbing(connective, operands)), cost: 0 };
         }
-        Costed { expr: Lowered::Bool(Bool::Logic(connective, Box::new(left.expr), Box::new(right))), cost: left.cost }
+        Charged { expr: Lowered::Bool(Bool::Logic(connective, Box::new(left.expr), Box::new(right))), cost: left.cost }
     }
 
     /// One side of `&&` or `||`.
-    fn term(&mut self, typed: &Typed) -> Costed<Bool> {
+    fn term(&mut self, typed: &Typed) -> Charged<Bool> {
         let before = self.unsectioned;
-        let Costed { expr: test, cost } = self.lower_bool(typed);
+        let Charged { expr: test, cost } = self.lower_bool(typed);
         if self.unsectioned - before < SECTION_SIZE {
-            return Costed { expr: test, cost };
+            return Charged { expr: test, cost };
         }
         self.unsectioned = before + CALL_SIZE;
-        Costed { expr: Bool::Section(Box::new(Section { variables: self.variables_in_scope(), test })), cost }
+        Charged { expr: Bool::Section(Box::new(Section { variables: self.variables_in_scope(), test })), cost }
     }
 
     pub fn conditional(&mut self, condition: &Typed, then: &Typed, otherwise: &Typed) -> Operand<'s> {
-        let Costed { expr: condition, cost } = self.lower_bool(condition);
-        let then = self.lower(then);
-        let otherwise = self.lower(otherwise);
+        let Charged { expr: condition, cost } = self.lower_bool(condition);
+        let then = self.unread(then);
+        let otherwise = self.unread(otherwise);
         let expr = match then.expr.shared_native(&otherwise.expr) {
             Some(Native::Bool) => Lowered::Bool(Bool::Choice(self.choice(condition, then, otherwise, Self::bool))),
             Some(Native::Int) => Lowered::Int(Int::Choice(self.choice(condition, then, otherwise, Self::int))),
             Some(Native::String) => Lowered::Text(Text::Choice(self.choice(condition, then, otherwise, Self::text))),
             None => Lowered::Value(Value::Choice(self.choice(condition, then, otherwise, Self::value))),
         };
-        Costed { expr, cost }
+        Charged { expr, cost }
     }
 
     fn choice<E>(
@@ -55,10 +55,7 @@ impl<'s> Lowering<'_, 's> {
         otherwise: Operand<'s>,
         convert: fn(&Self, Lowered<'s>) -> E,
     ) -> Box<Choice<E>> {
-        // The server does not always charge for the variable that a branch starts from.
-        let branch = |branch: Operand<'s>| {
-            self.charged(Costed { expr: convert(self, branch.expr), cost: branch.cost.saturating_sub(1) })
-        };
+        let branch = |branch: Operand<'s>| Charged { expr: convert(self, branch.expr), cost: branch.cost };
         Box::new(Choice { condition, then: branch(then), otherwise: branch(otherwise) })
     }
 
@@ -66,17 +63,18 @@ impl<'s> Lowering<'_, 's> {
         match container {
             // The server folds this, and so hides any error on the left.
             Typed::Constant(Constant::List(items)) if items.is_empty() && metering == Metering::Metered => {
-                Costed { expr: Lowered::Bool(Bool::Literal(false)), cost: 0 }
+                Charged { expr: Lowered::Bool(Bool::Literal(false)), cost: 0 }
             }
-            Typed::Constant(Constant::List(items)) if !items.is_empty() => {
+            Typed::Constant(list @ Constant::List(items)) if !items.is_empty() => {
                 let wanted = self.lower(wanted);
-                Costed { expr: Lowered::Bool(self.among(wanted.expr, items)), cost: wanted.cost }
+                let cost = wanted.cost + costs::of_constant(list) + costs::of_search_among(items, metering);
+                Charged { expr: Lowered::Bool(self.among(wanted.expr, items)), cost }
             }
             _ => {
                 let wanted = self.lower_value(wanted);
                 let container = self.lower_value(container);
                 let test = Bool::In(metering, Box::new([wanted.expr, container.expr]));
-                Costed { expr: Lowered::Bool(test), cost: wanted.cost + container.cost + flat_cost(metering) }
+                Charged { expr: Lowered::Bool(test), cost: wanted.cost + container.cost + flat_cost(metering) }
             }
         }
     }
@@ -111,12 +109,11 @@ impl<'s> Lowering<'_, 's> {
         let test = match (shared, comparison) {
             (Some(Native::Bool), _) => Bool::CompareBools(comparison, Box::new(operands.map(|side| self.bool(side)))),
             (Some(Native::Int), _) => Bool::CompareInts(comparison, Box::new(operands.map(|side| self.int(side)))),
-            (Some(Native::String), _) if self.loop_depth == 0 => Bool::CompareTexts(comparison, texts(operands)),
             (Some(Native::String), Comparison::Equal) => Bool::SameText(texts(operands)),
             (Some(Native::String), Comparison::NotEqual) => Bool::Not(Box::new(Bool::SameText(texts(operands)))),
             _ => Bool::CompareValues(comparison, metering, Box::new(operands.map(|side| self.value(side)))),
         };
-        Costed { expr: Lowered::Bool(test), cost }
+        Charged { expr: Lowered::Bool(test), cost }
     }
 }
 

@@ -125,7 +125,7 @@ impl<'a> Search<'a> {
     }
 
     fn comprehension(&mut self, comprehension: &'a Comprehension) -> Vec<Path> {
-        let Comprehension { form, range, variables, filter, body } = comprehension;
+        let Comprehension { form, range, variables, filter, body, .. } = comprehension;
         let range = self.places(range);
         let outer = self.variables.len();
         match variables.as_slice() {

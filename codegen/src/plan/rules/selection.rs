@@ -1,13 +1,14 @@
 //! Fields and indexes. They read the document directly where the schema says what is there.
 
+use super::costs;
 use super::lowering::Lowering;
-use super::operand::{Costed, Described, Lowered, Operand};
-use crate::model::{Native, Schema, Selection, Typed};
-use crate::plan::lowered::{Bool, Node, Text, Value};
+use super::operand::{Described, Lowered, Operand};
+use crate::model::{Metering, Native, Schema, Selection, Typed};
+use crate::plan::lowered::{Bool, Charged, Node, Text, Value};
 
 impl<'s> Lowering<'_, 's> {
     pub fn select(&mut self, Selection { operand, name, spelling }: &Selection) -> Operand<'s> {
-        let operand = self.lower(operand);
+        let operand = self.path(operand);
         let expr = match operand.expr {
             Lowered::Node(object, described)
                 if let Some(schema) = described.container()
@@ -24,29 +25,34 @@ impl<'s> Lowering<'_, 's> {
                 Lowered::Node(Node::Entry(Box::new(map), name.clone()), Described::element(values))
             }
             other => {
-                let key = Value::Text(Text::Literal(spelling.clone()));
-                Lowered::Value(Value::Index(Box::new([self.value(other), key])))
+                let key = Charged { expr: Value::Text(Text::Literal(spelling.clone())), cost: 0 };
+                let value = Value::Index(Box::new(self.value(other)), Box::new(key));
+                return Charged { expr: Lowered::Value(value), cost: operand.cost };
             }
         };
-        Costed { expr, cost: operand.cost + 1 }
+        Charged { expr, cost: operand.cost + 1 }
     }
 
     pub fn has(&mut self, Selection { operand, name, spelling }: &Selection) -> Operand<'s> {
-        let operand = self.lower(operand);
-        let test = match operand.expr {
+        let Charged { expr: container, cost } = self.path(operand);
+        // The step costs one unit, and `has` gets one back.
+        let (test, cost) = match container {
             Lowered::Node(object, described)
                 if let Some(field) = described.container().and_then(|schema| schema.visible_property(name)) =>
             {
-                Bool::HasField(object, name.clone(), self.shape_of(field))
+                (Bool::HasField(object, name.clone(), self.shape_of(field)), cost)
             }
-            other => Bool::HasKey(Box::new(self.value(other)), spelling.clone()),
+            other if costs::is_read_for_nothing(operand) => {
+                (Bool::HasKey(Metering::Free, Box::new(self.value(other)), spelling.clone()), cost)
+            }
+            other => (Bool::HasKey(Metering::Metered, Box::new(self.value(other)), spelling.clone()), cost - 1),
         };
-        Costed { expr: Lowered::Bool(test), cost: operand.cost }
+        Charged { expr: Lowered::Bool(test), cost }
     }
 
     pub fn index(&mut self, container: &Typed, key: &Typed) -> Operand<'s> {
-        let container = self.lower(container);
-        let key = self.lower(key);
+        let container = self.path(container);
+        let key = self.unread(key);
         let expr = match (container.expr, key.expr.native()) {
             (Lowered::Node(list, described), Some(Native::Int))
                 if let Some(items) = described.container().and_then(|schema| schema.items.as_deref()) =>
@@ -58,20 +64,32 @@ impl<'s> Lowering<'_, 's> {
             {
                 Lowered::Node(Node::Lookup(Box::new(map), Box::new(self.text(key.expr))), Described::element(values))
             }
-            (other, _) => Lowered::Value(Value::Index(Box::new([self.value(other), self.value(key.expr)]))),
+            (other, _) => {
+                let key = Charged { expr: self.value(key.expr), cost: key.cost };
+                let value = Value::Index(Box::new(self.value(other)), Box::new(key));
+                return Charged { expr: Lowered::Value(value), cost: container.cost };
+            }
         };
-        Costed { expr, cost: container.cost + 1 + qualifier_cost(key.cost) }
+        Charged { expr, cost: container.cost + key.cost + 1 }
     }
 
     pub fn optional_index(&mut self, container: &Typed, key: &Typed) -> Operand<'s> {
-        let container = self.lower_value(container);
-        let key = self.lower_value(key);
-        let expr = Value::OptionalIndex(Box::new([container.expr, key.expr]));
-        Costed { expr: Lowered::Value(expr), cost: container.cost + qualifier_cost(key.cost) }
+        let container = self.path(container);
+        let key = self.unread(key);
+        let key = Charged { expr: self.value(key.expr), cost: key.cost };
+        let value = Value::OptionalIndex(Box::new(self.value(container.expr)), Box::new(key));
+        Charged { expr: Lowered::Value(value), cost: container.cost }
     }
-}
 
-/// The server does not always charge for the variable that a key starts from.
-fn qualifier_cost(key_cost: u64) -> u64 {
-    key_cost.saturating_sub(1)
+    /// What a field or an index is taken from.
+    fn path(&mut self, typed: &Typed) -> Operand<'s> {
+        let Charged { expr, cost } = self.lower(typed);
+        Charged { expr, cost: costs::as_path(typed, cost) }
+    }
+
+    /// A key, or a branch of `? :`.
+    pub fn unread(&mut self, typed: &Typed) -> Operand<'s> {
+        let Charged { expr, cost } = self.lower(typed);
+        Charged { expr, cost: costs::unread(typed, cost) }
+    }
 }

@@ -5,8 +5,9 @@ use std::ops::Deref;
 
 use crdc_document::{allowance, character_count};
 
-use super::{Cx, OVER_BUDGET, Res, tenth};
+use super::{Cx, OVER_BUDGET, Res, Val, tenth};
 use crate::deadline;
+use crate::release::Change;
 
 /// The server's limit on the cost of one expression.
 pub(super) const EXPRESSION_BUDGET: u64 = 1_000_000;
@@ -18,7 +19,7 @@ pub(super) const LOOK_INTERVAL: u64 = 256;
 const EVERYTHING: u64 = u64::MAX;
 
 impl<'a> Cx<'a> {
-    /// Counts the fixed cost of a branch that has been evaluated.
+    /// Counts the fixed cost of a part that has been evaluated.
     #[inline]
     pub fn paid<T>(&self, cost: u64, value: T) -> T {
         self.charge(cost);
@@ -60,6 +61,21 @@ impl<'a> Cx<'a> {
     /// The usual price of reading text: a tenth of its length.
     pub(super) fn spend_on(&self, text: &str) -> Res<'a, ()> {
         self.spend(tenth(character_count(text)))
+    }
+
+    /// The size by which the server prices an operand.
+    pub(super) fn charged_size(&self, mut value: Val<'_>) -> usize {
+        while let Val::Optional(Some(&inner)) = value
+            && self.release.has(Change::OptionalSizes)
+        {
+            value = inner;
+        }
+        match value {
+            Val::Ip(address) if address.is_ipv4() => 4,
+            Val::Ip(_) => 16,
+            Val::Cidr(network) => usize::from(network.bits).div_ceil(8),
+            _ => value.size().unwrap_or(1),
+        }
     }
 
     /// Called before building a value whose cost does not bound its size.

@@ -58,10 +58,12 @@ fn item<'a>(cx: &Cx<'a>, list: List<'a>, key: Val<'a>) -> Res<'a, Option<Val<'a>
 }
 
 /// `container[key]` and `container.key`. An optional container gives an optional.
-pub fn index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
-    if let Val::Optional(_) = container {
-        return optional_index(cx, container, key);
-    }
+pub fn index<'a>(cx: &Cx<'a>, container: Val<'a>, key: impl FnOnce() -> Res<'a>) -> Res<'a> {
+    if let Val::Optional(_) = container { optional_index(cx, container, key) } else { required(cx, container, key()?) }
+}
+
+fn required<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
+    cx.charge(1);
     match (lookup(cx, container, key)?, container) {
         (Some(value), _) => value.usable(),
         (None, Val::List(_)) => cx.fail(format_args!("index out of bounds: {key}")),
@@ -69,17 +71,28 @@ pub fn index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
     }
 }
 
-/// `container[?key]` and `container.?key`.
-pub fn optional_index<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a> {
-    Ok(match container {
-        Val::Optional(None) => container,
-        Val::Optional(Some(&inner)) | inner => cx.optional(lookup(cx, inner, key)?),
-    })
+/// `container[?key]` and `container.?key`. After an empty optional the key is not evaluated.
+pub fn optional_index<'a>(cx: &Cx<'a>, container: Val<'a>, key: impl FnOnce() -> Res<'a>) -> Res<'a> {
+    match container {
+        Val::Optional(None) => Ok(container),
+        Val::Optional(Some(&inner)) | inner => Ok(cx.optional(if_there(cx, inner, key()?)?)),
+    }
+}
+
+/// A look-up that costs nothing if it finds nothing.
+fn if_there<'a>(cx: &Cx<'a>, container: Val<'a>, key: Val<'a>) -> Res<'a, Option<Val<'a>>> {
+    let found = lookup(cx, container, key)?;
+    Ok(cx.paid(found.is_some().into(), found))
 }
 
 /// `has(container.name)`.
 pub fn has<'a>(cx: &Cx<'a>, container: Val<'a>, name: &'a str) -> Res<'a, bool> {
-    Ok(optional_index(cx, container, Val::String(name))?.present()?.is_some())
+    let found = match container {
+        Val::Optional(None) => None,
+        Val::Optional(Some(&inner)) => if_there(cx, inner, Val::String(name))?,
+        _ => cx.paid(1, lookup(cx, container, Val::String(name))?),
+    };
+    Ok(found.is_some())
 }
 
 impl<'a> List<'a> {
@@ -100,12 +113,12 @@ impl<'a> List<'a> {
 pub fn is_in<'a>(cx: &Cx<'a>, wanted: Val<'a>, container: Val<'a>) -> Res<'a, bool> {
     match container {
         Val::List(list) => cx.spend(list.len() as u64).and_then(|()| list.contains(cx, wanted)),
-        Val::Map(map) => Ok(map.get(wanted)?.is_some()),
+        Val::Map(map) => Ok(cx.paid(1, map.get(wanted)?.is_some())),
         _ => Err(NO_OVERLOAD),
     }
 }
 
-/// `wanted in [constants]`, which the server turns into a free look-up.
+/// `wanted in [constants]`, whose cost is fixed.
 pub fn is_among<'a>(cx: &Cx<'a>, wanted: Val<'a>, constants: &[Val<'a>]) -> bool {
     constants.iter().any(|&constant| values_equal(cx, constant, wanted).unwrap_or(false))
 }

@@ -14,13 +14,19 @@ use crate::release::Change;
 use crate::shape::{Complaint, ListType};
 
 pub fn equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {
-    cx.charge(tenth(a.size().unwrap_or(1).min(b.size().unwrap_or(1))));
+    let has_own_price = matches!(a, Val::Ip(_) | Val::Cidr(_)) && cx.release.has(Change::LibraryEqualityEstimates);
+    cx.charge(if has_own_price { 1 } else { comparison_cost(cx, a, b) });
     values_equal(cx, a, b)
 }
 
 /// A comparison that fails counts as a difference.
 pub fn not_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> bool {
-    !equal(cx, a, b).unwrap_or(false)
+    cx.charge(comparison_cost(cx, a, b));
+    !values_equal(cx, a, b).unwrap_or(false)
+}
+
+fn comparison_cost(cx: &Cx<'_>, a: Val<'_>, b: Val<'_>) -> u64 {
+    tenth(cx.charged_size(a).min(cx.charged_size(b)))
 }
 
 pub(super) fn values_equal<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, bool> {

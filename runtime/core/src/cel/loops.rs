@@ -1,10 +1,19 @@
-//! The comprehension macros. `step` is the fixed cost of one turn; every turn checks the budget.
+//! The comprehension macros. Every turn checks the budget.
+
+use std::cell::Cell;
 
 use bumpalo::collections::Vec as ArenaVec;
 
 use super::ordering::key_order;
 use super::value::Map;
 use super::{Cx, Res, Val};
+use crate::release::Change;
+
+/// For asking, before each turn, whether the answer is still open.
+const ALL_CONDITION_COST: u64 = 2;
+const EXISTS_CONDITION_COST: u64 = 3;
+/// For adding one to the count of `exists_one`.
+const COUNT_COST: u64 = 2;
 
 impl<'a> Val<'a> {
     /// A list's items or a map's keys.
@@ -33,39 +42,36 @@ impl<'a> Val<'a> {
 }
 
 #[inline]
-pub fn all<'a, T>(
-    cx: &Cx<'a>,
-    step: u64,
-    items: impl Iterator<Item = T>,
-    test: impl FnMut(T) -> Res<'a, bool>,
-) -> Res<'a, bool> {
-    search(cx, step, items, false, test)
+pub fn all<'a, T>(cx: &Cx<'a>, items: impl Iterator<Item = T>, test: impl FnMut(T) -> Res<'a, bool>) -> Res<'a, bool> {
+    search(cx, ALL_CONDITION_COST, items, false, test)
 }
 
 #[inline]
 pub fn exists<'a, T>(
     cx: &Cx<'a>,
-    step: u64,
     items: impl Iterator<Item = T>,
     test: impl FnMut(T) -> Res<'a, bool>,
 ) -> Res<'a, bool> {
-    search(cx, step, items, true, test)
+    search(cx, EXISTS_CONDITION_COST, items, true, test)
 }
 
 /// An item that gives `decisive` ends the search, and absorbs the errors of the others.
 #[inline]
 fn search<'a, T>(
     cx: &Cx<'a>,
-    step: u64,
-    items: impl Iterator<Item = T>,
+    condition_cost: u64,
+    mut items: impl Iterator<Item = T>,
     decisive: bool,
     mut test: impl FnMut(T) -> Res<'a, bool>,
 ) -> Res<'a, bool> {
     let mut outcome = Ok(!decisive);
-    for item in items {
-        cx.spend(step)?;
+    while let Some(item) = items.next() {
+        cx.spend(condition_cost + 1)?;
         match test(item) {
-            Ok(answer) if answer == decisive => return Ok(decisive),
+            Ok(answer) if answer == decisive => {
+                // The server only finds at the next turn that it may stop.
+                return Ok(cx.paid(items.next().map_or(0, |_| condition_cost), decisive));
+            }
             Ok(_) => {}
             error => outcome = outcome.and(error),
         }
@@ -76,14 +82,17 @@ fn search<'a, T>(
 #[inline]
 pub fn exists_one<'a, T>(
     cx: &Cx<'a>,
-    step: u64,
     items: impl Iterator<Item = T>,
     mut test: impl FnMut(T) -> Res<'a, bool>,
 ) -> Res<'a, bool> {
     let mut count = Ok(0u64);
     for item in items {
-        cx.spend(step)?;
-        count = test(item).and_then(|found| Ok(count? + u64::from(found)));
+        cx.spend(0)?;
+        count = match test(item) {
+            Ok(true) => cx.paid(COUNT_COST, count.map(|count| count + 1)),
+            Ok(false) => count,
+            Err(error) => Err(error),
+        };
     }
     count.map(|count| count == 1)
 }
@@ -92,7 +101,6 @@ pub fn exists_one<'a, T>(
 #[inline]
 fn gather<'a, T: Copy, U>(
     cx: &Cx<'a>,
-    step: u64,
     items: impl Iterator<Item = T>,
     mut keep: impl FnMut(T) -> Res<'a, bool>,
     mut make: impl FnMut(T) -> Res<'a, U>,
@@ -100,7 +108,7 @@ fn gather<'a, T: Copy, U>(
     let mut made = ArenaVec::new_in(cx.arena);
     let mut outcome = Ok(());
     for item in items {
-        cx.spend(step)?;
+        cx.spend(0)?;
         match keep(item) {
             Ok(true) => outcome = outcome.and(make(item).map(|value| made.push(value))),
             Ok(false) => {}
@@ -114,33 +122,30 @@ fn gather<'a, T: Copy, U>(
 #[inline]
 pub fn transform_list<'a, T: Copy>(
     cx: &Cx<'a>,
-    step: u64,
     items: impl Iterator<Item = T>,
     keep: impl FnMut(T) -> Res<'a, bool>,
     make: impl FnMut(T) -> Res<'a>,
 ) -> Res<'a> {
-    Ok(Val::list(gather(cx, step, items, keep, make)?))
+    Ok(Val::list(gather(cx, items, keep, make)?))
 }
 
 pub fn transform_map<'a, T: Copy>(
     cx: &Cx<'a>,
-    step: u64,
     items: impl Iterator<Item = T>,
     keep: impl FnMut(T) -> Res<'a, bool>,
     make: impl FnMut(T) -> Res<'a, (Val<'a>, Val<'a>)>,
 ) -> Res<'a> {
-    distinct_map(cx, gather(cx, step, items, keep, make)?)
+    distinct_map(cx, gather(cx, items, keep, make)?)
 }
 
 pub fn transform_map_entry<'a, T: Copy>(
     cx: &Cx<'a>,
-    step: u64,
     items: impl Iterator<Item = T>,
     keep: impl FnMut(T) -> Res<'a, bool>,
     make: impl FnMut(T) -> Res<'a>,
 ) -> Res<'a> {
     let mut entries = ArenaVec::new_in(cx.arena);
-    for map in gather(cx, step, items, keep, make)? {
+    for map in gather(cx, items, keep, make)? {
         cx.reserve(0)?;
         for (key, value) in map.pairs(cx)? {
             cx.push(&mut entries, (key, value?))?;
@@ -160,15 +165,48 @@ fn distinct_map<'a>(cx: &Cx<'a>, entries: &'a mut [(Val<'a>, Val<'a>)]) -> Res<'
 /// `make` gives the sort key and the item.
 pub fn sort_by<'a, T: Copy>(
     cx: &Cx<'a>,
-    step: u64,
     items: impl Iterator<Item = T>,
     keep: impl FnMut(T) -> Res<'a, bool>,
     make: impl FnMut(T) -> Res<'a, (Val<'a>, Val<'a>)>,
 ) -> Res<'a> {
-    super::library::sorted_by_key(cx, gather(cx, step, items, keep, make)?)
+    super::library::sorted_by_key(cx, gather(cx, items, keep, make)?)
+}
+
+/// The same with `dyn` keys, for which sorting costs one unit.
+pub fn sort_by_dyn<'a, T: Copy>(
+    cx: &Cx<'a>,
+    items: impl Iterator<Item = T>,
+    keep: impl FnMut(T) -> Res<'a, bool>,
+    make: impl FnMut(T) -> Res<'a, (Val<'a>, Val<'a>)>,
+) -> Res<'a> {
+    super::library::sorted_by_key(&cx.unmetered(), gather(cx, items, keep, make)?)
+}
+
+/// The variable of `optMap` or `optFlatMap`. To get its value, the server evaluates the optional a second time.
+pub struct Held<'a> {
+    value: Val<'a>,
+    unpaid: Cell<u64>,
+}
+
+impl<'a> Held<'a> {
+    pub fn read(&self, cx: &Cx<'a>) -> Res<'a> {
+        cx.paid(self.unpaid.take(), self.value.usable())
+    }
 }
 
 /// `optMap` and `optFlatMap`; `make` gives an optional.
-pub fn if_present<'a>(optional: Val<'a>, make: impl FnOnce(Val<'a>) -> Res<'a>) -> Res<'a> {
-    optional.present()?.map_or(Ok(optional), make)
+pub fn if_present<'a>(
+    cx: &Cx<'a>,
+    optional: impl FnOnce() -> Res<'a>,
+    make: impl FnOnce(&'a Held<'a>) -> Res<'a>,
+) -> Res<'a> {
+    let before = cx.spent.get();
+    // One unit is for `hasValue()` the first time, and for `value()` the second.
+    let optional = cx.paid(1, optional()?);
+    let Some(value) = optional.present()? else { return Ok(cx.paid(1, optional)) };
+    let held = cx.arena.alloc(Held { value, unpaid: Cell::new(cx.spent.get() - before) });
+    if !cx.release.has(Change::LazyBindings) {
+        cx.charge(held.unpaid.take());
+    }
+    make(held)
 }

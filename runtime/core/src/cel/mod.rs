@@ -32,7 +32,7 @@ pub use library::*;
 pub use loops::*;
 pub use names::{RESERVED, escape};
 pub use operators::*;
-pub(crate) use rule::run_rules;
+pub(crate) use rule::{OBJECT_BUDGET, run_rules};
 pub use value::{NamedFormat, Val};
 
 use crate::release::Release;

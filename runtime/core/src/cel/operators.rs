@@ -33,7 +33,7 @@ fn settle<'a>(decisive: bool, left: Res<'a, bool>, right: Res<'a, bool>) -> Res<
     if right.is_ok_and(|right| right == decisive) { right } else { left.and(right) }
 }
 
-/// `a == b` on strings inside a loop, where its cost adds up.
+/// `a == b` on strings.
 #[inline]
 pub fn same_text(cx: &Cx<'_>, a: &str, b: &str) -> bool {
     let shorter = a.len().min(b.len());
@@ -48,7 +48,11 @@ fn shared_length_cost(a: &str, b: &str) -> u64 {
 }
 
 pub fn compare<'a>(cx: &Cx<'a>, a: Val<'a>, b: Val<'a>) -> Res<'a, Ordering> {
-    cx.charge(if let (Val::String(a), Val::String(b)) = (a, b) { shared_length_cost(a, b) } else { 0 });
+    cx.charge(match (a, b) {
+        (Val::String(a), Val::String(b)) => shared_length_cost(a, b),
+        (Val::Bytes(a), Val::Bytes(b)) => tenth(a.len().min(b.len())),
+        _ => 1,
+    });
     order(a, b)
 }
 

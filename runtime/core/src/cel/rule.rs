@@ -15,7 +15,7 @@ use crate::verdict::{Cause, Reason};
 use crate::wording::shown;
 
 /// The server's limit on the cost of all rules of one object.
-const OBJECT_BUDGET: u64 = 10_000_000;
+pub(crate) const OBJECT_BUDGET: u64 = 10_000_000;
 const LONGEST_MESSAGE: usize = 5 << 10;
 /// Scratch memory is released between rules once it holds this much.
 const SCRATCH_BYTES: usize = 1 << 20;
@@ -95,9 +95,6 @@ impl Run<'_> {
         let cx = Cx::new(this, old, shape, self.tally.release());
         for rule in shape.rules.iter().filter(|rule| rule.old_self != OldSelf::Required || old.is_some()) {
             let outcome = rule.holds(&cx, this);
-            if matches!(outcome, Ok(true)) && cx.spent.get() == 0 {
-                continue;
-            }
             let spent = cx.spent.replace(0);
             if matches!(outcome, Ok(true)) && spent <= self.remaining.min(EXPRESSION_BUDGET) {
                 self.remaining -= spent;

@@ -40,3 +40,6 @@ spec:
             - rule: "self.rule != 'formatBytes' || self.count.all(a, self.count.all(b, '%s'.format([self.encoded]) != ''))"
             - rule: "self.rule != 'containsDyn' || self.count.all(a, self.count.all(b, cidr('10.0.0.0/8').containsIP(dyn(self.text)) || true))"
             - rule: "self.rule != 'constants' || self.count.all(a, self.count.all(b, [timestamp('2024-01-01T00:00:00Z')] != [] && [[{'a': 1}], [{'a': 2}], [{'a': 3}], [{'a': 4}], [{'a': 5}], [{'a': 6}], [{'a': 7}], [{'a': 8}], [{'a': 9}]] != []))"
+            - rule: "self.rule != 'prefix' || self.count.all(a, self.count.all(b, self.text.startsWith('a')))"
+            # With no loop, one search of a long text can pass the budget.
+            - rule: "self.rule != 'search' || self.text.contains(self.text)"

@@ -32,3 +32,4 @@ spec:
                 - {rule: "[[self.list, self.list].flatten()].size() == 0", messageExpression: "'5: %s'.format([[self.list, self.list].flatten()])"}
                 - {rule: "[[[self.list], [self.list]].flatten(self.start)].size() == 0", messageExpression: "'6: %s'.format([[[self.list], [self.list]].flatten(self.start)])"}
                 - {rule: "[lists.range(self.start)].size() == 0", messageExpression: "'7: %s'.format([lists.range(self.start)])"}
+                - {rule: "[self.list.sortBy(v, v)].size() == 0", messageExpression: "'8: %s'.format([self.list.sortBy(v, v)])"}

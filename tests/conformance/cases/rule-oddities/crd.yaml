@@ -35,6 +35,16 @@ spec:
                 - rule: "self[?dyn(7u)].hasValue()"
                 - rule: "self[dyn(1e19)] == 1"
                 - rule: "self[dyn(18446744073709551615u)] == 1"
+              # After an empty optional no key is evaluated, so none can fail.
+              lazy:
+                type: object
+                properties:
+                  list: {type: array, maxItems: 4, items: {type: integer}}
+                  at: {type: integer}
+                x-kubernetes-validations:
+                - rule: "self.?list[self.at].orValue(1) == 1"
+                - rule: "self.?list[?self.at].orValue(1) == 1"
+                - rule: "has((has(self.at) ? self : self).list)"
               # To a rule, 1.0 is no integer. An optional holds that error until its value is used.
               unreadable:
                 type: array

@@ -5,6 +5,7 @@ mod decoding;
 mod extensions;
 mod limits;
 mod objects;
+mod random_costs;
 mod random_rules;
 mod references;
 mod samples;

@@ -110,7 +110,7 @@ fn the_rules_of_a_default_cost_what_they_would_if_it_were_written() {
         let json = object(json!([item, item])).to_string();
         work_spent(validator, Request::create(json.as_bytes())).unwrap()
     };
-    assert_eq!((cost(json!({})), cost(json!({"path": "/home"}))), (6, 6));
+    assert_eq!((cost(json!({})), cost(json!({"path": "/home"}))), (8, 8));
 }
 
 #[test]

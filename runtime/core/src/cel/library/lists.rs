@@ -14,6 +14,9 @@ use crate::cel::{Cx, Error, Res, Val, add};
 use crate::release::Change;
 use crate::shape::Complaint;
 
+/// What the lists library charges for the list that it returns.
+const NEW_LIST_COST: u64 = 10;
+
 functions! {
     is_sorted as "isSorted"(cx) {
         [List(list)] => {
@@ -54,21 +57,27 @@ functions! {
         [String(text), String(part), Int(from)] => search(cx, text, part, Some(from), true)?,
     }
     sets_contain as "sets.contains"(cx) {
-        [List(a), List(b)] => Bool(includes(cx, a, b)?),
+        [List(a), List(b)] => {
+            cx.spend(pair_count(a, b))?;
+            Bool(includes(cx, a, b)?)
+        },
     }
     sets_equivalent as "sets.equivalent"(cx) {
-        [List(a), List(b)] => Bool(includes(cx, a, b)? && includes(cx, b, a)?),
+        [List(a), List(b)] => {
+            cx.spend(2 * pair_count(a, b))?;
+            Bool(includes(cx, a, b)? && includes(cx, b, a)?)
+        },
     }
     sets_intersect as "sets.intersects"(cx) {
         [List(a), List(b)] => {
-            cx.spend((a.len() * b.len()) as u64)?;
+            cx.spend(pair_count(a, b))?;
             Bool(a.iter().any(|item| item.and_then(|item| b.contains(cx, item)).unwrap_or(false)))
         },
     }
     range as "lists.range"(cx) {
         [Int(count)] => {
             check_range(cx, count)?;
-            cx.spend(count.try_into().unwrap_or(0))?;
+            cx.spend(NEW_LIST_COST + count.try_into().unwrap_or(0))?;
             cx.list((0..count).map(|number| Ok(Int(number))))?
         },
     }
@@ -79,7 +88,7 @@ functions! {
                 _ if start > end => "start index must be less than or equal to end index".to_owned(),
                 length if length < end => format!("list is length {length}"),
                 _ => {
-                    cx.spend((end - start) as u64)?;
+                    cx.spend(NEW_LIST_COST + (end - start) as u64)?;
                     return cx.list((start..end).filter_map(|at| list.get(at as usize)));
                 }
             };
@@ -88,7 +97,7 @@ functions! {
     }
     reverse as "reverse"(cx) {
         [List(list)] => {
-            cx.spend(list.len() as u64)?;
+            cx.spend(NEW_LIST_COST + list.len() as u64)?;
             cx.list((0..list.len()).rev().filter_map(|at| list.get(at)))?
         },
     }
@@ -99,7 +108,7 @@ functions! {
     }
     distinct as "distinct"(cx) {
         [List(list)] => {
-            cx.spend((list.len() * list.len()) as u64)?;
+            cx.spend(self_comparison_cost(list.len(), list.get(0).and_then(Result::ok)))?;
             let mut kept = ArenaVec::new_in(cx.arena);
             for item in list.iter() {
                 let item = item?;
@@ -123,7 +132,7 @@ functions! {
 
 /// Sorts (key, item) pairs and gives the items.
 pub(in crate::cel) fn sorted_by_key<'a>(cx: &Cx<'a>, keyed: &mut [(Val<'a>, Val<'a>)]) -> Res<'a> {
-    cx.spend((keyed.len() * keyed.len()) as u64)?;
+    cx.spend(self_comparison_cost(keyed.len(), keyed.first().map(|&(key, _)| key)))?;
     if keyed.first().is_some_and(|&(key, _)| !matches!(key, Val::Double(_)) && order(key, key).is_err()) {
         return cx.fail("list elements must be comparable");
     }
@@ -133,6 +142,12 @@ pub(in crate::cel) fn sorted_by_key<'a>(cx: &Cx<'a>, keyed: &mut [(Val<'a>, Val<
     let positions = cx.arena.alloc_slice_fill_iter(0..keyed.len());
     positions.sort_unstable_by(|&a, &b| key_order(keyed[a].0, keyed[b].0).then(a.cmp(&b)));
     cx.list(positions.iter().map(|&at| Ok(keyed[at].1)))
+}
+
+/// For comparing each item of a list with each, and returning a list. The server works it out in floats too.
+fn self_comparison_cost(length: usize, first: Option<Val<'_>>) -> u64 {
+    let per_pair = if matches!(first, Some(String(_) | Bytes(_))) { 2.1 } else { 2.0 };
+    NEW_LIST_COST + ((length * length) as f64 * per_pair) as u64
 }
 
 /// The items, once the cost of reading them all is paid.
@@ -162,8 +177,11 @@ fn positions<'a>(cx: &Cx<'a>, list: Items<'a>, wanted: Val<'a>) -> Res<'a, impl 
     Ok((0..).zip(traverse(cx, list)?).filter(move |&(_, item)| is_wanted(item)).map(|(position, _)| position))
 }
 
+fn pair_count(a: Items<'_>, b: Items<'_>) -> u64 {
+    (a.len() * b.len()) as u64
+}
+
 fn includes<'a>(cx: &Cx<'a>, list: Items<'a>, part: Items<'a>) -> Res<'a, bool> {
-    cx.spend((list.len() * part.len()) as u64)?;
     for item in part.iter() {
         if !list.contains(cx, item?)? {
             return Ok(false);
@@ -180,7 +198,7 @@ fn flattened<'a>(cx: &Cx<'a>, list: Items<'a>, depth: i64) -> Res<'a> {
             other => cx.push(out, other),
         })
     }
-    cx.spend(list.len() as u64)?;
+    cx.spend((list.len() as u64).saturating_mul(depth as u64).saturating_add(NEW_LIST_COST))?;
     let mut out = ArenaVec::new_in(cx.arena);
     extend(cx, &mut out, list, depth).map(|()| Val::list(out.into_bump_slice()))
 }

@@ -2,9 +2,11 @@
 
 use std::net::IpAddr;
 
+use crdc_document::character_count;
+
 use super::functions;
 use crate::cel::Val::{Bool, Cidr, Int, Ip, String, Url};
-use crate::cel::{Cx, NO_OVERLOAD, Res, new_map};
+use crate::cel::{Cx, NO_OVERLOAD, Res, Val, new_map, tenth};
 use crate::go::{net, url};
 use crate::release::Change;
 
@@ -57,7 +59,10 @@ functions! {
         [Cidr(network)] => Ip(network.address),
     }
     is_canonical as "ip.isCanonical"(cx) {
-        [String(text)] => Bool(cx.text(address(cx, text)?).string()? == text),
+        [String(text)] => {
+            cx.spend(tenth(2 * character_count(text)))?;
+            Bool(cx.text(address(&cx.unmetered(), text)?).string()? == text)
+        },
     }
     family as "family"(cx) {
         [Ip(address)] => Int(if address.is_ipv4() { 4 } else { 6 }),
@@ -84,11 +89,11 @@ functions! {
     cidr as "cidr"(cx) {
         [String(text)] => Cidr(network(cx, text)?),
     }
-    contains_ip as "containsIP"(cx) {
+    holds_address as "containsIP"(cx) {
         [Cidr(network), Ip(address)] => Bool(network.contains(address)),
         [Cidr(network), String(text)] => Bool(network.contains(address(cx, text).map_err(|_| NO_OVERLOAD)?)),
     }
-    contains_cidr as "containsCIDR"(cx) {
+    holds_network as "containsCIDR"(cx) {
         [Cidr(outer), Cidr(inner)] => Bool(encloses(cx, outer, inner)),
         [Cidr(outer), String(text)] => Bool(encloses(cx, outer, network(cx, text)?)),
     }
@@ -98,6 +103,31 @@ functions! {
     prefix_length as "prefixLength"(cx) {
         [Cidr(network)] => Int(network.bits.into()),
     }
+}
+
+pub fn contains_ip<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
+    cx.paid(address_test_cost(cx, args), holds_address(cx, args))
+}
+
+/// The server does not charge for parsing a `dyn` argument.
+pub fn contains_dyn_ip<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
+    cx.paid(address_test_cost(cx, args), holds_address(&cx.unmetered(), args))
+}
+
+pub fn contains_cidr<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
+    cx.paid(network_test_cost(cx, args), holds_network(cx, args))
+}
+
+pub fn contains_dyn_cidr<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
+    cx.paid(network_test_cost(cx, args), holds_network(&cx.unmetered(), args))
+}
+
+fn address_test_cost(cx: &Cx<'_>, args: &[Val<'_>]) -> u64 {
+    tenth(2 * cx.charged_size(args[0]))
+}
+
+fn network_test_cost(cx: &Cx<'_>, args: &[Val<'_>]) -> u64 {
+    address_test_cost(cx, args) + tenth(cx.charged_size(args[0])) + 1
 }
 
 fn address<'a>(cx: &Cx<'a>, text: &str) -> Res<'a, IpAddr> {

@@ -4,6 +4,7 @@ use crdc_document::character_count;
 
 use crate::cel::{Cx, Res, tenth};
 use crate::keywords::Pattern;
+use crate::release::Change;
 
 fn spend<'a>(cx: &Cx<'a>, text: &str, pattern: &str) -> Res<'a, ()> {
     cx.spend(tenth(character_count(text) + 1) * character_count(pattern).div_ceil(4) as u64)
@@ -14,6 +15,15 @@ pub fn matches_pattern<'a>(cx: &Cx<'a>, text: &str, pattern: &Pattern) -> Res<'a
     spend(cx, text, pattern.source()).map(|()| pattern.is_match(text))
 }
 
+/// `matches(text, 'constant')`.
+pub fn matches_pattern_globally<'a>(cx: &Cx<'a>, text: &str, pattern: &Pattern) -> Res<'a, bool> {
+    at_global_price(cx, |cx| matches_pattern(cx, text, pattern))
+}
+
+fn at_global_price<'a, T>(cx: &Cx<'a>, matches: impl FnOnce(&Cx<'a>) -> T) -> T {
+    if cx.release.has(Change::GlobalMatchPrice) { matches(cx) } else { cx.paid(1, matches(&cx.unmetered())) }
+}
+
 #[cfg(feature = "regex")]
 pub use compiled_at_run_time::*;
 
@@ -21,7 +31,7 @@ pub use compiled_at_run_time::*;
 mod compiled_at_run_time {
     use super::super::functions;
     use super::super::strings::at_most;
-    use super::{Cx, Pattern, Res, spend};
+    use super::{Cx, Pattern, Res, at_global_price, spend};
     use crate::cel::Val::{Bool, Int, String};
     use crate::cel::{NO_OVERLOAD, Val};
     use crate::go::regex::{Regex, recent};
@@ -41,6 +51,10 @@ mod compiled_at_run_time {
     pub fn matches<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
         let [String(text), String(pattern)] = *args else { return Err(NO_OVERLOAD) };
         with_computed(cx, text, pattern, "", |regex| Ok(Bool(regex.is_match(text))))
+    }
+
+    pub fn matches_globally<'a>(cx: &Cx<'a>, args: &[Val<'a>]) -> Res<'a> {
+        at_global_price(cx, |cx| matches(cx, args))
     }
 
     functions! {

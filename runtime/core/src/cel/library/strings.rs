@@ -11,12 +11,17 @@ use crate::release::Change;
 
 #[inline]
 pub fn starts_with(cx: &Cx<'_>, text: &str, prefix: &str) -> bool {
-    cx.paid(tenth(character_count(text)), text.starts_with(prefix))
+    cx.paid(affix_cost(cx, text, prefix), text.starts_with(prefix))
 }
 
 #[inline]
 pub fn ends_with(cx: &Cx<'_>, text: &str, suffix: &str) -> bool {
-    cx.paid(tenth(character_count(text)), text.ends_with(suffix))
+    cx.paid(affix_cost(cx, text, suffix), text.ends_with(suffix))
+}
+
+#[inline]
+fn affix_cost(cx: &Cx<'_>, text: &str, affix: &str) -> u64 {
+    tenth(character_count(if cx.release.has(Change::AffixPrice) { affix } else { text }))
 }
 
 pub fn contains(cx: &Cx<'_>, text: &str, part: &str) -> bool {

@@ -331,7 +331,7 @@ impl<'a> Reader<'a> {
             (Function::OptionalNone, []) => Some(always(Term::EmptyOptional)),
             (function, [text, Typed::Constant(Constant::String(part))]) => {
                 let pattern = match function {
-                    Function::Matches => part.clone(),
+                    Function::Matches | Function::MatchesGlobally => part.clone(),
                     Function::Contains => literal_pattern(part),
                     Function::StartsWith => format!("^{}", literal_pattern(part)),
                     Function::EndsWith => format!("{}$", literal_pattern(part)),
