@@ -27,7 +27,11 @@ fn run(input: &str, configure: impl FnOnce(&mut Command)) -> Output {
 }
 
 fn export(input: &str) -> Exported {
-    let output = run(input, |_| {});
+    export_with(input, &[])
+}
+
+fn export_with(input: &str, flags: &[&str]) -> Exported {
+    let output = run(input, |command| _ = command.args(flags));
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success(), "{stderr}");
     Exported { yaml: String::from_utf8(output.stdout).unwrap(), stderr }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crdc_testkit::{Cluster, Reply, eventually};
 use serde_json::{Value, json};
 
-use crate::export::{KILN, crd, documents, export, immutable_string, nested, object, wide};
+use crate::export::{KILN, crd, documents, export, export_with, immutable_string, nested, object, wide};
 
 const KILNS: &str = "/apis/pottery.example.com/v1/namespaces/default/kilns";
 const ADVICE: &str = "revert the change, or delete and recreate the object";
@@ -75,7 +75,7 @@ fn apply_the_longest_and_deepest_policy(cluster: &Cluster) {
     let wrap = |inner, _| object(json!({"id": immutable_string(), "next": inner}));
     let objects = json!({"type": "array", "items": (0..24).fold(immutable_string(), wrap)});
     let spec = object(json!({"lists": nested(10), "objects": objects, "wide": wide()}));
-    cluster.apply(&export(&crd("jars", spec).to_string()).yaml);
+    cluster.apply(&export_with(&crd("jars", spec).to_string(), &["--allow-unenforced"]).yaml);
 }
 
 /// An object that breaks the rules and the schema, with its spec.

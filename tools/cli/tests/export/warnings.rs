@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::export::{Exported, crd, export, immutable_string, nested, object, run, wide};
+use crate::export::{Exported, crd, export, export_with, immutable_string, nested, object, run, wide};
 
 /// What is printed with the flag, without which nothing is.
 fn allowed(input: &str) -> Exported {
@@ -10,10 +10,7 @@ fn allowed(input: &str) -> Exported {
     let said = String::from_utf8(refused.stderr).unwrap();
     assert!(!refused.status.success() && refused.stdout.is_empty(), "{said}");
     assert!(said.contains(": error: ") && said.contains("use the webhook, and pass --allow-unenforced"), "{said}");
-
-    let output = run(input, |command| _ = command.arg("--allow-unenforced"));
-    assert!(output.status.success());
-    Exported { yaml: String::from_utf8(output.stdout).unwrap(), stderr: String::from_utf8(output.stderr).unwrap() }
+    export_with(input, &["--allow-unenforced"])
 }
 
 fn warnings(stderr: &str) -> Vec<&str> {
